@@ -1,0 +1,12 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.santoku</groupId>
+    <artifactId>santoku-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>santoku-engine</artifactId>
+  <description>Memory, the keyspace, locks, transactions and effects. No sockets and no protocol.</description>
+</project>
