@@ -1,0 +1,165 @@
+package io.santoku.wire;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// A blocking Redis client that hides nothing: errors are replies like any other, and nothing is
+/// sent that the test did not ask for. For one thread at a time.
+///
+/// ```java
+/// assertThat(client.call("GET", "k")).isEqualTo("$1\r\nv\r\n");
+/// assertThat(client.query("KEYS", "*").texts()).containsExactly("k");
+/// ```
+///
+/// Strings hold one byte a character, as in [Resp]. An argument is a `byte[]`, or else stands for
+/// its `toString`. A broken or silent connection throws [UncheckedIOException].
+public final class RespClient implements AutoCloseable {
+  private final Transport transport;
+
+  private RespClient(SocketAddress address) {
+    transport = unchecked(() -> new Transport(address));
+  }
+
+  /// Connects to a port on loopback.
+  public static RespClient connect(int port) {
+    return new RespClient(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+  }
+
+  public static RespClient connect(Path unixSocket) {
+    return new RespClient(UnixDomainSocketAddress.of(unixSocket));
+  }
+
+  /// The bytes that [#send] would write.
+  public static String encode(Object... command) {
+    return Resp.array(Arrays.stream(command).map(RespClient::argument).toList()).wire();
+  }
+
+  /// Switches to RESP3.
+  public RespClient resp3() {
+    Resp greeting = query("HELLO", 3);
+    if (greeting.isError()) {
+      throw new IllegalStateException("HELLO 3 failed: " + greeting);
+    }
+    return this;
+  }
+
+  /// Sets how long a read or write may make no progress; 30 seconds at first.
+  public RespClient timeout(Duration timeout) {
+    transport.setTimeout(timeout);
+    return this;
+  }
+
+  /// Runs a command and returns the bytes of its reply.
+  public String call(Object... command) {
+    return query(command).wire();
+  }
+
+  /// Runs a command and returns its parsed reply.
+  public Resp query(Object... command) {
+    send(command);
+    return read();
+  }
+
+  /// Writes all the commands at once, then reads their replies.
+  public List<Resp> pipeline(List<? extends List<?>> commands) {
+    var requests = new StringBuilder();
+    commands.forEach(command -> requests.append(encode(command.toArray())));
+    sendRaw(requests.toString());
+    return read(commands.size());
+  }
+
+  /// Writes a command without waiting for its reply.
+  public void send(Object... command) {
+    sendRaw(encode(command));
+  }
+
+  public void sendRaw(String bytes) {
+    if (bytes.chars().anyMatch(character -> character > 0xff)) {
+      throw new IllegalArgumentException("Pass text beyond ISO 8859-1 as a byte[]");
+    }
+    sendRaw(bytes.getBytes(ISO_8859_1));
+  }
+
+  public void sendRaw(byte[] bytes) {
+    perform(() -> transport.write(bytes));
+  }
+
+  public Resp read() {
+    return unchecked(() -> Resp.read(transport));
+  }
+
+  public List<Resp> read(int count) {
+    return Stream.generate(this::read).limit(count).toList();
+  }
+
+  /// Waits for the server to close the connection, and returns all that it sent before.
+  public String readUntilClosed() {
+    return unchecked(() -> {
+      var bytes = new StringBuilder();
+      try {
+        for (int next = transport.read(); next >= 0; next = transport.read()) {
+          bytes.append((char) next);
+        }
+      } catch (SocketException expected) {
+        // A server that closes with input unread resets the connection instead of ending it.
+      }
+      return bytes.toString();
+    });
+  }
+
+  /// Whether the server neither sends anything nor closes for that long. Consumes nothing.
+  public boolean staysSilentFor(Duration duration) {
+    return unchecked(() -> transport.staysSilentFor(duration));
+  }
+
+  /// Tells the server that no more requests will come. Replies can still be read.
+  public void shutdownOutput() {
+    perform(transport::shutdownOutput);
+  }
+
+  @Override
+  public void close() {
+    perform(transport::close);
+  }
+
+  private static Resp argument(Object value) {
+    return Resp.bulk(
+        value instanceof byte[] bytes ? new String(bytes, ISO_8859_1) : value.toString());
+  }
+
+  private static void perform(IoAction action) {
+    try {
+      action.run();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static <T> T unchecked(IoSupplier<T> supplier) {
+    try {
+      return supplier.get();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private interface IoAction {
+    void run() throws IOException;
+  }
+
+  private interface IoSupplier<T> {
+    T get() throws IOException;
+  }
+}
