@@ -45,7 +45,8 @@ public final class RealRedis implements AutoCloseable {
   /// Starts the peer installed under that name, with further options such as `"--databases", "2"`.
   public static RealRedis start(String name, String... options)
       throws IOException, InterruptedException {
-    Path executable = peersDirectory().resolve(name, "bin", "redis-server");
+    String program = name.startsWith("valkey") ? "valkey-server" : "redis-server";
+    Path executable = home(name).resolve("bin", program);
     if (!Files.isExecutable(executable)) {
       throw new IllegalStateException(executable + " is missing: run scripts/install-peers");
     }
@@ -57,6 +58,11 @@ public final class RealRedis implements AutoCloseable {
       redis.close();
       throw e;
     }
+  }
+
+  /// Where the peer of that name is installed.
+  public static Path home(String name) {
+    return peersDirectory().resolve(name);
   }
 
   public int port() {

@@ -1,0 +1,350 @@
+package io.santoku.server.config;
+
+import static io.santoku.server.config.NumberTypes.longInteger;
+import static io.santoku.server.config.NumberTypes.memory;
+import static io.santoku.server.config.Setting.declare;
+import static io.santoku.server.config.WordTypes.oneOf;
+import static io.santoku.server.config.WordTypes.someOf;
+import static io.santoku.server.config.WordTypes.text;
+import static io.santoku.server.config.WordTypes.words;
+import static io.santoku.server.config.WordTypes.yesOrNo;
+
+import io.santoku.server.config.Setting.Declaration;
+import java.util.ArrayList;
+import java.util.List;
+
+/// The settings of Redis 6.2 to 8.8 and Valkey 9.1 that have no meaning here, grouped by why. They
+/// keep Redis's types, ranges and defaults, so that files and tools made for Redis go on working.
+final class IgnoredSettings {
+  private static final long MAX_INT = Integer.MAX_VALUE;
+  private static final long MAX_LONG = Long.MAX_VALUE;
+
+  private IgnoredSettings() {}
+
+  static List<Setting<?>> all() {
+    List<Setting<?>> all = new ArrayList<>();
+    for (List<Declaration<?>> group :
+        List.of(
+            tuningOfRedisInternals(),
+            persistence(),
+            replication(),
+            cluster(),
+            otherListeners(),
+            absentCommands(),
+            process())) {
+      for (Declaration<?> declaration : group) {
+        all.add(declaration.ignored());
+      }
+    }
+    return all;
+  }
+
+  /// Santoku has its own threads, allocator and encodings.
+  private static List<Declaration<?>> tuningOfRedisInternals() {
+    return List.of(
+        declare("active-defrag-cycle-max", longInteger(1, 99), "25"),
+        declare("active-defrag-cycle-min", longInteger(1, 99), "1"),
+        declare("active-defrag-cycle-us", longInteger(0, 100_000), "500"),
+        declare("active-defrag-ignore-bytes", memory(1), "100mb"),
+        declare("active-defrag-max-scan-fields", longInteger(1, MAX_LONG), "1000"),
+        declare("active-defrag-threshold-lower", longInteger(0, 1000), "10"),
+        declare("active-defrag-threshold-upper", longInteger(0, 1000), "100"),
+        declare("active-expire-effort", longInteger(1, 10), "1"),
+        declare("activedefrag", yesOrNo(), "no"),
+        declare("activerehashing", yesOrNo(), "yes"),
+        declare("array-slice-size", longInteger(256, 65_536), "4096"),
+        declare("array-sparse-kmax", longInteger(0, 256), "10"),
+        declare("array-sparse-kmin", longInteger(0, 256), "5"),
+        declare("dynamic-hz", yesOrNo(), "yes"),
+        declare("events-per-io-thread", longInteger(0, MAX_INT), "2"),
+        declare("hash-max-listpack-entries", longInteger(0, MAX_LONG), "512")
+            .alias("hash-max-ziplist-entries"),
+        declare("hash-max-listpack-value", memory(0), "64").alias("hash-max-ziplist-value"),
+        declare("hash-seed", text(), "").startupOnly(),
+        declare("hll-sparse-max-bytes", memory(0), "3000"),
+        declare("hz", longInteger(0, MAX_INT), "10"),
+        declare("io-threads", longInteger(1, 256), "1").startupOnly(),
+        declare("io-threads-always-active", yesOrNo(), "no"),
+        declare("io-threads-do-reads", yesOrNo(), "no").startupOnly(),
+        declare("jemalloc-bg-thread", yesOrNo(), "yes"),
+        declare("lazyexpire-nested-arbitrary-keys", yesOrNo(), "yes"),
+        declare("lazyfree-lazy-eviction", yesOrNo(), "no"),
+        declare("lazyfree-lazy-expire", yesOrNo(), "no"),
+        declare("lazyfree-lazy-server-del", yesOrNo(), "no"),
+        declare("lazyfree-lazy-user-del", yesOrNo(), "no"),
+        declare("lazyfree-lazy-user-flush", yesOrNo(), "no"),
+        declare("list-compress-depth", longInteger(0, MAX_INT), "0"),
+        declare("list-max-listpack-size", longInteger(Integer.MIN_VALUE, MAX_INT), "-2")
+            .alias("list-max-ziplist-size"),
+        declare("list-max-ziplist-entries", longInteger(0, MAX_LONG), "512"),
+        declare("list-max-ziplist-value", longInteger(0, MAX_LONG), "64"),
+        declare("lookahead", longInteger(1, MAX_INT), "16"),
+        declare("max-new-connections-per-cycle", longInteger(1, 1000), "10"),
+        declare("maxmemory-eviction-tenacity", longInteger(0, 100), "10"),
+        declare("min-io-threads-avoid-copy-reply", longInteger(0, MAX_INT), "7"),
+        declare("min-string-size-avoid-copy-reply", longInteger(0, MAX_INT), "16384"),
+        declare("min-string-size-avoid-copy-reply-threaded", longInteger(0, MAX_INT), "65536"),
+        declare("mptcp", yesOrNo(), "no").startupOnly(),
+        declare("prefetch-batch-max-size", longInteger(0, 128), "16"),
+        declare("set-max-intset-entries", longInteger(0, MAX_LONG), "512"),
+        declare("set-max-listpack-entries", longInteger(0, MAX_LONG), "128"),
+        declare("set-max-listpack-value", longInteger(0, MAX_LONG), "64"),
+        declare("stream-node-max-bytes", memory(0), "4096"),
+        declare("stream-node-max-entries", longInteger(0, MAX_LONG), "100"),
+        declare("zset-max-listpack-entries", longInteger(0, MAX_LONG), "128")
+            .alias("zset-max-ziplist-entries"),
+        declare("zset-max-listpack-value", memory(0), "64").alias("zset-max-ziplist-value"));
+  }
+
+  /// These matter only once `appendonly` or `save` is on.
+  private static List<Declaration<?>> persistence() {
+    return List.of(
+        declare("aof-disable-auto-gc", yesOrNo(), "no"),
+        declare("aof-load-corrupt-tail-max-size", longInteger(0, MAX_LONG), "0"),
+        declare("aof-load-truncated", yesOrNo(), "yes"),
+        declare("aof-rewrite-incremental-fsync", yesOrNo(), "yes"),
+        declare("aof-timestamp-enabled", yesOrNo(), "no"),
+        declare("aof-use-rdb-preamble", yesOrNo(), "yes"),
+        declare("appenddirname", text(), "appendonlydir").startupOnly(),
+        declare("appendfilename", text(), "appendonly.aof").startupOnly(),
+        declare("appendfsync", oneOf("everysec", "always", "no"), "everysec"),
+        declare("auto-aof-rewrite-min-size", memory(0), "64mb"),
+        declare("auto-aof-rewrite-percentage", longInteger(0, MAX_INT), "100"),
+        declare("dbfilename", text(), "dump.rdb").protectedFromClients(),
+        declare("key-load-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0"),
+        declare("loading-process-events-interval-bytes", memory(1024), "2mb"),
+        declare("no-appendfsync-on-rewrite", yesOrNo(), "no"),
+        declare("rdb-del-sync-files", yesOrNo(), "no"),
+        declare("rdb-key-save-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0"),
+        declare("rdb-save-incremental-fsync", yesOrNo(), "yes"),
+        declare("rdb-version-check", oneOf("strict", "relaxed"), "strict"),
+        declare("rdbchecksum", yesOrNo(), "yes").startupOnly(),
+        declare("rdbcompression", yesOrNo(), "yes"),
+        declare("sanitize-dump-payload", oneOf("no", "yes", "clients"), "no"),
+        declare("stop-writes-on-bgsave-error", yesOrNo(), "yes"));
+  }
+
+  /// These matter only to a server that has replicas or is one.
+  private static List<Declaration<?>> replication() {
+    return List.of(
+        declare("bind-source-addr", text(), ""),
+        declare("dual-channel-replication-enabled", yesOrNo(), "no"),
+        declare("masterauth", text(), "").alias("primaryauth"),
+        declare("masteruser", text(), "").alias("primaryuser"),
+        declare("min-replicas-max-lag", longInteger(0, MAX_INT), "10").alias("min-slaves-max-lag"),
+        declare(
+            "propagation-error-behavior", oneOf("ignore", "panic", "panic-on-replicas"), "ignore"),
+        declare("repl-backlog-size", memory(1), "1mb"),
+        declare("repl-backlog-ttl", longInteger(0, MAX_LONG), "3600"),
+        declare("repl-disable-tcp-nodelay", yesOrNo(), "no"),
+        declare("repl-diskless-load", oneOf("disabled", "on-empty-db", "swapdb"), "disabled"),
+        declare("repl-diskless-sync", yesOrNo(), "yes"),
+        declare("repl-diskless-sync-delay", longInteger(0, MAX_INT), "5"),
+        declare("repl-diskless-sync-max-replicas", longInteger(0, MAX_INT), "0"),
+        declare("repl-mptcp", yesOrNo(), "no").startupOnly(),
+        declare("repl-ping-replica-period", longInteger(1, MAX_INT), "10")
+            .alias("repl-ping-slave-period"),
+        declare("repl-rdb-channel", yesOrNo(), "yes"),
+        declare("repl-timeout", longInteger(1, MAX_INT), "60"),
+        declare("replica-announce-ip", text(), "").alias("slave-announce-ip"),
+        declare("replica-announce-port", longInteger(0, 65_535), "0").alias("slave-announce-port"),
+        declare("replica-announced", yesOrNo(), "yes"),
+        declare("replica-full-sync-buffer-limit", memory(0), "0"),
+        declare("replica-ignore-disk-write-errors", yesOrNo(), "no"),
+        declare("replica-ignore-maxmemory", yesOrNo(), "yes").alias("slave-ignore-maxmemory"),
+        declare("replica-lazy-flush", yesOrNo(), "no").alias("slave-lazy-flush"),
+        declare("replica-priority", longInteger(0, MAX_INT), "100").alias("slave-priority"),
+        declare("replica-read-only", yesOrNo(), "yes").alias("slave-read-only"),
+        declare("replica-serve-stale-data", yesOrNo(), "yes").alias("slave-serve-stale-data"),
+        declare("shutdown-timeout", longInteger(0, MAX_INT), "10"));
+  }
+
+  /// These matter only with `cluster-enabled`.
+  private static List<Declaration<?>> cluster() {
+    return List.of(
+        declare("availability-zone", text(), ""),
+        declare("cluster-allow-pubsubshard-when-down", yesOrNo(), "yes"),
+        declare("cluster-allow-reads-when-down", yesOrNo(), "no"),
+        declare("cluster-allow-replica-migration", yesOrNo(), "yes"),
+        declare("cluster-announce-bus-port", longInteger(0, 65_535), "0"),
+        declare("cluster-announce-client-ipv4", text(), ""),
+        declare("cluster-announce-client-ipv6", text(), ""),
+        declare("cluster-announce-client-port", longInteger(0, 65_535), "0"),
+        declare("cluster-announce-client-tls-port", longInteger(0, 65_535), "0"),
+        declare("cluster-announce-hostname", text(), ""),
+        declare("cluster-announce-human-nodename", text(), ""),
+        declare("cluster-announce-ip", text(), ""),
+        declare("cluster-announce-port", longInteger(0, 65_535), "0"),
+        declare("cluster-announce-tls-port", longInteger(0, 65_535), "0"),
+        declare("cluster-blacklist-ttl", longInteger(0, MAX_LONG), "60"),
+        declare("cluster-compatibility-sample-ratio", longInteger(0, 100), "0"),
+        declare("cluster-config-file", text(), "nodes.conf").startupOnly(),
+        declare("cluster-config-save-behavior", oneOf("sync", "best-effort"), "sync"),
+        declare("cluster-databases", longInteger(1, MAX_INT), "1").startupOnly(),
+        declare("cluster-link-sendbuf-limit", memory(0), "0"),
+        declare("cluster-manual-failover-timeout", longInteger(1, MAX_INT), "5000"),
+        declare("cluster-message-gossip-perc", longInteger(0, 100), "10"),
+        declare("cluster-migration-barrier", longInteger(0, MAX_INT), "1"),
+        declare("cluster-node-timeout", longInteger(0, MAX_LONG), "15000"),
+        declare("cluster-ping-interval", longInteger(0, MAX_LONG), "0"),
+        declare("cluster-port", longInteger(0, 65_535), "0").startupOnly(),
+        declare(
+            "cluster-preferred-endpoint-type", oneOf("ip", "hostname", "unknown-endpoint"), "ip"),
+        declare("cluster-replica-no-failover", yesOrNo(), "no").alias("cluster-slave-no-failover"),
+        declare("cluster-replica-validity-factor", longInteger(0, MAX_INT), "10")
+            .alias("cluster-slave-validity-factor"),
+        declare("cluster-require-full-coverage", yesOrNo(), "yes"),
+        declare("cluster-slot-migration-handoff-max-lag-bytes", memory(0), "1mb"),
+        declare("cluster-slot-migration-log-max-len", longInteger(0, MAX_LONG), "1000"),
+        declare("cluster-slot-migration-max-archived-tasks", longInteger(0, MAX_INT), "32"),
+        declare(
+            "cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0, MAX_LONG), "60000"),
+        declare("cluster-slot-migration-write-pause-timeout", longInteger(0, MAX_LONG), "10000"),
+        declare("cluster-slot-stats-enabled", someOf("no", "yes", "cpu", "net", "mem"), "no"),
+        declare(
+            "slot-migration-max-failover-repl-bytes",
+            words(IgnoredSettings::checkMemoryOrUnlimited),
+            "0"));
+  }
+
+  /// These matter only with `tls-port` or `rdma-port`.
+  private static List<Declaration<?>> otherListeners() {
+    return List.of(
+        declare("max-new-tls-connections-per-cycle", longInteger(1, 1000), "1"),
+        declare("rdma-bind", words(), ""),
+        declare("rdma-completion-vector", longInteger(-1, 1024), "-1").startupOnly(),
+        declare("rdma-rx-size", memory(1), "1mb").startupOnly(),
+        declare("tls-auth-clients", oneOf("no", "yes", "optional"), "yes"),
+        declare("tls-auth-clients-user", oneOf("off", "cn", "uri"), "off"),
+        declare("tls-auto-reload-interval", longInteger(0, MAX_INT), "0"),
+        declare("tls-ca-cert-dir", text(), ""),
+        declare("tls-ca-cert-file", text(), ""),
+        declare("tls-cert-file", text(), ""),
+        declare("tls-ciphers", text(), ""),
+        declare("tls-ciphersuites", text(), ""),
+        declare("tls-client-cert-file", text(), ""),
+        declare("tls-client-key-file", text(), ""),
+        declare("tls-client-key-file-pass", text(), ""),
+        declare("tls-cluster", yesOrNo(), "no"),
+        declare("tls-dh-params-file", text(), ""),
+        declare("tls-key-file", text(), ""),
+        declare("tls-key-file-pass", text(), ""),
+        declare("tls-prefer-server-ciphers", yesOrNo(), "no"),
+        declare("tls-protocols", text(), ""),
+        declare("tls-replication", yesOrNo(), "no"),
+        declare("tls-session-cache-size", longInteger(0, MAX_INT), "20480"),
+        declare("tls-session-cache-timeout", longInteger(0, MAX_INT), "300"),
+        declare("tls-session-caching", yesOrNo(), "yes"));
+  }
+
+  /// These shape commands that Santoku does not have.
+  private static List<Declaration<?>> absentCommands() {
+    return List.of(
+        declare("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels"),
+        declare("acllog-max-len", longInteger(0, MAX_LONG), "128"),
+        declare("busy-reply-threshold", longInteger(0, MAX_LONG), "5000").alias("lua-time-limit"),
+        declare("commandlog-large-reply-max-len", longInteger(0, MAX_LONG), "128"),
+        declare("commandlog-large-request-max-len", longInteger(0, MAX_LONG), "128"),
+        declare("commandlog-reply-larger-than", longInteger(-1, MAX_LONG), "1048576"),
+        declare("commandlog-request-larger-than", longInteger(-1, MAX_LONG), "1048576"),
+        declare("debug-context", text(), ""),
+        declare("enable-debug-assert", yesOrNo(), "no").startupOnly(),
+        declare("enable-debug-command", oneOf("no", "yes", "local"), "no").startupOnly(),
+        declare("enable-module-command", oneOf("no", "yes", "local"), "no").startupOnly(),
+        declare("enable-protected-configs", oneOf("no", "yes", "local"), "no").startupOnly(),
+        declare("key-memory-histograms", yesOrNo(), "no"),
+        declare("latency-monitor-threshold", longInteger(0, MAX_LONG), "0"),
+        declare("latency-tracking", yesOrNo(), "yes"),
+        declare(
+            "latency-tracking-info-percentiles",
+            words(IgnoredSettings::checkPercentiles),
+            "50 99 99.9"),
+        declare("lua-enable-deprecated-api", yesOrNo(), "no").startupOnly(),
+        declare("lua-enable-insecure-api", yesOrNo(), "no").protectedFromClients(),
+        declare("lua-replicate-commands", yesOrNo(), "yes"),
+        declare("slowlog-entry-max-argc", longInteger(2, MAX_INT), "32"),
+        declare("slowlog-entry-max-string-len", longInteger(1, MAX_LONG), "128"),
+        declare("slowlog-log-slower-than", longInteger(-1, MAX_LONG), "10000")
+            .alias("commandlog-execution-slower-than"),
+        declare("slowlog-max-len", longInteger(0, MAX_LONG), "128")
+            .alias("commandlog-slow-execution-max-len"),
+        declare("stream-idmp-duration", longInteger(1, 86_400), "100"),
+        declare("stream-idmp-maxsize", longInteger(1, 10_000), "100"),
+        declare("tracking-table-max-keys", longInteger(0, MAX_LONG), "1000000"),
+        declare("vset-force-single-threaded-execution", yesOrNo(), "no"));
+  }
+
+  /// How Redis presents itself to the operating system and in its log.
+  private static List<Declaration<?>> process() {
+    return List.of(
+        declare("always-show-logo", yesOrNo(), "no").startupOnly(),
+        declare("aof-rewrite-cpulist", text(), "").alias("aof_rewrite_cpulist").startupOnly(),
+        declare("bgsave-cpulist", text(), "").alias("bgsave_cpulist").startupOnly(),
+        declare("bio-cpulist", text(), "").alias("bio_cpulist").startupOnly(),
+        declare("crash-log-enabled", yesOrNo(), "yes"),
+        declare("crash-memcheck-enabled", yesOrNo(), "yes"),
+        declare("disable-thp", yesOrNo(), "yes").startupOnly(),
+        declare("extended-redis-compatibility", yesOrNo(), "no"),
+        declare("hide-user-data-from-log", yesOrNo(), "no"),
+        declare("ignore-warnings", text(), ""),
+        declare("locale-collate", text(), ""),
+        declare("log-format", oneOf("legacy", "logfmt", "json"), "legacy"),
+        declare("log-timestamp-format", oneOf("legacy", "iso8601", "milliseconds"), "legacy"),
+        declare("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no"),
+        declare("oom-score-adj-values", words(IgnoredSettings::checkOomScores), "0 200 800"),
+        declare("proc-title-template", text(), "{title} {listen-addr} {server-mode}"),
+        declare("server-cpulist", text(), "").alias("server_cpulist").startupOnly(),
+        declare("set-proc-title", yesOrNo(), "yes").startupOnly(),
+        declare("supervised", oneOf("upstart", "systemd", "auto", "no"), "no").startupOnly(),
+        declare(
+                "syslog-facility",
+                oneOf(
+                    "user", "local0", "local1", "local2", "local3", "local4", "local5", "local6",
+                    "local7"),
+                "local0")
+            .startupOnly(),
+        declare("syslog-ident", text(), "redis").startupOnly(),
+        declare("use-exit-on-panic", yesOrNo(), "no"),
+        declare("watchdog-period", longInteger(0, MAX_INT), "0"));
+  }
+
+  private static void checkPercentiles(List<String> words) throws BadValueException {
+    for (String word : words) {
+      double percentile;
+      try {
+        percentile = Double.parseDouble(word);
+      } catch (NumberFormatException _) {
+        throw new BadValueException("Invalid latency-tracking-info-percentiles parameters");
+      }
+      if (!(percentile >= 0 && percentile <= 100)) {
+        throw new BadValueException(
+            "latency-tracking-info-percentiles parameters should sit between [0.0,100.0]");
+      }
+    }
+  }
+
+  private static void checkOomScores(List<String> words) throws BadValueException {
+    requireCount(words, 3);
+    try {
+      for (String word : words) {
+        NumberTypes.parseInteger(word, -2000, 2000);
+      }
+    } catch (BadValueException _) {
+      throw new BadValueException(
+          "Invalid oom-score-adj-values, elements must be between -2000 and 2000.");
+    }
+  }
+
+  private static void checkMemoryOrUnlimited(List<String> words) throws BadValueException {
+    requireCount(words, 1);
+    if (!words.getFirst().equals("-1")) {
+      NumberTypes.parseMemory(words.getFirst(), 0);
+    }
+  }
+
+  private static void requireCount(List<String> words, int count) throws BadValueException {
+    if (words.size() != count) {
+      throw new BadValueException("wrong number of arguments");
+    }
+  }
+}

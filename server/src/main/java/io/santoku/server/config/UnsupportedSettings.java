@@ -1,0 +1,123 @@
+package io.santoku.server.config;
+
+import static io.santoku.server.config.NumberTypes.integer;
+import static io.santoku.server.config.NumberTypes.longInteger;
+import static io.santoku.server.config.NumberTypes.memoryOrPercent;
+import static io.santoku.server.config.Setting.declare;
+import static io.santoku.server.config.WordTypes.someOf;
+import static io.santoku.server.config.WordTypes.text;
+import static io.santoku.server.config.WordTypes.words;
+import static io.santoku.server.config.WordTypes.yesOrNo;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/// Settings that switch on something Santoku lacks, where carrying on in silence would leave a
+/// server less safe, less durable or visibly other than its owner believes. Each default means off.
+final class UnsupportedSettings {
+  private static final String NO_DISK = "nothing is stored on disk";
+  private static final String NO_USERS = "there is only the default user, with requirepass";
+  private static final String NO_REPLICATION = "there is no replication";
+  private static final String NO_CLUSTER = "there is no cluster mode";
+  private static final String NO_SENTINEL = "there is no Sentinel mode";
+
+  private UnsupportedSettings() {}
+
+  static List<Setting<?>> all() {
+    return List.of(
+        // Durability
+        declare("appendonly", yesOrNo(), "no").refused(NO_DISK),
+        declare("save", words(UnsupportedSettings::checkSaveRules), "")
+            .warned("NO SNAPSHOT WILL BE WRITTEN, and all data is lost when the server stops"),
+        shutdownOptions("shutdown-on-sigint").refused(NO_DISK),
+        shutdownOptions("shutdown-on-sigterm").refused(NO_DISK),
+
+        // Safety
+        port("tls-port").refused("there is no TLS"),
+        declare("aclfile", text(), "").startupOnly().refused(NO_USERS),
+        directive("user").alsoHarmless(UnsupportedSettings::isStockDefaultUser).refused(NO_USERS),
+        directive("rename-command").refused("commands cannot be renamed or disabled"),
+        declare("unixsocketgroup", text(), "")
+            .startupOnly()
+            .refused("the socket's group cannot be chosen"),
+        declare("socket-mark-id", longInteger(0, 0xFFFF_FFFFL), "0")
+            .startupOnly()
+            .refused("sockets cannot be marked"),
+        declare("maxmemory-clients", memoryOrPercent(), "0")
+            .refused("client buffers are limited one by one, not in total"),
+
+        // Replication and clusters
+        declare("replicaof", words(), "")
+            .alias("slaveof")
+            .startupOnly()
+            .alsoHarmless("no one"::equalsIgnoreCase)
+            .refused(NO_REPLICATION),
+        declare("min-replicas-to-write", integer(0, Integer.MAX_VALUE), "0")
+            .alias("min-slaves-to-write")
+            .refused(NO_REPLICATION),
+        declare("import-mode", yesOrNo(), "no").refused("expiry and eviction cannot be paused"),
+        port("raft-port").refused(NO_REPLICATION),
+        declare("raft-peers", text(), "").startupOnly().refused(NO_REPLICATION),
+        declare("raft-secret", Password.TYPE, "").startupOnly().refused(NO_REPLICATION),
+        declare("cluster-enabled", yesOrNo(), "no").startupOnly().refused(NO_CLUSTER),
+        declare("cluster-shards", integer(0, 16_384), "0").startupOnly().refused(NO_CLUSTER),
+        directive("sentinel").refused(NO_SENTINEL),
+        port("sentinel-port").refused(NO_SENTINEL),
+
+        // Other protocols and features
+        port("memcached-port").refused("there is no Memcached protocol"),
+        port("tarantool-port").refused("there is no Tarantool protocol"),
+        port("http-port").refused("there is no HTTP interface"),
+        port("rdma-port").refused("there is no RDMA"),
+        declare("gopher-enabled", yesOrNo(), "no").refused("there is no Gopher protocol"),
+        declare("app", text(), "").startupOnly().refused("Lua applications cannot be run"),
+        directive("loadmodule").refused("modules cannot be loaded"),
+        declare("notify-keyspace-events", text(), "").refused("there are no keyspace events"),
+
+        // The process
+        declare("daemonize", yesOrNo(), "no")
+            .startupOnly()
+            .warned("the server stays in the foreground"),
+        declare("syslog-enabled", yesOrNo(), "no")
+            .startupOnly()
+            .warned("the log goes only to logfile or standard output"));
+  }
+
+  private static Setting.Declaration<Integer> port(String name) {
+    return declare(name, integer(0, 65_535), "0").startupOnly();
+  }
+
+  private static Setting.Declaration<String> directive(String name) {
+    return declare(name, words(), "").hiddenFromClients();
+  }
+
+  private static Setting.Declaration<String> shutdownOptions(String name) {
+    return declare(name, someOf("default", "save", "nosave", "now", "force"), "default")
+        .alsoHarmless(options -> !WordTypes.split(options).contains("save"));
+  }
+
+  /// Pairs of seconds and changes.
+  private static void checkSaveRules(List<String> words) throws BadValueException {
+    String problem = "Invalid save parameters";
+    if (words.size() % 2 != 0) {
+      throw new BadValueException(problem);
+    }
+    try {
+      for (int i = 0; i < words.size(); i += 2) {
+        NumberTypes.parseInteger(words.get(i), 1, Long.MAX_VALUE);
+        NumberTypes.parseInteger(words.get(i + 1), 0, Long.MAX_VALUE);
+      }
+    } catch (BadValueException _) {
+      throw new BadValueException(problem);
+    }
+  }
+
+  /// Redis's `CONFIG REWRITE` adds this line to every file, and it restricts nobody.
+  private static boolean isStockDefaultUser(String line) {
+    Set<String> rules = new HashSet<>(WordTypes.split(line));
+    rules.removeAll(Set.of("sanitize-payload", "&*"));
+    return line.startsWith("default ")
+        && rules.equals(Set.of("default", "on", "nopass", "~*", "+@all"));
+  }
+}
