@@ -1,0 +1,97 @@
+package io.santoku.engine;
+
+import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
+
+import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.effect.Effects;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// Collects a transaction's effects and, at commit, tells the watchers and the journal.
+///
+/// Where nobody would listen, nothing is recorded.
+final class ChangeRecorder implements AutoCloseable {
+  private final Watches watches;
+  private final @Nullable Positions positions;
+  private final EffectBuffer effects;
+  private int[] writtenPlaces = new int[16];
+  private int writtenCount;
+  private long dependency;
+
+  ChangeRecorder(Store store) {
+    this.watches = store.watches;
+    this.positions = store.positions;
+    this.effects = new EffectBuffer(store.allocator);
+  }
+
+  void reading(int database, int partition) {
+    if (positions != null) {
+      dependency = Math.max(dependency, positions.lastWrite(Positions.place(database, partition)));
+    }
+  }
+
+  /// Call before changing anything, as it may fail. Returns where the effect is to go, if anywhere.
+  @Nullable Effects writing(int database, int partition, long payloadBytes) {
+    if (positions == null && !watches.any(partition)) {
+      return null;
+    }
+    effects.reserve(payloadBytes);
+    markWritten(database, partition);
+    return effects;
+  }
+
+  /// As [#writing], for a change to a whole database.
+  Effects writingAll(int database) {
+    effects.reserve(0);
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      markWritten(database, partition);
+    }
+    return effects;
+  }
+
+  int mark() {
+    return effects.length();
+  }
+
+  void rewind(int mark) {
+    effects.truncate(mark);
+  }
+
+  /// Returns the position that must be safe before anyone may learn what the transaction saw.
+  long commit(Transaction transaction) {
+    long position = 0;
+    try {
+      if (effects.length() > 0) {
+        if (watches.any()) {
+          effects.replay(watches);
+        }
+        if (positions != null) {
+          position = positions.journal.append(transaction.nowMillis(), effects);
+        }
+      }
+      return Math.max(position, dependency);
+    } finally {
+      effects.clear();
+      dependency = 0;
+      while (positions != null && writtenCount > 0) {
+        positions.settle(writtenPlaces[--writtenCount], position);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    effects.close();
+  }
+
+  private void markWritten(int database, int partition) {
+    int place = Positions.place(database, partition);
+    reading(database, partition);
+    if (positions != null && positions.markPending(place)) {
+      if (writtenCount == writtenPlaces.length) {
+        writtenPlaces = Arrays.copyOf(writtenPlaces, 2 * writtenCount);
+      }
+      writtenPlaces[writtenCount++] = place;
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.santoku.engine;
+
+import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
+
+import io.santoku.engine.table.KeyTable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/// The contents of a numbered database: a table for each partition that has been written to.
+///
+/// It does not know its number. Swapping databases exchanges two of these, and flushing replaces
+/// one. Whatever belongs to a partition is guarded by that partition's lock.
+final class Database {
+  final @Nullable KeyTable[] tables = new KeyTable[PARTITIONS];
+  final AtomicLong usedBytes = new AtomicLong();
+
+  /// Spares the search for expired keys from looking at databases that never had a deadline.
+  volatile boolean hasHadDeadlines;
+
+  /// Without every lock, a recent value.
+  long sum(ToLongFunction<KeyTable> figure) {
+    long sum = 0;
+    for (KeyTable table : tables) {
+      if (table != null) {
+        sum += figure.applyAsLong(table);
+      }
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,172 @@
+package io.santoku.engine;
+
+import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
+import static io.santoku.engine.lock.PartitionLocks.PARTITION_BITS;
+
+import io.santoku.engine.effect.Effects;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.RecordList;
+import io.santoku.engine.table.Records;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// What a running [Transaction] can do with whole databases. All but [#scan] need every lock.
+public final class Databases {
+  private final Transaction transaction;
+  private final Store store;
+  private final RecordList records = new RecordList();
+  private final Slice key = new Slice();
+  private final Entry entry;
+
+  public Databases(Transaction transaction) {
+    this.transaction = transaction;
+    this.store = transaction.store();
+    this.entry = new Entry(transaction);
+  }
+
+  /// The number of keys, counting those that have expired but are not yet deleted.
+  public long size(int database) {
+    return accessAll(database).sum(KeyTable::size);
+  }
+
+  /// Empties a database at once. Its memory is freed in the background.
+  public void flush(int database) {
+    Database flushed = accessAll(database);
+    long keys = flushed.sum(KeyTable::size);
+    Effects effects = prepareChange(database);
+    transaction.counters.add(StoreCounter.CHANGES, keys);
+    if (keys > 0) {
+      long bytes = flushed.sum(KeyTable::bytes);
+      store.databases[database] = new Database();
+      store.usedBytes.addAndGet(-bytes);
+      made(
+          () -> store.garbage.add(flushed),
+          () -> {
+            store.databases[database] = flushed;
+            store.usedBytes.addAndGet(bytes);
+          });
+    }
+    effects.flush(database);
+  }
+
+  public void swap(int first, int second) {
+    accessAll(first);
+    accessAll(second);
+    if (first == second) {
+      return;
+    }
+    prepareChange(first);
+    Effects effects = prepareChange(second);
+    transaction.counters.increment(StoreCounter.CHANGES);
+    exchange(first, second);
+    made(() -> {}, () -> exchange(first, second));
+    effects.swap(first, second);
+  }
+
+  /// Any key that has not expired, or null. The view is good until the next change.
+  public @Nullable Slice randomKey(int database) {
+    var random = ThreadLocalRandom.current();
+    for (long size = size(database); size > 0; size--) {
+      KeyTable table = tableHolding(store.databases[database], random.nextLong(size));
+      records.clear();
+      table.sample(random.nextLong(), records);
+      long record = records.get(random.nextInt(records.size()));
+      if (!transaction.hasExpired(record)) {
+        return keyOf(record);
+      }
+      entry.at(database, record, table.hashOf(record)).expire();
+    }
+    return null;
+  }
+
+  /// The one partition that [#scan] needs for this cursor.
+  public static int partitionOf(long cursor) {
+    return (int) cursor & (PARTITIONS - 1);
+  }
+
+  /// Shows `visitor` about `wanted` keys, or the rest of the cursor's partition, and returns the
+  /// next cursor. A scan starts and ends at zero, and shows a key that exists throughout exactly
+  /// once, however the tables change in between.
+  public long scan(int database, long cursor, int wanted, Consumer<Slice> visitor) {
+    int partition = partitionOf(cursor);
+    KeyTable table = transaction.access(database, partition);
+    int position = 0;
+    if (table != null) {
+      records.clear();
+      position = (int) (cursor >>> PARTITION_BITS);
+      do {
+        position = table.scan(position, records);
+      } while (position != 0 && records.size() < wanted);
+      records.prefetch();
+      for (int i = 0; i < records.size(); i++) {
+        if (!transaction.hasExpired(records.get(i))) {
+          visitor.accept(keyOf(records.get(i)));
+        }
+      }
+    }
+    return position == 0
+        ? (partition + 1) % PARTITIONS
+        : Integer.toUnsignedLong(position) << PARTITION_BITS | partition;
+  }
+
+  private Database accessAll(int database) {
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      transaction.access(database, partition);
+    }
+    return store.databases[database];
+  }
+
+  private Effects prepareChange(int database) {
+    UndoLog undoLog = transaction.undoLog();
+    if (undoLog != null) {
+      undoLog.checkRoom();
+    }
+    return transaction.recorder.writingAll(database);
+  }
+
+  private void made(Runnable keep, Runnable undo) {
+    UndoLog undoLog = transaction.undoLog();
+    if (undoLog == null) {
+      keep.run();
+    } else {
+      undoLog.add(new DatabaseChange(keep, undo));
+    }
+  }
+
+  private void exchange(int first, int second) {
+    Database database = store.databases[first];
+    store.databases[first] = store.databases[second];
+    store.databases[second] = database;
+  }
+
+  private static KeyTable tableHolding(Database database, long keyIndex) {
+    long remaining = keyIndex;
+    for (KeyTable table : database.tables) {
+      if (table != null) {
+        remaining -= table.size();
+        if (remaining < 0) {
+          return table;
+        }
+      }
+    }
+    throw new IllegalStateException("no key number " + keyIndex);
+  }
+
+  private Slice keyOf(long record) {
+    return key.wrap(Records.key(record), Records.keyLength(record));
+  }
+
+  private record DatabaseChange(Runnable onKeep, Runnable onUndo) implements UndoLog.Change {
+    @Override
+    public void keep() {
+      onKeep.run();
+    }
+
+    @Override
+    public void undo() {
+      onUndo.run();
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.Journal;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.table.KeyHasher;
+import java.security.SecureRandom;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/// What the stores of one server share: an allocator, a clock and a background thread.
+public final class Engine implements AutoCloseable {
+  private final Allocator allocator;
+  private final InstantSource clock;
+  private final Housekeeper housekeeper;
+  private final SecureRandom secrets = new SecureRandom();
+
+  public Engine(InstantSource clock) {
+    this(clock, new Allocator());
+  }
+
+  /// The engine takes over the allocator, and closes it.
+  public Engine(InstantSource clock, Allocator allocator) {
+    this.allocator = allocator;
+    this.clock = clock;
+    this.housekeeper = new Housekeeper(allocator);
+    housekeeper.start();
+  }
+
+  /// Opens an empty store. Without a journal, replies need never be held.
+  public Store openStore(int databaseCount, @Nullable Journal journal) {
+    var store = new Store(allocator, new KeyHasher(secrets), clock, databaseCount, journal);
+    housekeeper.keep(store);
+    return store;
+  }
+
+  public Allocator allocator() {
+    return allocator;
+  }
+
+  /// Ends the thread and unmaps all data. Every transaction must have been closed.
+  @Override
+  public void close() {
+    housekeeper.stop();
+    if (Memory.CHECKED) {
+      // Unmapping frees everything anyway; this way, whatever is left over is a leak.
+      housekeeper.releaseStores();
+    }
+    housekeeper.close();
+    allocator.close();
+  }
+}

@@ -1,0 +1,321 @@
+package io.santoku.engine;
+
+import static io.santoku.engine.table.Records.NO_DEADLINE;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.Effects;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.BlockCache;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.Records;
+import org.jspecify.annotations.Nullable;
+
+/// A reusable handle on one key, present or not, inside a running [Transaction].
+///
+/// Every change to a key goes through here, so this is the one place that emits effects, records
+/// undo and counts memory. A change that throws [MemoryExhaustedException] has changed nothing.
+///
+/// A handle is good until its transaction ends or its key is changed through another handle. The
+/// bytes of the key must stay where they are for as long.
+public final class Entry {
+  public static final int MAX_STRING_BYTES = 512 << 20;
+
+  private final Transaction transaction;
+  private final Store store;
+  private final BlockCache blocks;
+  private final Slice key = new Slice();
+  private final Slice value = new Slice();
+  private int databaseNumber;
+  private long hash;
+
+  /// Zero while the key does not exist.
+  private long record;
+
+  public Entry(Transaction transaction) {
+    this.transaction = transaction;
+    this.store = transaction.store();
+    this.blocks = transaction.workspace.blocks();
+  }
+
+  /// Points this handle at a key, which is deleted first if its deadline has passed.
+  public Entry find(int databaseNumber, long keyAddress, int keyLength, long hash) {
+    this.databaseNumber = databaseNumber;
+    this.hash = hash;
+    key.wrap(keyAddress, keyLength);
+    KeyTable table = transaction.access(databaseNumber, partition());
+    record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
+    if (record != 0 && transaction.hasExpired(record)) {
+      expire();
+    }
+    return this;
+  }
+
+  /// Points this handle at a record of a locked table. It is then good only for one removal.
+  Entry at(int databaseNumber, long record, long hash) {
+    this.databaseNumber = databaseNumber;
+    this.hash = hash;
+    this.record = record;
+    key.wrap(Records.key(record), Records.keyLength(record));
+    return this;
+  }
+
+  public boolean exists() {
+    return record != 0;
+  }
+
+  public boolean isSameKeyAs(Entry other) {
+    return databaseNumber == other.databaseNumber && key.contentEquals(other.key);
+  }
+
+  /// The string, empty if the key does not exist. The view is good until the key changes.
+  public Slice value() {
+    return exists()
+        ? value.wrap(Records.value(record), Records.valueLength(record))
+        : value.wrap(0, 0);
+  }
+
+  /// Unix milliseconds, or [Records#NO_DEADLINE]. The key expires once the clock has passed it.
+  public long deadline() {
+    return exists() ? Records.deadline(record) : NO_DEADLINE;
+  }
+
+  /// The memory that the key and its value take.
+  public long footprintBytes() {
+    return Records.footprint(existingRecord());
+  }
+
+  /// Meaningful unless the eviction policy tracks frequency.
+  public long idleSeconds() {
+    return store.stamps().idleSeconds(Records.stamp(existingRecord()));
+  }
+
+  /// Meaningful if the eviction policy tracks frequency.
+  public int frequency() {
+    return store.stamps().frequency(Records.stamp(existingRecord()));
+  }
+
+  /// Notes a use, for eviction.
+  public void touch() {
+    if (exists()) {
+      int stamp = Records.stamp(record);
+      int used = store.stamps().used(stamp);
+      if (used != stamp) {
+        Records.setStamp(record, used);
+      }
+    }
+  }
+
+  /// Counts the lookup as a client's hit or miss.
+  public void countRead() {
+    transaction.counters.increment(exists() ? StoreCounter.HITS : StoreCounter.MISSES);
+  }
+
+  /// Makes the key a string with these bytes, which must not be its own, and this deadline.
+  public void setString(Slice bytes, long deadline, Cause cause) {
+    Effects effects = prepareChange(bytes.length());
+    if (mayChangeInPlace()
+        && Records.fitsDeadline(record, deadline)
+        && Records.tryResizeValue(record, bytes.length())) {
+      Memory.copy(bytes.address(), Records.value(record), bytes.length());
+      if (deadline != NO_DEADLINE) {
+        table().setDeadline(hash, record, deadline);
+      }
+    } else {
+      long created = create(bytes.length(), deadline);
+      Memory.copy(bytes.address(), Records.value(created), bytes.length());
+      install(created, false, false);
+    }
+    if (effects != null) {
+      effects.putString(cause, databaseNumber, key, bytes, deadline);
+    }
+  }
+
+  /// Overwrites part of the string, first creating it or padding it with zeros as needed.
+  public void writeRange(int offset, Slice bytes, Cause cause) {
+    Effects effects = prepareChange(bytes.length());
+    int oldLength = value().length();
+    int newLength = Math.max(oldLength, Math.addExact(offset, bytes.length()));
+    if (!mayChangeInPlace() || !Records.tryResizeValue(record, newLength)) {
+      long created = create(newLength, deadline());
+      Memory.copy(value().address(), Records.value(created), oldLength);
+      install(created, false, false);
+    }
+    long start = Records.value(record);
+    if (offset > oldLength) {
+      Memory.zero(start + oldLength, offset - oldLength);
+    }
+    Memory.copy(bytes.address(), start + offset, bytes.length());
+    if (effects != null) {
+      effects.writeRange(cause, databaseNumber, key, offset, bytes);
+    }
+  }
+
+  /// Gives an existing key a deadline, or with [Records#NO_DEADLINE] takes it away.
+  public void setDeadline(long deadline, Cause cause) {
+    Effects effects = prepareChange(0);
+    if (mayChangeInPlace() && Records.fitsDeadline(record, deadline)) {
+      table().setDeadline(hash, record, deadline);
+    } else {
+      install(createSharingValue(existingRecord(), deadline), true, true);
+    }
+    if (effects != null) {
+      effects.setDeadline(cause, databaseNumber, key, deadline);
+    }
+  }
+
+  /// Deletes an existing key.
+  public void delete(Cause cause) {
+    Effects effects = prepareChange(0);
+    long spare = takeSpare();
+    // First, because the key's bytes may be the record's own.
+    if (effects != null) {
+      effects.delete(cause, databaseNumber, key);
+    }
+    remove(false, spare);
+  }
+
+  /// Gives an existing key's value and deadline to another key. A large value is not copied.
+  public void moveTo(Entry target) {
+    Effects effects = prepareTransfer(target);
+    long spare = takeSpare();
+    try {
+      target.install(target.createSharingValue(existingRecord(), deadline()), false, true);
+    } catch (MemoryExhaustedException full) {
+      if (spare != 0) {
+        transaction.workspace.useSpare(spare);
+      }
+      throw full;
+    }
+    remove(true, spare);
+    if (effects != null) {
+      effects.move(databaseNumber, key, target.databaseNumber, target.key);
+    }
+  }
+
+  /// Gives a copy of an existing key's value and deadline to another key.
+  public void copyTo(Entry target) {
+    Effects effects = target.prepareChange(key.length());
+    int length = Records.valueLength(existingRecord());
+    long created = target.create(length, deadline());
+    Memory.copy(Records.value(record), Records.value(created), length);
+    target.install(created, false, false);
+    if (effects != null) {
+      effects.copy(databaseNumber, key, target.databaseNumber, target.key);
+    }
+  }
+
+  void expire() {
+    delete(Cause.EXPIRED);
+    transaction.counters.increment(StoreCounter.EXPIRED_KEYS);
+  }
+
+  int databaseNumber() {
+    return databaseNumber;
+  }
+
+  long hash() {
+    return hash;
+  }
+
+  private @Nullable Effects prepareChange(int payloadBytes) {
+    return transaction.prepareChange(
+        databaseNumber, partition(), (long) key.length() + payloadBytes);
+  }
+
+  private @Nullable Effects prepareTransfer(Entry target) {
+    Effects forSource = prepareChange(target.key.length());
+    Effects forTarget = target.prepareChange(key.length());
+    return forSource != null ? forSource : forTarget;
+  }
+
+  private boolean mayChangeInPlace() {
+    return exists() && transaction.undoLog() == null;
+  }
+
+  private long create(int valueLength, long deadline) {
+    if (valueLength > MAX_STRING_BYTES) {
+      throw new IllegalArgumentException("string of " + valueLength + " bytes");
+    }
+    long created = Records.create(blocks, key.address(), key.length(), valueLength, deadline);
+    Records.setStamp(created, exists() ? Records.stamp(record) : store.stamps().fresh());
+    return created;
+  }
+
+  private long createSharingValue(long source, long deadline) {
+    return Records.createSharingValue(blocks, key.address(), key.length(), source, deadline);
+  }
+
+  /// Makes `created` the key's record. If that fails, `created` is freed.
+  private void install(long created, boolean valueHandedOn, boolean valueBorrowed) {
+    try {
+      exchange(created, valueHandedOn, valueBorrowed, 0);
+    } catch (MemoryExhaustedException full) {
+      RecordChange.free(transaction, created, valueBorrowed);
+      throw full;
+    }
+    noteDeadline();
+  }
+
+  private void remove(boolean valueHandedOn, long spare) {
+    exchange(0, valueHandedOn, false, spare);
+  }
+
+  private void exchange(long created, boolean valueHandedOn, boolean valueBorrowed, long spare) {
+    Database database = store.databases[databaseNumber];
+    KeyTable table = table();
+    RecordChange.exchange(transaction, database, table, hash, record, created);
+    UndoLog undoLog = transaction.undoLog();
+    if (undoLog == null) {
+      RecordChange.free(transaction, record, valueHandedOn);
+    } else {
+      undoLog.add(
+          new RecordChange(
+              transaction,
+              database,
+              table,
+              hash,
+              record,
+              created,
+              valueHandedOn,
+              valueBorrowed,
+              spare));
+    }
+    record = created;
+  }
+
+  private long takeSpare() {
+    existingRecord();
+    return transaction.undoLog() == null ? 0 : transaction.workspace.takeSpare();
+  }
+
+  private void noteDeadline() {
+    Database database = store.databases[databaseNumber];
+    if (!database.hasHadDeadlines && deadline() != NO_DEADLINE) {
+      database.hasHadDeadlines = true;
+    }
+  }
+
+  private KeyTable table() {
+    Database database = store.databases[databaseNumber];
+    KeyTable table = database.tables[partition()];
+    if (table == null) {
+      table = new KeyTable(store.hasher, store.allocator);
+      database.tables[partition()] = table;
+    }
+    return table;
+  }
+
+  private int partition() {
+    return PartitionLocks.partitionOf(hash);
+  }
+
+  private long existingRecord() {
+    if (record == 0) {
+      throw new IllegalStateException("the key does not exist");
+    }
+    return record;
+  }
+}

@@ -1,0 +1,43 @@
+package io.santoku.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/// One thread's changes to the memory counts, reported in lumps so that writers share no counter.
+final class MemoryMeter {
+  /// How far behind each thread lets the counts fall.
+  private static final long MAX_UNREPORTED_BYTES = 8 << 10;
+
+  private final Store store;
+  private @Nullable Database database;
+  private long unreportedBytes;
+
+  MemoryMeter(Store store) {
+    this.store = store;
+  }
+
+  void add(Database changed, long bytes) {
+    if (bytes == 0) {
+      return;
+    }
+    if (changed != database) {
+      report();
+      database = changed;
+    }
+    unreportedBytes += bytes;
+    if (Math.abs(unreportedBytes) > MAX_UNREPORTED_BYTES) {
+      report();
+    }
+  }
+
+  long storeBytes() {
+    return store.usedBytes.get() + unreportedBytes;
+  }
+
+  void report() {
+    if (unreportedBytes != 0 && database != null) {
+      database.usedBytes.addAndGet(unreportedBytes);
+      store.usedBytes.addAndGet(unreportedBytes);
+      unreportedBytes = 0;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.santoku.engine;
+
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.Records;
+
+/// An undoable insertion, replacement or removal. The old record lives on until commit.
+///
+/// @param before zero for an insertion
+/// @param after zero for a removal
+/// @param valueHandedOn whether another record has taken over the value of `before`
+/// @param valueBorrowed whether `after` took over the value of another record
+/// @param spare for a removal, the block that putting the record back may need
+record RecordChange(
+    Transaction transaction,
+    Database database,
+    KeyTable table,
+    long hash,
+    long before,
+    long after,
+    boolean valueHandedOn,
+    boolean valueBorrowed,
+    long spare)
+    implements UndoLog.Change {
+
+  @Override
+  public void keep() {
+    releaseSpare();
+    free(transaction, before, valueHandedOn);
+  }
+
+  @Override
+  public void undo() {
+    releaseSpare();
+    exchange(transaction, database, table, hash, after, before);
+    free(transaction, after, valueBorrowed);
+  }
+
+  /// Puts one record in the place of another, either of which may be zero, and counts the memory.
+  static void exchange(
+      Transaction transaction, Database database, KeyTable table, long hash, long out, long in) {
+    long bytesBefore = table.bytes();
+    if (out == 0) {
+      table.insert(hash, in, transaction.workspace);
+    } else if (in == 0) {
+      table.remove(hash, out, transaction.workspace);
+    } else {
+      table.replace(hash, out, in);
+    }
+    transaction.meter.add(database, table.bytes() - bytesBefore);
+  }
+
+  static void free(Transaction transaction, long record, boolean valueShared) {
+    if (record == 0) {
+      return;
+    }
+    if (valueShared) {
+      Records.freeWithoutValue(transaction.workspace.blocks(), record);
+    } else {
+      Records.free(transaction.workspace.blocks(), record);
+    }
+  }
+
+  private void releaseSpare() {
+    if (spare != 0) {
+      transaction.workspace.useSpare(spare);
+    }
+  }
+}

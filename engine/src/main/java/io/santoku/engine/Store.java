@@ -1,0 +1,127 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.Journal;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.stats.Counters;
+import io.santoku.engine.table.KeyHasher;
+import io.santoku.engine.table.KeyTable;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/// One keyspace: numbered databases, cut across into partitions that each have a lock.
+///
+/// All access to the data is through a [Transaction]. A store has no thread of its own, and an
+/// empty one holds no off-heap memory. Its public methods are thread-safe.
+public final class Store {
+  final Allocator allocator;
+  final KeyHasher hasher;
+  final PartitionLocks locks = new PartitionLocks();
+
+  /// An element changes only under every lock.
+  final Database[] databases;
+
+  final Watches watches = new Watches(this);
+  final Garbage garbage = new Garbage();
+  final AtomicLong usedBytes = new AtomicLong();
+  final @Nullable Positions positions;
+
+  private final InstantSource clock;
+  private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
+  private final AtomicLong peakBytes = new AtomicLong();
+  private volatile MemoryPolicy policy = MemoryPolicy.UNLIMITED;
+  private volatile AccessStamps stamps;
+
+  Store(
+      Allocator allocator,
+      KeyHasher hasher,
+      InstantSource clock,
+      int databaseCount,
+      @Nullable Journal journal) {
+    this.allocator = allocator;
+    this.hasher = hasher;
+    this.clock = clock;
+    this.databases = new Database[databaseCount];
+    Arrays.setAll(databases, _ -> new Database());
+    this.positions = journal == null ? null : new Positions(journal, databaseCount);
+    this.stamps = new AccessStamps(clock.millis() / 1000, policy);
+  }
+
+  /// A transaction for one thread to use again and again. Close it before the engine.
+  public Transaction newTransaction() {
+    return new Transaction(this);
+  }
+
+  public long hash(long key, int keyLength) {
+    return hasher.hash(key, keyLength);
+  }
+
+  public int databaseCount() {
+    return databases.length;
+  }
+
+  public InstantSource clock() {
+    return clock;
+  }
+
+  public @Nullable Journal journal() {
+    return positions == null ? null : positions.journal;
+  }
+
+  public Counters<StoreCounter> counters() {
+    return counters;
+  }
+
+  public MemoryPolicy memoryPolicy() {
+    return policy;
+  }
+
+  public synchronized void setMemoryPolicy(MemoryPolicy policy) {
+    this.policy = policy;
+    this.stamps = new AccessStamps(stamps.seconds(), policy);
+  }
+
+  /// The memory of all keys, values and tables: the figure that the policy limits.
+  public long usedBytes() {
+    // A flush can subtract bytes that another thread is yet to report.
+    return Math.max(usedBytes.get(), 0);
+  }
+
+  /// The highest [#usedBytes] seen, which is looked at many times a second.
+  public long peakBytes() {
+    return peakBytes.accumulateAndGet(usedBytes(), Math::max);
+  }
+
+  /// Flushed keys whose memory is still to be freed.
+  public long keysAwaitingRelease() {
+    return garbage.keys();
+  }
+
+  public DatabaseSummary summary(int databaseNumber) {
+    Database database = databases[databaseNumber];
+    long withDeadline = database.sum(KeyTable::deadlineCount);
+    long timeToLive = 0;
+    if (withDeadline > 0) {
+      // Deadlines are summed in whole seconds, which on average loses half of one.
+      long average = database.sum(KeyTable::deadlineSumSeconds) / withDeadline * 1000 + 500;
+      timeToLive = Math.max(average - clock.millis(), 0);
+    }
+    return new DatabaseSummary(
+        database.sum(KeyTable::size), withDeadline, timeToLive, database.usedBytes.get());
+  }
+
+  AccessStamps stamps() {
+    return stamps;
+  }
+
+  /// Returns the time in seconds, which stamps now use.
+  synchronized long advanceStamps() {
+    long seconds = clock.millis() / 1000;
+    if (seconds != stamps.seconds()) {
+      stamps = new AccessStamps(seconds, policy);
+    }
+    return seconds;
+  }
+}

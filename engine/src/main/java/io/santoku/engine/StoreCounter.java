@@ -1,0 +1,10 @@
+package io.santoku.engine;
+
+/// What a store counts.
+public enum StoreCounter {
+  HITS,
+  MISSES,
+  EXPIRED_KEYS,
+  EVICTED_KEYS,
+  CHANGES
+}

@@ -1,0 +1,95 @@
+package io.santoku.engine;
+
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.RecordList;
+import io.santoku.engine.table.Records;
+import org.jspecify.annotations.Nullable;
+
+/// One store's background work, in short steps: expiry, eviction, freeing what was flushed, and
+/// ageing the access stamps.
+final class StoreKeeper implements AutoCloseable {
+  /// As many as a round of expiry may take, so that neither kind of work crowds out the other.
+  private static final int STEPS_PER_ROUND = 32;
+
+  private final Store store;
+  private final Transaction transaction;
+  private final Expirer expirer;
+  private final RecordList records = new RecordList();
+  private long tickMillis;
+  private boolean expiring;
+  private long agedAtSeconds;
+  private @Nullable TableWalk ageing;
+
+  StoreKeeper(Store store) {
+    this.store = store;
+    this.transaction = store.newTransaction();
+    this.expirer = new Expirer(transaction);
+    this.agedAtSeconds = store.stamps().seconds();
+  }
+
+  /// Looks at the clock.
+  void tick() {
+    tickMillis = store.clock().millis();
+    expiring = true;
+    long seconds = store.advanceStamps();
+    if (Math.abs(seconds - agedAtSeconds) >= AccessStamps.AGEING_INTERVAL_SECONDS) {
+      agedAtSeconds = seconds;
+      ageing = new TableWalk(transaction, this::age);
+    }
+    store.peakBytes();
+    transaction.trim();
+  }
+
+  /// Does a little of each kind of work. Returns whether there is more to do at once.
+  boolean work() {
+    expiring = expiring && expirer.visitDueTables(tickMillis);
+    boolean more = expiring;
+    more |= evict();
+    for (int step = 0; step < STEPS_PER_ROUND; step++) {
+      more |= store.garbage.releaseSome(transaction.workspace);
+      more |= ageing != null && ageing.step();
+    }
+    transaction.reportMemory();
+    return more;
+  }
+
+  boolean hasGarbage() {
+    return store.garbage.keys() > 0;
+  }
+
+  /// A walk that offers everything in the store to the allocator's evacuation.
+  TableWalk compactionWalk() {
+    return new TableWalk(
+        transaction, (table, segment) -> table.relocateSegment(segment, transaction.workspace));
+  }
+
+  /// Frees all of the store's data. Nobody may be using it.
+  void releaseEverything() {
+    for (Database database : store.databases) {
+      store.garbage.add(database);
+    }
+    while (store.garbage.releaseSome(transaction.workspace)) {}
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+
+  private boolean evict() {
+    Evictor evictor = transaction.evictor();
+    long before = evictor.evictions();
+    evictor.makeRoom();
+    return evictor.evictions() > before;
+  }
+
+  private void age(KeyTable table, int segment) {
+    AccessStamps stamps = store.stamps();
+    records.clear();
+    table.collectSegment(segment, records);
+    records.prefetch();
+    for (int i = 0; i < records.size(); i++) {
+      Records.setStamp(records.get(i), stamps.aged(Records.stamp(records.get(i))));
+    }
+  }
+}

@@ -1,0 +1,284 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.Effects;
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.lock.Waiter;
+import io.santoku.engine.stats.Counters;
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.Prefetcher;
+import io.santoku.engine.table.Records;
+import io.santoku.engine.table.TableWorkspace;
+import org.jspecify.annotations.Nullable;
+
+/// One thread's way into a [Store], used for one atomic unit of work after another.
+///
+/// A **declared** transaction names its locks and then takes all or none, without blocking:
+///
+///     transaction.declareKey(hash);
+///     if (transaction.tryBegin()) { ... transaction.commit(); }
+///
+/// If that fails, it [joins the queue][#joinQueue] and tries again whenever it is woken. A
+/// **dynamic** one [blocks for its turn][#beginDynamic], then locks whatever it touches.
+///
+/// Changes take effect at once and stay, unless the transaction was [made undoable][#makeUndoable].
+/// Keys are reached through an [Entry], and whole databases through [Databases].
+public final class Transaction implements AutoCloseable {
+  /// A point that an undoable transaction can go back to.
+  public record Savepoint(int changes, int effectBytes) {}
+
+  private enum State {
+    IDLE,
+    DECLARED,
+    DYNAMIC
+  }
+
+  final TableWorkspace workspace;
+  final MemoryMeter meter;
+  final ChangeRecorder recorder;
+  final Counters<StoreCounter>.Local counters;
+
+  private final Store store;
+  private final PartitionLocks locks;
+  private final LockSet lockSet = new LockSet();
+  private final Prefetcher prefetcher;
+  private @Nullable Evictor evictor;
+  private @Nullable Waiter waiter;
+  private @Nullable UndoLog undoLog;
+  private State state = State.IDLE;
+  private boolean clockRead;
+  private long nowMillis;
+
+  Transaction(Store store) {
+    this.store = store;
+    this.locks = store.locks;
+    this.workspace = new TableWorkspace(store.allocator);
+    this.meter = new MemoryMeter(store);
+    this.recorder = new ChangeRecorder(store);
+    this.counters = store.counters().newLocal();
+    this.prefetcher = new Prefetcher(store.allocator);
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /// Names a key that will soon be looked up, for the next [#prefetch]. It needs no lock.
+  public void expect(int database, long hash) {
+    int partition = PartitionLocks.partitionOf(hash);
+    locks.prefetch(partition);
+    KeyTable table = store.databases[database].tables[partition];
+    if (table != null) {
+      prefetcher.add(table, hash);
+    }
+  }
+
+  public void prefetch() {
+    prefetcher.run();
+  }
+
+  /// Decides whether a transaction that may need memory can run, evicting if the policy allows.
+  /// Call it before declaring any lock: the limit is never enforced halfway.
+  public boolean admit() {
+    store.garbage.helpRelease(workspace);
+    long limit = store.memoryPolicy().maxBytes();
+    return limit == 0 || meter.storeBytes() <= limit || evictor().makeRoom();
+  }
+
+  public void declareKey(long hash) {
+    lockSet.add(PartitionLocks.partitionOf(hash));
+  }
+
+  public void declarePartition(int partition) {
+    lockSet.add(partition);
+  }
+
+  public void declare(LockSet partitions) {
+    lockSet.addAll(partitions);
+  }
+
+  public void declareEverything() {
+    lockSet.addEveryPartition();
+  }
+
+  /// Takes the declared locks. On failure they stay declared, for a try with a [Waiter] or for
+  /// [#abandon].
+  public boolean tryBegin() {
+    require(State.IDLE);
+    if (!locks.tryLockAll(lockSet)) {
+      return false;
+    }
+    state = State.DECLARED;
+    return true;
+  }
+
+  /// Queues for locks. `wake` is called, from any thread, whenever another try is worthwhile.
+  public Waiter joinQueue(Runnable wake) {
+    return locks.join(wake);
+  }
+
+  /// Takes the declared locks on behalf of a waiter, which on success is used up. On failure
+  /// nothing stays declared, and this object is free for other work until the next try.
+  public boolean tryBegin(Waiter queued) {
+    require(State.IDLE);
+    if (!locks.tryLockAll(lockSet, queued)) {
+      abandon();
+      return false;
+    }
+    waiter = queued;
+    state = State.DECLARED;
+    return true;
+  }
+
+  /// Gives up a waiter's place, and whatever locks it had gathered.
+  public void leaveQueue(Waiter queued) {
+    locks.leave(queued);
+  }
+
+  /// Forgets the locks declared for a transaction that will not begin.
+  public void abandon() {
+    require(State.IDLE);
+    lockSet.clear();
+  }
+
+  /// Blocks until it is this transaction's turn. Not for an event loop.
+  public void beginDynamic() {
+    abandon();
+    waiter = locks.awaitTurn();
+    state = State.DYNAMIC;
+  }
+
+  /// From here on, changes can be undone. Returns the first savepoint.
+  public Savepoint makeUndoable() {
+    if (undoLog == null) {
+      undoLog = new UndoLog();
+    }
+    return savepoint();
+  }
+
+  public Savepoint savepoint() {
+    return new Savepoint(requireUndoLog().size(), recorder.mark());
+  }
+
+  /// Undoes the changes made since the savepoint. It cannot fail. Entries must be found again.
+  public void rollBackTo(Savepoint savepoint) {
+    requireUndoLog().undoBackTo(savepoint.changes());
+    recorder.rewind(savepoint.effectBytes());
+  }
+
+  /// The time of this transaction. The clock is read at most once, and only if it is needed.
+  public long nowMillis() {
+    if (!clockRead) {
+      nowMillis = store.clock().millis();
+      clockRead = state != State.IDLE;
+    }
+    return nowMillis;
+  }
+
+  /// Publishes the effects and releases the locks. Returns the journal position that must be safe
+  /// before anything that the transaction read or wrote is revealed, or zero for none.
+  public long commit() {
+    if (state == State.IDLE) {
+      throw new IllegalStateException("no transaction is running");
+    }
+    try {
+      if (undoLog != null) {
+        undoLog.keepAll();
+        undoLog = null;
+      }
+      return recorder.commit(this);
+    } finally {
+      locks.unlockAll(lockSet);
+      lockSet.clear();
+      state = State.IDLE;
+      clockRead = false;
+      if (waiter != null) {
+        locks.leave(waiter);
+        waiter = null;
+      }
+    }
+  }
+
+  /// Brings the store's memory counts up to date. Call it after a batch of transactions.
+  public void reportMemory() {
+    meter.report();
+  }
+
+  /// Returns spare memory. Call it now and then.
+  public void trim() {
+    workspace.blocks().trim();
+  }
+
+  @Override
+  public void close() {
+    meter.report();
+    recorder.close();
+    workspace.blocks().close();
+    counters.close();
+  }
+
+  /// The table of a partition, which is locked on return, or null if it has none yet.
+  @Nullable KeyTable access(int database, int partition) {
+    if (state == State.IDLE || !lockSet.contains(partition)) {
+      lockOnDemand(partition);
+    }
+    recorder.reading(database, partition);
+    return store.databases[database].tables[partition];
+  }
+
+  /// Everything about a change that can fail, short of its own allocations.
+  @Nullable Effects prepareChange(int database, int partition, long payloadBytes) {
+    if (undoLog != null) {
+      undoLog.checkRoom();
+    }
+    counters.increment(StoreCounter.CHANGES);
+    return recorder.writing(database, partition, payloadBytes);
+  }
+
+  boolean hasExpired(long record) {
+    long deadline = Records.deadline(record);
+    return deadline != Records.NO_DEADLINE && deadline < nowMillis();
+  }
+
+  /// Begins on one partition, or gives up if that is busy. For work that can be done later.
+  boolean tryBeginOn(int partition) {
+    declarePartition(partition);
+    if (tryBegin()) {
+      return true;
+    }
+    abandon();
+    return false;
+  }
+
+  @Nullable UndoLog undoLog() {
+    return undoLog;
+  }
+
+  Evictor evictor() {
+    if (evictor == null) {
+      evictor = new Evictor(this);
+    }
+    return evictor;
+  }
+
+  private void lockOnDemand(int partition) {
+    if (state != State.DYNAMIC) {
+      throw new IllegalStateException("partition " + partition + " is not locked");
+    }
+    locks.lockInTurn(partition);
+    lockSet.add(partition);
+  }
+
+  private UndoLog requireUndoLog() {
+    if (undoLog == null) {
+      throw new IllegalStateException("the transaction is not undoable");
+    }
+    return undoLog;
+  }
+
+  private void require(State expected) {
+    if (state != expected) {
+      throw new IllegalStateException("the transaction is " + state + ", not " + expected);
+    }
+  }
+}

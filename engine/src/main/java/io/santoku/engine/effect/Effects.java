@@ -1,0 +1,29 @@
+package io.santoku.engine.effect;
+
+import io.santoku.engine.memory.Slice;
+
+/// Every way in which stored data can change. Times are absolute and choices are already made, so
+/// applying the same effects in the same order always gives the same data.
+///
+/// The slices are good only during the call.
+public interface Effects {
+  /// Makes the key a string, whatever it was.
+  void putString(Cause cause, int database, Slice key, Slice value, long deadline);
+
+  /// Overwrites part of a string, which is first created or padded with zeros as needed.
+  void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes);
+
+  void setDeadline(Cause cause, int database, Slice key, long deadline);
+
+  void delete(Cause cause, int database, Slice key);
+
+  /// Gives the value and deadline to the target, replacing it, and deletes the key.
+  void move(int database, Slice key, int targetDatabase, Slice targetKey);
+
+  /// Gives a copy of the value and deadline to the target, replacing it.
+  void copy(int database, Slice key, int targetDatabase, Slice targetKey);
+
+  void swap(int database, int otherDatabase);
+
+  void flush(int database);
+}

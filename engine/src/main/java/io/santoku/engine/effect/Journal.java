@@ -1,0 +1,16 @@
+package io.santoku.engine.effect;
+
+/// Where committed effects go to be made safe. What "safe" means is the journal's own promise.
+///
+/// A reply is held until everything that it wrote or read is at or below the safe position.
+/// Positions start above zero. Any thread may call any method.
+public interface Journal {
+  /// Takes one transaction's effects and returns their position. It is called with the
+  /// transaction's locks held, which is what makes positions one total order, so it must not wait.
+  long append(long timeMillis, EffectBuffer effects);
+
+  long safePosition();
+
+  /// Calls `action` once, from any thread, when `position` is safe.
+  void whenSafe(long position, Runnable action);
+}

@@ -1,0 +1,166 @@
+package io.santoku.engine.lock;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
+
+/// The locks of a store's partitions. They belong to transactions, not threads.
+///
+/// There are two ways to take them. [#tryLockAll] takes all or none, and never waits while holding
+/// one. A [Waiter] whose turn it is takes them one by one in any order, and the lock that it awaits
+/// admits no newcomer. Only one waiter has the turn, so nobody deadlocks; turns come in order, so
+/// nobody starves.
+public final class PartitionLocks {
+  public static final int PARTITION_BITS = 8;
+  public static final int PARTITIONS = 1 << PARTITION_BITS;
+
+  private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
+  private static final int WORDS_PER_CACHE_LINE = 8;
+  private static final long FREE = 0;
+  private static final long HELD = 1;
+  private static final int NONE = -1;
+
+  /// How often a lock may be seen free and yet lost to another, as happens on a hot key.
+  private static final int ATTEMPTS = 16;
+
+  /// Tens of microseconds: far longer than a common command holds its lock.
+  private static final int SPINS = 1000;
+
+  private static final long MAX_PARK_NANOS = 1_000_000;
+
+  private final long[] words = new long[(PARTITIONS + 2) * WORDS_PER_CACHE_LINE];
+  private final WaiterQueue queue = new WaiterQueue();
+  private volatile int awaited = NONE;
+
+  /// Uses bits of the hash that tables do not.
+  public static int partitionOf(long hash) {
+    return (int) (hash >>> 32) & (PARTITIONS - 1);
+  }
+
+  /// Takes every lock of the set or, after a few brief attempts, none.
+  public boolean tryLockAll(LockSet locks) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      int taken = 0;
+      while (taken < locks.size() && tryLockAsNewcomer(locks.get(taken))) {
+        taken++;
+      }
+      if (taken == locks.size()) {
+        return true;
+      }
+      unlockFirst(locks, taken);
+      if (!awaitBriefly(locks.get(taken))) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  public void unlockAll(LockSet locks) {
+    unlockFirst(locks, locks.size());
+  }
+
+  /// Joins the queue. `wake` is called, from any thread, whenever another try is worthwhile.
+  public Waiter join(Runnable wake) {
+    return queue.join(wake);
+  }
+
+  /// Joins the queue and blocks until it is the new waiter's turn.
+  public Waiter awaitTurn() {
+    Thread thread = Thread.currentThread();
+    Waiter waiter = queue.join(() -> LockSupport.unpark(thread));
+    while (!waiter.hasTurn()) {
+      LockSupport.park(this);
+    }
+    return waiter;
+  }
+
+  /// Brings a waiter closer to holding `wanted`, without blocking. On success the caller takes over
+  /// the locks, which `wanted` then lists, and calls [#leave] after releasing them.
+  public boolean tryLockAll(LockSet wanted, Waiter waiter) {
+    if (!waiter.hasTurn()) {
+      return tryLockAll(wanted);
+    }
+    for (int i = 0; i < wanted.size(); i++) {
+      int partition = wanted.get(i);
+      if (!waiter.held.contains(partition)) {
+        if (!tryLockInTurn(partition)) {
+          return false;
+        }
+        waiter.held.add(partition);
+      }
+    }
+    wanted.addAll(waiter.held);
+    waiter.held.clear();
+    return true;
+  }
+
+  /// Blocks until it has the lock. Only for the waiter whose turn it is.
+  public void lockInTurn(int partition) {
+    for (long nanos = 1000;
+        !tryLockInTurn(partition);
+        nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
+      LockSupport.parkNanos(this, nanos);
+    }
+  }
+
+  /// Gives up a place in the queue, and any locks gathered there.
+  public void leave(Waiter waiter) {
+    if (waiter.hasTurn()) {
+      awaited = NONE;
+      unlockAll(waiter.held);
+      waiter.held.clear();
+    }
+    queue.leave(waiter);
+  }
+
+  /// Starts moving a lock's cache line to this core. Java has no prefetch-for-write, but a store to
+  /// a spare word of the line does the same, and unlike the lock's atomic update it does not stall.
+  public void prefetch(int partition) {
+    WORDS.setOpaque(words, wordOf(partition) + 1, FREE);
+  }
+
+  private boolean tryLockAsNewcomer(int partition) {
+    return awaited != partition && tryLock(partition);
+  }
+
+  private boolean tryLockInTurn(int partition) {
+    if (!tryLock(partition)) {
+      awaited = partition;
+      if (!awaitBriefly(partition) || !tryLock(partition)) {
+        return false;
+      }
+    }
+    if (awaited != NONE) {
+      awaited = NONE;
+    }
+    return true;
+  }
+
+  private boolean tryLock(int partition) {
+    return WORDS.compareAndSet(words, wordOf(partition), FREE, HELD);
+  }
+
+  /// Returns whether the lock was seen free.
+  @SuppressWarnings("ThreadPriorityCheck") // The yield is a courtesy; nothing relies on it.
+  private boolean awaitBriefly(int partition) {
+    for (int spin = 0; spin < SPINS; spin++) {
+      Thread.onSpinWait();
+      if ((long) WORDS.getAcquire(words, wordOf(partition)) == FREE) {
+        return true;
+      }
+    }
+    // The holder may be waiting for this very core.
+    Thread.yield();
+    return (long) WORDS.getAcquire(words, wordOf(partition)) == FREE;
+  }
+
+  private void unlockFirst(LockSet locks, int count) {
+    for (int i = 0; i < count; i++) {
+      WORDS.setRelease(words, wordOf(locks.get(i)), FREE);
+    }
+  }
+
+  private static int wordOf(int partition) {
+    return (partition + 1) * WORDS_PER_CACHE_LINE;
+  }
+}

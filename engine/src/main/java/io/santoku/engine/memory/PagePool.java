@@ -1,0 +1,128 @@
+package io.santoku.engine.memory;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Deals out runs of 64 KiB pages from one address space, lowest address first. Thread-safe.
+///
+/// A freed page keeps its memory for a while, since it is often needed again at once. If it is
+/// still free after two calls of [#age], [#discardIdle] gives it back to the system.
+final class PagePool {
+  static final int PAGE_SHIFT = 16;
+  static final int PAGE_BYTES = 1 << PAGE_SHIFT;
+
+  private static final int GROWTH_PAGES = 64;
+
+  /// Discarding holds the pool's lock, so it goes in short steps.
+  private static final int DISCARD_STEP_PAGES = 32;
+
+  private final AddressSpace space;
+  private final BitSet taken = new BitSet();
+  private final BitSet recentlyFreed = new BitSet();
+  private final BitSet freedEarlier = new BitSet();
+  private final BitSet idle = new BitSet();
+  private int lowestFreePage;
+  private int writablePages;
+
+  /// Read without the lock, but only for pages on which the reader owns a block.
+  private volatile @Nullable Slab[] slabByPage = new Slab[0];
+
+  PagePool(AddressSpace space) {
+    this.space = space;
+  }
+
+  synchronized Slab take(int pages, int blockBytes) {
+    int first = findRun(pages);
+    int end = first + pages;
+    if (end > writablePages) {
+      growTo(end);
+    }
+    taken.set(first, end);
+    recentlyFreed.clear(first, end);
+    freedEarlier.clear(first, end);
+    idle.clear(first, end);
+    var slab = new Slab(space.base() + bytes(first), pages, blockBytes);
+    Arrays.fill(slabByPage, first, end, slab);
+    return slab;
+  }
+
+  synchronized void giveBack(Slab slab) {
+    int first = pageOf(slab.start);
+    int end = first + slab.pages;
+    taken.clear(first, end);
+    recentlyFreed.set(first, end);
+    Arrays.fill(slabByPage, first, end, null);
+    lowestFreePage = Math.min(lowestFreePage, first);
+  }
+
+  Slab slabOf(long address) {
+    Slab slab = slabByPage[pageOf(address)];
+    if (slab == null) {
+      throw new IllegalStateException("no block at " + address);
+    }
+    return slab;
+  }
+
+  synchronized void age() {
+    idle.or(freedEarlier);
+    freedEarlier.clear();
+    freedEarlier.or(recentlyFreed);
+    recentlyFreed.clear();
+  }
+
+  /// Returns whether there was anything to discard.
+  synchronized boolean discardIdle() {
+    int last = idle.length() - 1;
+    if (last < 0) {
+      return false;
+    }
+    int first = Math.max(idle.previousClearBit(last) + 1, last + 1 - DISCARD_STEP_PAGES);
+    space.discard(bytes(first), bytes(last + 1 - first));
+    idle.clear(first, last + 1);
+    return true;
+  }
+
+  synchronized long takenBytes() {
+    return bytes(taken.cardinality());
+  }
+
+  /// Bytes of free pages that the system has not got back yet.
+  synchronized long retainedBytes() {
+    return bytes(recentlyFreed.cardinality() + freedEarlier.cardinality() + idle.cardinality());
+  }
+
+  private int findRun(int pages) {
+    lowestFreePage = taken.nextClearBit(lowestFreePage);
+    int first = lowestFreePage;
+    while (pages > 1) {
+      int nextTaken = taken.nextSetBit(first);
+      if (nextTaken < 0 || nextTaken - first >= pages) {
+        break;
+      }
+      first = taken.nextClearBit(nextTaken);
+    }
+    return first;
+  }
+
+  private void growTo(int neededPages) {
+    int limit = (int) (space.size() >>> PAGE_SHIFT);
+    if (neededPages > limit) {
+      throw new MemoryExhaustedException("all " + space.size() + " reserved bytes are in use");
+    }
+    int pages = Math.min(neededPages + GROWTH_PAGES, limit);
+    space.makeWritable(bytes(writablePages), bytes(pages - writablePages));
+    writablePages = pages;
+    if (pages > slabByPage.length) {
+      slabByPage = Arrays.copyOf(slabByPage, pages + pages / 2);
+    }
+  }
+
+  private int pageOf(long address) {
+    return (int) ((address - space.base()) >>> PAGE_SHIFT);
+  }
+
+  private static long bytes(int pages) {
+    return (long) pages << PAGE_SHIFT;
+  }
+}

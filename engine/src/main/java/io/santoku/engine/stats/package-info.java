@@ -1,0 +1,5 @@
+/// Counters that cost the hot path a plain increment.
+@NullMarked
+package io.santoku.engine.stats;
+
+import org.jspecify.annotations.NullMarked;

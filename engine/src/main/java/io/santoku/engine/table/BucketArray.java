@@ -1,0 +1,143 @@
+package io.santoku.engine.table;
+
+import io.santoku.engine.memory.BlockCache;
+import io.santoku.engine.memory.Memory;
+import java.util.Arrays;
+
+/// A table's head buckets: an array that grows and shrinks by one, addressed by linear hashing.
+///
+/// It is kept in segments of [#SEGMENT_BUCKETS], so that growing copies nothing; only the first
+/// segment starts small and doubles, which keeps a table of a few keys cheap. With `n` buckets, a
+/// hash picks one by as many low bits as `n - 1` has, or one bit fewer if that bucket is yet to be
+/// split off.
+final class BucketArray {
+  static final int SEGMENT_SHIFT = 6;
+  static final int SEGMENT_BUCKETS = 1 << SEGMENT_SHIFT;
+
+  private static final int SEGMENT_BYTES = SEGMENT_BUCKETS * Buckets.BYTES;
+
+  private long[] segments = new long[1];
+  private int count;
+  private int mask;
+
+  int count() {
+    return count;
+  }
+
+  int segmentCount() {
+    return Math.ceilDiv(count, SEGMENT_BUCKETS);
+  }
+
+  /// One past the last bucket of a segment.
+  int endOf(int segment) {
+    return Math.min((segment + 1) << SEGMENT_SHIFT, count);
+  }
+
+  long bytes() {
+    return count > SEGMENT_BUCKETS
+        ? (long) segmentCount() * SEGMENT_BYTES
+        : firstSegmentBytes(count);
+  }
+
+  int indexOf(long hash) {
+    int index = (int) hash & mask;
+    // Without a branch, which would be mispredicted up to half the time.
+    int notYetSplit = (count - 1 - index) >> 31;
+    return index & (mask >>> (notYetSplit & 1));
+  }
+
+  /// The bits that the hashes of all keys in a bucket have in common.
+  int maskOf(int index) {
+    int topBit = Integer.highestOneBit(mask);
+    return (index | topBit) < count ? mask : mask >>> 1;
+  }
+
+  /// The bucket that `index` is split from, and merges back into.
+  static int parentOf(int index) {
+    return index - Integer.highestOneBit(index);
+  }
+
+  long get(int index) {
+    return segments[index >>> SEGMENT_SHIFT] + offsetOf(index);
+  }
+
+  /// For prefetching without the lock: the result may be any address at all.
+  long peek(long hash) {
+    long[] current = segments;
+    int index = indexOf(hash);
+    int segment = index >>> SEGMENT_SHIFT;
+    return segment < current.length ? current[segment] + offsetOf(index) : 0;
+  }
+
+  /// Appends an empty bucket. If that fails, nothing changes.
+  void addLast(BlockCache blocks) {
+    if (count < SEGMENT_BUCKETS) {
+      resizeFirstSegment(count + 1, blocks);
+    } else if (count % SEGMENT_BUCKETS == 0) {
+      int segment = segmentCount();
+      if (segment == segments.length) {
+        segments = Arrays.copyOf(segments, 2 * segment);
+      }
+      segments[segment] = blocks.allocate(SEGMENT_BYTES);
+    }
+    Buckets.initialize(get(count));
+    setCount(count + 1);
+  }
+
+  /// Drops the last bucket, whatever it holds. If that fails, nothing changes.
+  void removeLast(BlockCache blocks) {
+    int last = count - 1;
+    if (last < SEGMENT_BUCKETS) {
+      resizeFirstSegment(last, blocks);
+    } else if (last % SEGMENT_BUCKETS == 0) {
+      blocks.free(get(last), SEGMENT_BYTES);
+    }
+    setCount(last);
+  }
+
+  /// Drops the last segment, whatever it holds. It cannot fail.
+  void removeLastSegment(BlockCache blocks) {
+    int segment = segmentCount() - 1;
+    blocks.free(segments[segment], segmentBytes(segment));
+    setCount(segment << SEGMENT_SHIFT);
+  }
+
+  void relocate(int segment, BlockCache blocks) {
+    segments[segment] = blocks.allocator().relocate(segments[segment], segmentBytes(segment));
+  }
+
+  private void resizeFirstSegment(int newCount, BlockCache blocks) {
+    int oldBytes = firstSegmentBytes(count);
+    int newBytes = firstSegmentBytes(newCount);
+    if (newBytes == oldBytes) {
+      return;
+    }
+    long resized = newBytes == 0 ? 0 : blocks.allocate(newBytes);
+    if (oldBytes > 0) {
+      Memory.copy(segments[0], resized, Math.min(oldBytes, newBytes));
+      blocks.free(segments[0], oldBytes);
+    }
+    segments[0] = resized;
+  }
+
+  private int segmentBytes(int segment) {
+    return segment == 0 ? firstSegmentBytes(Math.min(count, SEGMENT_BUCKETS)) : SEGMENT_BYTES;
+  }
+
+  private void setCount(int newCount) {
+    count = newCount;
+    mask = maskFor(newCount);
+  }
+
+  private static int firstSegmentBytes(int count) {
+    return count == 0 ? 0 : (maskFor(count) + 1) * Buckets.BYTES;
+  }
+
+  private static int maskFor(int count) {
+    return count <= 1 ? 0 : -1 >>> Integer.numberOfLeadingZeros(count - 1);
+  }
+
+  private static long offsetOf(int index) {
+    return (long) (index & (SEGMENT_BUCKETS - 1)) * Buckets.BYTES;
+  }
+}

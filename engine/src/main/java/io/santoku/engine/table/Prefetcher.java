@@ -1,0 +1,96 @@
+package io.santoku.engine.table;
+
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.Memory;
+
+/// Pulls the buckets and records of a batch of keys into the CPU's cache, ahead of their commands.
+///
+/// A lookup is two cache misses, one after the other. Touching every bucket of the batch in a tight
+/// loop, and then every record, lets the misses overlap; `set-100` and `get-100` rest on this.
+///
+/// It takes no lock, so it may follow stale pointers. It reads only where the allocator keeps
+/// memory mapped, and nothing that it reads is used as data.
+public final class Prefetcher {
+  public static final int CAPACITY = 32;
+
+  /// How much of a record to fetch. The processor streams the rest of a longer one by itself.
+  private static final int RECORD_BYTES = 120;
+
+  private static final int CHAIN_DEPTH = 2;
+
+  private final Allocator allocator;
+  private final Buckets buckets;
+  private final long[] pendingBuckets = new long[CAPACITY];
+  private final int[] pendingTags = new int[CAPACITY];
+  private final long[] records = new long[CAPACITY];
+  private int pending;
+  private int recordCount;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
+  private long sink;
+
+  public Prefetcher(Allocator allocator) {
+    this.allocator = allocator;
+    this.buckets = new Buckets(allocator);
+  }
+
+  /// Keys beyond the capacity are ignored.
+  public void add(KeyTable table, long hash) {
+    if (pending < CAPACITY) {
+      addBucket(table.peekHead(hash), Buckets.tagOf(hash));
+    }
+  }
+
+  public void run() {
+    recordCount = 0;
+    for (int depth = 0; depth < CHAIN_DEPTH; depth++) {
+      touchBuckets();
+      followBuckets();
+    }
+    pending = 0;
+    touchRecords();
+  }
+
+  private void addBucket(long bucket, int tag) {
+    if (allocator.isReadable(bucket, Buckets.BYTES)) {
+      pendingBuckets[pending] = bucket;
+      pendingTags[pending++] = tag;
+    }
+  }
+
+  private void touchBuckets() {
+    long sum = 0;
+    for (int i = 0; i < pending; i++) {
+      sum += Memory.peekLong(pendingBuckets[i]);
+    }
+    sink += sum;
+  }
+
+  private void followBuckets() {
+    int count = pending;
+    pending = 0;
+    for (int i = 0; i < count; i++) {
+      long bucket = pendingBuckets[i];
+      long slots = Buckets.slotsTagged(Memory.peekLong(bucket), pendingTags[i]);
+      if (slots == 0) {
+        addBucket(buckets.peekNext(bucket), pendingTags[i]);
+        continue;
+      }
+      long record = buckets.peekRecord(bucket, Buckets.firstOf(slots));
+      if (allocator.isReadable(record, RECORD_BYTES)) {
+        records[recordCount++] = record;
+      }
+    }
+  }
+
+  private void touchRecords() {
+    long sum = 0;
+    for (int i = 0; i < recordCount; i++) {
+      long record = records[i];
+      sum += Memory.peekLong(record);
+      sum += Memory.peekLong(record + 56);
+      sum += Memory.peekLong(record + RECORD_BYTES - Long.BYTES);
+    }
+    sink += sum;
+  }
+}

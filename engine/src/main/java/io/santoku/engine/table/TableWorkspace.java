@@ -1,0 +1,28 @@
+package io.santoku.engine.table;
+
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.BlockCache;
+
+/// What one thread needs in order to change tables: its stock of blocks, and room to work in.
+public final class TableWorkspace {
+  final BlockCache blocks;
+  final RecordList moving = new RecordList();
+
+  public TableWorkspace(Allocator allocator) {
+    this.blocks = new BlockCache(allocator);
+  }
+
+  public BlockCache blocks() {
+    return blocks;
+  }
+
+  /// Sets aside the one block that an insertion can need. Pass it to [#useSpare] just before that
+  /// insertion, which then cannot fail, or when it is no longer wanted.
+  public long takeSpare() {
+    return blocks.allocate(Buckets.BYTES);
+  }
+
+  public void useSpare(long spare) {
+    blocks.free(spare, Buckets.BYTES);
+  }
+}
