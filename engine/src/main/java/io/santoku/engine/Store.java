@@ -99,6 +99,10 @@ public final class Store {
     return garbage.keys();
   }
 
+  public int watchedKeys() {
+    return watches.size();
+  }
+
   public DatabaseSummary summary(int databaseNumber) {
     Database database = databases[databaseNumber];
     long withDeadline = database.sum(KeyTable::deadlineCount);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// A **declared** transaction names its locks and then takes all or none, without blocking:
 ///
-///     transaction.declareKey(hash);
+///     transaction.locks().addKey(hash);
 ///     if (transaction.tryBegin()) { ... transaction.commit(); }
 ///
 /// If that fails, it [joins the queue][#joinQueue] and tries again whenever it is woken. A
@@ -85,20 +85,9 @@ public final class Transaction implements AutoCloseable {
     return limit == 0 || meter.storeBytes() <= limit || evictor().makeRoom();
   }
 
-  public void declareKey(long hash) {
-    lockSet.add(PartitionLocks.partitionOf(hash));
-  }
-
-  public void declarePartition(int partition) {
-    lockSet.add(partition);
-  }
-
-  public void declare(LockSet partitions) {
-    lockSet.addAll(partitions);
-  }
-
-  public void declareEverything() {
-    lockSet.addEveryPartition();
+  /// Where to declare the locks of the transaction that is about to begin.
+  public LockSet locks() {
+    return lockSet;
   }
 
   /// Takes the declared locks. On failure they stay declared, for a try with a [Waiter] or for
@@ -146,6 +135,10 @@ public final class Transaction implements AutoCloseable {
     abandon();
     waiter = locks.awaitTurn();
     state = State.DYNAMIC;
+  }
+
+  public boolean isRunning() {
+    return state != State.IDLE;
   }
 
   /// From here on, changes can be undone. Returns the first savepoint.
@@ -242,7 +235,7 @@ public final class Transaction implements AutoCloseable {
 
   /// Begins on one partition, or gives up if that is busy. For work that can be done later.
   boolean tryBeginOn(int partition) {
-    declarePartition(partition);
+    lockSet.add(partition);
     if (tryBegin()) {
       return true;
     }

@@ -34,7 +34,7 @@ public final class Watcher implements AutoCloseable {
     var watch = new Watch(this, entry.databaseNumber(), entry.hash(), entry.exists());
     if (watches.add(watch)) {
       registry.add(watch);
-      partitions.add(PartitionLocks.partitionOf(entry.hash()));
+      partitions.addKey(entry.hash());
       if (entry.deadline() != NO_DEADLINE) {
         earliestDeadline = Math.min(earliestDeadline, entry.deadline());
       }

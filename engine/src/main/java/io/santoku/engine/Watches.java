@@ -26,6 +26,10 @@ final class Watches implements Effects {
     this.store = store;
   }
 
+  int size() {
+    return byHash.size();
+  }
+
   boolean any() {
     return !byHash.isEmpty();
   }

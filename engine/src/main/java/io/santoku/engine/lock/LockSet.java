@@ -27,6 +27,10 @@ public final class LockSet {
     }
   }
 
+  public void addKey(long hash) {
+    add(PartitionLocks.partitionOf(hash));
+  }
+
   public void addAll(LockSet other) {
     for (int i = 0; i < other.size; i++) {
       add(other.members[i]);

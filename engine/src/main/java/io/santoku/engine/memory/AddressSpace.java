@@ -45,7 +45,11 @@ public final class AddressSpace implements AutoCloseable {
     if (!LINUX && !SYSTEM.startsWith("Mac")) {
       throw new UnsupportedOperationException("Santoku needs Linux or macOS, not " + SYSTEM);
     }
-    return Libc.sysconf(PAGE_SIZE_QUERY) * Libc.sysconf(PHYSICAL_PAGES_QUERY);
+    return systemPageBytes() * Libc.sysconf(PHYSICAL_PAGES_QUERY);
+  }
+
+  public static long systemPageBytes() {
+    return Libc.sysconf(PAGE_SIZE_QUERY);
   }
 
   long base() {

@@ -95,12 +95,12 @@ final class PagePool {
   private int findRun(int pages) {
     lowestFreePage = taken.nextClearBit(lowestFreePage);
     int first = lowestFreePage;
-    while (pages > 1) {
-      int nextTaken = taken.nextSetBit(first);
-      if (nextTaken < 0 || nextTaken - first >= pages) {
-        break;
-      }
-      first = taken.nextClearBit(nextTaken);
+    if (pages == 1) {
+      return first;
+    }
+    for (int end = taken.nextSetBit(first); end >= 0 && end - first < pages; ) {
+      first = taken.nextClearBit(end);
+      end = taken.nextSetBit(first);
     }
     return first;
   }

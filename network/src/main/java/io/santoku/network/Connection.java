@@ -1,0 +1,345 @@
+package io.santoku.network;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.netty.channel.Channel;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.lock.Waiter;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/// One client: feeds its bytes to a [Session], and decides when that must wait.
+///
+/// A connection never blocks its event loop. It is *parked* while it queues for locks or lets
+/// others have a go, and *paused* while too many of its replies are unsent. Either way it goes on
+/// receiving, at a limited rate, because many clients send a whole pipeline before they read.
+///
+/// Only its event loop may call it, except where a method says otherwise.
+public final class Connection {
+  private static final System.Logger LOG = System.getLogger(Connection.class.getName());
+
+  private static final int BATCHES_PER_GO = 64;
+  private static final int WAITING_INTAKE_BYTES_PER_TICK = 4 << 20;
+  private static final int LOCK_POLL_MICROS = 50;
+
+  private final long id;
+  private final Worker worker;
+  private final Channel channel;
+  private final Endpoints endpoints;
+  private final Transaction transaction;
+  private final Backlog backlog;
+  private final Outbox outbox;
+  private final ClientTimers timers;
+  private final Runnable resume = this::resume;
+  private @Nullable Session session;
+  private @Nullable Waiter waiter;
+  private boolean parked;
+  private boolean paused;
+  private boolean inputEnded;
+
+  /// No further request will run.
+  private boolean finished;
+
+  private boolean closed;
+  private long waitingIntakeBytes;
+
+  Connection(long id, Worker worker, Channel channel) {
+    this.id = id;
+    this.worker = worker;
+    this.channel = channel;
+    this.endpoints = Endpoints.of(channel);
+    this.transaction = worker.transaction();
+    this.backlog = new Backlog(worker.allocator());
+    this.outbox = new Outbox(this, worker.chunks());
+    this.timers = new ClientTimers(worker.nowNanos());
+  }
+
+  /// Any thread may ask.
+  public long id() {
+    return id;
+  }
+
+  /// Any thread may ask.
+  public Endpoints endpoints() {
+    return endpoints;
+  }
+
+  /// Any thread may ask, and gets a recent answer.
+  public ClientTimers timers() {
+    return timers;
+  }
+
+  /// Any thread may ask. It is null for a client that was refused.
+  public @Nullable Session session() {
+    return session;
+  }
+
+  /// Any thread may ask, and gets a recent answer.
+  public int unprocessedBytes() {
+    return Math.max(backlog.length(), 0);
+  }
+
+  public Worker worker() {
+    return worker;
+  }
+
+  public Outbox outbox() {
+    return outbox;
+  }
+
+  /// Whether the session may start another request now.
+  public boolean canRun() {
+    paused = paused || (outbox.unsentBytes() != 0 && outbox.exceeds(limits().pauseAtBytes()));
+    return !parked && !paused && !finished && !outbox.hasOverflowed();
+  }
+
+  /// Begins the worker's transaction on the locks declared for it, or else parks the connection.
+  /// The session is then offered the same request again when it is worth another try.
+  public boolean tryBegin() {
+    Waiter queued = waiter;
+    if (queued == null) {
+      if (transaction.tryBegin()) {
+        return true;
+      }
+      queued = transaction.joinQueue(this::wake);
+    }
+    if (transaction.tryBegin(queued)) {
+      waiter = null;
+      return true;
+    }
+    waiter = queued;
+    parked = true;
+    if (queued.hasTurn()) {
+      var _ = channel.eventLoop().schedule(resume, LOCK_POLL_MICROS, MICROSECONDS);
+    }
+    return false;
+  }
+
+  /// Commits the worker's transaction, and holds its reply until what it saw is safe.
+  public void commit() {
+    outbox.dependOn(transaction.commit());
+  }
+
+  /// Parks the connection until the event loop has served the others.
+  public void letOthersRun() {
+    parked = true;
+    // A scheduled task waits for the next round of I/O; a plain one might not.
+    var _ = channel.eventLoop().schedule(resume, 0, MICROSECONDS);
+  }
+
+  /// Runs no further request, and closes once the replies so far are sent.
+  public void closeAfterReplies() {
+    finished = true;
+  }
+
+  /// Closes without sending what is left. Any thread may call it.
+  public void kill() {
+    execute(this::close);
+  }
+
+  void open(Door door) {
+    session = door.open(this);
+  }
+
+  void refuse(byte[] explanation) {
+    outbox.write(explanation);
+    closeAfterReplies();
+    flush();
+  }
+
+  void received(long address, int length) {
+    worker.counters().add(NetworkCounter.BYTES_RECEIVED, length);
+    timers.active(worker.nowNanos());
+    if (finished) {
+      return;
+    }
+    try {
+      if (backlog.isEmpty()) {
+        int done = serve(address, length);
+        if (done < length && !finished) {
+          backlog.append(address + done, length - done);
+        }
+      } else {
+        backlog.append(address, length);
+        serveBacklog();
+      }
+      limitInput(length);
+    } catch (MemoryExhaustedException full) {
+      drop(NetworkCounter.DROPPED_FOR_INPUT, full.getMessage());
+    }
+  }
+
+  /// The client will send no more, but may still be reading.
+  void inputEnded() {
+    inputEnded = true;
+    flush();
+  }
+
+  /// Sends the replies that are safe, and closes the connection if it has nothing left to do.
+  void flush() {
+    if (closed) {
+      return;
+    }
+    transaction.reportMemory();
+    long sent = outbox.flush(channel, worker.safePosition());
+    worker.counters().add(NetworkCounter.BYTES_SENT, sent);
+    if (outbox.hasOverflowed()) {
+      drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies passed the hard limit");
+    } else if (outbox.awaitedPosition() != 0) {
+      worker.hold(this);
+    } else if (isDone()) {
+      close();
+    }
+  }
+
+  /// Called from inside Netty's write path, so anything more than bookkeeping is left for later.
+  void replySent() {
+    timers.active(worker.nowNanos());
+    if (paused && !finished && !outbox.exceeds(limits().pauseAtBytes() / 2)) {
+      paused = false;
+      letOthersRun();
+    } else if (isDone() && !closed) {
+      execute(this::flush);
+    }
+  }
+
+  void tick(long nowNanos) {
+    if (waitingIntakeBytes > 0) {
+      receiveAtFullRate();
+    }
+    ClientLimits limits = limits();
+    boolean overSoftLimit =
+        limits.softOutputBytes() != 0 && outbox.unsentBytes() > limits.softOutputBytes();
+    if (timers.hasLasted(overSoftLimit, nowNanos, limits.softOutputTime())) {
+      drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies stayed over the soft limit");
+    } else if (outbox.hasInFlight()) {
+      if (timers.hasBeenIdleFor(limits.stallTimeout(), nowNanos)) {
+        drop(NetworkCounter.DROPPED_FOR_OUTPUT, "it has stopped reading its replies");
+      }
+    } else if (parked || !outbox.isEmpty()) {
+      timers.active(nowNanos); // It is the server that keeps the client waiting.
+    } else if (timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
+      close();
+    }
+  }
+
+  /// A bug in a command harms only the client that met it.
+  void failed(Throwable cause) {
+    LOG.log(ERROR, "Closing client " + endpoints.remote() + " after an internal error", cause);
+    close();
+  }
+
+  void close() {
+    finished = true;
+    var _ = channel.close();
+  }
+
+  /// Called once the channel has closed.
+  void release() {
+    finished = true;
+    closed = true;
+    leaveQueue();
+    backlog.close();
+    outbox.discard();
+    if (session != null) {
+      session.close();
+    }
+  }
+
+  ClientLimits limits() {
+    return worker.network().limits();
+  }
+
+  private int serve(long address, int length) {
+    int done = 0;
+    for (int batches = 0; session != null && done < length && canRun(); batches++) {
+      if (batches == BATCHES_PER_GO) {
+        letOthersRun();
+        break;
+      }
+      int consumed = session.serve(address + done, length - done);
+      if (consumed == 0) {
+        break;
+      }
+      done += consumed;
+    }
+    if (!parked) {
+      // The request that was queued for has been answered some other way, or must wait anyway.
+      leaveQueue();
+    }
+    return done;
+  }
+
+  private void serveBacklog() {
+    int done = serve(backlog.address(), backlog.length());
+    if (!closed) {
+      backlog.consume(done);
+    }
+  }
+
+  private void resume() {
+    if (closed) {
+      return;
+    }
+    parked = false;
+    try {
+      serveBacklog();
+      if (waitingIntakeBytes > 0 && canRun()) {
+        receiveAtFullRate();
+      }
+      flush();
+    } catch (RuntimeException | Error cause) {
+      failed(cause);
+    }
+  }
+
+  private void wake() {
+    execute(resume);
+  }
+
+  private void limitInput(int receivedBytes) {
+    if (session != null && backlog.length() + session.queuedBytes() > limits().maxInputBytes()) {
+      drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests passed client-query-buffer-limit");
+    } else if (parked || paused) {
+      waitingIntakeBytes += receivedBytes;
+      if (waitingIntakeBytes > WAITING_INTAKE_BYTES_PER_TICK) {
+        channel.config().setAutoRead(false);
+      }
+    }
+  }
+
+  private void receiveAtFullRate() {
+    waitingIntakeBytes = 0;
+    channel.config().setAutoRead(true);
+  }
+
+  private boolean isDone() {
+    return (finished || (inputEnded && !parked && !paused)) && outbox.isEmpty();
+  }
+
+  private void leaveQueue() {
+    if (waiter != null) {
+      transaction.leaveQueue(waiter);
+      waiter = null;
+    }
+  }
+
+  private void drop(NetworkCounter counter, @Nullable String reason) {
+    if (channel.isOpen()) {
+      worker.counters().increment(counter);
+      LOG.log(WARNING, "Dropping client " + endpoints.remote() + ": " + reason);
+    }
+    close();
+  }
+
+  private void execute(Runnable task) {
+    try {
+      channel.eventLoop().execute(task);
+    } catch (RejectedExecutionException stopping) {
+      // The loop closes every connection as it stops.
+    }
+  }
+}

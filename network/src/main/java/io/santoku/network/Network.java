@@ -1,0 +1,146 @@
+package io.santoku.network;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.channel.Channel;
+import io.santoku.engine.Store;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.stats.Counters;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/// A server's event loops and clients. Its public methods are thread-safe.
+public final class Network implements AutoCloseable {
+  private static final int TICKS_PER_MEMORY_REVIEW = 10;
+  private static final int DISCARD_STEPS_PER_TICK = 16;
+
+  private final Transport transport;
+  private final Allocator allocator = new Allocator();
+  private final Users users = new Users();
+  private final Counters<NetworkCounter> counters = new Counters<>(NetworkCounter.class);
+  private final Rates rates = new Rates(counters);
+  private final List<Worker> workers = new ArrayList<>();
+  private final Listeners listeners;
+  private final AtomicInteger clientCount = new AtomicInteger();
+  private volatile ClientLimits limits;
+
+  // These belong to the first loop, which accepts clients and does the chores.
+  private long lastClientId;
+  private long ticks;
+
+  /// Starts the loops. It throws if the system will not give the transport what it needs.
+  public Network(Store store, Transport transport, int loops, ClientLimits limits) {
+    this.transport = transport;
+    this.limits = limits;
+    try {
+      for (int index = 0; index < loops; index++) {
+        workers.add(new Worker(this, store, index));
+      }
+    } catch (RuntimeException failure) {
+      stopWorkers();
+      throw failure;
+    }
+    this.listeners = new Listeners(this, workers.getFirst().loop());
+    workers.forEach(Worker::start);
+    var _ =
+        workers
+            .getFirst()
+            .loop()
+            .scheduleWithFixedDelay(this::tick, 0, Worker.TICK_NANOS, NANOSECONDS);
+  }
+
+  public Listeners listeners() {
+    return listeners;
+  }
+
+  public Transport transport() {
+    return transport;
+  }
+
+  public int loopCount() {
+    return workers.size();
+  }
+
+  /// The memory of clients' buffers.
+  public Allocator allocator() {
+    return allocator;
+  }
+
+  public Users users() {
+    return users;
+  }
+
+  public Counters<NetworkCounter> counters() {
+    return counters;
+  }
+
+  public Rates rates() {
+    return rates;
+  }
+
+  public ClientLimits limits() {
+    return limits;
+  }
+
+  public void setLimits(ClientLimits limits) {
+    this.limits = limits;
+  }
+
+  public int clientCount() {
+    return clientCount.get();
+  }
+
+  /// The open connections, oldest first.
+  public List<Connection> connections() {
+    var all = new ArrayList<Connection>();
+    workers.forEach(worker -> all.addAll(worker.connections()));
+    all.sort(Comparator.comparingLong(Connection::id));
+    return all;
+  }
+
+  /// Closes every socket, ends every thread and frees every buffer. Not for an event loop.
+  @Override
+  public void close() {
+    listeners.close();
+    stopWorkers();
+  }
+
+  void assign(Channel accepted, Door door) {
+    long id = ++lastClientId;
+    workers.get((int) (id % workers.size())).adopt(accepted, door, id);
+  }
+
+  /// Counts a client in, or says why not.
+  Door.@Nullable Refusal admit(Connection connection) {
+    if (limits.protectedMode() && !users.requiresLogin() && !connection.endpoints().isLocal()) {
+      return Door.Refusal.PROTECTED_MODE;
+    }
+    if (clientCount.incrementAndGet() > limits.maxClients()) {
+      left();
+      return Door.Refusal.TOO_MANY_CLIENTS;
+    }
+    return null;
+  }
+
+  void left() {
+    clientCount.decrementAndGet();
+  }
+
+  private void tick() {
+    rates.sample(System.nanoTime());
+    if (++ticks % TICKS_PER_MEMORY_REVIEW == 0) {
+      allocator.ageFreePages();
+    }
+    for (int step = 0; step < DISCARD_STEPS_PER_TICK && allocator.discardIdlePages(); step++) {}
+  }
+
+  private void stopWorkers() {
+    workers.forEach(Worker::stop);
+    workers.forEach(Worker::awaitStop);
+    workers.forEach(Worker::close);
+    allocator.close();
+  }
+}

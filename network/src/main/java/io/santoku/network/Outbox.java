@@ -1,0 +1,193 @@
+package io.santoku.network;
+
+import io.netty.channel.Channel;
+import io.santoku.engine.memory.Memory;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/// A connection's replies on their way out, written straight into the buffers that are sent.
+///
+/// A chunk is *filled*, then *held* until the journal position that it depends on is safe, then *in
+/// flight* until the kernel has taken it. An idle connection has none. Past the hard limit, further
+/// bytes are thrown away, so that the command that writes them can finish before the client is
+/// dropped.
+public final class Outbox {
+  /// The most that [#reserve] gives at once.
+  public static final int MAX_RESERVED_BYTES = 4096;
+
+  private static final long UNSTAMPED = -1;
+
+  /// Bounds what replies that are sent one by one can waste in mostly empty chunks.
+  private static final int MAX_CHUNKS_BEYOND_PAYLOAD = 512;
+
+  private final Connection connection;
+  private final ChunkPool pool;
+  private final Deque<Chunk> held = new ArrayDeque<>(2);
+  private @Nullable Chunk filling;
+  private long position;
+  private long end;
+  private long dependency;
+  private long unsentBytes;
+  private int unsentChunks;
+  private boolean overflowed;
+
+  Outbox(Connection connection, ChunkPool pool) {
+    this.connection = connection;
+    this.pool = pool;
+  }
+
+  /// Returns where up to `length` bytes may be written. Follow it with [#advanceTo].
+  public long reserve(int length) {
+    if (end - position < length) {
+      startChunk(length);
+    }
+    return position;
+  }
+
+  /// Where the next byte goes. Between flushes, it differs if and only if something was written.
+  public long position() {
+    return position;
+  }
+
+  public void advanceTo(long address) {
+    position = address;
+  }
+
+  public void write(long from, int length) {
+    for (int done = 0; done < length; ) {
+      int count = room(length - done);
+      Memory.copy(from + done, position, count);
+      position += count;
+      done += count;
+    }
+  }
+
+  public void write(byte[] bytes) {
+    for (int done = 0; done < bytes.length; ) {
+      int count = room(bytes.length - done);
+      Memory.copy(bytes, done, position, count);
+      position += count;
+      done += count;
+    }
+  }
+
+  /// Bytes that the kernel has not taken yet. From another thread, a recent value.
+  public long unsentBytes() {
+    return unsentBytes;
+  }
+
+  /// Holds the replies written so far, and all later ones, until a journal position is safe.
+  void dependOn(long journalPosition) {
+    dependency = Math.max(dependency, journalPosition);
+  }
+
+  boolean hasOverflowed() {
+    return overflowed;
+  }
+
+  boolean exceeds(long bytes) {
+    return unsentBytes > bytes
+        || unsentChunks > bytes / ChunkPool.CHUNK_BYTES + MAX_CHUNKS_BEYOND_PAYLOAD;
+  }
+
+  boolean isEmpty() {
+    return unsentChunks == 0 && filling == null;
+  }
+
+  /// Whether the client, and not the journal, is what some replies are waiting for.
+  boolean hasInFlight() {
+    return unsentChunks > held.size();
+  }
+
+  /// The journal position that the oldest held reply waits for, or zero.
+  long awaitedPosition() {
+    Chunk first = held.peekFirst();
+    return first == null ? 0 : first.heldUntil;
+  }
+
+  /// Sends, in one write, every reply whose position is safe. Returns how many bytes that is.
+  long flush(Channel channel, long safePosition) {
+    seal();
+    stampNewChunks();
+    long bytes = 0;
+    while (!overflowed && !held.isEmpty() && held.getFirst().heldUntil <= safePosition) {
+      Chunk chunk = held.removeFirst();
+      bytes += chunk.writerIndex();
+      var _ = channel.write(chunk, channel.voidPromise());
+    }
+    if (bytes > 0) {
+      channel.flush();
+    }
+    return bytes;
+  }
+
+  /// Called when a chunk has been sent, or never will be.
+  void sent(Chunk chunk) {
+    unsentBytes -= chunk.writerIndex();
+    unsentChunks--;
+    connection.replySent();
+  }
+
+  /// Throws away whatever is not in flight.
+  void discard() {
+    seal();
+    while (!held.isEmpty()) {
+      held.removeFirst().release();
+    }
+  }
+
+  private int room(int wanted) {
+    if (position == end) {
+      startChunk(wanted);
+    }
+    return (int) Math.min(wanted, end - position);
+  }
+
+  private void startChunk(int wanted) {
+    if (overflowed && filling != null) {
+      position = filling.address;
+      return;
+    }
+    seal();
+    Chunk chunk = wanted >= ChunkPool.LARGE_CHUNK_BYTES ? pool.takeLarge() : pool.take();
+    filling = chunk;
+    position = chunk.address;
+    end = position + chunk.capacity();
+  }
+
+  private void seal() {
+    Chunk chunk = filling;
+    if (chunk == null) {
+      return;
+    }
+    chunk.writerIndex((int) (position - chunk.address));
+    chunk.outbox = this;
+    chunk.heldUntil = UNSTAMPED;
+    held.addLast(chunk);
+    unsentBytes += chunk.writerIndex();
+    unsentChunks++;
+    overflowed |= unsentBytes > connection.limits().dropAtBytes();
+    filling = null;
+    position = 0;
+    end = 0;
+  }
+
+  /// A long reply fills chunks before its transaction commits, so positions are known only now.
+  private void stampNewChunks() {
+    Chunk last = held.peekLast();
+    if (last == null || last.heldUntil != UNSTAMPED) {
+      return;
+    }
+    if (held.size() == 1) {
+      last.heldUntil = dependency;
+      return;
+    }
+    for (Chunk chunk : held.reversed()) {
+      if (chunk.heldUntil != UNSTAMPED) {
+        break;
+      }
+      chunk.heldUntil = dependency;
+    }
+  }
+}

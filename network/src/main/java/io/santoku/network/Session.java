@@ -1,0 +1,15 @@
+package io.santoku.network;
+
+/// A protocol's state for one connection. Only the connection's event loop calls it.
+public interface Session extends AutoCloseable {
+  /// Runs a batch of the requests that start at `input`, for as long as the connection [can
+  /// run][Connection#canRun], and returns how many bytes it is done with. The rest is offered again
+  /// later, perhaps at another address.
+  int serve(long input, int length);
+
+  /// Bytes of requests that the session is keeping for later, which count as unprocessed input.
+  long queuedBytes();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,197 @@
+package io.santoku.network;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.RecvByteBufAllocator;
+import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import io.santoku.engine.Store;
+import io.santoku.engine.Threads;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Journal;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.stats.Counters;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// One event loop, and everything that its connections share. A request runs on the loop that read
+/// it. Only the loop's thread may use a worker, except where a method says otherwise.
+public final class Worker {
+  static final long TICK_NANOS = 100_000_000;
+
+  private static final int STOP_TIMEOUT_SECONDS = 5;
+
+  /// What a door keeps for each loop. It is closed after the loop has stopped.
+  public interface Local extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  private final Network network;
+  private final ChunkPool chunks;
+  private final RecvByteBufAllocator receiveAllocator;
+  private final EventLoop loop;
+  private final Transaction transaction;
+  private final Counters<NetworkCounter>.Local counters;
+  private final @Nullable HeldReplies heldReplies;
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private final Map<Class<?>, Local> locals = new HashMap<>();
+  private volatile @Nullable Thread thread;
+  private long nowNanos = System.nanoTime();
+
+  Worker(Network network, Store store, int index) {
+    this.network = network;
+    this.chunks = new ChunkPool(network.allocator());
+    this.receiveAllocator = chunks.asReceiveAllocator();
+    ThreadFactory threads = task -> newThread(task, "santoku-loop-" + index);
+    // A loop by itself: a group would leave one of Netty's global threads behind when it stops.
+    this.loop = new SingleThreadIoEventLoop(null, threads, network.transport().handler(chunks));
+    this.transaction = store.newTransaction();
+    this.counters = network.counters().newLocal();
+    Journal journal = store.journal();
+    this.heldReplies = journal == null ? null : new HeldReplies(loop, journal);
+  }
+
+  public Network network() {
+    return network;
+  }
+
+  /// Used by one connection at a time, and never left running between them.
+  public Transaction transaction() {
+    return transaction;
+  }
+
+  public Counters<NetworkCounter>.Local counters() {
+    return counters;
+  }
+
+  /// For buffers that belong to clients, which do not count as data.
+  public Allocator allocator() {
+    return network.allocator();
+  }
+
+  /// This loop's one instance of a type, made on first use.
+  public <T extends Local> T local(Class<T> type, Function<Worker, T> factory) {
+    return type.cast(locals.computeIfAbsent(type, _ -> factory.apply(this)));
+  }
+
+  EventLoop loop() {
+    return loop;
+  }
+
+  ChunkPool chunks() {
+    return chunks;
+  }
+
+  long nowNanos() {
+    return nowNanos;
+  }
+
+  long safePosition() {
+    return heldReplies == null ? Long.MAX_VALUE : heldReplies.safePosition();
+  }
+
+  void hold(Connection connection) {
+    if (heldReplies != null) {
+      heldReplies.add(connection);
+    }
+  }
+
+  /// Any thread may look.
+  Collection<Connection> connections() {
+    return connections;
+  }
+
+  void start() {
+    var _ = loop.scheduleWithFixedDelay(this::tick, TICK_NANOS, TICK_NANOS, NANOSECONDS);
+  }
+
+  /// Takes over a newly accepted channel. Any thread may call it.
+  void adopt(Channel channel, Door door, long id) {
+    loop.execute(() -> register(channel, door, id));
+  }
+
+  void remove(Connection connection) {
+    if (connections.remove(connection)) {
+      if (connection.session() != null) {
+        network.left();
+      }
+      if (heldReplies != null) {
+        heldReplies.remove(connection);
+      }
+      connection.release();
+    }
+  }
+
+  /// Closes the connections and begins to stop the loop. Any thread may call it.
+  void stop() {
+    var _ = loop.shutdownGracefully(0, STOP_TIMEOUT_SECONDS, SECONDS);
+  }
+
+  void awaitStop() {
+    if (thread != null) {
+      Threads.joinUninterruptibly(thread);
+    }
+  }
+
+  /// Frees what the loop used. Call it once every loop has stopped.
+  void close() {
+    connections.forEach(this::remove);
+    locals.values().forEach(Local::close);
+    chunks.close();
+    transaction.close();
+    counters.close();
+  }
+
+  private void register(Channel channel, Door door, long id) {
+    if (loop.isShuttingDown()) {
+      channel.unsafe().closeForcibly();
+      return;
+    }
+    channel.config().setRecvByteBufAllocator(receiveAllocator);
+    channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+    var connection = new Connection(id, this, channel);
+    network.transport().configure(channel, network.limits().keepAlive());
+    channel.pipeline().addLast(new ConnectionHandler(connection));
+    connections.add(connection);
+    Door.Refusal refusal = network.admit(connection);
+    if (refusal == null) {
+      counters.increment(NetworkCounter.CONNECTIONS_ACCEPTED);
+      connection.open(door);
+    } else {
+      counters.increment(NetworkCounter.CONNECTIONS_REFUSED);
+    }
+    loop.register(channel)
+        .addListener(registration -> {
+          if (!registration.isSuccess()) {
+            remove(connection);
+          } else if (refusal != null) {
+            connection.refuse(door.explain(refusal));
+          }
+        });
+  }
+
+  private void tick() {
+    nowNanos = System.nanoTime();
+    for (Connection connection : connections) {
+      connection.tick(nowNanos);
+    }
+    transaction.trim();
+  }
+
+  private Thread newThread(Runnable task, String name) {
+    var created = new FastThreadLocalThread(task, name);
+    thread = created;
+    return created;
+  }
+}
