@@ -1,0 +1,119 @@
+package io.santoku.redis;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.table.Prefetcher;
+import io.santoku.network.Worker;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.protocol.ProtocolException;
+import io.santoku.redis.protocol.Request;
+import io.santoku.redis.protocol.RequestParser;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// The next few requests of a pipeline, parsed together so that their keys can be fetched from
+/// memory together. Each event loop reuses one.
+final class Batch implements AutoCloseable {
+  private static final int CAPACITY = Prefetcher.CAPACITY;
+
+  /// One request, and what is known of it before it runs.
+  static final class Item {
+    final Request request = new Request();
+    int bytes;
+    @Nullable Command command;
+
+    /// Whether there is a command, and it accepts this many arguments.
+    boolean isWellFormed;
+
+    long firstKeyHash;
+  }
+
+  private final CommandTable commands;
+  private final Transaction transaction;
+  private final Store store;
+  private final GrowableBuffer inlineWords;
+  private final Item[] items = new Item[CAPACITY];
+  private int size;
+
+  Batch(CommandTable commands, Worker worker) {
+    this.commands = commands;
+    this.transaction = worker.transaction();
+    this.store = transaction.store();
+    this.inlineWords = new GrowableBuffer(worker.allocator());
+    Arrays.setAll(items, _ -> new Item());
+  }
+
+  int size() {
+    return size;
+  }
+
+  Item get(int index) {
+    return items[index];
+  }
+
+  /// Parses as many whole requests as fit. It throws only if the very first is malformed: a later
+  /// one must wait its turn, and the requests before it may yet change the limits that it broke.
+  void parse(RequestParser parser, long start, long end) throws ProtocolException {
+    size = 0;
+    try {
+      boolean inline = false;
+      // An inline request ends a batch, as the next one would overwrite its words.
+      for (long at = start; at < end && size < CAPACITY && !inline; at += items[size++].bytes) {
+        Item item = items[size];
+        inline = RequestParser.isInline(at);
+        item.bytes =
+            inline
+                ? parser.parseInline(at, end, item.request, inlineWords)
+                : parser.parse(at, end, item.request);
+        if (item.bytes == RequestParser.INCOMPLETE) {
+          item.request.clear();
+          break;
+        }
+        resolve(item);
+      }
+    } catch (ProtocolException malformed) {
+      items[size].request.clear();
+      if (size == 0) {
+        throw malformed;
+      }
+    }
+    if (size > 0) {
+      parser.reset();
+    }
+  }
+
+  void prefetch(int database) {
+    if (size > 1) {
+      for (int i = 0; i < size; i++) {
+        Item item = items[i];
+        if (item.isWellFormed && item.command != null && item.command.firstKey() != 0) {
+          transaction.expect(database, item.firstKeyHash);
+        }
+      }
+      transaction.prefetch();
+    }
+  }
+
+  void clear() {
+    while (size > 0) {
+      items[--size].request.clear();
+    }
+  }
+
+  @Override
+  public void close() {
+    inlineWords.close();
+  }
+
+  private void resolve(Item item) {
+    Request request = item.request;
+    Command command = request.count() == 0 ? null : commands.find(request);
+    item.command = command;
+    item.isWellFormed = command != null && command.accepts(request.count());
+    if (command != null && item.isWellFormed) {
+      item.firstKeyHash = command.firstKeyHash(request, store);
+    }
+  }
+}

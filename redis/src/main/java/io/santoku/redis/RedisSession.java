@@ -1,0 +1,40 @@
+package io.santoku.redis;
+
+import io.santoku.network.Connection;
+import io.santoku.network.Session;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.protocol.RequestParser;
+
+/// One connection to the Redis door.
+final class RedisSession implements Session, Client.Owner {
+  private final Dispatcher dispatcher;
+  private final Client client;
+  private final RequestParser parser = new RequestParser();
+
+  RedisSession(Dispatcher dispatcher, Connection connection) {
+    this.dispatcher = dispatcher;
+    this.client = new Client(connection);
+  }
+
+  @Override
+  public Client client() {
+    return client;
+  }
+
+  @Override
+  public int serve(long input, int length) {
+    return dispatcher.serve(client, parser, input, length);
+  }
+
+  @Override
+  public long queuedBytes() {
+    CommandQueue queue = client.queue();
+    return queue == null ? 0 : queue.bytes();
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

@@ -1,0 +1,69 @@
+package io.santoku.redis.admin;
+
+import io.santoku.engine.Watcher;
+import io.santoku.network.Connection;
+import io.santoku.network.Users;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.command.ServerState;
+import java.util.ArrayList;
+import java.util.List;
+
+/// The Redis clients of a server, as `CLIENT LIST` shows them.
+final class Clients {
+  private Clients() {}
+
+  /// Oldest first.
+  static List<Client> of(ServerState server) {
+    var clients = new ArrayList<Client>();
+    for (Connection connection : server.network().connections()) {
+      if (connection.session() instanceof Client.Owner owner) {
+        clients.add(owner.client());
+      }
+    }
+    return clients;
+  }
+
+  /// One line, with all of Redis's fields in Redis's order, since frameworks parse it. Those about
+  /// buffers that do not exist here are zero.
+  static String describe(Client client) {
+    Connection connection = client.connection;
+    CommandQueue queue = client.queue();
+    Watcher watcher = client.watcher();
+    Command last = client.lastCommand;
+    long input = connection.unprocessedBytes();
+    long queued = queue == null ? 0 : queue.bytes();
+    long output = connection.outbox().unsentBytes();
+    return ("id=" + connection.id())
+        + (" addr=" + connection.endpoints().remote())
+        + (" laddr=" + connection.endpoints().local())
+        + (" fd=" + connection.endpoints().descriptor())
+        + (" name=" + client.name)
+        + (" age=" + connection.timers().ageSeconds())
+        + (" idle=" + connection.timers().idleSeconds())
+        + (" flags=" + flags(client))
+        + (" db=" + client.database)
+        + " sub=0 psub=0 ssub=0"
+        + (" multi=" + (queue == null ? -1 : queue.size()))
+        + (" watch=" + (watcher == null ? 0 : watcher.size()))
+        + (" qbuf=" + input + " qbuf-free=0 argv-mem=0")
+        + (" multi-mem=" + queued + " rbs=0 rbp=0 obl=0 oll=0")
+        + (" omem=" + output)
+        + (" tot-mem=" + (input + queued + output))
+        + (" events=" + (output > 0 ? "rw" : "r"))
+        + (" cmd=" + (last == null ? "NULL" : last.name()))
+        + (" user=" + Users.DEFAULT_USER + " redir=-1")
+        + (" resp=" + client.reply.version())
+        + (" lib-name=" + client.libraryName)
+        + (" lib-ver=" + client.libraryVersion + "\n");
+  }
+
+  private static String flags(Client client) {
+    String flags =
+        (client.queue() == null ? "" : "x")
+            + (client.connection.endpoints().isUnixSocket() ? "U" : "")
+            + (client.noTouch ? "T" : "");
+    return flags.isEmpty() ? "N" : flags;
+  }
+}

@@ -1,0 +1,89 @@
+package io.santoku.redis.admin;
+
+import static io.santoku.redis.command.Flag.ADMIN;
+import static io.santoku.redis.command.Flag.LOADING;
+import static io.santoku.redis.command.Flag.NOSCRIPT;
+import static io.santoku.redis.command.Flag.STALE;
+import static io.santoku.redis.command.Group.SERVER;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Configuration;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import io.santoku.redis.text.Glob;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/// `CONFIG`: reading and changing settings while the server runs.
+public final class ConfigCommands {
+  public static final List<Command> ALL =
+      List.of(
+          CommandTable.container(SERVER, "CONFIG", "Holds the commands about settings."),
+          CommandTable.help(SERVER, "CONFIG"),
+          config("GET parameter...", -3, "Returns the settings that match any of the patterns.")
+              .handledBy(ConfigCommands::get),
+          config("SET (parameter value)...", -4, "Changes all of the settings, or none.")
+              .handledBy(ConfigCommands::set),
+          config("RESETSTAT", 2, "Resets the counters that INFO shows.")
+              .handledBy(ConfigCommands::resetCounters));
+
+  private ConfigCommands() {}
+
+  private static CommandBuilder config(String usage, int arity, String summary) {
+    return SERVER
+        .command("CONFIG|" + usage, summary)
+        .arity(arity)
+        .flags(ADMIN, NOSCRIPT, LOADING, STALE);
+  }
+
+  private static void get(Call call, Request arguments, Reply reply) {
+    Map<String, String> values = call.server().host().configuration().values();
+    // By setting; as in Redis, one that is named exactly is echoed in the client's own spelling.
+    var spellings = new LinkedHashMap<String, String>();
+    for (int i = 2; i < arguments.count(); i++) {
+      String asked = arguments.excerpt(i);
+      if (values.containsKey(asked.toLowerCase(Locale.ROOT))) {
+        spellings.putIfAbsent(asked.toLowerCase(Locale.ROOT), asked);
+        continue;
+      }
+      Glob pattern = Glob.ignoringCase(arguments.bytes(i));
+      for (String name : values.keySet()) {
+        if (pattern.matches(name.getBytes(ISO_8859_1), name.length())) {
+          spellings.putIfAbsent(name, name);
+        }
+      }
+    }
+    reply.map(spellings.size());
+    spellings.forEach((name, spelling) -> reply.field(spelling, values.getOrDefault(name, "")));
+  }
+
+  private static void set(Call call, Request arguments, Reply reply) {
+    if (arguments.count() % 2 != 0) {
+      throw ErrorReply.syntax();
+    }
+    var changes = new ArrayList<Map.Entry<String, String>>();
+    for (int i = 2; i < arguments.count(); i += 2) {
+      changes.add(Map.entry(arguments.text(i), arguments.text(i + 1)));
+    }
+    try {
+      call.server().host().configuration().set(changes);
+    } catch (Configuration.RefusedException refused) {
+      throw new ErrorReply("ERR " + refused.getMessage());
+    }
+    reply.ok();
+  }
+
+  private static void resetCounters(Call call, Request arguments, Reply reply) {
+    call.server().store().counters().reset();
+    call.server().network().counters().reset();
+    reply.ok();
+  }
+}

@@ -1,0 +1,211 @@
+package io.santoku.redis.admin;
+
+import io.santoku.engine.DatabaseSummary;
+import io.santoku.engine.MemoryPolicy;
+import io.santoku.engine.Store;
+import io.santoku.engine.StoreCounter;
+import io.santoku.engine.memory.AddressSpace;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.network.Network;
+import io.santoku.network.NetworkCounter;
+import io.santoku.redis.command.ServerState;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Set;
+
+/// The text of one `INFO` reply, under Redis's field names. A field with no meaning here is left
+/// out. It takes no lock, so its figures are recent rather than of one moment.
+final class InfoReport {
+  private static final Set<String> EVERY_SECTION = Set.of("all", "everything", "default");
+  private static final String SIZE_UNITS = "KMGTP";
+
+  private final ServerState server;
+  private final Store store;
+  private final Network network;
+  private final StringBuilder text = new StringBuilder();
+
+  InfoReport(ServerState server) {
+    this.server = server;
+    this.store = server.store();
+    this.network = server.network();
+  }
+
+  /// The sections are named in lower case; none means all.
+  String render(Set<String> wanted) {
+    var sections = new LinkedHashMap<String, Runnable>();
+    sections.put("Server", this::server);
+    sections.put("Clients", this::clients);
+    sections.put("Memory", this::memory);
+    sections.put("Persistence", this::persistence);
+    sections.put("Stats", this::stats);
+    sections.put("Replication", this::replication);
+    sections.put("CPU", this::cpu);
+    sections.put("Modules", () -> {});
+    sections.put("Cluster", () -> field("cluster_enabled", 0));
+    sections.put("Keyspace", this::keyspace);
+    boolean all = wanted.isEmpty() || wanted.stream().anyMatch(EVERY_SECTION::contains);
+    sections.forEach((title, section) -> {
+      if (all || wanted.contains(title.toLowerCase(Locale.ROOT))) {
+        text.append(text.isEmpty() ? "# " : "\r\n# ").append(title).append("\r\n");
+        section.run();
+      }
+    });
+    return text.toString();
+  }
+
+  private void server() {
+    long uptimeSeconds = (System.nanoTime() - server.startedNanos()) / 1_000_000_000;
+    field("redis_version", ServerState.REDIS_VERSION);
+    field("santoku_version", server.host().version());
+    field("redis_mode", "standalone");
+    field(
+        "os",
+        String.join(
+            " ",
+            System.getProperty("os.name"),
+            System.getProperty("os.version"),
+            System.getProperty("os.arch")));
+    field("arch_bits", 64);
+    field("java_version", Runtime.version());
+    field("multiplexing_api", network.transport().label());
+    field("event_loops", network.loopCount());
+    field("process_id", ProcessHandle.current().pid());
+    field("run_id", server.runId());
+    field("tcp_port", server.host().port());
+    field("server_time_usec", store.clock().millis() * 1000);
+    field("uptime_in_seconds", uptimeSeconds);
+    field("uptime_in_days", uptimeSeconds / (24 * 60 * 60));
+  }
+
+  private void clients() {
+    field("connected_clients", network.clientCount());
+    field("maxclients", network.limits().maxClients());
+    field("blocked_clients", 0);
+    field(
+        "watching_clients",
+        Clients.of(server).stream().filter(client -> client.watcher() != null).count());
+    field("total_watched_keys", store.watchedKeys());
+  }
+
+  private void memory() {
+    long used = store.usedBytes();
+    MemoryPolicy policy = store.memoryPolicy();
+    Allocator allocator = server.engine().allocator();
+    size("used_memory", used);
+    size("used_memory_peak", store.peakBytes());
+    ProcessUsage.read()
+        .ifPresent(usage -> {
+          size("used_memory_rss", usage.residentBytes());
+          ratio("mem_fragmentation_ratio", usage.residentBytes(), used);
+          field("mem_fragmentation_bytes", usage.residentBytes() - used);
+        });
+    long allocated = allocator.allocatedBytes();
+    long active = allocator.activeBytes();
+    field("allocator_allocated", allocated);
+    field("allocator_active", active);
+    field("allocator_resident", allocator.residentBytes());
+    ratio("allocator_frag_ratio", active, allocated);
+    size("total_system_memory", AddressSpace.physicalMemoryBytes());
+    size("maxmemory", policy.maxBytes());
+    field("maxmemory_policy", policy.eviction().label());
+    field("mem_clients_normal", network.allocator().allocatedBytes());
+    field("mem_allocator", "santoku");
+    field("lazyfree_pending_objects", store.keysAwaitingRelease());
+    for (int database = 0; database < store.databaseCount(); database++) {
+      DatabaseSummary summary = store.summary(database);
+      if (summary.keys() > 0) {
+        field("used_memory_db" + database, summary.usedBytes());
+      }
+    }
+  }
+
+  private void persistence() {
+    field("loading", 0);
+    field("rdb_changes_since_last_save", store.counters().total(StoreCounter.CHANGES));
+    field("rdb_bgsave_in_progress", 0);
+    field("aof_enabled", 0);
+    field("aof_rewrite_in_progress", 0);
+  }
+
+  private void stats() {
+    count("total_connections_received", NetworkCounter.CONNECTIONS_ACCEPTED);
+    count("total_commands_processed", NetworkCounter.REQUESTS);
+    field(
+        "instantaneous_ops_per_sec",
+        Math.round(network.rates().perSecond(NetworkCounter.REQUESTS)));
+    count("total_net_input_bytes", NetworkCounter.BYTES_RECEIVED);
+    count("total_net_output_bytes", NetworkCounter.BYTES_SENT);
+    decimal(
+        "instantaneous_input_kbps",
+        network.rates().perSecond(NetworkCounter.BYTES_RECEIVED) / 1024);
+    decimal(
+        "instantaneous_output_kbps", network.rates().perSecond(NetworkCounter.BYTES_SENT) / 1024);
+    count("rejected_connections", NetworkCounter.CONNECTIONS_REFUSED);
+    field("expired_keys", store.counters().total(StoreCounter.EXPIRED_KEYS));
+    field("evicted_keys", store.counters().total(StoreCounter.EVICTED_KEYS));
+    field("keyspace_hits", store.counters().total(StoreCounter.HITS));
+    field("keyspace_misses", store.counters().total(StoreCounter.MISSES));
+    count("total_error_replies", NetworkCounter.ERROR_REPLIES);
+    count("client_query_buffer_limit_disconnections", NetworkCounter.DROPPED_FOR_INPUT);
+    count("client_output_buffer_limit_disconnections", NetworkCounter.DROPPED_FOR_OUTPUT);
+    count("acl_access_denied_auth", NetworkCounter.FAILED_LOGINS);
+  }
+
+  private void replication() {
+    field("role", "master");
+    field("connected_slaves", 0);
+    field("master_repl_offset", 0);
+  }
+
+  private void cpu() {
+    ProcessUsage.read()
+        .ifPresent(usage -> {
+          decimal("used_cpu_sys", usage.systemSeconds());
+          decimal("used_cpu_user", usage.userSeconds());
+        });
+  }
+
+  private void keyspace() {
+    for (int database = 0; database < store.databaseCount(); database++) {
+      DatabaseSummary summary = store.summary(database);
+      if (summary.keys() > 0) {
+        field(
+            "db" + database,
+            ("keys=" + summary.keys())
+                + (",expires=" + summary.keysWithDeadline())
+                + (",avg_ttl=" + summary.averageTimeToLiveMillis())
+                + ",subexpiry=0");
+      }
+    }
+  }
+
+  private void count(String name, NetworkCounter counter) {
+    field(name, network.counters().total(counter));
+  }
+
+  private void size(String name, long bytes) {
+    int unit = Math.min((63 - Long.numberOfLeadingZeros(bytes | 1)) / 10, SIZE_UNITS.length());
+    field(name, bytes);
+    field(
+        name + "_human",
+        unit == 0
+            ? bytes + "B"
+            : twoPlaces(bytes / (double) (1L << (10 * unit))) + SIZE_UNITS.charAt(unit - 1));
+  }
+
+  private void ratio(String name, long numerator, long denominator) {
+    decimal(name, denominator == 0 ? 1 : (double) numerator / denominator);
+  }
+
+  private void decimal(String name, double value) {
+    field(name, twoPlaces(value));
+  }
+
+  private void field(String name, Object value) {
+    text.append(name).append(':').append(value).append("\r\n");
+  }
+
+  private static String twoPlaces(double value) {
+    return String.format(Locale.ROOT, "%.2f", value);
+  }
+}

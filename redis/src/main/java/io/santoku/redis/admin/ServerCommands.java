@@ -1,0 +1,86 @@
+package io.santoku.redis.admin;
+
+import static io.santoku.redis.command.Flag.ADMIN;
+import static io.santoku.redis.command.Flag.ALLOW_BUSY;
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.LOADING;
+import static io.santoku.redis.command.Flag.NOSCRIPT;
+import static io.santoku.redis.command.Flag.NO_MULTI;
+import static io.santoku.redis.command.Flag.STALE;
+import static io.santoku.redis.command.Group.SERVER;
+
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Category;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/// Asking about the server as a whole, and stopping it.
+public final class ServerCommands {
+  public static final List<Command> ALL =
+      List.of(
+          SERVER
+              .command("INFO [section...]", "Returns figures about the server.")
+              .arity(-1)
+              .flags(LOADING, STALE)
+              .categories(Category.DANGEROUS)
+              .handledBy(ServerCommands::info),
+          SERVER
+              .command("TIME", "Returns the server's time, in seconds and microseconds.")
+              .arity(1)
+              .flags(LOADING, STALE, FAST)
+              .handledBy(ServerCommands::time),
+          SERVER
+              .command("SHUTDOWN [NOSAVE|SAVE] [NOW] [FORCE] [ABORT]", "Stops the server.")
+              .arity(-1)
+              .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
+              .handledBy(ServerCommands::shutDown));
+
+  private static final Set<String> SHUTDOWN_OPTIONS =
+      Set.of("nosave", "save", "now", "force", "abort");
+
+  private ServerCommands() {}
+
+  private static void info(Call call, Request arguments, Reply reply) {
+    reply.verbatim(new InfoReport(call.server()).render(words(arguments)));
+  }
+
+  private static void time(Call call, Request arguments, Reply reply) {
+    Instant now = call.server().store().clock().instant();
+    reply.array(2);
+    reply.bulk(Long.toString(now.getEpochSecond()));
+    reply.bulk(Integer.toString(now.getNano() / 1000));
+  }
+
+  private static void shutDown(Call call, Request arguments, Reply reply) {
+    Set<String> options = words(arguments);
+    if (!SHUTDOWN_OPTIONS.containsAll(options)
+        || options.containsAll(List.of("save", "nosave"))
+        || (options.contains("abort") && options.size() > 1)) {
+      throw ErrorReply.syntax();
+    }
+    if (options.contains("abort")) {
+      throw new ErrorReply("ERR No shutdown in progress.");
+    }
+    if (options.contains("save")) {
+      throw new ErrorReply("ERR Snapshots are not supported yet, so the server has not stopped.");
+    }
+    // As in Redis, the closing of the connection is the reply.
+    call.client().connection.closeAfterReplies();
+    call.server().host().shutDown();
+  }
+
+  private static Set<String> words(Request arguments) {
+    Set<String> words = new HashSet<>();
+    for (int i = 1; i < arguments.count(); i++) {
+      words.add(arguments.excerpt(i).toLowerCase(Locale.ROOT));
+    }
+    return words;
+  }
+}

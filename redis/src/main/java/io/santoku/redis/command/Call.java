@@ -1,0 +1,192 @@
+package io.santoku.redis.command;
+
+import io.santoku.engine.Databases;
+import io.santoku.engine.Entry;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import io.santoku.network.NetworkCounter;
+import io.santoku.network.Worker;
+import io.santoku.redis.protocol.Decimals;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
+import org.jspecify.annotations.Nullable;
+
+/// The running command's way to its keys, its client and the server. Each event loop reuses one.
+public final class Call implements AutoCloseable {
+  private static final int KEPT_SCRATCH_BYTES = 16 << 10;
+
+  private final ServerState server;
+  private final Worker worker;
+  private final Transaction transaction;
+  private final Databases databases;
+  private final Entry entry;
+  private final Entry otherEntry;
+  private final GrowableBuffer scratch;
+  private final Slice scratchSlice = new Slice();
+  private @Nullable Client client;
+  private Request request = new Request();
+  private int firstKey;
+  private long firstKeyHash;
+
+  public Call(ServerState server, Worker worker) {
+    this.server = server;
+    this.worker = worker;
+    this.transaction = worker.transaction();
+    this.databases = new Databases(transaction);
+    this.entry = new Entry(transaction);
+    this.otherEntry = new Entry(transaction);
+    this.scratch = new GrowableBuffer(worker.allocator());
+  }
+
+  /// Says whose commands come next.
+  public void serve(Client next) {
+    client = next;
+  }
+
+  /// Runs a command whose locks are held, and answers for it if it is refused.
+  public void run(Command command, Request arguments, long hashOfFirstKey) {
+    Client caller = client();
+    request = arguments;
+    firstKey = command.firstKey();
+    firstKeyHash = hashOfFirstKey;
+    worker.counters().increment(NetworkCounter.REQUESTS);
+    long replyStart = caller.connection.outbox().position();
+    try {
+      command.handler().run(this, arguments, caller.reply);
+    } catch (ErrorReply refusal) {
+      refuse(refusal);
+    } catch (MemoryExhaustedException full) {
+      if (caller.connection.outbox().position() != replyStart) {
+        throw full; // Half a reply cannot be taken back, so the connection must go.
+      }
+      refuse(outOfMemory(full));
+    }
+  }
+
+  public void refuse(ErrorReply refusal) {
+    worker.counters().increment(NetworkCounter.ERROR_REPLIES);
+    client().reply.error(refusal.text());
+  }
+
+  public static ErrorReply outOfMemory(MemoryExhaustedException cause) {
+    return new ErrorReply("OOM " + cause.getMessage());
+  }
+
+  public ServerState server() {
+    return server;
+  }
+
+  public Client client() {
+    if (client == null) {
+      throw new IllegalStateException("no client is being served");
+    }
+    return client;
+  }
+
+  public Transaction transaction() {
+    return transaction;
+  }
+
+  public Databases databases() {
+    return databases;
+  }
+
+  public long nowMillis() {
+    return transaction.nowMillis();
+  }
+
+  /// The key at an argument, as a client reads it: a hit or a miss, and a use.
+  public Entry read(int index) {
+    Entry found = write(index);
+    found.countRead();
+    return found;
+  }
+
+  /// The key at an argument, to be changed: a use.
+  public Entry write(int index) {
+    return used(peek(index));
+  }
+
+  /// The key at an argument, asked about: a hit or a miss, but not a use.
+  public Entry inspect(int index) {
+    Entry found = peek(index);
+    found.countRead();
+    return found;
+  }
+
+  /// The key at an argument, leaving no trace. The next lookup reuses the handle.
+  public Entry peek(int index) {
+    return find(entry, client().database, index);
+  }
+
+  /// A second key, in any database, on a handle of its own.
+  public Entry other(int database, int index) {
+    return used(find(otherEntry, database, index));
+  }
+
+  /// The database that an argument names.
+  public int databaseAt(int index) {
+    long number = request.integer(index);
+    if (number != (int) number) {
+      throw new ErrorReply(
+          "ERR value is out of range, value must between -2147483648 and 2147483647");
+    }
+    return checkDatabase(number);
+  }
+
+  public int checkDatabase(long number) {
+    if (number < 0 || number >= server.store().databaseCount()) {
+      throw new ErrorReply("ERR DB index is out of range");
+    }
+    return (int) number;
+  }
+
+  /// A number as text, off-heap. The view is good until the next call.
+  public Slice offHeap(long number) {
+    scratch.clear(KEPT_SCRATCH_BYTES);
+    long start = scratch.extend(Decimals.MAX_BYTES);
+    return scratchSlice.wrap(start, (int) (Decimals.write(start, number) - start));
+  }
+
+  /// A copy of the bytes, off-heap. The view is good until the next call.
+  public Slice offHeap(byte[] bytes) {
+    scratch.clear(KEPT_SCRATCH_BYTES);
+    long start = scratch.extend(bytes.length);
+    Memory.copy(bytes, 0, start, bytes.length);
+    return scratchSlice.wrap(start, bytes.length);
+  }
+
+  /// Leaves the rest of the command, and its reply, to a job. Inside `EXEC` that runs at once.
+  public void continueWith(SteppedJob job) {
+    if (!transaction.isRunning()) {
+      client().startJob(job);
+      return;
+    }
+    try (job) {
+      while (job.step(this)) {}
+      job.finish(client().reply);
+    }
+  }
+
+  @Override
+  public void close() {
+    scratch.close();
+  }
+
+  private Entry find(Entry handle, int database, int index) {
+    long address = request.address(index);
+    int length = request.length(index);
+    long hash = index == firstKey ? firstKeyHash : server.store().hash(address, length);
+    return handle.find(database, address, length, hash);
+  }
+
+  private Entry used(Entry found) {
+    if (!client().noTouch) {
+      found.touch();
+    }
+    return found;
+  }
+}

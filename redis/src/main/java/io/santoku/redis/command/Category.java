@@ -1,0 +1,15 @@
+package io.santoku.redis.command;
+
+/// Redis's ACL categories, in Redis's order.
+public enum Category {
+  KEYSPACE,
+  READ,
+  WRITE,
+  STRING,
+  ADMIN,
+  FAST,
+  SLOW,
+  DANGEROUS,
+  CONNECTION,
+  TRANSACTION
+}

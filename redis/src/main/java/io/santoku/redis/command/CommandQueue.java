@@ -1,0 +1,75 @@
+package io.santoku.redis.command;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.redis.protocol.ProtocolException;
+import io.santoku.redis.protocol.Request;
+import io.santoku.redis.protocol.RequestParser;
+import java.util.function.Consumer;
+
+/// The commands between `MULTI` and `EXEC`, kept off-heap, and the locks that they will need.
+public final class CommandQueue implements AutoCloseable {
+  private final GrowableBuffer requests;
+  private final LockSet locks = new LockSet();
+  private int size;
+  private boolean needsMemory;
+  private boolean spoiled;
+
+  CommandQueue(Allocator allocator) {
+    this.requests = new GrowableBuffer(allocator);
+  }
+
+  public void add(Command command, Request request, long firstKeyHash, Store store) {
+    if (!spoiled) {
+      request.appendTo(requests);
+      command.addLocks(request, firstKeyHash, store, locks);
+      needsMemory |= command.needsMemory();
+      size++;
+    }
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int bytes() {
+    return requests.length();
+  }
+
+  public LockSet locks() {
+    return locks;
+  }
+
+  public boolean needsMemory() {
+    return needsMemory;
+  }
+
+  /// Notes that a command was refused, so that none of them may run.
+  public void spoil() {
+    spoiled = true;
+  }
+
+  public boolean isSpoiled() {
+    return spoiled;
+  }
+
+  public void forEach(Consumer<Request> action) {
+    var parser = new RequestParser();
+    var request = new Request();
+    long end = requests.address() + requests.length();
+    try {
+      for (long at = requests.address(); at < end; action.accept(request)) {
+        at += parser.parse(at, end, request);
+      }
+    } catch (ProtocolException e) {
+      throw new AssertionError("a queued request cannot be read back", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    requests.close();
+  }
+}

@@ -1,0 +1,17 @@
+package io.santoku.redis.command;
+
+/// What commands need from the program that runs the door. Any thread may call it.
+public interface Host {
+  String version();
+
+  /// The TCP port of the Redis door, or zero.
+  int port();
+
+  Configuration configuration();
+
+  /// The longest argument that a client may send.
+  int maxBulkBytes();
+
+  /// Begins to stop the server, and returns at once.
+  void shutDown();
+}

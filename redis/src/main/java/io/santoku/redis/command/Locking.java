@@ -1,0 +1,14 @@
+package io.santoku.redis.command;
+
+/// Which locks a command runs under.
+public enum Locking {
+  /// It touches no data.
+  NONE,
+  /// Those of the keys among its arguments.
+  KEYS,
+  EVERYTHING,
+  /// One at a time, as a [SteppedJob]. Inside a transaction it takes them all.
+  STEPS,
+  /// Those of the client's queued commands and watched keys.
+  QUEUED
+}

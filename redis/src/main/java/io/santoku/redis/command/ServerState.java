@@ -1,0 +1,21 @@
+package io.santoku.redis.command;
+
+import io.santoku.engine.Engine;
+import io.santoku.engine.Store;
+import io.santoku.network.Network;
+
+/// What all of a door's clients share.
+///
+/// @param runId 40 random hex digits that tell this run of the server from any other
+public record ServerState(
+    Host host,
+    Engine engine,
+    Store store,
+    Network network,
+    CommandTable commands,
+    String runId,
+    long startedNanos) {
+
+  /// The version of Redis whose behaviour clients may count on.
+  public static final String REDIS_VERSION = "7.4.0";
+}

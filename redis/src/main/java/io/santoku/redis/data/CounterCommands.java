@@ -1,0 +1,90 @@
+package io.santoku.redis.data;
+
+import static io.santoku.redis.command.Flag.DENYOOM;
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.STRING;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.protocol.Decimals;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import io.santoku.redis.text.ExtendedFloat;
+import java.util.List;
+
+/// Arithmetic on strings. A missing key counts as zero, and a deadline is kept.
+public final class CounterCommands {
+  public static final List<Command> ALL =
+      List.of(
+          counter("INCR key", 2, "Adds one to an integer.")
+              .handledBy((call, _, reply) -> add(call, 1, reply)),
+          counter("DECR key", 2, "Subtracts one from an integer.")
+              .handledBy((call, _, reply) -> add(call, -1, reply)),
+          counter("INCRBY key increment", 3, "Adds to an integer.")
+              .handledBy((call, arguments, reply) -> add(call, arguments.integer(2), reply)),
+          counter("DECRBY key decrement", 3, "Subtracts from an integer.")
+              .handledBy(CounterCommands::subtract),
+          counter("INCRBYFLOAT key increment", 3, "Adds to a floating-point number.")
+              .handledBy(CounterCommands::addFloat));
+
+  /// Far beyond any float that Redis accepts; it keeps a huge value from being copied to the heap.
+  private static final int MAX_FLOAT_BYTES = 64 << 10;
+
+  private CounterCommands() {}
+
+  private static CommandBuilder counter(String usage, int arity, String summary) {
+    return STRING
+        .command(usage, summary)
+        .arity(arity)
+        .flags(WRITE, DENYOOM, FAST)
+        .key(1, KeyUse.READ_AND_UPDATE);
+  }
+
+  private static void subtract(Call call, Request arguments, Reply reply) {
+    long decrement = arguments.integer(2);
+    if (decrement == Long.MIN_VALUE) {
+      throw new ErrorReply("ERR decrement would overflow");
+    }
+    add(call, -decrement, reply);
+  }
+
+  private static void add(Call call, long increment, Reply reply) {
+    Entry counter = call.write(1);
+    Slice text = counter.value();
+    long current = counter.exists() ? Decimals.parse(text.address(), text.length()) : 0;
+    long updated = current + increment;
+    if (((current ^ updated) & (increment ^ updated)) < 0) {
+      throw new ErrorReply("ERR increment or decrement would overflow");
+    }
+    counter.setString(call.offHeap(updated), counter.deadline(), Cause.INCRBY);
+    reply.integer(updated);
+  }
+
+  private static void addFloat(Call call, Request arguments, Reply reply) {
+    Entry counter = call.write(1);
+    ExtendedFloat current = counter.exists() ? parseFloat(counter.value()) : ExtendedFloat.ZERO;
+    ExtendedFloat updated = current.plus(parseFloat(arguments.slice(2)));
+    if (!updated.isFinite()) {
+      throw new ErrorReply("ERR increment would produce NaN or Infinity");
+    }
+    Slice text = call.offHeap(updated.format());
+    counter.setString(text, counter.deadline(), Cause.INCRBYFLOAT);
+    reply.bulk(text);
+  }
+
+  private static ExtendedFloat parseFloat(Slice text) {
+    ExtendedFloat number =
+        text.length() > MAX_FLOAT_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
+    if (number == null) {
+      throw new ErrorReply("ERR value is not a valid float");
+    }
+    return number;
+  }
+}

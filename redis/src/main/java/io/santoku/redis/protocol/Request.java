@@ -1,0 +1,143 @@
+package io.santoku.redis.protocol;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
+import java.util.Arrays;
+
+/// A reusable view of one request's arguments, where they lie in the receive buffer. The command's
+/// name is argument zero. As text, each char stands for one byte.
+public final class Request {
+  /// Bounds the heap that one request can take.
+  public static final int MAX_ARGUMENTS = 1 << 24;
+
+  private static final int USUAL_ARGUMENTS = 8;
+  private static final int KEPT_ARGUMENTS = 1024;
+  private static final int MAX_QUOTED_BYTES = 128;
+
+  private final Slice slice = new Slice();
+  private long[] addresses = new long[USUAL_ARGUMENTS];
+  private int[] lengths = new int[USUAL_ARGUMENTS];
+  private int count;
+
+  public int count() {
+    return count;
+  }
+
+  public long address(int index) {
+    return addresses[index];
+  }
+
+  public int length(int index) {
+    return lengths[index];
+  }
+
+  /// The view is good until the next call.
+  public Slice slice(int index) {
+    return slice.wrap(addresses[index], lengths[index]);
+  }
+
+  public byte[] bytes(int index) {
+    return slice(index).toByteArray();
+  }
+
+  public String text(int index) {
+    return slice(index).toString();
+  }
+
+  /// The start of an argument, for an error message. As in Redis, it ends at a zero byte.
+  public String excerpt(int index, int maxBytes) {
+    var bytes = new byte[Math.min(lengths[index], maxBytes)];
+    Memory.copy(addresses[index], bytes, bytes.length);
+    var text = new String(bytes, ISO_8859_1);
+    int zero = text.indexOf(0);
+    return zero < 0 ? text : text.substring(0, zero);
+  }
+
+  public String excerpt(int index) {
+    return excerpt(index, MAX_QUOTED_BYTES);
+  }
+
+  public boolean isInteger(int index) {
+    return Decimals.isInteger(addresses[index], lengths[index]);
+  }
+
+  /// Throws an [ErrorReply] if the argument is not an integer.
+  public long integer(int index) {
+    return Decimals.parse(addresses[index], lengths[index]);
+  }
+
+  /// As [#integer], with an error text of the caller's own.
+  public long integer(int index, String error) {
+    if (!isInteger(index)) {
+      throw new ErrorReply(error);
+    }
+    return integer(index);
+  }
+
+  /// Whether an argument is this lower-case word, in any case.
+  public boolean is(int index, String word) {
+    if (lengths[index] != word.length()) {
+      return false;
+    }
+    for (int i = 0; i < word.length(); i++) {
+      if (lowerCaseAt(index, i) != word.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// As [#is], for an option that needs a value after it.
+  public boolean isFollowed(int index, String word) {
+    return index + 1 < count && is(index, word);
+  }
+
+  public int lowerCaseAt(int index, int offset) {
+    int character = Memory.getByte(addresses[index] + offset);
+    return character >= 'A' && character <= 'Z' ? character | 0x20 : character;
+  }
+
+  /// A new request made of the arguments from `first` on.
+  public Request from(int first) {
+    var rest = new Request();
+    for (int i = first; i < count; i++) {
+      rest.add(addresses[i], lengths[i]);
+    }
+    return rest;
+  }
+
+  /// Appends this request in the form that [RequestParser] reads. If that fails, nothing changes.
+  public void appendTo(GrowableBuffer buffer) {
+    long bytes = Reply.MAX_HEADER_BYTES;
+    for (int i = 0; i < count; i++) {
+      bytes += Reply.MAX_FRAMING_BYTES + (long) lengths[i];
+    }
+    buffer.reserve(bytes);
+    long at = Reply.putHeader(buffer.extend((int) bytes), '*', count);
+    for (int i = 0; i < count; i++) {
+      at = Reply.putBulk(at, addresses[i], lengths[i]);
+    }
+    buffer.truncate((int) (at - buffer.address()));
+  }
+
+  /// Forgets the arguments, and any room that an unusually long request needed.
+  public void clear() {
+    count = 0;
+    if (addresses.length > KEPT_ARGUMENTS) {
+      addresses = new long[USUAL_ARGUMENTS];
+      lengths = new int[USUAL_ARGUMENTS];
+    }
+  }
+
+  void add(long address, int length) {
+    if (count == addresses.length) {
+      addresses = Arrays.copyOf(addresses, 2 * count);
+      lengths = Arrays.copyOf(lengths, 2 * count);
+    }
+    addresses[count] = address;
+    lengths[count++] = length;
+  }
+}
