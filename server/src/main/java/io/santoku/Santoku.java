@@ -1,0 +1,91 @@
+package io.santoku;
+
+import io.santoku.server.Server;
+import io.santoku.server.config.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/// A server that runs inside this JVM.
+///
+/// ```java
+/// try (var db = Santoku.builder().port(0).start()) {
+///   var client = new Jedis("localhost", db.port());
+///   ...
+/// }
+/// ```
+///
+/// It touches no file and shares nothing with other servers, so any number can run at once. Start
+/// the JVM with `--enable-native-access=ALL-UNNAMED`, or it prints a warning.
+public final class Santoku implements AutoCloseable {
+  private final Server server;
+
+  private Santoku(Server server) {
+    this.server = server;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /// The TCP port on which Redis clients can connect, or zero if there is none.
+  public int port() {
+    return server.port();
+  }
+
+  /// Disconnects all clients, ends the server's threads and frees its memory. It returns when that
+  /// is done, and does nothing the second time.
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  /// How to start a server. By default it listens on a free port of the loopback interface.
+  public static final class Builder {
+    private final List<Map.Entry<String, String>> settings = new ArrayList<>();
+    private InstantSource clock = InstantSource.system();
+    private boolean anyPort = true;
+
+    private Builder() {}
+
+    /// The TCP port for Redis clients. Zero picks a free one.
+    public Builder port(int port) {
+      set("port", Integer.toString(port));
+      anyPort = port == 0;
+      return this;
+    }
+
+    /// The clock by which keys expire and age. The server's threads read it, so it must be
+    /// thread-safe. Network timeouts follow real time.
+    public Builder clock(InstantSource clock) {
+      this.clock = Objects.requireNonNull(clock);
+      return this;
+    }
+
+    /// Any setting, as in a configuration file: `set("maxmemory", "100mb")`. Here, as there, a
+    /// `port` of zero turns TCP off.
+    public Builder set(String name, String... values) {
+      settings.add(Map.entry(name, String.join(" ", values)));
+      anyPort &= !name.equalsIgnoreCase("port");
+      return this;
+    }
+
+    /// Returns once the server accepts clients.
+    ///
+    /// @throws IllegalArgumentException if a setting is unknown or has a bad value
+    /// @throws UncheckedIOException if the server cannot listen where it is asked to
+    public Santoku start() {
+      try {
+        var builder = Settings.builder();
+        settings.forEach(setting -> builder.set(setting.getKey(), setting.getValue()));
+        return new Santoku(Server.start(builder.build(), clock, anyPort));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e.getMessage(), e);
+      }
+    }
+  }
+}

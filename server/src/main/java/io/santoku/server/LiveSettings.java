@@ -1,0 +1,80 @@
+package io.santoku.server;
+
+import static io.santoku.server.config.SettingCatalog.CLIENT_OUTPUT_BUFFER_LIMIT;
+import static io.santoku.server.config.SettingCatalog.CLIENT_QUERY_BUFFER_LIMIT;
+import static io.santoku.server.config.SettingCatalog.CLIENT_STALL_TIMEOUT;
+import static io.santoku.server.config.SettingCatalog.LFU_DECAY_TIME;
+import static io.santoku.server.config.SettingCatalog.LFU_LOG_FACTOR;
+import static io.santoku.server.config.SettingCatalog.MAXCLIENTS;
+import static io.santoku.server.config.SettingCatalog.MAXMEMORY;
+import static io.santoku.server.config.SettingCatalog.MAXMEMORY_POLICY;
+import static io.santoku.server.config.SettingCatalog.MAXMEMORY_SAMPLES;
+import static io.santoku.server.config.SettingCatalog.PROTECTED_MODE;
+import static io.santoku.server.config.SettingCatalog.REQUIREPASS;
+import static io.santoku.server.config.SettingCatalog.TCP_KEEPALIVE;
+import static io.santoku.server.config.SettingCatalog.TIMEOUT;
+
+import io.santoku.engine.EvictionPolicy;
+import io.santoku.engine.MemoryPolicy;
+import io.santoku.engine.Store;
+import io.santoku.network.ClientLimits;
+import io.santoku.network.Network;
+import io.santoku.server.config.Setting;
+import io.santoku.server.config.Settings;
+import java.time.Duration;
+
+/// Keeps the engine and the network, which know nothing of settings, in step with them.
+final class LiveSettings {
+  private LiveSettings() {}
+
+  static void apply(Settings settings, Store store, Network network) {
+    settings.follow(REQUIREPASS, password -> network.users().setDefaultPassword(password.bytes()));
+    followAll(
+        settings,
+        () -> store.setMemoryPolicy(memoryPolicy(settings)),
+        MAXMEMORY,
+        MAXMEMORY_POLICY,
+        MAXMEMORY_SAMPLES,
+        LFU_LOG_FACTOR,
+        LFU_DECAY_TIME);
+    followAll(
+        settings,
+        () -> network.setLimits(clientLimits(settings)),
+        MAXCLIENTS,
+        PROTECTED_MODE,
+        TIMEOUT,
+        CLIENT_STALL_TIMEOUT,
+        TCP_KEEPALIVE,
+        CLIENT_QUERY_BUFFER_LIMIT,
+        CLIENT_OUTPUT_BUFFER_LIMIT);
+  }
+
+  static ClientLimits clientLimits(Settings settings) {
+    var output = settings.get(CLIENT_OUTPUT_BUFFER_LIMIT).normal();
+    return new ClientLimits(
+        settings.get(MAXCLIENTS),
+        settings.get(PROTECTED_MODE),
+        Duration.ofSeconds(settings.get(TIMEOUT)),
+        Duration.ofSeconds(settings.get(CLIENT_STALL_TIMEOUT)),
+        Duration.ofSeconds(settings.get(TCP_KEEPALIVE)),
+        settings.get(CLIENT_QUERY_BUFFER_LIMIT),
+        output.hardBytes(),
+        output.softBytes(),
+        Duration.ofSeconds(output.softSeconds()));
+  }
+
+  private static MemoryPolicy memoryPolicy(Settings settings) {
+    return new MemoryPolicy(
+        settings.get(MAXMEMORY),
+        EvictionPolicy.named(settings.get(MAXMEMORY_POLICY)),
+        settings.get(MAXMEMORY_SAMPLES),
+        settings.get(LFU_LOG_FACTOR),
+        settings.get(LFU_DECAY_TIME));
+  }
+
+  private static void followAll(Settings settings, Runnable update, Setting<?>... inputs) {
+    for (Setting<?> input : inputs) {
+      settings.follow(input, _ -> update.run());
+    }
+  }
+}
