@@ -3,7 +3,7 @@ package io.santoku.wire.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -17,26 +17,31 @@ import org.junit.jupiter.api.Timeout;
 class DifferentialTest extends BothServers {
   private static final long FIRST_SEED = Long.getLong("differential.seed", 1);
   private static final long SECONDS = Long.getLong("differential.seconds", 15);
-  private static final int MAX_REPORTS = 5;
 
   // The default timeout would cut a long run short. Each read and write has its own.
   @Test
   @Timeout(value = 7, unit = TimeUnit.DAYS)
   void randomSequencesGetTheSameRepliesAndLeaveTheSameData() {
     Instant end = Instant.now().plusSeconds(SECONDS);
-    var reports = new ArrayList<String>();
+    // One report a command, so that a frequent difference does not crowd out the others.
+    var reports = new LinkedHashMap<String, String>();
     long seed = FIRST_SEED;
     do {
-      reportOn(seed++).ifPresent(reports::add);
-    } while (reports.size() < MAX_REPORTS && Instant.now().isBefore(end));
+      Difference difference = replay(Sequences.generate(seed)).orElse(null);
+      if (difference != null && !reports.containsKey(difference.command().name())) {
+        reports.put(difference.command().name(), report(seed, difference));
+      }
+      seed++;
+    } while (Instant.now().isBefore(end));
 
-    assertThat(reports).withFailMessage(() -> String.join("", reports)).isEmpty();
+    assertThat(reports).withFailMessage(() -> String.join("", reports.values())).isEmpty();
   }
 
-  private Optional<String> reportOn(long seed) {
-    return replay(Sequences.generate(seed))
-        .map(difference -> Shrinker.shrink(difference, this::replay))
-        .map(difference -> "\n-Ddifferential.seed=" + seed + " comes down to\n" + difference);
+  private String report(long seed, Difference difference) {
+    return "\n-Ddifferential.seed="
+        + seed
+        + " comes down to\n"
+        + Shrinker.shrink(difference, this::replay);
   }
 
   private Optional<Difference> replay(List<Step> steps) {

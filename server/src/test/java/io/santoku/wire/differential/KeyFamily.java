@@ -16,7 +16,7 @@ final class KeyFamily implements CommandFamily {
           case 5 ->
               Command.of(
                   "COPY", dice.key(), dice.key(), dice.several(0, 3, () -> copyOption(dice)));
-          default -> Command.of("MOVE", dice.key(), dice.database());
+          default -> Command.of("MOVE", dice.key(), dice.oneIn(2) ? "1" : dice.database());
         });
   }
 
