@@ -21,6 +21,7 @@
     <module>network</module>
     <module>redis</module>
     <module>server</module>
+    <module>bench</module>
   </modules>
 
   <properties>
