@@ -31,9 +31,13 @@ public final class WideTransactions {
   private static final int TIMEOUT_MILLIS = 30_000;
   private static final String OK = "+OK\r\n";
 
-  private record Exchange(byte[] request, byte[] reply) {
+  private static final class Exchange {
+    private final byte[] request;
+    private final byte[] reply;
+
     Exchange(String request, String reply) {
-      this(request.getBytes(US_ASCII), reply.getBytes(US_ASCII));
+      this.request = request.getBytes(US_ASCII);
+      this.reply = reply.getBytes(US_ASCII);
     }
 
     void run(Socket socket) throws IOException {
