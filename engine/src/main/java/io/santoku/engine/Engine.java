@@ -14,6 +14,7 @@ public final class Engine implements AutoCloseable {
   private final InstantSource clock;
   private final Housekeeper housekeeper;
   private final SecureRandom secrets = new SecureRandom();
+  private boolean closed;
 
   public Engine(InstantSource clock) {
     this(clock, new Allocator());
@@ -40,7 +41,11 @@ public final class Engine implements AutoCloseable {
 
   /// Ends the thread and unmaps all data. Every transaction must have been closed.
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     housekeeper.stop();
     if (Memory.CHECKED) {
       // Unmapping frees everything anyway; this way, whatever is left over is a leak.

@@ -62,6 +62,7 @@ public final class Watcher implements AutoCloseable {
   @Override
   public void close() {
     watches.forEach(registry::remove);
+    watches.clear();
   }
 
   void markChanged() {
