@@ -25,7 +25,7 @@ final class Compactor {
 
   void startIfWorthwhile() {
     long minGain = Math.max(MIN_GAIN_BYTES, allocator.allocatedBytes() / MIN_GAIN_DIVISOR);
-    if (!walks.isEmpty() || allocator.reclaimableBytes() < minGain) {
+    if (keepers.isEmpty() || !walks.isEmpty() || allocator.reclaimableBytes() < minGain) {
       return;
     }
     for (StoreKeeper keeper : keepers) {

@@ -2,6 +2,7 @@ package io.santoku.engine;
 
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 
@@ -49,11 +50,27 @@ final class Expirer {
       if (table == null || !table.collectExpired(nowMillis, expired)) {
         return false;
       }
-      for (int i = 0; i < expired.size(); i++) {
-        long record = expired.get(i);
-        entry.at(database, record, table.hashOf(record)).expire();
+      if (!deleteExpired(database, table)) {
+        return false;
       }
     }
     return true;
+  }
+
+  /// Returns false if there was no memory to record a deletion. The rest wait for a later visit.
+  private boolean deleteExpired(int database, KeyTable table) {
+    int deleted = 0;
+    try {
+      for (; deleted < expired.size(); deleted++) {
+        long record = expired.get(deleted);
+        entry.at(database, record, table.hashOf(record)).expire();
+      }
+      return true;
+    } catch (MemoryExhaustedException full) {
+      for (int i = deleted; i < expired.size(); i++) {
+        table.keepDue(expired.get(i));
+      }
+      return false;
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.santoku.engine;
 
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
@@ -79,7 +80,11 @@ final class StoreKeeper implements AutoCloseable {
   private boolean evict() {
     Evictor evictor = transaction.evictor();
     long before = evictor.evictions();
-    evictor.makeRoom();
+    try {
+      evictor.makeRoom();
+    } catch (MemoryExhaustedException full) {
+      return false; // No room to record a deletion, which freeing what was flushed may cure.
+    }
     return evictor.evictions() > before;
   }
 

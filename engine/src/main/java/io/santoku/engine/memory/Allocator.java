@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /// Off-heap blocks of up to [SizeClasses#MAX_BLOCK_BYTES], from one reserved address range.
 ///
 /// A block has no header: its owner knows its size and gives it when freeing. Blocks are aligned to
-/// 8 bytes, and those whose size is a multiple of a cache line to a cache line.
+/// 8 bytes, and those whose size is a multiple of a cache line to a cache line, except in checked
+/// mode.
 ///
 /// **Compaction** is a joint effort. [#beginEvacuation] picks the sparsest slabs; the owners of
 /// blocks then offer each to [#relocate], and keep the address that it returns.
@@ -22,6 +23,7 @@ public final class Allocator implements AutoCloseable {
   private final PagePool pool;
   private final SlabGroup[] groups = new SlabGroup[SizeClasses.COUNT];
   private final @Nullable MemoryChecker checker;
+  private boolean closed;
 
   /// Reserves, without using, room for more than the machine can hold, or as much as it is allowed.
   public Allocator() {
@@ -87,12 +89,17 @@ public final class Allocator implements AutoCloseable {
     return pool.slabOf(address).evacuating;
   }
 
-  /// Moves a block if its slab is being evacuated, and returns where it now is.
+  /// Moves a block if its slab is being evacuated and there is room. Returns where it now is.
   public long relocate(long address, int size) {
     if (!isEvacuating(address)) {
       return address;
     }
-    long moved = allocate(size);
+    long moved;
+    try {
+      moved = allocate(size);
+    } catch (MemoryExhaustedException full) {
+      return address;
+    }
     Memory.copy(address, moved, size);
     free(address, size);
     return moved;
@@ -144,7 +151,11 @@ public final class Allocator implements AutoCloseable {
 
   /// Unmaps everything. In checked mode, blocks that are still allocated count as a leak.
   @Override
-  public void close() {
+  public synchronized void close() {
+    if (closed) {
+      return; // The addresses may be someone else's by now.
+    }
+    closed = true;
     long leaked = allocatedBytes();
     if (checker != null) {
       checker.close();

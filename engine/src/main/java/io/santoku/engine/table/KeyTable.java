@@ -169,9 +169,15 @@ public final class KeyTable {
     }
   }
 
-  /// Lists some expired records, all of which the caller must remove. False when none are left.
+  /// Lists some expired records, each of which the caller must remove or [#keepDue]. False when
+  /// none are left.
   public boolean collectExpired(long nowMillis, RecordList expired) {
     return deadlines.collectExpired(nowMillis, expired);
+  }
+
+  /// Has [#collectExpired] list again a record that could not be removed.
+  public void keepDue(long record) {
+    deadlines.lowerBounds(heads.indexOf(hashOf(record)), Records.deadline(record));
   }
 
   /// Background work goes a segment, or a few hundred keys, at a time.
