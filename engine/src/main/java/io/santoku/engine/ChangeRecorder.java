@@ -41,7 +41,10 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   /// As [#writing], for a change to a whole database.
-  Effects writingAll(int database) {
+  @Nullable Effects writingAll(int database) {
+    if (positions == null && !watches.any()) {
+      return null;
+    }
     effects.reserve(0);
     for (int partition = 0; partition < PARTITIONS; partition++) {
       markWritten(database, partition);

@@ -24,8 +24,16 @@ import org.jspecify.annotations.Nullable;
 /// Changes take effect at once and stay, unless the transaction was [made undoable][#makeUndoable].
 /// Keys are reached through an [Entry], and whole databases through [Databases].
 public final class Transaction implements AutoCloseable {
-  /// A point that an undoable transaction can go back to.
-  public record Savepoint(int changes, int effectBytes) {}
+  /// A point that an undoable transaction can go back to, until it ends or goes back further.
+  public static final class Savepoint {
+    private final UndoLog.Mark changes;
+    private final int effectBytes;
+
+    private Savepoint(UndoLog.Mark changes, int effectBytes) {
+      this.changes = changes;
+      this.effectBytes = effectBytes;
+    }
+  }
 
   private enum State {
     IDLE,
@@ -150,13 +158,13 @@ public final class Transaction implements AutoCloseable {
   }
 
   public Savepoint savepoint() {
-    return new Savepoint(requireUndoLog().size(), recorder.mark());
+    return new Savepoint(requireUndoLog().mark(), recorder.mark());
   }
 
-  /// Undoes the changes made since the savepoint. It cannot fail. Entries must be found again.
+  /// Undoes the changes made since the savepoint. It needs no memory. Entries must be found again.
   public void rollBackTo(Savepoint savepoint) {
-    requireUndoLog().undoBackTo(savepoint.changes());
-    recorder.rewind(savepoint.effectBytes());
+    requireUndoLog().undoBackTo(savepoint.changes);
+    recorder.rewind(savepoint.effectBytes);
   }
 
   /// The time of this transaction. The clock is read at most once, and only if it is needed.

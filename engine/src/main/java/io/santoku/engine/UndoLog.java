@@ -3,6 +3,7 @@ package io.santoku.engine;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The changes of an undoable transaction, in order.
 final class UndoLog {
@@ -17,10 +18,13 @@ final class UndoLog {
     void undo();
   }
 
+  /// A length of a log. Its last change tells it from the same length reached anew after an undo.
+  record Mark(UndoLog log, int size, @Nullable Change last) {}
+
   private final List<Change> changes = new ArrayList<>();
 
-  int size() {
-    return changes.size();
+  Mark mark() {
+    return new Mark(this, changes.size(), changeBefore(changes.size()));
   }
 
   /// Call before making a change, as it may fail.
@@ -39,9 +43,17 @@ final class UndoLog {
     changes.forEach(Change::keep);
   }
 
-  void undoBackTo(int size) {
-    while (changes.size() > size) {
+  @SuppressWarnings("ReferenceEquality") // A change made anew can equal the one that was undone.
+  void undoBackTo(Mark mark) {
+    if (mark.log != this || mark.size > changes.size() || mark.last != changeBefore(mark.size)) {
+      throw new IllegalArgumentException("the savepoint no longer exists");
+    }
+    while (changes.size() > mark.size) {
       changes.removeLast().undo();
     }
+  }
+
+  private @Nullable Change changeBefore(int index) {
+    return index == 0 ? null : changes.get(index - 1);
   }
 }
