@@ -179,6 +179,9 @@ public final class Entry {
 
   /// Gives an existing key's value and deadline to another key. A large value is not copied.
   public void moveTo(Entry target) {
+    if (existingRecord() == target.record) {
+      throw new IllegalArgumentException("a key cannot move onto itself");
+    }
     Effects effects = prepareTransfer(target);
     long spare = takeSpare();
     try {
