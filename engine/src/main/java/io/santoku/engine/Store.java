@@ -123,9 +123,11 @@ public final class Store {
   /// Returns the time in seconds, which stamps now use.
   synchronized long advanceStamps() {
     long seconds = clock.millis() / 1000;
-    if (seconds != stamps.seconds()) {
+    long step = seconds - stamps.seconds();
+    // A short step back is waited out: stamps from the future would read as the oldest of all.
+    if (step > 0 || step <= -AccessStamps.AGEING_INTERVAL_SECONDS) {
       stamps = new AccessStamps(seconds, policy);
     }
-    return seconds;
+    return stamps.seconds();
   }
 }
