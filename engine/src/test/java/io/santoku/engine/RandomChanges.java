@@ -1,0 +1,106 @@
+package io.santoku.engine;
+
+import static io.santoku.engine.table.Records.NO_DEADLINE;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.testing.Texts;
+import java.util.Map;
+import java.util.Random;
+
+/// Makes the same random changes to a store and to a [Model]. No deadline that it sets is near.
+final class RandomChanges {
+  private final Client client;
+  private final Random random;
+  private Model model = new Model(Map.of());
+
+  RandomChanges(Client client, Random random) {
+    this.client = client;
+    this.random = random;
+  }
+
+  Map<Model.Key, Model.Stored> expected() {
+    return model.data();
+  }
+
+  void expect(Map<Model.Key, Model.Stored> data) {
+    model = new Model(data);
+  }
+
+  /// The store goes first, so a change that it refuses leaves the model alone.
+  void make(int count) {
+    for (int i = 0; i < count; i++) {
+      client.run(this::makeOne);
+    }
+  }
+
+  private void makeOne() {
+    int database = randomDatabase();
+    Slice key = randomKey();
+    Entry entry = client.find(database, key.toString());
+    int choice = random.nextInt(400);
+    if (choice == 0) {
+      client.flush(database);
+      model.flush(database);
+    } else if (choice < 5) {
+      int other = randomDatabase();
+      client.swap(database, other);
+      model.swap(database, other);
+    } else if (choice < 200 || !entry.exists()) {
+      write(entry, database, key);
+    } else if (choice < 260) {
+      long deadline = randomDeadline();
+      entry.setDeadline(deadline, Cause.EXPIRE);
+      model.setDeadline(Cause.EXPIRE, database, key, deadline);
+    } else if (choice < 310) {
+      entry.delete(Cause.DEL);
+      model.delete(Cause.DEL, database, key);
+    } else {
+      transfer(entry, database, key);
+    }
+  }
+
+  private void write(Entry entry, int database, Slice key) {
+    Slice value = client.texts.of(Texts.randomValue(random));
+    if (random.nextInt(3) == 0) {
+      int offset = random.nextInt(entry.value().length() + 20);
+      entry.writeRange(offset, value, Cause.SETRANGE);
+      model.writeRange(Cause.SETRANGE, database, key, offset, value);
+    } else {
+      long deadline = randomDeadline();
+      entry.setString(value, deadline, Cause.SET);
+      model.putString(Cause.SET, database, key, value, deadline);
+    }
+  }
+
+  private void transfer(Entry source, int database, Slice key) {
+    int targetDatabase = randomDatabase();
+    Slice targetKey = randomKey();
+    Entry target = client.find(targetDatabase, targetKey.toString());
+    if (source.isSameKeyAs(target)) {
+      return;
+    }
+    if (random.nextBoolean()) {
+      source.moveTo(target);
+      model.move(database, key, targetDatabase, targetKey);
+    } else {
+      source.copyTo(target);
+      model.copy(database, key, targetDatabase, targetKey);
+    }
+  }
+
+  private int randomDatabase() {
+    return random.nextInt(StoreFixture.DATABASES);
+  }
+
+  /// Few keys, from empty to too long for a compact record.
+  private Slice randomKey() {
+    return client.texts.of("k".repeat(7 * random.nextInt(12)));
+  }
+
+  private long randomDeadline() {
+    return random.nextBoolean()
+        ? NO_DEADLINE
+        : (1L << (46 + random.nextInt(4))) - random.nextInt(2);
+  }
+}
