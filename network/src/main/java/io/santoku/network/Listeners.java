@@ -20,7 +20,6 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +30,8 @@ import java.util.concurrent.CopyOnWriteArraySet;
 /// The sockets on which a server accepts clients. For the thread that starts and stops the server.
 public final class Listeners {
   private static final System.Logger LOG = System.getLogger(Listeners.class.getName());
+  private static final int FILE_TYPE_BITS = 0xF000;
+  private static final int SOCKET_TYPE = 0xC000;
 
   private final Network network;
   private final EventLoop loop;
@@ -118,7 +119,8 @@ public final class Listeners {
     if (!Files.exists(path, NOFOLLOW_LINKS)) {
       return;
     }
-    if (!Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS).isOther()) {
+    if (((int) Files.getAttribute(path, "unix:mode", NOFOLLOW_LINKS) & FILE_TYPE_BITS)
+        != SOCKET_TYPE) {
       throw new BindException("a file that is not a socket is in the way");
     }
     try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(path))) {
