@@ -15,7 +15,10 @@ final class HeldReplies {
   private final EventLoop loop;
   private final Journal journal;
   private final Set<Connection> waiting = new LinkedHashSet<>();
-  private boolean asking;
+  private boolean aboutToAsk;
+
+  /// The earliest position that the journal is yet to answer for.
+  private long asked = Long.MAX_VALUE;
 
   HeldReplies(EventLoop loop, Journal journal) {
     this.loop = loop;
@@ -28,8 +31,9 @@ final class HeldReplies {
 
   void add(Connection connection) {
     waiting.add(connection);
-    if (!asking) {
-      asking = true;
+    // A reader may depend on an older write than any that is awaited so far.
+    if (!aboutToAsk && connection.outbox().awaitedPosition() < asked) {
+      aboutToAsk = true;
       loop.execute(this::ask);
     }
   }
@@ -39,13 +43,13 @@ final class HeldReplies {
   }
 
   private void ask() {
+    aboutToAsk = false;
     long earliest = Long.MAX_VALUE;
     for (Connection connection : waiting) {
       earliest = Math.min(earliest, connection.outbox().awaitedPosition());
     }
-    if (waiting.isEmpty()) {
-      asking = false;
-    } else {
+    if (earliest < asked) {
+      asked = earliest;
       journal.whenSafe(earliest, this::wakeLoop);
     }
   }
@@ -61,7 +65,7 @@ final class HeldReplies {
   private void release() {
     var woken = new ArrayList<>(waiting);
     waiting.clear();
-    asking = false;
+    asked = Long.MAX_VALUE;
     woken.forEach(Connection::flush);
   }
 }
