@@ -8,6 +8,7 @@ import java.time.Duration;
 public final class ClientTimers {
   private final long openedNanos;
   private long activeNanos;
+  private boolean activeSinceTick;
   private boolean overLimit;
   private long overLimitSinceNanos;
 
@@ -21,18 +22,24 @@ public final class ClientTimers {
   }
 
   public long idleSeconds() {
-    return NANOSECONDS.toSeconds(System.nanoTime() - activeNanos);
+    return activeSinceTick ? 0 : NANOSECONDS.toSeconds(System.nanoTime() - activeNanos);
   }
 
-  void active(long nowNanos) {
-    activeNanos = nowNanos;
+  /// The next tick dates it. The last one may be long past, if a slow request has held up the loop.
+  void active() {
+    activeSinceTick = true;
+  }
+
+  void tick(long nowNanos) {
+    if (activeSinceTick) {
+      activeNanos = nowNanos;
+      activeSinceTick = false;
+    }
   }
 
   /// Never, for a timeout of zero.
   boolean hasBeenIdleFor(Duration timeout, long nowNanos) {
-    // The activity may have come at the end of the tick that it is stamped with.
-    return !timeout.isZero()
-        && nowNanos - activeNanos - Worker.TICK_NANOS > NANOSECONDS.convert(timeout);
+    return !timeout.isZero() && nowNanos - activeNanos > NANOSECONDS.convert(timeout);
   }
 
   /// Notes whether a limit is exceeded now, and returns whether it has been for all of `time`.

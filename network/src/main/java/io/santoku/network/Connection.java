@@ -23,6 +23,7 @@ public final class Connection {
 
   private static final int BATCHES_PER_GO = 64;
   private static final int WAITING_INTAKE_BYTES_PER_TICK = 4 << 20;
+  private static final int MAX_INPUT_BYTES_BEFORE_LOGIN = 1 << 20;
   private static final int LOCK_POLL_MICROS = 50;
 
   private final long id;
@@ -54,7 +55,7 @@ public final class Connection {
     this.transaction = worker.transaction();
     this.backlog = new Backlog(worker.allocator());
     this.outbox = new Outbox(this, worker.chunks());
-    this.timers = new ClientTimers(worker.nowNanos());
+    this.timers = new ClientTimers(System.nanoTime());
   }
 
   /// Any thread may ask.
@@ -152,7 +153,7 @@ public final class Connection {
 
   void received(long address, int length) {
     worker.counters().add(NetworkCounter.BYTES_RECEIVED, length);
-    timers.active(worker.nowNanos());
+    timers.active();
     if (finished) {
       return;
     }
@@ -197,7 +198,7 @@ public final class Connection {
 
   /// Called from inside Netty's write path, so anything more than bookkeeping is left for later.
   void replySent() {
-    timers.active(worker.nowNanos());
+    timers.active();
     if (paused && !finished && !outbox.exceeds(limits().pauseAtBytes() / 2)) {
       paused = false;
       letOthersRun();
@@ -207,6 +208,7 @@ public final class Connection {
   }
 
   void tick(long nowNanos) {
+    timers.tick(nowNanos);
     if (waitingIntakeBytes > 0) {
       receiveAtFullRate();
     }
@@ -220,7 +222,7 @@ public final class Connection {
         drop(NetworkCounter.DROPPED_FOR_OUTPUT, "it has stopped reading its replies");
       }
     } else if (parked || !outbox.isEmpty()) {
-      timers.active(nowNanos); // It is the server that keeps the client waiting.
+      timers.active(); // It is the server that keeps the client waiting.
     } else if (timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
       close();
     }
@@ -303,6 +305,10 @@ public final class Connection {
   private void limitInput(int receivedBytes) {
     if (session != null && backlog.length() + session.queuedBytes() > limits().maxInputBytes()) {
       drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests passed client-query-buffer-limit");
+    } else if (backlog.length() > MAX_INPUT_BYTES_BEFORE_LOGIN
+        && session != null
+        && session.mustLogIn()) {
+      drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests piled up before it logged in");
     } else if (parked || paused) {
       waitingIntakeBytes += receivedBytes;
       if (waitingIntakeBytes > WAITING_INTAKE_BYTES_PER_TICK) {

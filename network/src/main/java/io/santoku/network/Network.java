@@ -114,8 +114,8 @@ public final class Network implements AutoCloseable {
   }
 
   /// Counts a client in, or says why not.
-  Door.@Nullable Refusal admit(Connection connection) {
-    if (limits.protectedMode() && !users.requiresLogin() && !connection.endpoints().isLocal()) {
+  Door.@Nullable Refusal admit(Endpoints endpoints) {
+    if (limits.protectedMode() && !users.requiresLogin() && !endpoints.isLocal()) {
       return Door.Refusal.PROTECTED_MODE;
     }
     if (clientCount.incrementAndGet() > limits.maxClients()) {

@@ -47,7 +47,7 @@ public final class Worker {
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private final Map<Class<?>, Local> locals = new HashMap<>();
   private volatile @Nullable Thread thread;
-  private long nowNanos = System.nanoTime();
+  private boolean stopping;
 
   Worker(Network network, Store store, int index) {
     this.network = network;
@@ -93,10 +93,6 @@ public final class Worker {
     return chunks;
   }
 
-  long nowNanos() {
-    return nowNanos;
-  }
-
   long safePosition() {
     return heldReplies == null ? Long.MAX_VALUE : heldReplies.safePosition();
   }
@@ -130,12 +126,15 @@ public final class Worker {
         heldReplies.remove(connection);
       }
       connection.release();
+      endLoopIfDrained();
     }
   }
 
   /// Closes the connections and begins to stop the loop. Any thread may call it.
   void stop() {
-    var _ = loop.shutdownGracefully(0, STOP_TIMEOUT_SECONDS, SECONDS);
+    if (!loop.isShuttingDown()) {
+      loop.execute(this::drain);
+    }
   }
 
   void awaitStop() {
@@ -154,7 +153,7 @@ public final class Worker {
   }
 
   private void register(Channel channel, Door door, long id) {
-    if (loop.isShuttingDown()) {
+    if (stopping) {
       channel.unsafe().closeForcibly();
       return;
     }
@@ -164,7 +163,7 @@ public final class Worker {
     network.transport().configure(channel, network.limits().keepAlive());
     channel.pipeline().addLast(new ConnectionHandler(connection));
     connections.add(connection);
-    Door.Refusal refusal = network.admit(connection);
+    Door.Refusal refusal = network.admit(connection.endpoints());
     if (refusal == null) {
       counters.increment(NetworkCounter.CONNECTIONS_ACCEPTED);
       connection.open(door);
@@ -181,8 +180,27 @@ public final class Worker {
         });
   }
 
+  /// Closing an io_uring channel takes several rounds of the loop. Netty's own shutdown does not
+  /// wait for them: it leaves sockets open, and frees memory that the kernel may yet write to.
+  private void drain() {
+    stopping = true;
+    connections.forEach(Connection::close);
+    var _ = loop.schedule(this::endLoop, STOP_TIMEOUT_SECONDS, SECONDS);
+    endLoopIfDrained();
+  }
+
+  private void endLoopIfDrained() {
+    if (stopping && connections.isEmpty()) {
+      endLoop();
+    }
+  }
+
+  private void endLoop() {
+    var _ = loop.shutdownGracefully(0, STOP_TIMEOUT_SECONDS, SECONDS);
+  }
+
   private void tick() {
-    nowNanos = System.nanoTime();
+    long nowNanos = System.nanoTime();
     for (Connection connection : connections) {
       connection.tick(nowNanos);
     }

@@ -34,6 +34,11 @@ final class RedisSession implements Session, Client.Owner {
   }
 
   @Override
+  public boolean mustLogIn() {
+    return client.mustLogIn();
+  }
+
+  @Override
   public void close() {
     client.close();
   }
