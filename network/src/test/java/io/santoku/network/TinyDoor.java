@@ -1,0 +1,79 @@
+package io.santoku.network;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/// The least protocol that exercises a connection. A request is two bytes, a verb and a database
+/// digit, and its reply is the verb. All requests use one key, so they contend for one lock.
+///
+/// `w` writes, `r` reads, `p` touches no data, and `s` keeps the event loop busy for [#SLOW].
+final class TinyDoor implements Door {
+  static final Duration SLOW = Duration.ofMillis(1500);
+  static final long KEY_HASH = 0;
+
+  @Override
+  public Session open(Connection connection) {
+    return new TinySession(connection);
+  }
+
+  @Override
+  public byte[] explain(Refusal refusal) {
+    return refusal.name().getBytes(US_ASCII);
+  }
+
+  private record TinySession(Connection connection) implements Session {
+    @Override
+    public int serve(long input, int length) {
+      if (length < 2) {
+        return 0;
+      }
+      byte verb = Memory.getByte(input);
+      if (verb == 's') {
+        long endNanos = System.nanoTime() + SLOW.toNanos();
+        while (endNanos - System.nanoTime() > 0) {
+          LockSupport.parkNanos(endNanos - System.nanoTime());
+        }
+      } else if (verb != 'p' && !useKey(input, verb == 'w')) {
+        return 0;
+      }
+      connection.outbox().write(input, 1);
+      return 2;
+    }
+
+    @Override
+    public long queuedBytes() {
+      return 0;
+    }
+
+    @Override
+    public boolean mustLogIn() {
+      return false;
+    }
+
+    @Override
+    public void close() {}
+
+    private boolean useKey(long request, boolean writes) {
+      Transaction transaction = connection.worker().transaction();
+      transaction.locks().addKey(KEY_HASH);
+      if (!connection.tryBegin()) {
+        return false;
+      }
+      int database = Memory.getByte(request + 1) - '0';
+      Entry entry = new Entry(transaction).find(database, request + 1, 1, KEY_HASH);
+      if (writes) {
+        entry.setString(new Slice().wrap(request, 1), Records.NO_DEADLINE, Cause.SET);
+      }
+      connection.commit();
+      return true;
+    }
+  }
+}
