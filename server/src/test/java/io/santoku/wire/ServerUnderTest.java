@@ -1,30 +1,65 @@
 package io.santoku.wire;
 
 import io.santoku.Santoku;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /// An embedded Santoku on a free port. It has four event loops whatever the machine, so that a
 /// test's connections are served by different threads.
 public final class ServerUnderTest implements AutoCloseable {
   private final Santoku santoku;
+  private final List<RespClient> clients = Collections.synchronizedList(new ArrayList<>());
 
   private ServerUnderTest(Santoku santoku) {
     this.santoku = santoku;
   }
 
-  public static ServerUnderTest start() {
-    return new ServerUnderTest(Santoku.builder().port(0).set("event-loops", "4").start());
+  /// Each setting is a name, a space and a value.
+  public static ServerUnderTest start(String... settings) {
+    return start(InstantSource.system(), settings);
+  }
+
+  public static ServerUnderTest start(InstantSource clock, String... settings) {
+    var builder = Santoku.builder().clock(clock).set("event-loops", "4");
+    for (String setting : settings) {
+      String[] nameAndValue = setting.split(" ", 2);
+      builder.set(nameAndValue[0], nameAndValue[1]);
+    }
+    return new ServerUnderTest(builder.start());
   }
 
   public int port() {
     return santoku.port();
   }
 
+  /// The client is closed after the server, unless the test closes it sooner.
   public RespClient connect() {
-    return RespClient.connect(port());
+    return closeLater(RespClient.connect(port()));
+  }
+
+  public RespClient connect(Path unixSocket) {
+    return closeLater(RespClient.connect(unixSocket));
+  }
+
+  /// Stops the server, but leaves its clients open to see that happen.
+  public void stop() {
+    santoku.close();
   }
 
   @Override
   public void close() {
-    santoku.close();
+    try {
+      stop();
+    } finally {
+      clients.forEach(RespClient::close);
+    }
+  }
+
+  private RespClient closeLater(RespClient client) {
+    clients.add(client);
+    return client;
   }
 }

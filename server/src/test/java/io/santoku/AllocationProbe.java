@@ -1,0 +1,52 @@
+package io.santoku;
+
+import static io.santoku.wire.RespClient.encode;
+
+import com.sun.management.ThreadMXBean;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.lang.management.ManagementFactory;
+
+/// Prints, for GET and SET at two pipeline depths, the heap bytes that the event loop allocates per
+/// request once it is warm. It needs a JVM of its own, because checked memory allocates.
+final class AllocationProbe {
+  private static final int ROUNDS = 12;
+  private static final int PIPELINES_PER_ROUND = 1000;
+
+  private AllocationProbe() {}
+
+  public static void main(String[] settings) {
+    try (var server = ServerUnderTest.start(settings)) {
+      RespClient client = server.connect();
+      for (int depth : new int[] {100, 1}) {
+        System.out.println(
+            "SET " + depth + " " + measure(client, depth, "SET", "key", "x".repeat(50)));
+        System.out.println("GET " + depth + " " + measure(client, depth, "GET", "key"));
+      }
+    }
+  }
+
+  /// The best round, since the first ones run before the compiler has done its work.
+  private static double measure(RespClient client, int depth, Object... command) {
+    String pipeline = encode(command).repeat(depth);
+    long least = Long.MAX_VALUE;
+    for (int round = 0; round < ROUNDS; round++) {
+      long before = allocatedByLoops();
+      for (int i = 0; i < PIPELINES_PER_ROUND; i++) {
+        client.sendRaw(pipeline);
+        client.read(depth);
+      }
+      least = Math.min(least, allocatedByLoops() - before);
+    }
+    return (double) least / PIPELINES_PER_ROUND / depth;
+  }
+
+  private static long allocatedByLoops() {
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith("santoku-loop-"))
+        .mapToLong(thread -> threads.getThreadAllocatedBytes(thread.threadId()))
+        .reduce(Long::sum)
+        .orElseThrow();
+  }
+}

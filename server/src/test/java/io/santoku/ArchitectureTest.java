@@ -1,0 +1,90 @@
+package io.santoku;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String ENGINE = "io.santoku.engine..";
+  private static final String NETWORK = "io.santoku.network..";
+  private static final String REDIS = "io.santoku.redis..";
+  private static final String PLATFORM = "java..";
+  private static final String NULLNESS = "org.jspecify..";
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.santoku");
+
+  @Test
+  void theEngineKnowsNoLibraryAndNoHigherModule() {
+    assertUsesOnly(ENGINE, ENGINE, PLATFORM, NULLNESS);
+  }
+
+  @Test
+  void theEngineKnowsNoSockets() {
+    noClasses()
+        .that()
+        .resideInAPackage(ENGINE)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.net\\..*|java\\.nio\\.channels\\..*Socket.*")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theNetworkKnowsNoDoor() {
+    assertUsesOnly(NETWORK, NETWORK, ENGINE, PLATFORM, NULLNESS, "io.netty..", "jdk.net");
+  }
+
+  @Test
+  void theRedisDoorKnowsNeitherTheServerNorNetty() {
+    assertUsesOnly(REDIS, REDIS, NETWORK, ENGINE, PLATFORM, NULLNESS);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void everyStaticFieldIsFinal() {
+    fields().that().areStatic().should().beFinal().check(PRODUCT);
+  }
+
+  @Test
+  void nothingUsesUnsafe() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("sun.misc.Unsafe")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheMemoryPackageReachesForeignMemory() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.santoku.engine.memory")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.lang.foreign..")
+        .check(PRODUCT);
+  }
+
+  private static void assertUsesOnly(String module, String... packages) {
+    classes()
+        .that()
+        .resideInAPackage(module)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(packages)
+        .check(PRODUCT);
+  }
+}

@@ -1,0 +1,75 @@
+package io.santoku.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// A class of the test classpath, run in a JVM of its own with the launcher's options, and so
+/// without checked memory.
+public final class JavaProcess implements AutoCloseable {
+  private static final Path JVM_OPTIONS = Path.of("../scripts/jvm.options").toAbsolutePath();
+
+  private final Path output;
+  private final Process process;
+
+  /// It runs in `directory`, and its output and errors go to one file there.
+  public JavaProcess(Path directory, Class<?> main, String... arguments) throws IOException {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("@" + JVM_OPTIONS, "-cp", classpath()));
+    command.add(main.getName());
+    command.addAll(List.of(arguments));
+    output = directory.resolve("output.txt");
+    process =
+        new ProcessBuilder(command)
+            .directory(directory.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /// The lines so far.
+  public List<String> output() {
+    try {
+      return Files.readAllLines(output);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /// Sends SIGTERM.
+  public void terminate() {
+    process.destroy();
+  }
+
+  public int awaitExitStatus() throws InterruptedException {
+    assertThat(process.waitFor(Duration.ofMinutes(2))).as("the process ended").isTrue();
+    return process.exitValue();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  /// Without SLF4J, which the client libraries bring, Netty would find, and the server does not
+  /// ship.
+  private static String classpath() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(entry -> !entry.contains("slf4j"))
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+}
