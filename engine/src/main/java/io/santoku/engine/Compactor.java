@@ -13,10 +13,14 @@ import java.util.Queue;
 final class Compactor {
   private static final long MIN_GAIN_BYTES = 2 << 20;
   private static final int MIN_GAIN_DIVISOR = 16;
+  private static final int FORGETTING_DIVISOR = 16;
 
   private final Allocator allocator;
   private final List<StoreKeeper> keepers;
   private final Queue<TableWalk> walks = new ArrayDeque<>();
+
+  /// What the last pass left behind, which another would be unlikely to gain. It fades with time.
+  private long immovableBytes;
 
   Compactor(Allocator allocator, List<StoreKeeper> keepers) {
     this.allocator = allocator;
@@ -25,7 +29,9 @@ final class Compactor {
 
   void startIfWorthwhile() {
     long minGain = Math.max(MIN_GAIN_BYTES, allocator.allocatedBytes() / MIN_GAIN_DIVISOR);
-    if (keepers.isEmpty() || !walks.isEmpty() || allocator.reclaimableBytes() < minGain) {
+    long reclaimable = allocator.reclaimableBytes();
+    immovableBytes = Math.min(immovableBytes - immovableBytes / FORGETTING_DIVISOR, reclaimable);
+    if (keepers.isEmpty() || !walks.isEmpty() || reclaimable - immovableBytes < minGain) {
       return;
     }
     for (StoreKeeper keeper : keepers) {
@@ -49,6 +55,7 @@ final class Compactor {
     walks.remove();
     if (walks.isEmpty()) {
       allocator.endEvacuation();
+      immovableBytes = allocator.reclaimableBytes();
     }
     return true;
   }

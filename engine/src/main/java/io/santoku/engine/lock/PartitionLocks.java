@@ -68,8 +68,13 @@ public final class PartitionLocks {
   public Waiter awaitTurn() {
     Thread thread = Thread.currentThread();
     Waiter waiter = queue.join(() -> LockSupport.unpark(thread));
+    boolean interrupted = false;
     while (!waiter.hasTurn()) {
+      interrupted |= Thread.interrupted();
       LockSupport.park(this);
+    }
+    if (interrupted) {
+      thread.interrupt();
     }
     return waiter;
   }
