@@ -151,6 +151,13 @@ public final class Connection {
     flush();
   }
 
+  /// Shows the session bytes that it is about to be given.
+  void expect(long address, int length) {
+    if (session != null && backlog.isEmpty() && !finished) {
+      session.expect(address, length);
+    }
+  }
+
   void received(long address, int length) {
     worker.counters().add(NetworkCounter.BYTES_RECEIVED, length);
     timers.active();

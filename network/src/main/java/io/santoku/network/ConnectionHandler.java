@@ -5,33 +5,44 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /// Turns a channel's Netty events into calls on its [Connection].
 final class ConnectionHandler extends ChannelInboundHandlerAdapter {
   private final Connection connection;
+  private final ShortReads shortReads;
 
-  ConnectionHandler(Connection connection) {
+  /// A short read that waits to be served with those of other clients.
+  private @Nullable ByteBuf deferred;
+
+  ConnectionHandler(Connection connection, ShortReads shortReads) {
     this.connection = connection;
+    this.shortReads = shortReads;
   }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     var bytes = (ByteBuf) message;
-    try {
-      connection.received(bytes.memoryAddress() + bytes.readerIndex(), bytes.readableBytes());
-    } finally {
-      bytes.release();
+    if (deferred == null && bytes.readableBytes() <= ShortReads.MAX_BYTES) {
+      deferred = bytes;
+      shortReads.add(this);
+    } else {
+      serveDeferred();
+      serve(bytes);
     }
   }
 
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
-    connection.flush();
+    if (deferred == null || !connection.outbox().isEmpty()) {
+      connection.flush();
+    }
   }
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof ChannelInputShutdownEvent) {
+      serveDeferred();
       connection.inputEnded();
     }
   }
@@ -47,6 +58,39 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
+    serveDeferred();
     connection.worker().remove(connection);
+  }
+
+  void expectDeferred() {
+    if (deferred != null) {
+      connection.expect(addressOf(deferred), deferred.readableBytes());
+    }
+  }
+
+  void serveDeferred() {
+    ByteBuf bytes = deferred;
+    if (bytes == null) {
+      return;
+    }
+    deferred = null;
+    try {
+      serve(bytes);
+      connection.flush();
+    } catch (RuntimeException | Error cause) {
+      connection.failed(cause);
+    }
+  }
+
+  private void serve(ByteBuf bytes) {
+    try {
+      connection.received(addressOf(bytes), bytes.readableBytes());
+    } finally {
+      bytes.release();
+    }
+  }
+
+  private static long addressOf(ByteBuf bytes) {
+    return bytes.memoryAddress() + bytes.readerIndex();
   }
 }

@@ -7,6 +7,10 @@ public interface Session extends AutoCloseable {
   /// later, perhaps at another address.
   int serve(long input, int length);
 
+  /// Tells the worker's transaction which key to expect, if these bytes start with a request that
+  /// names one. It is only a hint, and changes nothing.
+  default void expect(long input, int length) {}
+
   /// Bytes of requests that the session is keeping for later, which count as unprocessed input.
   long queuedBytes();
 

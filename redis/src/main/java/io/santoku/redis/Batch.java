@@ -35,6 +35,7 @@ final class Batch implements AutoCloseable {
   private final Store store;
   private final GrowableBuffer inlineWords;
   private final Item[] items = new Item[CAPACITY];
+  private final RequestParser previewer = new RequestParser();
   private int size;
 
   Batch(CommandTable commands, Worker worker) {
@@ -87,12 +88,24 @@ final class Batch implements AutoCloseable {
   void prefetch(int database) {
     if (size > 1) {
       for (int i = 0; i < size; i++) {
-        Item item = items[i];
-        if (item.isWellFormed && item.command != null && item.command.firstKey() != 0) {
-          transaction.expect(database, item.firstKeyHash);
-        }
+        expect(database, items[i]);
       }
       transaction.prefetch();
+    }
+  }
+
+  /// Names the key of the first request, for a prefetch that spans several clients.
+  void expectFirst(int database, long start, long end) {
+    Item item = items[0];
+    try {
+      previewer.reset();
+      if (!RequestParser.isInline(start)
+          && previewer.parse(start, end, item.request) != RequestParser.INCOMPLETE) {
+        resolve(item);
+        expect(database, item);
+      }
+    } catch (ProtocolException malformed) {
+      // It is reported when the request is served.
     }
   }
 
@@ -105,6 +118,12 @@ final class Batch implements AutoCloseable {
   @Override
   public void close() {
     inlineWords.close();
+  }
+
+  private void expect(int database, Item item) {
+    if (item.isWellFormed && item.command != null && item.command.firstKey() != 0) {
+      transaction.expect(database, item.firstKeyHash);
+    }
   }
 
   private void resolve(Item item) {

@@ -68,6 +68,10 @@ final class Dispatcher implements Worker.Local {
     }
   }
 
+  void expect(Client client, long input, int length) {
+    batch.expectFirst(client.database, input, input + length);
+  }
+
   @Override
   public void close() {
     batch.close();

@@ -28,6 +28,11 @@ final class RedisSession implements Session, Client.Owner {
   }
 
   @Override
+  public void expect(long input, int length) {
+    dispatcher.expect(client, input, length);
+  }
+
+  @Override
   public long queuedBytes() {
     CommandQueue queue = client.queue();
     return queue == null ? 0 : queue.bytes();
