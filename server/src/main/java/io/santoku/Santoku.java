@@ -1,5 +1,12 @@
 package io.santoku;
 
+import static io.santoku.server.config.SettingCatalog.APPENDONLY;
+import static io.santoku.server.config.SettingCatalog.DIR;
+import static io.santoku.server.config.SettingCatalog.SAVE;
+
+import io.santoku.engine.disk.Disk;
+import io.santoku.engine.disk.LocalDisk;
+import io.santoku.engine.disk.NoDisk;
 import io.santoku.server.Server;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
@@ -19,8 +26,9 @@ import java.util.Objects;
 /// }
 /// ```
 ///
-/// It touches no file and shares nothing with other servers, so any number can run at once. Start
-/// the JVM with `--enable-native-access=ALL-UNNAMED`, or it prints a warning.
+/// Unless it is given a `dir`, it touches no file. It shares nothing with other servers, so any
+/// number can run at once. Start the JVM with `--enable-native-access=ALL-UNNAMED`, or it prints a
+/// warning.
 public final class Santoku implements AutoCloseable {
   private final Server server;
 
@@ -39,6 +47,8 @@ public final class Santoku implements AutoCloseable {
 
   /// Disconnects all clients, ends the server's threads and frees its memory. It returns when that
   /// is done, and does nothing the second time.
+  ///
+  /// @throws UncheckedIOException if it has a `dir`, and could not save its latest writes there
   @Override
   public void close() {
     server.close();
@@ -74,15 +84,25 @@ public final class Santoku implements AutoCloseable {
       return this;
     }
 
-    /// Returns once the server accepts clients.
+    /// Returns once the server has loaded its data and accepts clients.
     ///
     /// @throws IllegalArgumentException if a setting is unknown or has a bad value
-    /// @throws UncheckedIOException if the server cannot listen where it is asked to
+    /// @throws UncheckedIOException if the server cannot listen, or cannot load its data
     public Santoku start() {
       try {
         var builder = Settings.builder();
+        boolean hasDirectory =
+            settings.stream().anyMatch(setting -> setting.getKey().equalsIgnoreCase("dir"));
+        if (!hasDirectory) {
+          builder.set("appendonly", "no").set("save", "");
+        }
         settings.forEach(setting -> builder.set(setting.getKey(), setting.getValue()));
-        return new Santoku(Server.start(builder.build(), clock, anyPort));
+        Settings built = builder.build();
+        if (!hasDirectory && (built.get(APPENDONLY) || !built.get(SAVE).isEmpty())) {
+          throw new IllegalArgumentException("appendonly and save need a dir to write to");
+        }
+        Disk disk = hasDirectory ? new LocalDisk(built.get(DIR)) : new NoDisk();
+        return new Santoku(Server.start(built, clock, disk, anyPort));
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);
       }

@@ -68,10 +68,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheMemoryPackageReachesForeignMemory() {
+  void onlyTheMemoryAndSystemPackagesReachForeignMemory() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.santoku.engine.memory")
+        .resideOutsideOfPackages("io.santoku.engine.memory", "io.santoku.engine.system")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("java.lang.foreign..")

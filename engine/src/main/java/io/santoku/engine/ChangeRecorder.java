@@ -25,14 +25,14 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   void reading(int database, int partition) {
-    if (positions != null) {
+    if (positions != null && isJournaled()) {
       dependency = Math.max(dependency, positions.lastWrite(Positions.place(database, partition)));
     }
   }
 
   /// Call before changing anything, as it may fail. Returns where the effect is to go, if anywhere.
   @Nullable Effects writing(int database, int partition, long payloadBytes) {
-    if (positions == null && !watches.any(partition)) {
+    if (!isJournaled() && !watches.any(partition)) {
       return null;
     }
     effects.reserve(payloadBytes);
@@ -42,7 +42,7 @@ final class ChangeRecorder implements AutoCloseable {
 
   /// As [#writing], for a change to a whole database.
   @Nullable Effects writingAll(int database) {
-    if (positions == null && !watches.any()) {
+    if (!isJournaled() && !watches.any()) {
       return null;
     }
     effects.reserve(0);
@@ -68,7 +68,7 @@ final class ChangeRecorder implements AutoCloseable {
         if (watches.any()) {
           effects.replay(watches);
         }
-        if (positions != null) {
+        if (positions != null && isJournaled()) {
           position = positions.journal.append(transaction.nowMillis(), effects);
         }
       }
@@ -85,6 +85,10 @@ final class ChangeRecorder implements AutoCloseable {
   @Override
   public void close() {
     effects.close();
+  }
+
+  private boolean isJournaled() {
+    return positions != null && positions.journal.isRecording();
   }
 
   private void markWritten(int database, int partition) {

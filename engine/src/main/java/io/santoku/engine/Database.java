@@ -18,6 +18,9 @@ final class Database {
   /// Spares the search for expired keys from looking at databases that never had a deadline.
   volatile boolean hasHadDeadlines;
 
+  /// Its number when the latest [Capture] began, or -1 if it is younger. Guarded by every lock.
+  int capturedNumber = -1;
+
   /// Without every lock, a recent value.
   long sum(ToLongFunction<KeyTable> figure) {
     long sum = 0;

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /// What a running [Transaction] can do with whole databases. All but [#scan] need every lock.
 public final class Databases {
+  private static final int MIN_KEYS_WORTH_SIZING = 64;
+
   private final Transaction transaction;
   private final Store store;
   private final RecordList records = new RecordList();
@@ -37,12 +39,12 @@ public final class Databases {
     long keys = flushed.sum(KeyTable::size);
     Effects effects = prepareChange(database);
     transaction.counters.add(StoreCounter.CHANGES, keys);
-    if (keys > 0) {
-      long bytes = flushed.sum(KeyTable::bytes);
+    long bytes = flushed.sum(KeyTable::bytes);
+    if (bytes > 0) {
       store.databases[database] = new Database();
       store.usedBytes.addAndGet(-bytes);
       made(
-          () -> store.garbage.add(flushed),
+          () -> store.discard(flushed),
           () -> {
             store.databases[database] = flushed;
             store.usedBytes.addAndGet(bytes);
@@ -115,6 +117,20 @@ public final class Databases {
     return position == 0
         ? (partition + 1) % PARTITIONS
         : Integer.toUnsignedLong(position) << PARTITION_BITS | partition;
+  }
+
+  /// Sizes the tables of an empty database for this many keys.
+  void makeRoomFor(int number, long keys) {
+    Database database = accessAll(number);
+    long keysPerTable = keys / PARTITIONS;
+    for (int partition = 0;
+        keysPerTable >= MIN_KEYS_WORTH_SIZING && partition < PARTITIONS;
+        partition++) {
+      KeyTable table = store.table(number, partition);
+      long bytesBefore = table.bytes();
+      table.makeRoomFor(keysPerTable, transaction.workspace);
+      transaction.meter.add(database, table.bytes() - bytesBefore);
+    }
   }
 
   private Database accessAll(int database) {

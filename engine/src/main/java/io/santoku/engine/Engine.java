@@ -35,6 +35,10 @@ public final class Engine implements AutoCloseable {
     return store;
   }
 
+  public InstantSource clock() {
+    return clock;
+  }
+
   public Allocator allocator() {
     return allocator;
   }

@@ -34,21 +34,30 @@ public final class Entry {
   /// Zero while the key does not exist.
   private long record;
 
+  /// An expired record that could not be deleted. A reader would have to wait for that to be safe.
+  private long hiddenRecord;
+
   public Entry(Transaction transaction) {
     this.transaction = transaction;
     this.store = transaction.store();
     this.blocks = transaction.workspace.blocks();
   }
 
-  /// Points this handle at a key, which is deleted first if its deadline has passed.
+  /// Points this handle at a key, which does not exist if its deadline has passed.
   public Entry find(int databaseNumber, long keyAddress, int keyLength, long hash) {
     this.databaseNumber = databaseNumber;
     this.hash = hash;
     key.wrap(keyAddress, keyLength);
     KeyTable table = transaction.access(databaseNumber, partition());
     record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
+    hiddenRecord = 0;
     if (record != 0 && transaction.hasExpired(record)) {
-      expire();
+      if (store.acceptsWrites()) {
+        expire();
+      } else {
+        hiddenRecord = record;
+        record = 0;
+      }
     }
     return this;
   }
@@ -58,6 +67,7 @@ public final class Entry {
     this.databaseNumber = databaseNumber;
     this.hash = hash;
     this.record = record;
+    this.hiddenRecord = 0;
     key.wrap(Records.key(record), Records.keyLength(record));
     return this;
   }
@@ -224,18 +234,31 @@ public final class Entry {
   }
 
   private @Nullable Effects prepareChange(int payloadBytes) {
+    if (hiddenRecord != 0) {
+      record = hiddenRecord;
+      hiddenRecord = 0;
+      expire();
+    }
+    Capture capture = store.capture;
+    if (capture != null && record != 0) {
+      capture.preserve(store.databases[databaseNumber], record, transaction);
+    }
     return transaction.prepareChange(
         databaseNumber, partition(), (long) key.length() + payloadBytes);
   }
 
   private @Nullable Effects prepareTransfer(Entry target) {
-    Effects forSource = prepareChange(target.key.length());
+    // The target first, as it may record an expiry, which would use up the room set aside.
     Effects forTarget = target.prepareChange(key.length());
+    Effects forSource = prepareChange(target.key.length());
     return forSource != null ? forSource : forTarget;
   }
 
   private boolean mayChangeInPlace() {
-    return exists() && transaction.undoLog() == null;
+    return exists()
+        && transaction.undoLog() == null
+        && (store.capture == null
+            || !store.allocator.isPinned(Records.value(record), Records.valueLength(record)));
   }
 
   private long create(int valueLength, long deadline) {
@@ -253,6 +276,7 @@ public final class Entry {
 
   /// Makes `created` the key's record. If that fails, `created` is freed.
   private void install(long created, boolean valueHandedOn, boolean valueBorrowed) {
+    Records.setMark(created, store.mark);
     try {
       exchange(created, valueHandedOn, valueBorrowed, 0);
     } catch (MemoryExhaustedException full) {
@@ -302,13 +326,7 @@ public final class Entry {
   }
 
   private KeyTable table() {
-    Database database = store.databases[databaseNumber];
-    KeyTable table = database.tables[partition()];
-    if (table == null) {
-      table = new KeyTable(store.hasher, store.allocator);
-      database.tables[partition()] = table;
-    }
-    return table;
+    return store.table(databaseNumber, partition());
   }
 
   private int partition() {

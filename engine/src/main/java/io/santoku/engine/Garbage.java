@@ -22,7 +22,7 @@ final class Garbage {
   void add(Database flushed) {
     piledUp = keys.get() > KEYS_BEFORE_WRITERS_HELP;
     for (KeyTable table : flushed.tables) {
-      if (table != null && table.size() > 0) {
+      if (table != null && table.segmentCount() > 0) {
         keys.addAndGet(table.size());
         tables.add(table);
       }

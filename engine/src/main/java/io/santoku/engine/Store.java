@@ -28,11 +28,18 @@ public final class Store {
   final AtomicLong usedBytes = new AtomicLong();
   final @Nullable Positions positions;
 
+  /// The mark of a record that no snapshot is waiting for. It changes only under every lock.
+  boolean mark;
+
+  /// It changes only under every lock.
+  volatile @Nullable Capture capture;
+
   private final InstantSource clock;
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
   private final AtomicLong peakBytes = new AtomicLong();
   private volatile MemoryPolicy policy = MemoryPolicy.UNLIMITED;
   private volatile AccessStamps stamps;
+  private volatile boolean loading;
 
   Store(
       Allocator allocator,
@@ -68,6 +75,33 @@ public final class Store {
 
   public @Nullable Journal journal() {
     return positions == null ? null : positions.journal;
+  }
+
+  /// While the store is being filled from disk, nothing expires or is evicted, and doors must keep
+  /// clients from its data.
+  public boolean isLoading() {
+    return loading;
+  }
+
+  public void setLoading(boolean loading) {
+    this.loading = loading;
+  }
+
+  /// Why a write could not be made safe, or null. Doors refuse writes meanwhile.
+  public @Nullable String writeFailure() {
+    return positions == null ? null : positions.journal.failure();
+  }
+
+  /// Whether the disk has fallen behind. Doors make writes wait meanwhile.
+  public boolean isBacklogged() {
+    Capture current = capture;
+    return (positions != null && positions.journal.isBacklogged())
+        || (current != null && current.isBacklogged());
+  }
+
+  /// A recent count, over all databases.
+  public long keyCount() {
+    return Arrays.stream(databases).mapToLong(database -> database.sum(KeyTable::size)).sum();
   }
 
   public Counters<StoreCounter> counters() {
@@ -114,6 +148,29 @@ public final class Store {
     }
     return new DatabaseSummary(
         database.sum(KeyTable::size), withDeadline, timeToLive, database.usedBytes.get());
+  }
+
+  boolean acceptsWrites() {
+    return !loading && writeFailure() == null;
+  }
+
+  /// The table of a locked partition, made if need be.
+  KeyTable table(int databaseNumber, int partition) {
+    Database database = databases[databaseNumber];
+    KeyTable table = database.tables[partition];
+    if (table == null) {
+      table = new KeyTable(hasher, allocator);
+      database.tables[partition] = table;
+    }
+    return table;
+  }
+
+  /// Disposes of a flushed database. Under every lock.
+  void discard(Database flushed) {
+    Capture current = capture;
+    if (current == null || !current.keeps(flushed)) {
+      garbage.add(flushed);
+    }
   }
 
   AccessStamps stamps() {

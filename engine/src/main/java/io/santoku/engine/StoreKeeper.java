@@ -43,9 +43,10 @@ final class StoreKeeper implements AutoCloseable {
 
   /// Does a little of each kind of work. Returns whether there is more to do at once.
   boolean work() {
-    expiring = expiring && expirer.visitDueTables(tickMillis);
+    boolean mayDelete = store.acceptsWrites() && !store.isBacklogged();
+    expiring = expiring && mayDelete && expirer.visitDueTables(tickMillis);
     boolean more = expiring;
-    more |= evict();
+    more |= mayDelete && evict();
     for (int step = 0; step < STEPS_PER_ROUND; step++) {
       more |= store.garbage.releaseSome(transaction.workspace);
       more |= ageing != null && ageing.step();

@@ -44,6 +44,7 @@ public final class Transaction implements AutoCloseable {
   final TableWorkspace workspace;
   final MemoryMeter meter;
   final ChangeRecorder recorder;
+  final Capture.Scratch captureScratch;
   final Counters<StoreCounter>.Local counters;
 
   private final Store store;
@@ -54,6 +55,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable Waiter waiter;
   private @Nullable UndoLog undoLog;
   private State state = State.IDLE;
+  private boolean ignoresDeadlines;
   private boolean clockRead;
   private long nowMillis;
 
@@ -63,6 +65,7 @@ public final class Transaction implements AutoCloseable {
     this.workspace = new TableWorkspace(store.allocator);
     this.meter = new MemoryMeter(store);
     this.recorder = new ChangeRecorder(store);
+    this.captureScratch = new Capture.Scratch(store.allocator);
     this.counters = store.counters().newLocal();
     this.prefetcher = new Prefetcher(store.allocator);
   }
@@ -145,6 +148,19 @@ public final class Transaction implements AutoCloseable {
     state = State.DYNAMIC;
   }
 
+  /// Blocks until it holds every lock. Not for an event loop.
+  public void beginExclusive() {
+    beginDynamic();
+    for (int partition = 0; partition < PartitionLocks.PARTITIONS; partition++) {
+      lockOnDemand(partition);
+    }
+  }
+
+  /// Whether it has effects that a journal or a watcher is yet to be given.
+  public boolean hasChanges() {
+    return recorder.mark() > 0;
+  }
+
   public boolean isRunning() {
     return state != State.IDLE;
   }
@@ -214,6 +230,7 @@ public final class Transaction implements AutoCloseable {
   public void close() {
     meter.report();
     recorder.close();
+    captureScratch.effects.close();
     workspace.blocks().close();
     counters.close();
   }
@@ -238,7 +255,7 @@ public final class Transaction implements AutoCloseable {
 
   boolean hasExpired(long record) {
     long deadline = Records.deadline(record);
-    return deadline != Records.NO_DEADLINE && deadline < nowMillis();
+    return deadline != Records.NO_DEADLINE && !ignoresDeadlines && deadline < nowMillis();
   }
 
   /// Begins on one partition, or gives up if that is busy. For work that can be done later.
@@ -249,6 +266,19 @@ public final class Transaction implements AutoCloseable {
     }
     abandon();
     return false;
+  }
+
+  /// Blocks until it holds one partition and, if `dynamic`, may go on to lock others.
+  void beginOn(int partition, boolean dynamic) {
+    if (dynamic || !tryBeginOn(partition)) {
+      beginDynamic();
+      lockOnDemand(partition);
+    }
+  }
+
+  /// From here on, no key looks expired.
+  void ignoreDeadlines() {
+    ignoresDeadlines = true;
   }
 
   @Nullable UndoLog undoLog() {

@@ -3,11 +3,13 @@ package io.santoku.network;
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.Channel;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ public final class Connection {
   private static final int WAITING_INTAKE_BYTES_PER_TICK = 4 << 20;
   private static final int MAX_INPUT_BYTES_BEFORE_LOGIN = 1 << 20;
   private static final int LOCK_POLL_MICROS = 50;
+  private static final int RETRY_MICROS = 500;
 
   private final long id;
   private final Worker worker;
@@ -38,6 +41,7 @@ public final class Connection {
   private @Nullable Session session;
   private @Nullable Waiter waiter;
   private boolean parked;
+  private boolean parkedForever;
   private boolean paused;
   private boolean inputEnded;
 
@@ -129,6 +133,29 @@ public final class Connection {
     parked = true;
     // A scheduled task waits for the next round of I/O; a plain one might not.
     var _ = channel.eventLoop().schedule(resume, 0, MICROSECONDS);
+  }
+
+  /// Parks the connection for a moment, until something that gives no signal may have changed.
+  public void retrySoon() {
+    parked = true;
+    var _ = channel.eventLoop().schedule(resume, RETRY_MICROS, MICROSECONDS);
+  }
+
+  /// Parks the connection until it is [woken][#wake]. If that may never happen, the connection
+  /// closes as soon as the client stops sending.
+  public void park(boolean mayLastForever) {
+    parked = true;
+    parkedForever = mayLastForever;
+  }
+
+  /// Offers the session its waiting request again. Any thread may call it.
+  public void wake() {
+    execute(resume);
+  }
+
+  /// Runs an action on the event loop after a delay, unless the result is cancelled.
+  public Future<?> schedule(Runnable action, long delayMillis) {
+    return channel.eventLoop().schedule(action, delayMillis, MILLISECONDS);
   }
 
   /// Runs no further request, and closes once the replies so far are sent.
@@ -294,6 +321,7 @@ public final class Connection {
       return;
     }
     parked = false;
+    parkedForever = false;
     try {
       serveBacklog();
       if (waitingIntakeBytes > 0 && canRun()) {
@@ -303,10 +331,6 @@ public final class Connection {
     } catch (RuntimeException | Error cause) {
       failed(cause);
     }
-  }
-
-  private void wake() {
-    execute(resume);
   }
 
   private void limitInput(int receivedBytes) {
@@ -330,7 +354,8 @@ public final class Connection {
   }
 
   private boolean isDone() {
-    return (finished || (inputEnded && !parked && !paused)) && outbox.isEmpty();
+    return (finished || (inputEnded && (parkedForever || (!parked && !paused))))
+        && outbox.isEmpty();
   }
 
   private void leaveQueue() {

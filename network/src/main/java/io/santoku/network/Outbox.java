@@ -77,6 +77,11 @@ public final class Outbox {
     return unsentBytes;
   }
 
+  /// The journal position of everything that the client has written or read.
+  public long dependency() {
+    return dependency;
+  }
+
   /// Holds the replies written so far, and all later ones, until a journal position is safe.
   void dependOn(long journalPosition) {
     dependency = Math.max(dependency, journalPosition);

@@ -8,6 +8,7 @@ import io.santoku.engine.Watcher;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Connection;
 import io.santoku.network.Worker;
+import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -81,8 +82,8 @@ final class Dispatcher implements Worker.Local {
   /// Returns false if the connection has been parked, and the request must be offered again.
   private boolean dispatch(Client client, Batch.Item item) {
     Command command = item.command;
-    if (client.job() != null) {
-      return continueJob(client);
+    if (client.job() != null || client.awaited() != null) {
+      return continueJob(client) && continueWait(client);
     }
     client.lastCommand = command;
     if (command == null) {
@@ -101,7 +102,11 @@ final class Dispatcher implements Worker.Local {
     }
     if (command.locking() == Locking.NONE || command.locking() == Locking.STEPS) {
       call.run(command, item.request, item.firstKeyHash);
-      return continueJob(client);
+      return continueJob(client) && continueWait(client);
+    }
+    if (writes(client, command) && store.isBacklogged()) {
+      client.connection.retrySoon();
+      return false;
     }
     return runLocked(client, command, item);
   }
@@ -122,10 +127,26 @@ final class Dispatcher implements Worker.Local {
       }
       needsMemory |= command.locking() == Locking.QUEUED && queue.needsMemory();
     }
+    if (store.isLoading()) {
+      return command.has(Flag.LOADING)
+          ? null
+          : new ErrorReply("LOADING Redis is loading the dataset in memory");
+    }
+    String failure = writes(client, command) ? store.writeFailure() : null;
+    if (failure != null) {
+      return new ErrorReply(
+          "MISCONF Errors writing to disk, so writes are refused for now: " + failure);
+    }
     if (needsMemory && !transaction.admit()) {
       return new ErrorReply("OOM command not allowed when used memory > 'maxmemory'.");
     }
     return null;
+  }
+
+  private static boolean writes(Client client, Command command) {
+    CommandQueue queue = client.queue();
+    return command.writes()
+        || (command.locking() == Locking.QUEUED && queue != null && queue.writes());
   }
 
   private boolean runLocked(Client client, Command command, Batch.Item item) {
@@ -194,6 +215,25 @@ final class Dispatcher implements Worker.Local {
     }
     job.finish(client.reply);
     client.endJob();
+    return true;
+  }
+
+  /// Returns whether the client has nothing to wait for any more.
+  private boolean continueWait(Client client) {
+    Awaited awaited = client.awaited();
+    if (awaited == null) {
+      return true;
+    }
+    if (!awaited.event().isDone()) {
+      client.connection.park(awaited.mayLastForever());
+      return false;
+    }
+    client.endWait();
+    try {
+      awaited.answer().give(awaited.failure(), client.reply);
+    } catch (ErrorReply refusal) {
+      call.refuse(refusal);
+    }
     return true;
   }
 

@@ -3,7 +3,7 @@ package io.santoku.redis;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
-import io.santoku.engine.Store;
+import io.santoku.engine.durability.Durability;
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
 import io.santoku.network.Network;
@@ -12,6 +12,7 @@ import io.santoku.redis.admin.ClientCommands;
 import io.santoku.redis.admin.ConfigCommands;
 import io.santoku.redis.admin.ConnectionCommands;
 import io.santoku.redis.admin.IntrospectionCommands;
+import io.santoku.redis.admin.PersistenceCommands;
 import io.santoku.redis.admin.ServerCommands;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
@@ -48,6 +49,7 @@ public final class RedisDoor implements Door {
                   ClientCommands.ALL,
                   ConfigCommands.ALL,
                   IntrospectionCommands.ALL,
+                  PersistenceCommands.ALL,
                   ServerCommands.ALL)
               .flatMap(List::stream)
               .toList());
@@ -56,14 +58,15 @@ public final class RedisDoor implements Door {
 
   private final ServerState server;
 
-  public RedisDoor(Host host, Engine engine, Store store, Network network) {
+  public RedisDoor(Host host, Engine engine, Durability durability, Network network) {
     var runId = new byte[RUN_ID_BYTES];
     new SecureRandom().nextBytes(runId);
     this.server =
         new ServerState(
             host,
             engine,
-            store,
+            durability.store(),
+            durability,
             network,
             COMMANDS,
             HexFormat.of().formatHex(runId),

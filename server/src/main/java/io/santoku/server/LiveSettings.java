@@ -1,5 +1,9 @@
 package io.santoku.server;
 
+import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
+import static io.santoku.server.config.SettingCatalog.APPENDONLY;
+import static io.santoku.server.config.SettingCatalog.AUTO_AOF_REWRITE_MIN_SIZE;
+import static io.santoku.server.config.SettingCatalog.AUTO_AOF_REWRITE_PERCENTAGE;
 import static io.santoku.server.config.SettingCatalog.CLIENT_OUTPUT_BUFFER_LIMIT;
 import static io.santoku.server.config.SettingCatalog.CLIENT_QUERY_BUFFER_LIMIT;
 import static io.santoku.server.config.SettingCatalog.CLIENT_STALL_TIMEOUT;
@@ -11,12 +15,18 @@ import static io.santoku.server.config.SettingCatalog.MAXMEMORY_POLICY;
 import static io.santoku.server.config.SettingCatalog.MAXMEMORY_SAMPLES;
 import static io.santoku.server.config.SettingCatalog.PROTECTED_MODE;
 import static io.santoku.server.config.SettingCatalog.REQUIREPASS;
+import static io.santoku.server.config.SettingCatalog.SAVE;
+import static io.santoku.server.config.SettingCatalog.SNAPSHOTS_KEPT;
+import static io.santoku.server.config.SettingCatalog.STOP_WRITES_ON_BGSAVE_ERROR;
 import static io.santoku.server.config.SettingCatalog.TCP_KEEPALIVE;
 import static io.santoku.server.config.SettingCatalog.TIMEOUT;
 
 import io.santoku.engine.EvictionPolicy;
 import io.santoku.engine.MemoryPolicy;
 import io.santoku.engine.Store;
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.SyncMode;
 import io.santoku.network.ClientLimits;
 import io.santoku.network.Network;
 import io.santoku.server.config.Setting;
@@ -27,7 +37,18 @@ import java.time.Duration;
 final class LiveSettings {
   private LiveSettings() {}
 
-  static void apply(Settings settings, Store store, Network network) {
+  static void apply(Settings settings, Durability durability, Network network) {
+    Store store = durability.store();
+    followAll(
+        settings,
+        () -> durability.setPolicy(durabilityPolicy(settings)),
+        APPENDONLY,
+        APPENDFSYNC,
+        SAVE,
+        AUTO_AOF_REWRITE_PERCENTAGE,
+        AUTO_AOF_REWRITE_MIN_SIZE,
+        SNAPSHOTS_KEPT,
+        STOP_WRITES_ON_BGSAVE_ERROR);
     settings.follow(REQUIREPASS, password -> network.users().setDefaultPassword(password.bytes()));
     followAll(
         settings,
@@ -61,6 +82,17 @@ final class LiveSettings {
         output.hardBytes(),
         output.softBytes(),
         Duration.ofSeconds(output.softSeconds()));
+  }
+
+  static DurabilityPolicy durabilityPolicy(Settings settings) {
+    return new DurabilityPolicy(
+        settings.get(APPENDONLY),
+        SyncMode.named(settings.get(APPENDFSYNC)),
+        settings.get(SAVE),
+        settings.get(AUTO_AOF_REWRITE_PERCENTAGE),
+        settings.get(AUTO_AOF_REWRITE_MIN_SIZE),
+        settings.get(SNAPSHOTS_KEPT),
+        settings.get(STOP_WRITES_ON_BGSAVE_ERROR));
   }
 
   private static MemoryPolicy memoryPolicy(Settings settings) {

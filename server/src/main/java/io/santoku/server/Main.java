@@ -1,25 +1,40 @@
 package io.santoku.server;
 
+import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
+import static io.santoku.server.config.SettingCatalog.APPENDONLY;
+import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.PIDFILE;
+import static io.santoku.server.config.SettingCatalog.SAVE;
+import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.santoku.engine.disk.LocalDisk;
+import io.santoku.engine.durability.Failures;
 import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The `santoku` executable.
 public final class Main {
+  private static final List<String> REDIS_FILES =
+      List.of("dump.rdb", "appendonlydir", "appendonly.aof");
+
   private final System.Logger log = System.getLogger(Main.class.getName());
-  private final Server server;
+  private final Settings settings;
   private final @Nullable Path pidFile;
 
-  private Main(Settings settings, boolean anyPort) throws IOException {
-    this.server = Server.start(settings, InstantSource.system(), anyPort);
+  /// Null until the data is loaded, during which the process can simply end.
+  private volatile @Nullable Server server;
+
+  Main(Settings settings) {
+    this.settings = settings;
     this.pidFile = settings.locate(PIDFILE).orElse(null);
   }
 
@@ -27,39 +42,61 @@ public final class Main {
     try {
       switch (CommandLine.parse(arguments, System.in)) {
         case CommandLine.Print print -> System.out.print(print.text());
-        case CommandLine.Serve serve -> start(serve.settings(), false).serveUntilStopped();
+        case CommandLine.Serve serve -> {
+          Logging.install(serve.settings());
+          new Main(serve.settings()).serveUntilStopped();
+        }
       }
     } catch (SettingException | IOException e) {
-      System.err.println("santoku: " + e.getMessage());
+      System.err.println("santoku: " + Failures.describe(e));
       System.exit(1);
     }
   }
 
-  static Main start(Settings settings, boolean anyPort) throws IOException {
-    Logging.install(settings);
-    return new Main(settings, anyPort);
-  }
-
-  Server server() {
-    return server;
-  }
-
-  private void serveUntilStopped() throws InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "santoku-shutdown"));
-    writePidFile();
-    announce();
-    server.awaitStop();
-  }
-
-  void announce() {
-    int loops = server.network().loopCount();
+  void announce(Server started) {
+    int loops = started.network().loopCount();
     log.log(
         INFO,
         ("Santoku " + Version.NUMBER + ", process " + ProcessHandle.current().pid())
             + (", " + loops + (loops == 1 ? " event loop on " : " event loops on "))
-            + server.network().transport().label());
-    log.log(INFO, "Data is kept in memory only");
-    log.log(INFO, "Ready to accept connections: Redis on " + String.join(", ", server.addresses()));
+            + started.network().transport().label());
+    log.log(INFO, describeStorage());
+    for (String name : REDIS_FILES) {
+      if (Files.exists(settings.get(DIR).resolve(name))) {
+        log.log(WARNING, name + " is not loaded: Santoku cannot read Redis's files yet");
+      }
+    }
+    log.log(
+        INFO, "Ready to accept connections: Redis on " + String.join(", ", started.addresses()));
+  }
+
+  private void serveUntilStopped() throws IOException, InterruptedException {
+    var hook = new Thread(this::stop, "santoku-shutdown");
+    Runtime.getRuntime().addShutdownHook(hook);
+    Server started;
+    try {
+      started =
+          Server.start(settings, InstantSource.system(), new LocalDisk(settings.get(DIR)), false);
+    } catch (IOException | RuntimeException | Error failure) {
+      Runtime.getRuntime().removeShutdownHook(hook);
+      throw failure;
+    }
+    server = started;
+    writePidFile();
+    announce(started);
+    started.awaitStop();
+  }
+
+  private String describeStorage() {
+    if (settings.get(APPENDONLY)) {
+      return "Writes are logged in "
+          + settings.get(DIR)
+          + ", with appendfsync "
+          + settings.get(APPENDFSYNC);
+    }
+    return settings.get(SAVE).isEmpty()
+        ? "Data is kept in memory only"
+        : "The log is off; snapshots go to " + settings.get(DIR);
   }
 
   private void writePidFile() {
@@ -72,9 +109,7 @@ public final class Main {
     }
   }
 
-  /// Runs as the JVM exits, after a signal or `SHUTDOWN`.
-  private void stop() {
-    server.close();
+  private void removePidFile() {
     try {
       if (pidFile != null) {
         Files.deleteIfExists(pidFile);
@@ -82,8 +117,23 @@ public final class Main {
     } catch (IOException e) {
       log.log(WARNING, "Cannot remove the pidfile " + pidFile);
     }
+  }
+
+  /// Runs as the JVM exits, after a signal or `SHUTDOWN`.
+  private void stop() {
+    int status = 0;
+    Server running = server;
+    if (running != null) {
+      try {
+        running.close();
+      } catch (UncheckedIOException e) {
+        log.log(ERROR, Failures.describe(e));
+        status = 1;
+      }
+      removePidFile();
+    }
     log.log(INFO, "Stopped");
     // The JVM would report a signal as a failure.
-    Runtime.getRuntime().halt(0);
+    Runtime.getRuntime().halt(status);
   }
 }

@@ -2,14 +2,20 @@ package io.santoku.server;
 
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
+import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.PROTO_MAX_BULK_LEN;
+import static io.santoku.server.config.SettingCatalog.SAVE;
+import static io.santoku.server.config.SettingCatalog.SHUTDOWN_ON_SIGTERM;
 import static io.santoku.server.config.SettingCatalog.TRANSPORT;
 import static java.lang.System.Logger.Level.DEBUG;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.Entry;
 import io.santoku.engine.Store;
+import io.santoku.engine.disk.Disk;
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Failures;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
 import io.santoku.redis.RedisDoor;
@@ -17,44 +23,57 @@ import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /// A running server: the engine, the network and the doors, wired to one set of settings.
 public final class Server implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Server.class.getName());
 
+  /// This little is loaded before the port opens, so that no client is told to come back.
+  private static final long QUICK_LOAD_BYTES = 4 << 20;
+
   private final Settings settings;
   private final Engine engine;
+  private final Durability durability;
   private final Network network;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private List<String> addresses = List.of();
   private volatile int maxBulkBytes;
+  private @Nullable IOException failureToSave;
 
-  private Server(Settings settings, Engine engine, Network network) {
+  private Server(Settings settings, Engine engine, Durability durability, Network network) {
     this.settings = settings;
     this.engine = engine;
+    this.durability = durability;
     this.network = network;
   }
 
-  /// With `anyPort`, the system picks the TCP port, whatever the settings say.
-  public static Server start(Settings settings, InstantSource clock, boolean anyPort)
+  /// Returns once the data is loaded. With `anyPort`, the system picks the TCP port, whatever the
+  /// settings say.
+  public static Server start(Settings settings, InstantSource clock, Disk disk, boolean anyPort)
       throws IOException {
     settings.startupNotes().logTo(LOG);
     var engine = new Engine(clock);
-    Store store = engine.openStore(settings.get(DATABASES), null);
+    var durability =
+        new Durability(
+            engine, settings.get(DATABASES), disk, LiveSettings.durabilityPolicy(settings));
     Server server;
     try {
-      server = new Server(settings, engine, startNetwork(settings, store));
+      server = new Server(settings, engine, durability, startNetwork(settings, durability.store()));
     } catch (IOException | RuntimeException failure) {
-      engine.close();
+      try (engine) {
+        durability.close(false);
+      }
       throw failure;
     }
     try {
-      server.openDoors(store, anyPort);
+      server.open(anyPort);
     } catch (IOException | RuntimeException failure) {
-      server.close();
+      server.stop(false);
       throw failure;
     }
     return server;
@@ -78,24 +97,51 @@ public final class Server implements AutoCloseable {
     stopped.await();
   }
 
+  /// Stops as `shutdown-on-sigterm` says. It throws if data that should have been saved is not.
   @Override
   public synchronized void close() {
+    List<String> options = List.of(settings.get(SHUTDOWN_ON_SIGTERM).split(" "));
+    stop(
+        options.contains("save") || (!options.contains("nosave") && !settings.get(SAVE).isEmpty()));
+    IOException failure = failureToSave;
+    failureToSave = null;
+    if (failure != null) {
+      throw new UncheckedIOException(
+          "The latest writes are not on the disk: " + Failures.describe(failure), failure);
+    }
+  }
+
+  private synchronized void stop(boolean snapshot) {
     if (stopped.getCount() == 0) {
       return;
     }
     try (engine) {
-      network.close();
+      try {
+        network.close();
+      } finally {
+        durability.close(snapshot);
+      }
+    } catch (IOException e) {
+      failureToSave = e;
     } finally {
       stopped.countDown();
     }
   }
 
-  private void openDoors(Store store, boolean anyPort) throws IOException {
-    LiveSettings.apply(settings, store, network);
+  /// Synchronized, so that a client's `SHUTDOWN` waits for the loading to end.
+  private synchronized void open(boolean anyPort) throws IOException {
+    LiveSettings.apply(settings, durability, network);
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
-    var door = new RedisDoor(new RedisHost(), engine, store, network);
+    var door = new RedisDoor(new RedisHost(), engine, durability, network);
+    boolean loadsFirst = durability.storedBytes() <= QUICK_LOAD_BYTES;
+    if (loadsFirst) {
+      durability.recover(settings.get(FORCE_RECOVERY));
+    }
     addresses = Listening.open(settings, network.listeners(), door, anyPort);
+    if (!loadsFirst) {
+      durability.recover(settings.get(FORCE_RECOVERY));
+    }
   }
 
   private static Network startNetwork(Settings settings, Store store) throws IOException {
@@ -141,8 +187,8 @@ public final class Server implements AutoCloseable {
     }
 
     @Override
-    public void shutDown() {
-      new Thread(Server.this::close, "santoku-shutdown").start();
+    public void shutDown(boolean snapshot) {
+      new Thread(() -> stop(snapshot), "santoku-shutdown").start();
     }
   }
 }

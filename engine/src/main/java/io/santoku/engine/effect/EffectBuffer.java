@@ -5,40 +5,19 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 
-/// The effects of one transaction, kept off-heap until it commits. Each is stored as
+/// Effects gathered off-heap, such as a transaction's until it commits. Each is six [Varints] and
+/// two runs of bytes, here as in the log and in snapshots:
 ///
-///     | kind: u8 | cause: u8 | database: i32 | number: i64 | keyLength: i32 | bytesLength: i32 |
-///     | key | bytes |
+///     | kind | cause | database | number | keyLength | bytesLength | key | bytes |
 ///
-/// where the kind gives `number` and `bytes` their meaning. This is not a storage format.
+/// The kind gives `number` and `bytes` their meaning.
 public final class EffectBuffer implements Effects, AutoCloseable {
-  private enum Kind {
-    PUT_STRING,
-    WRITE_RANGE,
-    SET_DEADLINE,
-    DELETE,
-    MOVE,
-    COPY,
-    SWAP,
-    FLUSH
-  }
-
-  private static final Kind[] KINDS = Kind.values();
-  private static final Cause[] CAUSES = Cause.values();
-
-  private static final int CAUSE_OFFSET = 1;
-  private static final int DATABASE_OFFSET = 2;
-  private static final int NUMBER_OFFSET = 6;
-  private static final int KEY_LENGTH_OFFSET = 14;
-  private static final int BYTES_LENGTH_OFFSET = 18;
-  private static final int HEADER_BYTES = 22;
-  private static final int NO_CAUSE = 0;
-  private static final int KEPT_BYTES = 64 << 10;
+  private static final int MAX_HEADER_BYTES = 32;
+  private static final int KEPT_BYTES = 256 << 10;
 
   private final GrowableBuffer buffer;
   private final Slice nothing = new Slice();
-  private final Slice replayedKey = new Slice();
-  private final Slice replayedBytes = new Slice();
+  private final EffectReader reader = new EffectReader();
 
   public EffectBuffer(Allocator allocator) {
     this.buffer = new GrowableBuffer(allocator);
@@ -46,7 +25,11 @@ public final class EffectBuffer implements Effects, AutoCloseable {
 
   /// Makes sure that adding an effect with this many bytes of keys and values cannot fail.
   public void reserve(long payloadBytes) {
-    buffer.reserve(HEADER_BYTES + payloadBytes);
+    buffer.reserve(MAX_HEADER_BYTES + payloadBytes);
+  }
+
+  public long address() {
+    return buffer.address();
   }
 
   public int length() {
@@ -63,66 +46,50 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   }
 
   public void replay(Effects target) {
-    long end = buffer.address() + buffer.length();
-    for (long at = buffer.address(); at < end; ) {
-      Cause cause = CAUSES[Memory.getByte(at + CAUSE_OFFSET)];
-      int database = Memory.getInt(at + DATABASE_OFFSET);
-      long number = Memory.getLong(at + NUMBER_OFFSET);
-      Slice key = replayedKey.wrap(at + HEADER_BYTES, Memory.getInt(at + KEY_LENGTH_OFFSET));
-      Slice bytes =
-          replayedBytes.wrap(key.address() + key.length(), Memory.getInt(at + BYTES_LENGTH_OFFSET));
-      switch (KINDS[Memory.getByte(at)]) {
-        case PUT_STRING -> target.putString(cause, database, key, bytes, number);
-        case WRITE_RANGE -> target.writeRange(cause, database, key, (int) number, bytes);
-        case SET_DEADLINE -> target.setDeadline(cause, database, key, number);
-        case DELETE -> target.delete(cause, database, key);
-        case MOVE -> target.move(database, key, (int) number, bytes);
-        case COPY -> target.copy(database, key, (int) number, bytes);
-        case SWAP -> target.swap(database, (int) number);
-        case FLUSH -> target.flush(database);
-      }
-      at = bytes.address() + bytes.length();
+    reader.wrap(buffer.address(), buffer.length());
+    while (reader.next()) {
+      reader.sendTo(target);
     }
   }
 
   @Override
   public void putString(Cause cause, int database, Slice key, Slice value, long deadline) {
-    add(Kind.PUT_STRING, cause.ordinal(), database, deadline, key, value);
+    add(EffectKind.PUT_STRING, cause, database, deadline, key, value);
   }
 
   @Override
   public void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes) {
-    add(Kind.WRITE_RANGE, cause.ordinal(), database, offset, key, bytes);
+    add(EffectKind.WRITE_RANGE, cause, database, offset, key, bytes);
   }
 
   @Override
   public void setDeadline(Cause cause, int database, Slice key, long deadline) {
-    add(Kind.SET_DEADLINE, cause.ordinal(), database, deadline, key, nothing);
+    add(EffectKind.SET_DEADLINE, cause, database, deadline, key, nothing);
   }
 
   @Override
   public void delete(Cause cause, int database, Slice key) {
-    add(Kind.DELETE, cause.ordinal(), database, 0, key, nothing);
+    add(EffectKind.DELETE, cause, database, 0, key, nothing);
   }
 
   @Override
   public void move(int database, Slice key, int targetDatabase, Slice targetKey) {
-    add(Kind.MOVE, NO_CAUSE, database, targetDatabase, key, targetKey);
+    add(EffectKind.MOVE, Cause.NONE, database, targetDatabase, key, targetKey);
   }
 
   @Override
   public void copy(int database, Slice key, int targetDatabase, Slice targetKey) {
-    add(Kind.COPY, NO_CAUSE, database, targetDatabase, key, targetKey);
+    add(EffectKind.COPY, Cause.NONE, database, targetDatabase, key, targetKey);
   }
 
   @Override
   public void swap(int database, int otherDatabase) {
-    add(Kind.SWAP, NO_CAUSE, database, otherDatabase, nothing, nothing);
+    add(EffectKind.SWAP, Cause.NONE, database, otherDatabase, nothing, nothing);
   }
 
   @Override
   public void flush(int database) {
-    add(Kind.FLUSH, NO_CAUSE, database, 0, nothing, nothing);
+    add(EffectKind.FLUSH, Cause.NONE, database, 0, nothing, nothing);
   }
 
   @Override
@@ -130,15 +97,17 @@ public final class EffectBuffer implements Effects, AutoCloseable {
     buffer.close();
   }
 
-  private void add(Kind kind, int cause, int database, long number, Slice key, Slice bytes) {
-    long at = buffer.extend(HEADER_BYTES + key.length() + bytes.length());
-    Memory.putByte(at, kind.ordinal());
-    Memory.putByte(at + CAUSE_OFFSET, cause);
-    Memory.putInt(at + DATABASE_OFFSET, database);
-    Memory.putLong(at + NUMBER_OFFSET, number);
-    Memory.putInt(at + KEY_LENGTH_OFFSET, key.length());
-    Memory.putInt(at + BYTES_LENGTH_OFFSET, bytes.length());
-    Memory.copy(key.address(), at + HEADER_BYTES, key.length());
-    Memory.copy(bytes.address(), at + HEADER_BYTES + key.length(), bytes.length());
+  private void add(
+      EffectKind kind, Cause cause, int database, long number, Slice key, Slice bytes) {
+    long at = buffer.extend(MAX_HEADER_BYTES + key.length() + bytes.length());
+    at = Varints.put(at, kind.code);
+    at = Varints.put(at, cause.code);
+    at = Varints.put(at, database);
+    at = Varints.put(at, number);
+    at = Varints.put(at, key.length());
+    at = Varints.put(at, bytes.length());
+    Memory.copy(key.address(), at, key.length());
+    Memory.copy(bytes.address(), at + key.length(), bytes.length());
+    buffer.truncate((int) (at + key.length() + bytes.length() - buffer.address()));
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.engine.effect;
 
+import org.jspecify.annotations.Nullable;
+
 /// Where committed effects go to be made safe. What "safe" means is the journal's own promise.
 ///
 /// A reply is held until everything that it wrote or read is at or below the safe position.
@@ -10,6 +12,21 @@ public interface Journal {
   long append(long timeMillis, EffectBuffer effects);
 
   long safePosition();
+
+  /// Whether it wants effects at all. The answer may change only under every lock of its store.
+  default boolean isRecording() {
+    return true;
+  }
+
+  /// Whether it holds so much that is not yet safe that new writes should wait.
+  default boolean isBacklogged() {
+    return false;
+  }
+
+  /// Why it cannot make anything safe for now, or null.
+  default @Nullable String failure() {
+    return null;
+  }
 
   /// Calls `action` once, from any thread, when `position` is safe.
   void whenSafe(long position, Runnable action);

@@ -1,11 +1,9 @@
 package io.santoku.engine.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static io.santoku.engine.system.Platform.LINUX;
 
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
+import io.santoku.engine.system.Libc;
+import io.santoku.engine.system.Platform;
 
 /// A range of virtual addresses, all readable until it is closed, that costs memory only where it
 /// has been written.
@@ -13,9 +11,6 @@ import java.lang.invoke.MethodHandle;
 /// Staying readable is what lets a lookup be prefetched without its lock: a stale pointer into the
 /// range reads rubbish, but never faults.
 public final class AddressSpace implements AutoCloseable {
-  private static final String SYSTEM = System.getProperty("os.name");
-  private static final boolean LINUX = SYSTEM.equals("Linux");
-
   private static final int READ = 1;
   private static final int READ_WRITE = 3;
   private static final int PRIVATE_ANONYMOUS_UNRESERVED = LINUX ? 0x4022 : 0x1042;
@@ -42,9 +37,7 @@ public final class AddressSpace implements AutoCloseable {
   }
 
   public static long physicalMemoryBytes() {
-    if (!LINUX && !SYSTEM.startsWith("Mac")) {
-      throw new UnsupportedOperationException("Santoku needs Linux or macOS, not " + SYSTEM);
-    }
+    Platform.requireSupported();
     return systemPageBytes() * Libc.sysconf(PHYSICAL_PAGES_QUERY);
   }
 
@@ -83,66 +76,5 @@ public final class AddressSpace implements AutoCloseable {
   @Override
   public void close() {
     Libc.munmap(base, size);
-  }
-
-  private static final class Libc {
-    private static final MethodHandle MMAP =
-        link(
-            "mmap",
-            FunctionDescriptor.of(
-                JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
-    private static final MethodHandle MUNMAP =
-        link("munmap", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
-    private static final MethodHandle MPROTECT =
-        link("mprotect", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
-    private static final MethodHandle MADVISE =
-        link("madvise", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
-    private static final MethodHandle SYSCONF =
-        link("sysconf", FunctionDescriptor.of(JAVA_LONG, JAVA_INT));
-
-    static long mmap(long address, long length, int protection, int flags) {
-      try {
-        return (long) MMAP.invokeExact(address, length, protection, flags, -1, 0L);
-      } catch (Throwable cause) {
-        throw new LinkageError("mmap", cause);
-      }
-    }
-
-    static int munmap(long address, long length) {
-      try {
-        return (int) MUNMAP.invokeExact(address, length);
-      } catch (Throwable cause) {
-        throw new LinkageError("munmap", cause);
-      }
-    }
-
-    static int mprotect(long address, long length, int protection) {
-      try {
-        return (int) MPROTECT.invokeExact(address, length, protection);
-      } catch (Throwable cause) {
-        throw new LinkageError("mprotect", cause);
-      }
-    }
-
-    static int madvise(long address, long length, int advice) {
-      try {
-        return (int) MADVISE.invokeExact(address, length, advice);
-      } catch (Throwable cause) {
-        throw new LinkageError("madvise", cause);
-      }
-    }
-
-    static long sysconf(int query) {
-      try {
-        return (long) SYSCONF.invokeExact(query);
-      } catch (Throwable cause) {
-        throw new LinkageError("sysconf", cause);
-      }
-    }
-
-    private static MethodHandle link(String name, FunctionDescriptor signature) {
-      Linker linker = Linker.nativeLinker();
-      return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), signature);
-    }
   }
 }

@@ -18,6 +18,7 @@ public final class Allocator implements AutoCloseable {
   private static final long MAX_RESERVED_BYTES = 1L << 43;
 
   private static final long MIN_RESERVED_BYTES = 256L << 20;
+  private static final int MAX_SHARED_SLAB_BLOCK_BYTES = 512 << 10;
 
   private final AddressSpace space;
   private final PagePool pool;
@@ -64,8 +65,37 @@ public final class Allocator implements AutoCloseable {
 
   /// `size` is any size with the same capacity as the one that the block was allocated with.
   public void free(long address, int size) {
+    if (canPin(size) && deferFree(pool.slabOf(address))) {
+      return;
+    }
     markFreed(address, size);
     groups[classOf(size)].giveBack(address);
+  }
+
+  /// Whether a block of this size is alone in its slab, and so is never moved.
+  public static boolean canPin(int size) {
+    return size > MAX_SHARED_SLAB_BLOCK_BYTES;
+  }
+
+  /// Keeps a block readable until [#unpin], even if it is freed. Its owner must not change it.
+  public void pin(long address) {
+    pool.slabOf(address).pinned = true;
+  }
+
+  public boolean isPinned(long address, int size) {
+    return canPin(size) && pool.slabOf(address).pinned;
+  }
+
+  public void unpin(long address, int size) {
+    Slab slab = pool.slabOf(address);
+    boolean freed;
+    synchronized (slab) {
+      slab.pinned = false;
+      freed = slab.freedWhilePinned;
+    }
+    if (freed) {
+      free(address, size);
+    }
   }
 
   /// No block lies below this address.
@@ -163,6 +193,13 @@ public final class Allocator implements AutoCloseable {
     space.close();
     if (Memory.CHECKED && leaked != 0) {
       throw new AssertionError(leaked + " bytes leaked");
+    }
+  }
+
+  private static boolean deferFree(Slab slab) {
+    synchronized (slab) {
+      slab.freedWhilePinned = slab.pinned;
+      return slab.pinned;
     }
   }
 

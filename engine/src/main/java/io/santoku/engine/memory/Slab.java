@@ -17,6 +17,10 @@ final class Slab {
   /// Set while compaction empties this slab, which then hands out nothing.
   boolean evacuating;
 
+  /// For a slab of one block: whether a second reader holds it, and whether its owner has let go.
+  volatile boolean pinned;
+
+  boolean freedWhilePinned;
   @Nullable Slab previous;
   @Nullable Slab next;
 

@@ -14,12 +14,13 @@ public final class Counters<E extends Enum<E>> {
   private final E[] names;
   private final List<Local> locals = new ArrayList<>();
 
-  /// What closed locals counted, less the totals at the last reset.
-  private final long[] offsets;
+  private final long[] ofClosedLocals;
+  private final long[] atLastReset;
 
   public Counters(Class<E> type) {
     this.names = type.getEnumConstants();
-    this.offsets = new long[names.length];
+    this.ofClosedLocals = new long[names.length];
+    this.atLastReset = new long[names.length];
   }
 
   public synchronized Local newLocal() {
@@ -28,8 +29,13 @@ public final class Counters<E extends Enum<E>> {
     return local;
   }
 
+  /// Since the last reset.
   public synchronized long total(E name) {
-    long total = offsets[name.ordinal()];
+    return lifetimeTotal(name) - atLastReset[name.ordinal()];
+  }
+
+  public synchronized long lifetimeTotal(E name) {
+    long total = ofClosedLocals[name.ordinal()];
     for (Local local : locals) {
       total += local.get(name);
     }
@@ -38,14 +44,14 @@ public final class Counters<E extends Enum<E>> {
 
   public synchronized void reset() {
     for (E name : names) {
-      offsets[name.ordinal()] -= total(name);
+      atLastReset[name.ordinal()] = lifetimeTotal(name);
     }
   }
 
   private synchronized void retire(Local local) {
     if (locals.remove(local)) {
       for (E name : names) {
-        offsets[name.ordinal()] += local.get(name);
+        ofClosedLocals[name.ordinal()] += local.get(name);
       }
     }
   }

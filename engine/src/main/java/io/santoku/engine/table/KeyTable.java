@@ -98,6 +98,13 @@ public final class KeyTable {
     }
   }
 
+  /// Gives an empty table the buckets for this many keys, so that adding them splits none.
+  public void makeRoomFor(long keys, TableWorkspace workspace) {
+    while (size == 0 && (long) SPLIT_LOAD * heads.count() < keys) {
+      heads.addLast(workspace.blocks);
+    }
+  }
+
   /// Puts `replacement` in the place of a record with the same key. It cannot fail.
   public void replace(long hash, long record, long replacement) {
     int index = heads.indexOf(hash);

@@ -31,6 +31,16 @@ public final class RecordList {
     }
   }
 
+  /// As [#prefetch], for a reader who wants short values too.
+  public void prefetchWhole() {
+    prefetch();
+    for (int i = 0; i < size; i++) {
+      long last = records[i] + Records.size(records[i]) - 1;
+      sink += Memory.peekLong(last & -Long.BYTES);
+      sink += Memory.peekLong(((records[i] + last) >>> 1) & -Long.BYTES);
+    }
+  }
+
   void add(long record) {
     if (size == records.length) {
       records = Arrays.copyOf(records, 2 * size);

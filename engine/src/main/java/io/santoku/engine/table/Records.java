@@ -6,30 +6,33 @@ import io.santoku.engine.memory.SizeClasses;
 
 /// The layout of a record: one block that holds a key and, unless it is large, its value.
 ///
-///     compact: | stamp: u16 | flags: u2 | keyLength: u6 | valueLength: u8 |
+///     compact: | stamp: u16 | mark: u1 | hasDeadline: u1 | keyLength: u6 | valueLength: u8 |
 ///              | deadline: u48, if flagged | key | value |
 ///
-///     general: | stamp: u16 | flags: u16 | keyLength: i32 | valueLength: i32 |
+///     general: | stamp: u16 | mark: u1 | hasDeadline: u1 | all ones: u6 | flags: u8 |
+///              | keyLength: i32 | valueLength: i32 |
 ///              | deadline: i64, if flagged | key | value, or its address: i64 |
 ///
 /// The compact form is what the `memory` benchmark measures: 4 bytes a key, and 6 for a deadline.
 /// A value over [#MAX_INLINE_VALUE_BYTES] has a block of its own, so that changing the key or the
-/// deadline does not copy it. The stamp records use, for eviction.
+/// deadline does not copy it. The stamp records use, for eviction, and the mark whether a
+/// snapshot has saved the record.
 public final class Records {
   /// The deadline of a key that does not expire. Real deadlines are Unix milliseconds, above zero.
   public static final long NO_DEADLINE = 0;
 
   public static final int MAX_INLINE_VALUE_BYTES = 4096;
 
-  private static final int GENERAL = 1 << 16;
+  private static final int MARK = 1 << 16;
   private static final int HAS_DEADLINE = 1 << 17;
-  private static final int EXTERNAL = 1 << 18;
+  private static final int GENERAL = 63 << 18;
+  private static final int EXTERNAL = 1 << 24;
 
   private static final int COMPACT_HEADER_BYTES = 4;
   private static final int COMPACT_DEADLINE_BYTES = 6;
   private static final int COMPACT_KEY_SHIFT = 18;
   private static final int COMPACT_VALUE_SHIFT = 24;
-  private static final int MAX_COMPACT_KEY_BYTES = 63;
+  private static final int MAX_COMPACT_KEY_BYTES = 62;
   private static final int MAX_COMPACT_VALUE_BYTES = 255;
   private static final long MAX_COMPACT_DEADLINE = (1L << 48) - 1;
 
@@ -88,6 +91,15 @@ public final class Records {
 
   public static void setStamp(long record, int stamp) {
     Memory.putShort(record, stamp);
+  }
+
+  public static boolean mark(long record) {
+    return (Memory.getInt(record) & MARK) != 0;
+  }
+
+  public static void setMark(long record, boolean mark) {
+    int header = Memory.getInt(record);
+    Memory.putInt(record, mark ? header | MARK : header & ~MARK);
   }
 
   public static long key(long record) {
@@ -199,7 +211,7 @@ public final class Records {
     return record;
   }
 
-  private static int size(long record) {
+  static int size(long record) {
     return size(Memory.getInt(record), keyLength(record), valueLength(record));
   }
 
@@ -217,7 +229,7 @@ public final class Records {
   private static int keyLength(long record, int header) {
     return isGeneral(header)
         ? Memory.getInt(record + KEY_LENGTH_OFFSET)
-        : (header >>> COMPACT_KEY_SHIFT) & MAX_COMPACT_KEY_BYTES;
+        : (header & GENERAL) >>> COMPACT_KEY_SHIFT;
   }
 
   private static boolean hasExternalValue(long record) {
@@ -229,7 +241,7 @@ public final class Records {
   }
 
   private static boolean isGeneral(int header) {
-    return (header & GENERAL) != 0;
+    return (header & GENERAL) == GENERAL;
   }
 
   private static boolean isExternal(int header) {

@@ -7,6 +7,7 @@ import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// `CONFIG`: reading and changing settings while the server runs.
 public final class ConfigCommands {
@@ -77,6 +79,21 @@ public final class ConfigCommands {
       call.server().host().configuration().set(changes);
     } catch (Configuration.RefusedException refused) {
       throw new ErrorReply("ERR " + refused.getMessage());
+    }
+    if (call.isInsideExec()
+        || changes.stream().noneMatch(change -> change.getKey().equalsIgnoreCase("appendonly"))) {
+      reply.ok();
+    } else {
+      // From this reply on, writes are safe; that takes a snapshot first.
+      call.await(new Awaited(call.server().durability().settled(), ConfigCommands::logSettled));
+    }
+  }
+
+  private static void logSettled(@Nullable String failure, Reply reply) {
+    if (failure != null) {
+      throw new ErrorReply(
+          "ERR The log cannot start, and writes are refused until it does or appendonly is set to no: "
+              + failure);
     }
     reply.ok();
   }

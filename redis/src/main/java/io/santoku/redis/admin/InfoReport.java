@@ -4,6 +4,8 @@ import io.santoku.engine.DatabaseSummary;
 import io.santoku.engine.MemoryPolicy;
 import io.santoku.engine.Store;
 import io.santoku.engine.StoreCounter;
+import io.santoku.engine.durability.DurabilityStatus;
+import io.santoku.engine.durability.LoadProgress;
 import io.santoku.engine.memory.AddressSpace;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.network.Network;
@@ -120,11 +122,32 @@ final class InfoReport {
   }
 
   private void persistence() {
-    field("loading", 0);
-    field("rdb_changes_since_last_save", store.counters().total(StoreCounter.CHANGES));
-    field("rdb_bgsave_in_progress", 0);
-    field("aof_enabled", 0);
-    field("aof_rewrite_in_progress", 0);
+    DurabilityStatus status = server.durability().status();
+    boolean running = status.runningMillis() >= 0 || status.snapshotScheduled();
+    String outcome = status.snapshotFailure() == null ? "ok" : "err";
+    field("loading", store.isLoading() ? 1 : 0);
+    if (store.isLoading()) {
+      LoadProgress progress = server.durability().progress();
+      field("loading_total_bytes", progress.totalBytes());
+      field("loading_loaded_bytes", progress.loadedBytes());
+      decimal("loading_loaded_perc", progress.percent());
+    }
+    field("rdb_changes_since_last_save", status.changesSinceSnapshot());
+    field("rdb_bgsave_in_progress", running ? 1 : 0);
+    field("rdb_last_save_time", status.lastSnapshotMillis() / 1000);
+    field("rdb_last_bgsave_status", outcome);
+    field("rdb_last_bgsave_time_sec", Math.floorDiv(status.lastDurationMillis(), 1000));
+    field("rdb_current_bgsave_time_sec", Math.floorDiv(status.runningMillis(), 1000));
+    field("rdb_saves", status.snapshotsTaken());
+    field("aof_enabled", status.logged() ? 1 : 0);
+    field("aof_rewrite_in_progress", running ? 1 : 0);
+    field("aof_rewrite_scheduled", status.snapshotScheduled() ? 1 : 0);
+    field("aof_last_bgrewrite_status", outcome);
+    field("aof_last_write_status", status.logged() && status.writeFailure() != null ? "err" : "ok");
+    if (status.logged()) {
+      field("aof_current_size", status.snapshotBytes() + status.logBytes());
+      field("aof_base_size", status.snapshotBytes());
+    }
   }
 
   private void stats() {

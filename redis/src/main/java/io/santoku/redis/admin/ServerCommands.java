@@ -9,9 +9,14 @@ import static io.santoku.redis.command.Flag.NO_MULTI;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
+import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Host;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -68,12 +73,33 @@ public final class ServerCommands {
     if (options.contains("abort")) {
       throw new ErrorReply("ERR No shutdown in progress.");
     }
-    if (options.contains("save")) {
-      throw new ErrorReply("ERR Snapshots are not supported yet, so the server has not stopped.");
+    Durability durability = call.server().durability();
+    DurabilityPolicy policy = durability.policy();
+    boolean saves =
+        options.contains("save") || (!options.contains("nosave") && !policy.saveRules().isEmpty());
+    boolean dataIsAtRisk = !policy.logged() || durability.status().writeFailure() != null;
+    Client client = call.client();
+    Host host = call.server().host();
+    if (!saves || !dataIsAtRisk || options.contains("force") || durability.store().isLoading()) {
+      stop(client, host, saves);
+      return;
     }
-    // As in Redis, the closing of the connection is the reply.
-    call.client().connection.closeAfterReplies();
-    call.server().host().shutDown();
+    // A server that cannot save stays up. Once stopped, it saves again only if more has changed.
+    call.await(
+        new Awaited(
+            durability.snapshot(),
+            (failure, _) -> {
+              if (failure != null) {
+                throw new ErrorReply("ERR Errors trying to SHUTDOWN. Check logs.");
+              }
+              stop(client, host, true);
+            }));
+  }
+
+  /// As in Redis, the closing of the connection is the reply.
+  private static void stop(Client client, Host host, boolean saves) {
+    client.connection.closeAfterReplies();
+    host.shutDown(saves);
   }
 
   private static Set<String> words(Request arguments) {

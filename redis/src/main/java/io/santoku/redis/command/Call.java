@@ -161,7 +161,7 @@ public final class Call implements AutoCloseable {
 
   /// Leaves the rest of the command, and its reply, to a job. Inside `EXEC` that runs at once.
   public void continueWith(SteppedJob job) {
-    if (!transaction.isRunning()) {
+    if (!isInsideExec()) {
       client().startJob(job);
       return;
     }
@@ -169,6 +169,16 @@ public final class Call implements AutoCloseable {
       while (job.step(this)) {}
       job.finish(client().reply);
     }
+  }
+
+  /// Leaves the reply until an event has happened. Not inside `EXEC`, which cannot wait.
+  public void await(Awaited awaited) {
+    client().startWait(awaited);
+  }
+
+  /// Whether the command is one of an `EXEC`'s, if it takes no locks of its own.
+  public boolean isInsideExec() {
+    return transaction.isRunning();
   }
 
   @Override

@@ -9,6 +9,7 @@ public enum Category {
   ADMIN,
   FAST,
   SLOW,
+  BLOCKING,
   DANGEROUS,
   CONNECTION,
   TRANSACTION

@@ -30,6 +30,7 @@ public final class Client implements AutoCloseable {
   private @Nullable CommandQueue queue;
   private @Nullable Watcher watcher;
   private @Nullable SteppedJob job;
+  private @Nullable Awaited awaited;
 
   public Client(Connection connection) {
     this.connection = connection;
@@ -99,6 +100,18 @@ public final class Client implements AutoCloseable {
     }
   }
 
+  /// The event that the client's command is waiting for, if any.
+  public @Nullable Awaited awaited() {
+    return awaited;
+  }
+
+  public void endWait() {
+    if (awaited != null) {
+      awaited.event().cancel(false);
+      awaited = null;
+    }
+  }
+
   /// Makes it as a new connection would be. The library's name and version stay, as in Redis.
   public void reset() {
     discardTransaction();
@@ -113,6 +126,12 @@ public final class Client implements AutoCloseable {
   public void close() {
     discardTransaction();
     endJob();
+    endWait();
+  }
+
+  void startWait(Awaited started) {
+    awaited = started;
+    var _ = started.event().whenComplete((_, _) -> connection.wake());
   }
 
   void startJob(SteppedJob started) {

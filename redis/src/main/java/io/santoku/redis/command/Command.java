@@ -24,6 +24,7 @@ public final class Command {
   private final KeyRange[] keys;
   private final int firstKey;
   private final boolean hasOneKey;
+  private final boolean writes;
   private final boolean needsMemory;
   private final @Nullable Function<Request, KeyUse> keyUse;
   private final Locking locking;
@@ -40,6 +41,7 @@ public final class Command {
     this.keys = declared.keys.toArray(new KeyRange[0]);
     this.firstKey = keys.length == 0 ? 0 : keys[0].first();
     this.hasOneKey = keys.length == 1 && keys[0].last() == firstKey;
+    this.writes = declared.flags.contains(Flag.WRITE);
     this.needsMemory = declared.flags.contains(Flag.DENYOOM);
     this.keyUse = declared.keyUse;
     this.locking = declared.locking;
@@ -78,6 +80,10 @@ public final class Command {
 
   public boolean has(Flag flag) {
     return flags.contains(flag);
+  }
+
+  public boolean writes() {
+    return writes;
   }
 
   /// Whether it is refused when memory is full.
@@ -149,6 +155,9 @@ public final class Command {
     }
     if (has(Flag.READONLY)) {
       categories.add(Category.READ);
+    }
+    if (has(Flag.BLOCKING)) {
+      categories.add(Category.BLOCKING);
     }
     if (has(Flag.ADMIN)) {
       categories.add(Category.ADMIN);

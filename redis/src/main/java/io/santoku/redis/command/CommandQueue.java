@@ -14,6 +14,7 @@ public final class CommandQueue implements AutoCloseable {
   private final GrowableBuffer requests;
   private final LockSet locks = new LockSet();
   private int size;
+  private boolean writes;
   private boolean needsMemory;
   private boolean spoiled;
 
@@ -25,6 +26,7 @@ public final class CommandQueue implements AutoCloseable {
     if (!spoiled) {
       request.appendTo(requests);
       command.addLocks(request, firstKeyHash, store, locks);
+      writes |= command.writes();
       needsMemory |= command.needsMemory();
       size++;
     }
@@ -40,6 +42,10 @@ public final class CommandQueue implements AutoCloseable {
 
   public LockSet locks() {
     return locks;
+  }
+
+  public boolean writes() {
+    return writes;
   }
 
   public boolean needsMemory() {

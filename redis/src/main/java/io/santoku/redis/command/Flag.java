@@ -8,12 +8,14 @@ public enum Flag {
   DENYOOM,
   ADMIN,
   NOSCRIPT,
+  BLOCKING,
   LOADING,
   STALE,
   SKIP_SLOWLOG,
   FAST,
   /// Allowed before the client has logged in.
   NO_AUTH,
+  NO_ASYNC_LOADING,
   NO_MULTI,
   ALLOW_BUSY
 }

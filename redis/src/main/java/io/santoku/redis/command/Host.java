@@ -12,6 +12,6 @@ public interface Host {
   /// The longest argument that a client may send.
   int maxBulkBytes();
 
-  /// Begins to stop the server, and returns at once.
-  void shutDown();
+  /// Begins to stop the server, with or without a last snapshot, and returns at once.
+  void shutDown(boolean snapshot);
 }

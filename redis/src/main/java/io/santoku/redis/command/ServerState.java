@@ -2,6 +2,7 @@ package io.santoku.redis.command;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
+import io.santoku.engine.durability.Durability;
 import io.santoku.network.Network;
 
 /// What all of a door's clients share.
@@ -11,6 +12,7 @@ public record ServerState(
     Host host,
     Engine engine,
     Store store,
+    Durability durability,
     Network network,
     CommandTable commands,
     String runId,

@@ -96,20 +96,16 @@ final class IgnoredSettings {
         declare("zset-max-listpack-value", memory(0), "64").alias("zset-max-ziplist-value"));
   }
 
-  /// These matter only once `appendonly` or `save` is on.
+  /// These are about Redis's own files.
   private static List<Declaration<?>> persistence() {
     return List.of(
         declare("aof-disable-auto-gc", yesOrNo(), "no"),
         declare("aof-load-corrupt-tail-max-size", longInteger(0, MAX_LONG), "0"),
-        declare("aof-load-truncated", yesOrNo(), "yes"),
         declare("aof-rewrite-incremental-fsync", yesOrNo(), "yes"),
         declare("aof-timestamp-enabled", yesOrNo(), "no"),
         declare("aof-use-rdb-preamble", yesOrNo(), "yes"),
         declare("appenddirname", text(), "appendonlydir").startupOnly(),
         declare("appendfilename", text(), "appendonly.aof").startupOnly(),
-        declare("appendfsync", oneOf("everysec", "always", "no"), "everysec"),
-        declare("auto-aof-rewrite-min-size", memory(0), "64mb"),
-        declare("auto-aof-rewrite-percentage", longInteger(0, MAX_INT), "100"),
         declare("dbfilename", text(), "dump.rdb").protectedFromClients(),
         declare("key-load-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0"),
         declare("loading-process-events-interval-bytes", memory(1024), "2mb"),
@@ -120,8 +116,7 @@ final class IgnoredSettings {
         declare("rdb-version-check", oneOf("strict", "relaxed"), "strict"),
         declare("rdbchecksum", yesOrNo(), "yes").startupOnly(),
         declare("rdbcompression", yesOrNo(), "yes"),
-        declare("sanitize-dump-payload", oneOf("no", "yes", "clients"), "no"),
-        declare("stop-writes-on-bgsave-error", yesOrNo(), "yes"));
+        declare("sanitize-dump-payload", oneOf("no", "yes", "clients"), "no"));
   }
 
   /// These matter only to a server that has replicas or is one.

@@ -9,6 +9,7 @@ import static io.santoku.server.config.Setting.declare;
 import static io.santoku.server.config.WordTypes.oneOf;
 import static io.santoku.server.config.WordTypes.yesOrNo;
 
+import io.santoku.engine.durability.DurabilityPolicy.SaveRule;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -120,11 +121,47 @@ public final class SettingCatalog {
       declare("lfu-decay-time", integer(0, MAX_INT), "1")
           .applied("Idle minutes that take one off a key's use counter; 0 never does");
 
+  public static final Setting<Boolean> APPENDONLY =
+      declare("appendonly", yesOrNo(), "yes").applied("Log every write before acknowledging it");
+
+  public static final Setting<String> APPENDFSYNC =
+      declare("appendfsync", oneOf("everysec", "always", "no"), "everysec")
+          .applied("When the log is forced to the disk: always, everysec or no");
+
+  public static final Setting<List<SaveRule>> SAVE =
+      declare("save", new SaveRulesType(), "3600 1 300 100 60 10000")
+          .applied("Pairs of seconds and changes after which to take a snapshot");
+
+  public static final Setting<Integer> AUTO_AOF_REWRITE_PERCENTAGE =
+      declare("auto-aof-rewrite-percentage", integer(0, MAX_INT), "100")
+          .applied("Take a snapshot when the log is this share of the last one; 0 never does");
+
+  public static final Setting<Long> AUTO_AOF_REWRITE_MIN_SIZE =
+      declare("auto-aof-rewrite-min-size", memory(0), "64mb")
+          .applied("The least log that leads to a snapshot");
+
+  public static final Setting<Integer> SNAPSHOTS_KEPT =
+      declare("snapshots-kept", integer(1, 1000), "2")
+          .applied("Snapshots to keep, with the logs since the oldest");
+
+  public static final Setting<Boolean> STOP_WRITES_ON_BGSAVE_ERROR =
+      declare("stop-writes-on-bgsave-error", yesOrNo(), "yes")
+          .applied("With save rules and no log, refuse writes while snapshots fail");
+
+  public static final Setting<String> SHUTDOWN_ON_SIGTERM =
+      declare("shutdown-on-sigterm", shutdownOptions(), "default")
+          .applied("save or nosave; by default a stop saves if there are save rules");
+
+  public static final Setting<Boolean> FORCE_RECOVERY =
+      declare("force-recovery", yesOrNo(), "no")
+          .startupOnly()
+          .applied("Start even if the log is damaged, without the damaged part");
+
   /// Absolute, and known to exist at start-up.
   public static final Setting<Path> DIR =
       declare("dir", directory(), ".")
           .protectedFromClients()
-          .applied("Directory that relative paths start from; it must exist");
+          .applied("Directory for data, and where relative paths start; it must exist");
 
   /// Read it with [Settings#locate].
   public static final Setting<Optional<Path>> PIDFILE =
@@ -173,6 +210,15 @@ public final class SettingCatalog {
           MAXMEMORY_SAMPLES,
           LFU_LOG_FACTOR,
           LFU_DECAY_TIME,
+          APPENDONLY,
+          APPENDFSYNC,
+          SAVE,
+          AUTO_AOF_REWRITE_PERCENTAGE,
+          AUTO_AOF_REWRITE_MIN_SIZE,
+          SNAPSHOTS_KEPT,
+          STOP_WRITES_ON_BGSAVE_ERROR,
+          SHUTDOWN_ON_SIGTERM,
+          FORCE_RECOVERY,
           DIR,
           PIDFILE,
           LOGLEVEL,
@@ -185,6 +231,10 @@ public final class SettingCatalog {
   private static final Map<String, Setting<?>> BY_NAME = indexByName();
 
   private SettingCatalog() {}
+
+  static ValueType<String> shutdownOptions() {
+    return WordTypes.someOf("default", "save", "nosave", "now", "force");
+  }
 
   /// The setting with this name or alias, in any case.
   static @Nullable Setting<?> find(String name) {

@@ -1,6 +1,7 @@
 package io.santoku.server.config;
 
 import static io.santoku.server.config.SettingCatalog.DIR;
+import static io.santoku.server.config.SettingCatalog.SAVE;
 
 import io.santoku.server.config.Setting.Access;
 import io.santoku.server.config.Setting.Support;
@@ -18,7 +19,7 @@ import java.util.Map;
 /// Gathers start-up settings from files, the command line or a program. The last value given wins.
 ///
 /// A bad name or value throws [SettingException] at once. Whether a value can be honoured is judged
-/// only by [#build], so that `--appendonly no` can overrule a file that says `yes`.
+/// only by [#build], so that `--tls-port 0` can overrule a file that names a port.
 public final class SettingsBuilder {
   private static final int MAX_INCLUDE_DEPTH = 16;
 
@@ -124,7 +125,12 @@ public final class SettingsBuilder {
       throw new SettingException(directive.origin(), describeUnknown(directive.name()));
     }
     boolean severalWords = setting.type().takesSeveralWords();
-    values.amend(setting, severalWords ? directive.allWords() : directive.onlyWord());
+    String text = severalWords ? directive.allWords() : directive.onlyWord();
+    if (setting.equals(SAVE) && origins.containsKey(SAVE) && !text.isBlank()) {
+      // As in Redis, the first line replaces the default rules and later ones add to it.
+      text = (SAVE.type().print(values.get(SAVE)) + " " + text).strip();
+    }
+    values.amend(setting, text);
     origins.put(setting, directive.origin());
     // Lines such as `user` add up, so a later one cannot overrule this one.
     if (setting.access() == Access.HIDDEN && values.lacksSupport(setting)) {

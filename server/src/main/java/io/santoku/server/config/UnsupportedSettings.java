@@ -4,7 +4,6 @@ import static io.santoku.server.config.NumberTypes.integer;
 import static io.santoku.server.config.NumberTypes.longInteger;
 import static io.santoku.server.config.NumberTypes.memoryOrPercent;
 import static io.santoku.server.config.Setting.declare;
-import static io.santoku.server.config.WordTypes.someOf;
 import static io.santoku.server.config.WordTypes.text;
 import static io.santoku.server.config.WordTypes.words;
 import static io.santoku.server.config.WordTypes.yesOrNo;
@@ -16,7 +15,6 @@ import java.util.Set;
 /// Settings that switch on something Santoku lacks, where carrying on in silence would leave a
 /// server less safe, less durable or visibly other than its owner believes. Each default means off.
 final class UnsupportedSettings {
-  private static final String NO_DISK = "nothing is stored on disk";
   private static final String NO_USERS = "there is only the default user, with requirepass";
   private static final String NO_REPLICATION = "there is no replication";
   private static final String NO_CLUSTER = "there is no cluster mode";
@@ -27,11 +25,10 @@ final class UnsupportedSettings {
   static List<Setting<?>> all() {
     return List.of(
         // Durability
-        declare("appendonly", yesOrNo(), "no").refused(NO_DISK),
-        declare("save", words(UnsupportedSettings::checkSaveRules), "")
-            .warned("NO SNAPSHOT WILL BE WRITTEN, and all data is lost when the server stops"),
-        shutdownOptions("shutdown-on-sigint").refused(NO_DISK),
-        shutdownOptions("shutdown-on-sigterm").refused(NO_DISK),
+        declare("aof-load-truncated", yesOrNo(), "yes")
+            .refused("a torn tail of the log is always cut"),
+        declare("shutdown-on-sigint", SettingCatalog.shutdownOptions(), "default")
+            .refused("SIGINT does as shutdown-on-sigterm says"),
 
         // Safety
         port("tls-port").refused("there is no TLS"),
@@ -90,27 +87,6 @@ final class UnsupportedSettings {
 
   private static Setting.Declaration<String> directive(String name) {
     return declare(name, words(), "").hiddenFromClients();
-  }
-
-  private static Setting.Declaration<String> shutdownOptions(String name) {
-    return declare(name, someOf("default", "save", "nosave", "now", "force"), "default")
-        .alsoHarmless(options -> !WordTypes.split(options).contains("save"));
-  }
-
-  /// Pairs of seconds and changes.
-  private static void checkSaveRules(List<String> words) throws BadValueException {
-    String problem = "Invalid save parameters";
-    if (words.size() % 2 != 0) {
-      throw new BadValueException(problem);
-    }
-    try {
-      for (int i = 0; i < words.size(); i += 2) {
-        NumberTypes.parseInteger(words.get(i), 1, Long.MAX_VALUE);
-        NumberTypes.parseInteger(words.get(i + 1), 0, Long.MAX_VALUE);
-      }
-    } catch (BadValueException _) {
-      throw new BadValueException(problem);
-    }
   }
 
   /// Redis's `CONFIG REWRITE` adds this line to every file, and it restricts nobody.

@@ -1,0 +1,249 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.RecordList;
+import io.santoku.engine.table.Records;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/// A store's contents at one moment, given out as effects while writes go on.
+///
+/// Every record has a mark of one bit. A capture begins by flipping the store's, which makes every
+/// record *unsaved* at a stroke. A scan then saves and marks them a few at a time, and a writer
+/// that reaches an unsaved record first saves it itself. New records are born marked. So each
+/// record is saved once, as it was at the moment, and nothing else is copied.
+///
+/// A flushed database is kept until the scan is over. A large value is not copied but pinned, which
+/// makes writers leave it be, and is given out in pieces afterwards.
+///
+/// One thread begins it, steps it and closes it; a store has at most one at a time.
+public final class Capture implements AutoCloseable {
+  /// Where the effects go. Any thread may call it, with a partition locked.
+  public interface Sink {
+    void write(EffectBuffer effects);
+
+    /// Whether writers should be held back.
+    boolean isBacklogged();
+  }
+
+  private static final int RECORDS_PER_STEP = 64;
+  private static final int BYTES_PER_WRITE = 64 << 10;
+  private static final int PIECE_BYTES = 192 << 10;
+
+  /// What one thread needs in order to save records.
+  static final class Scratch {
+    final EffectBuffer effects;
+    final Slice key = new Slice();
+    final Slice value = new Slice();
+
+    Scratch(Allocator allocator) {
+      this.effects = new EffectBuffer(allocator);
+    }
+  }
+
+  /// A pinned value, with a copy of its key.
+  private record LargeValue(int database, GrowableBuffer key, long value, int length) {}
+
+  private final Transaction transaction;
+  private final Store store;
+  private final Sink sink;
+  private final Database[] databases;
+  private final long[] keyCounts;
+  private final Queue<LargeValue> largeValues = new ConcurrentLinkedQueue<>();
+
+  /// Guarded by every lock.
+  private final List<Database> flushed = new ArrayList<>();
+
+  private final RecordList records = new RecordList();
+  private int database;
+  private int partition;
+  private int cursor;
+
+  /// How much of the first large value has been given out, from its end.
+  private int largeBytesDone;
+
+  private boolean discarding;
+
+  private Capture(Transaction transaction, Sink sink) {
+    this.transaction = transaction;
+    this.store = transaction.store();
+    this.sink = sink;
+    this.databases = store.databases.clone();
+    this.keyCounts = Arrays.stream(databases).mapToLong(each -> each.sum(KeyTable::size)).toArray();
+  }
+
+  /// The transaction holds every lock. The capture goes on to use it for its own steps.
+  public static Capture begin(Transaction transaction, Sink sink) {
+    Store store = transaction.store();
+    if (store.capture != null) {
+      throw new IllegalStateException("the store is being captured already");
+    }
+    var capture = new Capture(transaction, sink);
+    for (int number = 0; number < store.databases.length; number++) {
+      store.databases[number].capturedNumber = number;
+    }
+    store.mark = !store.mark;
+    store.capture = capture;
+    return capture;
+  }
+
+  /// By database, at the moment.
+  public long[] keyCounts() {
+    return keyCounts.clone();
+  }
+
+  /// Gives out a little more. Returns false when everything has been.
+  public boolean step() {
+    LargeValue large = largeValues.peek();
+    if (large != null) {
+      writePiece(large);
+      return true;
+    }
+    while (database < databases.length && keyCounts[database] == 0) {
+      database++;
+    }
+    if (database == databases.length) {
+      return !largeValues.isEmpty();
+    }
+    transaction.beginOn(partition, false);
+    try {
+      scan(databases[database].tables[partition]);
+    } finally {
+      transaction.commit();
+    }
+    return true;
+  }
+
+  /// Ends the capture. If it is unfinished, the rest of the records are marked without being saved.
+  @Override
+  public void close() {
+    discarding = true;
+    while (step()) {}
+    transaction.beginExclusive();
+    store.capture = null;
+    flushed.forEach(store.garbage::add);
+    transaction.commit();
+  }
+
+  boolean isBacklogged() {
+    return sink.isBacklogged();
+  }
+
+  /// Called before a record changes, under its lock.
+  void preserve(Database owner, long record, Transaction writer) {
+    if (Records.mark(record) != store.mark) {
+      EffectBuffer effects = writer.captureScratch.effects;
+      try {
+        describe(owner.capturedNumber, record, effects, writer);
+        sink.write(effects);
+      } finally {
+        effects.clear();
+      }
+      Records.setMark(record, store.mark);
+    }
+  }
+
+  /// Takes a flushed database, if the scan may need it. Under every lock.
+  boolean keeps(Database emptied) {
+    return emptied.capturedNumber >= 0 && flushed.add(emptied);
+  }
+
+  private void scan(@Nullable KeyTable table) {
+    int next = 0;
+    records.clear();
+    if (table != null) {
+      next = cursor;
+      do {
+        next = table.scan(next, records);
+      } while (next != 0 && records.size() < RECORDS_PER_STEP);
+    }
+    records.prefetchWhole();
+    saveRecords();
+    cursor = next;
+    if (next == 0) {
+      partition = (partition + 1) % PartitionLocks.PARTITIONS;
+      database += partition == 0 ? 1 : 0;
+    }
+  }
+
+  private void saveRecords() {
+    EffectBuffer effects = transaction.captureScratch.effects;
+    try {
+      for (int i = 0; i < records.size(); i++) {
+        long record = records.get(i);
+        if (Records.mark(record) != store.mark && !discarding) {
+          describe(database, record, effects, transaction);
+        }
+        Records.setMark(record, store.mark);
+        if (effects.length() > (i == records.size() - 1 ? 0 : BYTES_PER_WRITE)) {
+          sink.write(effects);
+          effects.clear();
+        }
+      }
+    } finally {
+      effects.clear();
+    }
+  }
+
+  private void describe(int number, long record, EffectBuffer effects, Transaction holder) {
+    Slice key = holder.captureScratch.key.wrap(Records.key(record), Records.keyLength(record));
+    int length = Records.valueLength(record);
+    boolean isLarge = Allocator.canPin(length);
+    Slice value = holder.captureScratch.value.wrap(Records.value(record), isLarge ? 0 : length);
+    effects.putString(Cause.NONE, number, key, value, Records.deadline(record));
+    if (isLarge) {
+      var keyCopy = new GrowableBuffer(store.allocator);
+      keyCopy.append(key.address(), key.length());
+      // The key must reach the sink before any piece of its value can.
+      try {
+        sink.write(effects);
+      } catch (MemoryExhaustedException full) {
+        keyCopy.close();
+        throw full;
+      }
+      effects.clear();
+      store.allocator.pin(value.address());
+      largeValues.add(new LargeValue(number, keyCopy, value.address(), length));
+    }
+  }
+
+  /// The last piece goes first, so that whoever applies them allocates the string only once.
+  private void writePiece(LargeValue large) {
+    int end = large.length() - largeBytesDone;
+    int start = discarding ? 0 : Math.max(end - Math.max(PIECE_BYTES, large.key().length()), 0);
+    EffectBuffer effects = transaction.captureScratch.effects;
+    try {
+      if (!discarding) {
+        Slice key =
+            transaction.captureScratch.key.wrap(large.key().address(), large.key().length());
+        effects.writeRange(
+            Cause.NONE,
+            large.database(),
+            key,
+            start,
+            transaction.captureScratch.value.wrap(large.value() + start, end - start));
+        sink.write(effects);
+      }
+    } finally {
+      effects.clear();
+    }
+    largeBytesDone += end - start;
+    if (start == 0) {
+      largeValues.remove();
+      largeBytesDone = 0;
+      large.key().close();
+      store.allocator.unpin(large.value(), large.length());
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.effect.Effects;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Prefetcher;
+
+/// Applies stored effects to a store, on one thread, each as a transaction of its own.
+///
+/// It never expires, evicts or refuses for `maxmemory`: those decisions are among the effects, and
+/// a key that looks expired may yet be given a new deadline by a later one. An effect on a key that
+/// is missing, as after damage was skipped, does nothing.
+public final class EffectApplier implements AutoCloseable {
+  private final Store store;
+  private final Transaction transaction;
+  private final Databases databases;
+  private final Entry entry;
+  private final Entry target;
+  private final Changes changes = new Changes();
+  private final EffectReader ahead = new EffectReader();
+  private final EffectReader behind = new EffectReader();
+  private final long[] hashes = new long[Prefetcher.CAPACITY];
+  private long hash;
+
+  public EffectApplier(Store store) {
+    this.store = store;
+    this.transaction = store.newTransaction();
+    this.databases = new Databases(transaction);
+    this.entry = new Entry(transaction);
+    this.target = new Entry(transaction);
+    transaction.ignoreDeadlines();
+  }
+
+  /// Applies a run of effects, fetching their keys from memory a batch at a time.
+  public void applyAll(long effects, int length) {
+    ahead.wrap(effects, length);
+    behind.wrap(effects, length);
+    for (int count = hashes.length; count == hashes.length; ) {
+      for (count = 0; count < hashes.length && ahead.next(); count++) {
+        hashes[count] = store.hash(ahead.key().address(), ahead.key().length());
+        transaction.expect(ahead.database(), hashes[count]);
+      }
+      transaction.prefetch();
+      for (int i = 0; i < count && behind.next(); i++) {
+        apply(behind, hashes[i]);
+      }
+    }
+    reportMemory();
+  }
+
+  public void apply(EffectReader effect, long keyHash) {
+    hash = keyHash;
+    transaction.beginOn(PartitionLocks.partitionOf(keyHash), !effect.kind().changesOneKey());
+    try {
+      effect.sendTo(changes);
+    } finally {
+      transaction.commit();
+    }
+  }
+
+  /// Sizes an empty database's tables for the keys to come, which spares splitting their buckets.
+  public void makeRoomFor(int database, long keys) {
+    exclusively(() -> databases.makeRoomFor(database, keys));
+  }
+
+  public void flushAll() {
+    for (int number = 0; number < store.databaseCount(); number++) {
+      int database = number;
+      exclusively(() -> databases.flush(database));
+    }
+  }
+
+  public void reportMemory() {
+    transaction.reportMemory();
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+
+  private void exclusively(Runnable action) {
+    transaction.beginExclusive();
+    try {
+      action.run();
+    } finally {
+      transaction.commit();
+    }
+  }
+
+  private final class Changes implements Effects {
+    @Override
+    public void putString(Cause cause, int database, Slice key, Slice value, long deadline) {
+      find(database, key).setString(value, deadline, cause);
+    }
+
+    @Override
+    public void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes) {
+      find(database, key).writeRange(offset, bytes, cause);
+    }
+
+    @Override
+    public void setDeadline(Cause cause, int database, Slice key, long deadline) {
+      if (find(database, key).exists()) {
+        entry.setDeadline(deadline, cause);
+      }
+    }
+
+    @Override
+    public void delete(Cause cause, int database, Slice key) {
+      if (find(database, key).exists()) {
+        entry.delete(cause);
+      }
+    }
+
+    @Override
+    public void move(int database, Slice key, int targetDatabase, Slice targetKey) {
+      if (find(database, key).exists()) {
+        entry.moveTo(findTarget(targetDatabase, targetKey));
+      }
+    }
+
+    @Override
+    public void copy(int database, Slice key, int targetDatabase, Slice targetKey) {
+      if (find(database, key).exists()) {
+        entry.copyTo(findTarget(targetDatabase, targetKey));
+      }
+    }
+
+    @Override
+    public void swap(int database, int otherDatabase) {
+      databases.swap(database, otherDatabase);
+    }
+
+    @Override
+    public void flush(int database) {
+      databases.flush(database);
+    }
+
+    private Entry find(int database, Slice key) {
+      return entry.find(database, key.address(), key.length(), hash);
+    }
+
+    private Entry findTarget(int database, Slice key) {
+      return target.find(
+          database, key.address(), key.length(), store.hash(key.address(), key.length()));
+    }
+  }
+}

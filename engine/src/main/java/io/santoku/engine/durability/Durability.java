@@ -1,0 +1,317 @@
+package io.santoku.engine.durability;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.santoku.engine.Engine;
+import io.santoku.engine.Store;
+import io.santoku.engine.StoreCounter;
+import io.santoku.engine.Threads;
+import io.santoku.engine.disk.Disk;
+import io.santoku.engine.disk.Listing;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/// Keeps one store on disk: recovers it, logs its changes, and takes snapshots when asked or due.
+///
+/// Snapshots, and changes of policy that need the disk, are done one at a time by a thread of its
+/// own. All methods are thread-safe, and only [#recover] and [#close] block.
+public final class Durability {
+  private static final System.Logger LOG = System.getLogger(Durability.class.getName());
+
+  private static final long POLL_NANOS = 100_000_000;
+  private static final long RETRY_NANOS = 5_000_000_000L;
+  private static final long URGENT_RETRY_NANOS = 500_000_000;
+  private static final long NOT_RUNNING = Long.MIN_VALUE;
+
+  private final Engine engine;
+  private final Log log;
+  private final Store store;
+  private final DataDirectory directory;
+  private final Checkpoints checkpoints;
+  private final LoadProgress progress = new LoadProgress();
+  private final Thread thread = new Thread(this::work, "santoku-snapshots");
+  private volatile DurabilityPolicy policy;
+  private volatile boolean closing;
+
+  // Guarded by this.
+  private @Nullable CompletableFuture<Void> requested;
+  private CompletableFuture<Void> settled = CompletableFuture.completedFuture(null);
+  private Checkpoints.Snapshot last;
+  private long lastFinishedMillis;
+  private @Nullable String snapshotFailure;
+  private long runningSinceNanos = NOT_RUNNING;
+  private long lastAttemptNanos;
+  private long lastDurationMillis = -1;
+  private long snapshotsTaken;
+
+  /// Opens a store that refuses all use until it has been [recovered][#recover].
+  public Durability(Engine engine, int databaseCount, Disk disk, DurabilityPolicy policy) {
+    this.engine = engine;
+    this.policy = policy;
+    this.log = new Log(engine, () -> this.policy);
+    this.store = engine.openStore(databaseCount, log);
+    this.directory = new DataDirectory(disk);
+    this.checkpoints = new Checkpoints(engine, store, log, directory);
+    this.lastFinishedMillis = engine.clock().millis();
+    this.last = new Checkpoints.Snapshot(lastFinishedMillis, 0, 0, 0);
+    store.setLoading(true);
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public LoadProgress progress() {
+    return progress;
+  }
+
+  public DurabilityPolicy policy() {
+    return policy;
+  }
+
+  /// Loads what the directory holds, even if the policy is to write nothing, and puts the store in
+  /// service. With `force`, damage in a log is skipped instead of being an error.
+  public void recover(boolean force) throws IOException {
+    if (policy.usesDisk() || !Listing.of(directory.disk()).isEmpty()) {
+      load(directory.claim(), force);
+    }
+    if (policy.logged() && !log.isRecording()) {
+      try {
+        checkpoints.resumeLog();
+      } catch (IOException e) {
+        throw new IOException("Cannot start the log: " + Failures.describe(e), e);
+      }
+    }
+    store.setLoading(false);
+    thread.start();
+  }
+
+  /// How much there is to recover, at most.
+  public long storedBytes() throws IOException {
+    return directory.disk().sizeOf(Listing.of(directory.disk()).finished());
+  }
+
+  public synchronized void setPolicy(DurabilityPolicy changed) {
+    if (changed.logged() != policy.logged() && settled.isDone()) {
+      settled = new CompletableFuture<>();
+    }
+    policy = changed;
+    LockSupport.unpark(thread);
+  }
+
+  /// Completes when the log is on or off as the policy says, or fails if the first try does.
+  public synchronized CompletableFuture<Void> settled() {
+    return settled.isDone() ? CompletableFuture.completedFuture(null) : settled.copy();
+  }
+
+  /// Asks for a snapshot of a moment no earlier than now. It completes when that is on the disk.
+  public synchronized CompletableFuture<Void> snapshot() {
+    if (requested == null) {
+      requested = new CompletableFuture<>();
+    }
+    LockSupport.unpark(thread);
+    return requested.copy();
+  }
+
+  /// Whether the log is on, and synced up to a position.
+  public boolean isSynced(long position) {
+    return log.isRecording() && log.isSynced(position);
+  }
+
+  /// Syncs the log up to a position now, whatever the mode. The caller may complete the result to
+  /// stop waiting.
+  public CompletableFuture<Void> sync(long position) {
+    return log.whenSynced(position);
+  }
+
+  public synchronized DurabilityStatus status() {
+    return new DurabilityStatus(
+        policy.logged(),
+        log.failure(),
+        snapshotFailure,
+        changesSinceSnapshot(),
+        lastFinishedMillis,
+        lastDurationMillis,
+        runningSinceNanos == NOT_RUNNING ? -1 : (System.nanoTime() - runningSinceNanos) / 1_000_000,
+        requested != null,
+        snapshotsTaken,
+        last.bytes(),
+        logBytes());
+  }
+
+  /// Finishes the log and, if asked and anything has changed, takes a last snapshot. Nobody may be
+  /// using the store. It throws if something that should have been kept is not.
+  public void close(boolean snapshot) throws IOException {
+    closing = true;
+    LockSupport.unpark(thread);
+    Threads.joinUninterruptibly(thread);
+    try (directory;
+        checkpoints) {
+      boolean wasLogged = log.isRecording();
+      boolean logIsWhole = checkpoints.stopLog();
+      if (store.isLoading() || (logIsWhole && !(snapshot && status().changesSinceSnapshot() > 0))) {
+        return;
+      }
+      try {
+        takeSnapshot(false);
+      } catch (IOException failure) {
+        if (!wasLogged || !logIsWhole) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  private void load(Listing listing, boolean force) throws IOException {
+    var outcome = new Recovery.Outcome();
+    if (!listing.isEmpty()) {
+      outcome =
+          new Recovery(directory.disk(), store, engine.allocator(), progress, force, Long.MAX_VALUE)
+              .run(listing);
+      LOG.log(INFO, "Loaded " + store.keyCount() + " keys in " + progress.elapsedMillis() + " ms");
+    }
+    directory.tidy(listing, outcome);
+    checkpoints.startFrom(outcome.position + (outcome.forced ? 1 : 0));
+    synchronized (this) {
+      last =
+          new Checkpoints.Snapshot(
+              lastFinishedMillis,
+              outcome.snapshotPosition(),
+              outcome.changesAtSnapshot,
+              outcome.snapshotBytes);
+    }
+    if (outcome.forced) {
+      // The damaged files stay in place until a snapshot has made them needless.
+      finished(checkpoints.take(policy.logged()));
+      directory.setAside(outcome.setAside);
+    }
+  }
+
+  private void work() {
+    while (!closing) {
+      CompletableFuture<Void> request;
+      CompletableFuture<Void> change;
+      boolean logged;
+      boolean wanted;
+      synchronized (this) {
+        request = requested;
+        requested = null;
+        change = settled;
+        logged = policy.logged();
+        wanted = request != null || isSnapshotDue();
+        runningSinceNanos = wanted ? System.nanoTime() : NOT_RUNNING;
+      }
+      if (!logged && log.isRecording()) {
+        checkpoints.stopLog();
+      }
+      Exception failure = wanted ? trySnapshot(logged) : null;
+      log.refuseWrites(reasonToRefuse(logged));
+      conclude(request, failure);
+      synchronized (this) {
+        if (logged == policy.logged()) {
+          conclude(change, logged && !log.isRecording() ? failure : null);
+        }
+      }
+      LockSupport.parkNanos(this, POLL_NANOS);
+    }
+  }
+
+  private boolean isSnapshotDue() {
+    boolean needsFreshLog = policy.logged() && (!log.isRecording() || log.isBroken());
+    long pauseNanos = log.failure() == null ? RETRY_NANOS : URGENT_RETRY_NANOS;
+    if (snapshotFailure != null
+        && settled.isDone()
+        && System.nanoTime() - lastAttemptNanos < pauseNanos) {
+      return false;
+    }
+    long secondsSince = (engine.clock().millis() - lastFinishedMillis) / 1000;
+    return needsFreshLog
+        || (snapshotFailure != null && !policy.saveRules().isEmpty())
+        || policy.wantsSnapshot(secondsSince, changesSinceSnapshot(), logBytes(), last.bytes());
+  }
+
+  private synchronized @Nullable String reasonToRefuse(boolean logged) {
+    if (logged) {
+      return log.isRecording() && !log.isBroken() ? null : snapshotFailure;
+    }
+    return policy.stopsOnSnapshotError() && !policy.saveRules().isEmpty() ? snapshotFailure : null;
+  }
+
+  private @Nullable Exception trySnapshot(boolean logged) {
+    try {
+      takeSnapshot(logged);
+      return null;
+    } catch (IOException | RuntimeException failure) {
+      return failure;
+    }
+  }
+
+  private void takeSnapshot(boolean logged) throws IOException {
+    long startNanos = System.nanoTime();
+    try {
+      Checkpoints.Snapshot taken = checkpoints.take(logged);
+      LOG.log(
+          INFO,
+          "Wrote a snapshot of "
+              + taken.bytes()
+              + " bytes in "
+              + (System.nanoTime() - startNanos) / 1_000_000
+              + " ms");
+      prune();
+      finished(taken);
+    } catch (IOException | RuntimeException failure) {
+      failed(Failures.describe(failure));
+      throw failure;
+    } finally {
+      log.refuseWrites(reasonToRefuse(logged));
+      synchronized (this) {
+        runningSinceNanos = NOT_RUNNING;
+        lastAttemptNanos = System.nanoTime();
+        lastDurationMillis = (lastAttemptNanos - startNanos) / 1_000_000;
+      }
+    }
+  }
+
+  private void prune() {
+    try {
+      directory.prune(policy.snapshotsKept());
+    } catch (IOException e) {
+      LOG.log(WARNING, "Cannot delete old files: " + Failures.describe(e));
+    }
+  }
+
+  private synchronized void finished(Checkpoints.Snapshot taken) {
+    last = taken;
+    lastFinishedMillis = engine.clock().millis();
+    snapshotFailure = null;
+    snapshotsTaken++;
+  }
+
+  private synchronized void failed(String reason) {
+    if (snapshotFailure == null) {
+      LOG.log(ERROR, "Cannot write a snapshot: " + reason);
+    }
+    snapshotFailure = reason;
+  }
+
+  private long changesSinceSnapshot() {
+    return store.counters().lifetimeTotal(StoreCounter.CHANGES) - last.changes();
+  }
+
+  private long logBytes() {
+    return log.isRecording() ? log.endPosition() - last.position() : 0;
+  }
+
+  private static void conclude(
+      @Nullable CompletableFuture<Void> awaited, @Nullable Exception failure) {
+    if (awaited != null && failure != null) {
+      awaited.completeExceptionally(failure);
+    } else if (awaited != null) {
+      awaited.complete(null);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package io.santoku.engine.durability;
+
+import static java.lang.System.Logger.Level.INFO;
+
+/// How far recovery has come. One thread advances it, and any may look.
+public final class LoadProgress {
+  private static final System.Logger LOG = System.getLogger(LoadProgress.class.getName());
+
+  private static final long REPORT_NANOS = 1_000_000_000;
+
+  private final long startedNanos = System.nanoTime();
+  private long reportedNanos = startedNanos;
+  private volatile long totalBytes;
+  private volatile long loadedBytes;
+
+  public long totalBytes() {
+    return totalBytes;
+  }
+
+  public long loadedBytes() {
+    return loadedBytes;
+  }
+
+  public double percent() {
+    return Math.min(100.0 * loadedBytes / Math.max(totalBytes, 1), 100);
+  }
+
+  public long elapsedMillis() {
+    return (System.nanoTime() - startedNanos) / 1_000_000;
+  }
+
+  void restart(long bytes) {
+    totalBytes = bytes;
+    loadedBytes = 0;
+  }
+
+  void advanceTo(long bytes) {
+    loadedBytes = bytes;
+    if (System.nanoTime() - reportedNanos >= REPORT_NANOS) {
+      reportedNanos = System.nanoTime();
+      LOG.log(INFO, "Loading: " + (int) percent() + "% of " + (totalBytes >> 20) + " MB");
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.santoku.engine.durability;
+
+import io.santoku.engine.EffectApplier;
+import io.santoku.engine.Store;
+import io.santoku.engine.effect.EffectKind;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.Allocator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Applies stored effects to a store on several threads, in an order that gives the same data.
+///
+/// The caller deals effects out by partition, so each key's stay in order. One that involves two
+/// keys or a whole database is a barrier: the caller waits for the others and applies it itself. It
+/// then carries on alone for a while, since where there is one barrier there are often many.
+final class Replayer implements RecordReader.Visitor, AutoCloseable {
+  private static final int MAX_THREADS = 8;
+  private static final int EFFECTS_ALONE_AFTER_BARRIER = 2048;
+
+  private final Store store;
+  private final EffectApplier applier;
+  private final EffectReader effect = new EffectReader();
+  private final List<ReplayLane> lanes = new ArrayList<>();
+  private int effectsToApplyAlone = EFFECTS_ALONE_AFTER_BARRIER;
+
+  Replayer(Store store, Allocator allocator) {
+    this.store = store;
+    this.applier = new EffectApplier(store);
+    int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+    for (int index = 0; index < threads; index++) {
+      lanes.add(new ReplayLane(store, allocator, index));
+    }
+  }
+
+  @Override
+  public boolean visit(long timeMillis, long effects, int length) throws IOException {
+    effect.wrap(effects, length);
+    while (effect.next()) {
+      if (effect.highestDatabase() >= store.databaseCount()) {
+        if (effect.kind() == EffectKind.FLUSH) {
+          continue;
+        }
+        throw new IOException(
+            "The data uses database "
+                + effect.highestDatabase()
+                + ", but 'databases' is only "
+                + store.databaseCount());
+      }
+      if (!effect.kind().changesOneKey() || effect.size() > ReplayLane.BATCH_BYTES) {
+        finish();
+        effectsToApplyAlone = EFFECTS_ALONE_AFTER_BARRIER;
+      }
+      long hash = store.hash(effect.key().address(), effect.key().length());
+      if (effectsToApplyAlone > 0) {
+        effectsToApplyAlone--;
+        applier.apply(effect, hash);
+      } else {
+        lanes
+            .get(
+                (PartitionLocks.partitionOf(hash) * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
+            .add(effect);
+      }
+    }
+    return true;
+  }
+
+  void makeRoomFor(int database, long keys) {
+    if (database < store.databaseCount()) {
+      applier.makeRoomFor(database, keys);
+    }
+  }
+
+  /// Returns when every effect so far has been applied.
+  void finish() {
+    lanes.forEach(ReplayLane::submit);
+    lanes.forEach(ReplayLane::awaitIdle);
+    applier.reportMemory();
+  }
+
+  /// Takes back everything applied so far.
+  void discardAll() {
+    finish();
+    applier.flushAll();
+  }
+
+  @Override
+  public void close() {
+    lanes.forEach(ReplayLane::close);
+    applier.close();
+  }
+}

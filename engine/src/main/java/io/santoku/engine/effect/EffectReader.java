@@ -1,0 +1,76 @@
+package io.santoku.engine.effect;
+
+import io.santoku.engine.memory.Slice;
+
+/// A reusable cursor over effects in the form that an [EffectBuffer] writes.
+public final class EffectReader {
+  private final VarintReader input = new VarintReader();
+  private final Slice key = new Slice();
+  private final Slice bytes = new Slice();
+  private long address;
+  private EffectKind kind = EffectKind.FLUSH;
+  private Cause cause = Cause.NONE;
+  private int database;
+  private long number;
+
+  public void wrap(long effects, int length) {
+    input.wrap(effects, length);
+  }
+
+  /// Moves to the next effect, if there is one.
+  public boolean next() {
+    if (input.remaining() == 0) {
+      return false;
+    }
+    address = input.skip(0);
+    kind = EffectKind.of(input.nextInt());
+    cause = Cause.of(input.nextInt());
+    database = input.nextInt();
+    number =
+        kind == EffectKind.WRITE_RANGE || kind.hasSecondDatabase() ? input.nextInt() : input.next();
+    int keyLength = input.nextInt();
+    int bytesLength = input.nextInt();
+    key.wrap(input.skip(keyLength), keyLength);
+    bytes.wrap(input.skip(bytesLength), bytesLength);
+    return true;
+  }
+
+  /// Where this effect's encoding starts.
+  public long address() {
+    return address;
+  }
+
+  /// The length of this effect's encoding.
+  public int size() {
+    return (int) (bytes.address() + bytes.length() - address);
+  }
+
+  public EffectKind kind() {
+    return kind;
+  }
+
+  public int database() {
+    return database;
+  }
+
+  public int highestDatabase() {
+    return kind.hasSecondDatabase() ? Math.max(database, (int) number) : database;
+  }
+
+  public Slice key() {
+    return key;
+  }
+
+  public void sendTo(Effects target) {
+    switch (kind) {
+      case PUT_STRING -> target.putString(cause, database, key, bytes, number);
+      case WRITE_RANGE -> target.writeRange(cause, database, key, (int) number, bytes);
+      case SET_DEADLINE -> target.setDeadline(cause, database, key, number);
+      case DELETE -> target.delete(cause, database, key);
+      case MOVE -> target.move(database, key, (int) number, bytes);
+      case COPY -> target.copy(database, key, (int) number, bytes);
+      case SWAP -> target.swap(database, (int) number);
+      case FLUSH -> target.flush(database);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.santoku.engine.effect;
+
+import io.santoku.engine.memory.Memory;
+
+/// Numbers in seven bits a byte, lowest first, with the top bit set on every byte but the last.
+public final class Varints {
+  public static final int MAX_BYTES = 10;
+
+  private Varints() {}
+
+  public static int size(long number) {
+    return Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(number | 1), 7);
+  }
+
+  /// Returns the address after it.
+  public static long put(long address, long number) {
+    long at = address;
+    long rest = number;
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      Memory.putByte(at++, (int) rest | 0x80);
+    }
+    Memory.putByte(at, (int) rest);
+    return at + 1;
+  }
+}

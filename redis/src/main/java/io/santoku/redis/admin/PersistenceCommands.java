@@ -1,0 +1,158 @@
+package io.santoku.redis.admin;
+
+import static io.santoku.redis.command.Flag.ADMIN;
+import static io.santoku.redis.command.Flag.BLOCKING;
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.LOADING;
+import static io.santoku.redis.command.Flag.NOSCRIPT;
+import static io.santoku.redis.command.Flag.NO_ASYNC_LOADING;
+import static io.santoku.redis.command.Flag.NO_MULTI;
+import static io.santoku.redis.command.Flag.STALE;
+import static io.santoku.redis.command.Group.CONNECTION;
+import static io.santoku.redis.command.Group.SERVER;
+
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.DurabilityStatus;
+import io.santoku.redis.command.Awaited;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Category;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/// Asking for snapshots, and waiting for the disk. There is one kind of snapshot, which serves for
+/// both Redis's dump and its rewrite of the log.
+public final class PersistenceCommands {
+  public static final List<Command> ALL =
+      List.of(
+          snapshot("SAVE", "Takes a snapshot and waits for it, while other clients are served.")
+              .arity(1)
+              .flags(NO_MULTI)
+              .handledBy(PersistenceCommands::save),
+          snapshot("BGSAVE [SCHEDULE]", "Starts a snapshot.")
+              .arity(-1)
+              .handledBy(PersistenceCommands::saveInBackground),
+          snapshot("BGREWRITEAOF", "Starts a snapshot, after which older logs can go.")
+              .arity(1)
+              .handledBy(PersistenceCommands::rewriteLog),
+          SERVER
+              .command("LASTSAVE", "Returns the time of the last snapshot.")
+              .arity(1)
+              .flags(LOADING, STALE, FAST)
+              .categories(Category.ADMIN, Category.DANGEROUS)
+              .handledBy((call, _, reply) ->
+                  reply.integer(call.server().durability().status().lastSnapshotMillis() / 1000)),
+          CONNECTION
+              .command(
+                  "WAITAOF numlocal numreplicas timeout",
+                  "Waits until this client's writes are synced to the disk.")
+              .arity(4)
+              .flags(BLOCKING)
+              .handledBy(PersistenceCommands::waitForSync));
+
+  private PersistenceCommands() {}
+
+  private static CommandBuilder snapshot(String usage, String summary) {
+    return SERVER.command(usage, summary).flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING);
+  }
+
+  /// Redis refuses if a snapshot is under way. Here most start by themselves, so this one follows.
+  private static void save(Call call, Request arguments, Reply reply) {
+    call.await(new Awaited(call.server().durability().snapshot(), PersistenceCommands::saved));
+  }
+
+  private static void saved(@Nullable String failure, Reply reply) {
+    if (failure != null) {
+      throw new ErrorReply("ERR The snapshot failed: " + failure);
+    }
+    reply.ok();
+  }
+
+  private static void saveInBackground(Call call, Request arguments, Reply reply) {
+    boolean schedules = arguments.count() == 2 && arguments.is(1, "schedule");
+    if (arguments.count() > 1 && !schedules) {
+      throw ErrorReply.syntax();
+    }
+    if (!schedules && isBusy(call)) {
+      throw new ErrorReply("ERR Background save already in progress");
+    }
+    reply.status("Background saving " + start(call));
+  }
+
+  private static void rewriteLog(Call call, Request arguments, Reply reply) {
+    reply.status("Background append only file rewriting " + start(call));
+  }
+
+  private static String start(Call call) {
+    String outcome = isBusy(call) || call.isInsideExec() ? "scheduled" : "started";
+    var _ = call.server().durability().snapshot();
+    return outcome;
+  }
+
+  private static boolean isBusy(Call call) {
+    DurabilityStatus status = call.server().durability().status();
+    return status.runningMillis() >= 0 || status.snapshotScheduled();
+  }
+
+  private static void waitForSync(Call call, Request arguments, Reply reply) {
+    long local = arguments.integer(1);
+    if (local != 0 && local != 1) {
+      throw new ErrorReply("ERR value is out of range, value must between 0 and 1");
+    }
+    if (!arguments.isInteger(2) || arguments.integer(2) < 0) {
+      throw new ErrorReply("ERR value is out of range, must be positive");
+    }
+    boolean wantsReplicas = arguments.integer(2) > 0;
+    long timeoutMillis = timeoutAt(call, arguments, 3);
+    Durability durability = call.server().durability();
+    if (local == 1 && !durability.policy().logged()) {
+      throw new ErrorReply(
+          "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.");
+    }
+
+    long position = call.client().connection.outbox().dependency();
+    if (call.isInsideExec()) {
+      // The transaction's own writes have no position yet.
+      replySynced(!call.transaction().hasChanges() && durability.isSynced(position), reply);
+      return;
+    }
+    // There are no replicas, so a wait for one ends only at the timeout.
+    CompletableFuture<Void> event =
+        wantsReplicas
+            ? new CompletableFuture<>()
+            : local == 1 ? durability.sync(position) : CompletableFuture.completedFuture(null);
+    if (timeoutMillis > 0 && !event.isDone()) {
+      Future<?> timer =
+          call.client().connection.schedule(() -> event.complete(null), timeoutMillis);
+      var _ = event.whenComplete((_, _) -> timer.cancel(false));
+    }
+    call.await(
+        new Awaited(
+            event,
+            wantsReplicas && timeoutMillis == 0,
+            (_, late) -> replySynced(durability.isSynced(position), late)));
+  }
+
+  private static long timeoutAt(Call call, Request arguments, int index) {
+    long millis = arguments.integer(index, "ERR timeout is not an integer or out of range");
+    if (millis < 0) {
+      throw new ErrorReply("ERR timeout is negative");
+    }
+    if (millis > Long.MAX_VALUE - call.nowMillis()) {
+      throw new ErrorReply("ERR timeout is out of range");
+    }
+    return millis;
+  }
+
+  private static void replySynced(boolean synced, Reply reply) {
+    reply.array(2);
+    reply.flag(synced);
+    reply.integer(0);
+  }
+}
