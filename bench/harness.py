@@ -1,0 +1,183 @@
+"""Starts a server, loads it, and watches its process. Shared by the benchmarks in this folder.
+
+Peers are looked up in $PEERS/{redis,valkey}/bin (see scripts/install-peers), then on PATH.
+"""
+import contextlib
+import json
+import os
+import shutil
+import signal
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+PEERS = Path(os.environ.get("PEERS", CACHE / "santoku-peers"))
+CONNECTIONS, VALUE_BYTES = 50, 100
+KV_SPACE = ("box.schema.space.create('kv', {id = 512, if_not_exists = true})"
+            ":create_index('pkey', {type = 'TREE', parts = {{field = 1, type = 'str'}}, if_not_exists = true})")
+
+SERVERS = {"redis": "resp", "valkey": "resp", "memcached": "memcached", "tarantool": "iproto", "santoku": "resp"}
+SET = (["SET", "{key}", "{value}"], "set")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def peer(name):
+    bundled = PEERS / name / "bin" / f"{name}-server"
+    return str(bundled) if bundled.exists() else f"{name}-server"
+
+
+def command_for(name, port, folder, threads):
+    """Every server runs as a pure cache: no log, no snapshots."""
+    if name in ("redis", "valkey"):
+        return [peer(name), "--bind", "127.0.0.1", "--port", port, "--dir", folder, "--save", "",
+                "--io-threads", threads]
+    if name == "memcached":
+        return ["memcached", "-u", "nobody", "-l", "127.0.0.1", "-p", port, "-m", 16384, "-R", 200,
+                "-t", threads]
+    if name == "tarantool":
+        script = Path(folder, "init.lua")
+        script.write_text(f"box.cfg{{listen = '127.0.0.1:{port}', work_dir = '{folder}', wal_mode = 'none',"
+                          f" memtx_memory = 2^33, readahead = 2^20, net_msg_max = 8192}} {KV_SPACE}"
+                          " box.schema.user.grant('guest', 'super')")
+        return ["tarantool", script]
+    return [HERE.parent / "santoku", "--port", port, "--dir", folder, "--save", "", "--appendonly", "no"]
+
+
+class Server:
+    """A running server. `settings` follow those of a pure cache on its command line."""
+
+    def __init__(self, name, shared_cores, settings=()):
+        self.name, self.port, self.shared_cores = name, free_port(), shared_cores
+        self.folder = tempfile.mkdtemp()
+        self.log = Path(self.folder, "out.log")
+        command = command_for(name, self.port, self.folder, 2 if shared_cores else 1)
+        self.command = self.pinned(0, [*command, *settings])
+        self.launch()
+
+    def pinned(self, core, command):
+        return [str(word) for word in ([] if self.shared_cores else ["taskset", "-c", core]) + command]
+
+    def launch(self):
+        self.launched = time.monotonic()
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, start_new_session=True)
+
+    def await_service(self):
+        """Returns the seconds from launch until it accepts a client and, if it speaks RESP, answers PING."""
+        while self.process.poll() is None and time.monotonic() < self.launched + 180:
+            with contextlib.suppress(OSError):
+                if SERVERS[self.name] != "resp":
+                    socket.create_connection(("127.0.0.1", self.port), 1).close()
+                elif self.ask("PING") != "+PONG":
+                    raise OSError("still loading")
+                return time.monotonic() - self.launched
+            time.sleep(0.005)
+        said = self.log.read_text()[-500:]
+        self.__exit__()
+        sys.exit(f"{self.name} did not start: {said}")
+
+    def kill(self):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        self.startup_seconds = self.await_service()
+        time.sleep(0.5)
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        shutil.rmtree(self.folder)
+
+    def ask(self, command):
+        """The text of a bulk reply to an inline command, or else the reply's first line."""
+        with socket.create_connection(("127.0.0.1", self.port), 60) as client, client.makefile("rb") as replies:
+            client.sendall(command.encode() + b"\r\n")
+            line = replies.readline().decode().strip()
+            return replies.read(int(line[1:])).decode() if line.startswith("$") else line
+
+    def info(self, *sections):
+        lines = self.ask("INFO " + " ".join(sections)).splitlines()
+        return dict(line.split(":", 1) for line in lines if ":" in line)
+
+    def stats(self):
+        """The process id and the fields of /proc/PID/stat after the name, for the server and its children."""
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with contextlib.suppress(OSError):
+                fields = path.read_text().rpartition(")")[2].split()
+                if int(fields[2]) == self.process.pid:
+                    yield path.parent.name, fields
+
+    def cpu_seconds(self):
+        return sum(int(ticks) for _, fields in self.stats() for ticks in fields[11:15]) / os.sysconf("SC_CLK_TCK")
+
+    def resident_bytes(self):
+        """A forked child adds only the pages that it no longer shares."""
+        total = 0
+        for pid, fields in self.stats():
+            if int(pid) == self.process.pid:
+                total += int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+                continue
+            with contextlib.suppress(OSError):
+                lines = Path("/proc", pid, "smaps_rollup").read_text().splitlines()
+                total += 1024 * sum(int(line.split()[1]) for line in lines if line.startswith("Private_Dirty"))
+        return total
+
+    def start_load(self, pipeline, keys, seconds, resp, other):
+        protocol = SERVERS[self.name]
+        words = resp if protocol == "resp" else [other]
+        command = [load_generator(), protocol, self.port, CONNECTIONS, pipeline, keys, VALUE_BYTES, seconds, *words]
+        return subprocess.Popen(self.pinned(1, command), stdout=subprocess.PIPE)
+
+    def finish_load(self, load):
+        output = load.communicate()[0]
+        result = json.loads(output) if load.returncode == 0 else sys.exit(f"the load on {self.name} failed")
+        if result["errors"] or result["misses"]:
+            sys.exit(f"{self.name} gave wrong replies: {result}")
+        return result
+
+    def load(self, *workload):
+        before = self.cpu_seconds()
+        result = self.finish_load(self.start_load(*workload))
+        return {"per_cpu_second": result["replies"] / max(self.cpu_seconds() - before, 0.01),
+                "per_second": result["replies"] / result["seconds"], "p999_us": result["p999_us"]}
+
+    def fill(self, items, shape=SET):
+        self.load(100, items, 0, *shape)
+
+
+def load_generator():
+    source, binary = HERE / "load.c", CACHE / "santoku-bench-load"
+    if not binary.exists() or binary.stat().st_mtime < source.stat().st_mtime:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["gcc", "-O2", "-o", binary, source], check=True)
+    return binary
+
+
+def build():
+    subprocess.run([HERE.parent / "santoku", "--version"], stdout=subprocess.DEVNULL, check=True)
+
+
+def medians(rounds):
+    """From a list of {server: {figure: value}}, the same with each figure's median."""
+    return {name: {figure: round(statistics.median(each[name][figure] for each in rounds)) for figure in figures}
+            for name, figures in rounds[0].items()}
+
+
+def show(results):
+    for title, rows in results.items():
+        print(f"\n{title:<32}" + "".join(f"{figure:>16}" for figure in next(iter(rows.values()))))
+        for name, figures in rows.items():
+            print(f"  {name:<30}" + "".join(f"{value:>16,}" for value in figures.values()))
