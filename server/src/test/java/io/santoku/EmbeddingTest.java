@@ -41,8 +41,10 @@ class EmbeddingTest {
   }
 
   @Test
-  void aServerWritesNoFiles(@TempDir Path directory) {
-    try (var server = ServerUnderTest.start("dir " + directory, "pidfile pid", "logfile log")) {
+  void aCacheWritesNoFilesEvenIfGivenADirectory(@TempDir Path directory) {
+    try (var server =
+        ServerUnderTest.start(
+            "dir " + directory, "appendonly no", "save ", "pidfile pid", "logfile log")) {
       assertThat(server.connect().query("SET", "k", "v")).isEqualTo(Resp.OK);
       assertThat(directory).isEmptyDirectory();
     }

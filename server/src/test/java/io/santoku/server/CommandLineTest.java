@@ -59,9 +59,9 @@ class CommandLineTest {
 
   @Test
   void saveMayBeEmptyOrBare() {
-    assertThat(settings("--save", "60", "1").startupNotes().warnings()).hasSize(1);
-    assertThat(settings("--save", "60", "1", "--save", "").startupNotes().warnings()).isEmpty();
-    assertThat(settings("--save", "60", "1", "--save").startupNotes().warnings()).isEmpty();
+    assertThat(values("--save", "60", "1")).containsEntry("save", "60 1");
+    assertThat(values("--save", "60", "1", "--save", "")).containsEntry("save", "");
+    assertThat(values("--save", "60", "1", "--save")).containsEntry("save", "");
     assertThat(values("--save", "--port", "1")).containsEntry("port", "1");
   }
 

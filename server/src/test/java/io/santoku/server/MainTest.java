@@ -31,8 +31,9 @@ class MainTest {
               line ->
                   assertThat(line)
                       .contains("Santoku " + Version.NUMBER + ", process " + santoku.pid()),
-              line -> assertThat(line).endsWith("Data is kept in memory only"),
+              line -> assertThat(line).contains("Writes are logged in", "appendfsync everysec"),
               line -> assertThat(line).contains("Ready to accept connections").endsWith("/s"),
+              line -> assertThat(line).contains("Wrote a snapshot"),
               line -> assertThat(line).endsWith("Stopped"));
       assertThat(directory.resolve("pid")).doesNotExist();
       assertThat(directory.resolve("s")).doesNotExist();

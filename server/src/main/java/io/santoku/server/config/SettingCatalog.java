@@ -7,6 +7,7 @@ import static io.santoku.server.config.PathTypes.directory;
 import static io.santoku.server.config.PathTypes.optionalFile;
 import static io.santoku.server.config.Setting.declare;
 import static io.santoku.server.config.WordTypes.oneOf;
+import static io.santoku.server.config.WordTypes.shutdownOptions;
 import static io.santoku.server.config.WordTypes.yesOrNo;
 
 import io.santoku.engine.durability.DurabilityPolicy.SaveRule;
@@ -231,10 +232,6 @@ public final class SettingCatalog {
   private static final Map<String, Setting<?>> BY_NAME = indexByName();
 
   private SettingCatalog() {}
-
-  static ValueType<String> shutdownOptions() {
-    return WordTypes.someOf("default", "save", "nosave", "now", "force");
-  }
 
   /// The setting with this name or alias, in any case.
   static @Nullable Setting<?> find(String name) {

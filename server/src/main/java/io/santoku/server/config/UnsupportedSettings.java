@@ -4,6 +4,7 @@ import static io.santoku.server.config.NumberTypes.integer;
 import static io.santoku.server.config.NumberTypes.longInteger;
 import static io.santoku.server.config.NumberTypes.memoryOrPercent;
 import static io.santoku.server.config.Setting.declare;
+import static io.santoku.server.config.WordTypes.shutdownOptions;
 import static io.santoku.server.config.WordTypes.text;
 import static io.santoku.server.config.WordTypes.words;
 import static io.santoku.server.config.WordTypes.yesOrNo;
@@ -27,7 +28,7 @@ final class UnsupportedSettings {
         // Durability
         declare("aof-load-truncated", yesOrNo(), "yes")
             .refused("a torn tail of the log is always cut"),
-        declare("shutdown-on-sigint", SettingCatalog.shutdownOptions(), "default")
+        declare("shutdown-on-sigint", shutdownOptions(), "default")
             .refused("SIGINT does as shutdown-on-sigterm says"),
 
         // Safety

@@ -27,6 +27,11 @@ final class WordTypes {
     return new ChoiceType(List.of(names), true);
   }
 
+  /// What to do on a signal, in the words of `SHUTDOWN`.
+  static ValueType<String> shutdownOptions() {
+    return someOf("default", "save", "nosave", "now", "force");
+  }
+
   /// Any one word.
   static ValueType<String> text() {
     return new TextType(false);

@@ -56,7 +56,7 @@ class PeerSettingsTest {
     try (RealRedis server = RealRedis.start(RealRedis.REFERENCE);
         RespClient client = RespClient.connect(server.port())) {
       Map<String, String> expected = values(client);
-      expected.keySet().removeAll(Set.of("port", "bind", "dir"));
+      expected.keySet().removeAll(Set.of("port", "bind", "dir", "appendonly", "save"));
 
       assertThat(Settings.builder().build().asConfiguration().values())
           .hasSizeGreaterThan(200)

@@ -60,8 +60,8 @@ class RedisConfigurationTest {
           port                   | 7000    | can't set immutable config
           dir                    | .       | can't set protected config
           save                   | 1       | Invalid save parameters
-          appendonly             | yes     | not supported yet: nothing is stored on disk
-          shutdown-on-sigint     | save    | not supported yet: nothing is stored on disk
+          aof-load-truncated     | no      | not supported yet: a torn tail of the log is always cut
+          shutdown-on-sigint     | save    | not supported yet: SIGINT does as shutdown-on-sigterm says
           notify-keyspace-events | KEA     | not supported yet: there are no keyspace events
           """)
   void aRefusalGivesItsCause(String name, String value, String cause) {
@@ -89,7 +89,7 @@ class RedisConfigurationTest {
     Map<String, String> before = configuration.values();
 
     assertThatThrownBy(
-            () -> configuration.set(List.of(entry("timeout", "5"), entry("save", "60 1"))))
+            () -> configuration.set(List.of(entry("timeout", "5"), entry("import-mode", "yes"))))
         .hasMessageContaining("not supported yet");
 
     assertThat(configuration.values()).isEqualTo(before);

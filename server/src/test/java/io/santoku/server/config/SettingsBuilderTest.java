@@ -117,7 +117,7 @@ class SettingsBuilderTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "appendonly yes",
+        "aof-load-truncated no",
         "tls-port 6380",
         "aclfile users.acl",
         "user default off\nuser default on nopass ~* &* +@all",
@@ -141,10 +141,7 @@ class SettingsBuilderTest {
     Settings settings =
         load(
             """
-            appendonly yes
-            appendonly no
-            save 60 1
-            save ""
+            tls-port 6380
             tls-port 0
             replicaof NO ONE
             user default on nopass sanitize-payload ~* &* +@all
@@ -155,16 +152,21 @@ class SettingsBuilderTest {
   }
 
   @Test
-  void saveRulesAndDaemonizeWarnAndStayOff() {
-    Settings settings = load("save 900 1\nsave 300 10\ndaemonize yes");
+  void saveLinesReplaceTheDefaultRulesAndThenAddUp() {
+    assertThat(load("save 900 1\nsave 300 10").asConfiguration().values())
+        .containsEntry("save", "900 1 300 10");
+    assertThat(load("save 900 1\nsave \"\"\nsave 5 5").asConfiguration().values())
+        .containsEntry("save", "5 5");
+  }
+
+  @Test
+  void daemonizeWarnsAndStaysOff() {
+    Settings settings = load("daemonize yes");
 
     assertThat(settings.startupNotes().warnings())
         .satisfiesExactly(
-            save -> assertThat(save).startsWith("a.conf:2: save: ").contains("NO SNAPSHOT"),
-            daemonize -> assertThat(daemonize).startsWith("a.conf:3: ").contains("foreground"));
-    assertThat(settings.asConfiguration().values())
-        .containsEntry("save", "")
-        .containsEntry("daemonize", "no");
+            daemonize -> assertThat(daemonize).startsWith("a.conf:1: ").contains("foreground"));
+    assertThat(settings.asConfiguration().values()).containsEntry("daemonize", "no");
   }
 
   @Test
