@@ -5,6 +5,7 @@ import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.SettingsBuilder;
+import io.santoku.server.tool.Tool;
 import java.io.InputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -13,7 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Reads `[config-file] [--name value ...] [-]` as redis-server does. The file is applied first,
-/// then standard input if `-` asks for it, then the options.
+/// then standard input if `-` asks for it, then the options. A first word that names a [Tool] runs
+/// that instead.
 public final class CommandLine {
   private static final String ORIGIN = "command line";
 
@@ -23,6 +25,7 @@ public final class CommandLine {
   private static final String USAGE =
       """
       Usage: santoku [config-file] [--name value ...] [-]
+             santoku check | backup | restore ...
 
         santoku
         santoku santoku.conf --port 7000 --maxmemory 2gb
@@ -36,6 +39,15 @@ public final class CommandLine {
         -v, --version
             Show the version
 
+      Tools, each with its own --help:
+
+        check DIR
+            Verify the snapshots and logs in a directory
+        backup DEST (--port N | --unixsocket PATH | --dir DIR)
+            Copy the data of a running server
+        restore BACKUP DIR [--until TIME]
+            Bring data back, if need be as it was at an earlier time
+
       Settings, with their defaults (* marks those that CONFIG SET can change):
 
       """;
@@ -48,6 +60,9 @@ public final class CommandLine {
 
   /// Run a server.
   public record Serve(Settings settings) implements Request {}
+
+  /// Run a tool, on the words after its name.
+  public record RunTool(Tool tool, List<String> words) implements Request {}
 
   private record Option(String name, List<String> words) {
     /// Whether name and value came in one argument, as in `"--port 7000"`.
@@ -71,6 +86,10 @@ public final class CommandLine {
   ///
   /// @throws SettingException if the arguments, or a file that they name, are wrong
   public static Request parse(String[] arguments, InputStream standardInput) {
+    Tool tool = arguments.length == 0 ? null : Tool.named(arguments[0]);
+    if (tool != null) {
+      return new RunTool(tool, List.of(arguments).subList(1, arguments.length));
+    }
     CommandLine commandLine = new CommandLine();
     for (int i = 0; i < arguments.length; i++) {
       String argument = arguments[i];

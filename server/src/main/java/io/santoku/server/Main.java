@@ -13,6 +13,7 @@ import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.durability.Failures;
 import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
+import io.santoku.server.tool.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -42,6 +43,11 @@ public final class Main {
     try {
       switch (CommandLine.parse(arguments, System.in)) {
         case CommandLine.Print print -> System.out.print(print.text());
+        case CommandLine.RunTool run -> {
+          Logging.install(Settings.builder().build());
+          var console = new Tool.Console(System.out, System.err, System.getenv());
+          System.exit(run.tool().run(run.words(), console));
+        }
         case CommandLine.Serve serve -> {
           Logging.install(serve.settings());
           new Main(serve.settings()).serveUntilStopped();

@@ -14,6 +14,7 @@ import io.santoku.engine.Engine;
 import io.santoku.engine.Entry;
 import io.santoku.engine.Store;
 import io.santoku.engine.disk.Disk;
+import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.network.Network;
@@ -57,6 +58,7 @@ public final class Server implements AutoCloseable {
   public static Server start(Settings settings, InstantSource clock, Disk disk, boolean anyPort)
       throws IOException {
     settings.startupNotes().logTo(LOG);
+    Backup.refuseIfIncomplete(disk);
     var engine = new Engine(clock);
     var durability =
         new Durability(

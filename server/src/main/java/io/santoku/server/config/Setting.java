@@ -89,7 +89,7 @@ public final class Setting<T> {
     return type;
   }
 
-  T defaultValue() {
+  public T defaultValue() {
     return defaultValue;
   }
 

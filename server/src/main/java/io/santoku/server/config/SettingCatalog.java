@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 /// To bring one to life, move its declaration here, end it with `applied`, and add it to [#APPLIED]
 /// and to `docs/configuration.md`. Tests check the last two.
 public final class SettingCatalog {
+  public static final int MAX_DATABASES = 1024;
+
   private static final int MAX_INT = Integer.MAX_VALUE;
 
   public static final Setting<Integer> PORT =
@@ -91,7 +93,9 @@ public final class SettingCatalog {
           .applied("Most unsent output for one client, as: class hard soft seconds");
 
   public static final Setting<Integer> DATABASES =
-      declare("databases", integer(1, 1024), "16").startupOnly().applied("Number of databases");
+      declare("databases", integer(1, MAX_DATABASES), "16")
+          .startupOnly()
+          .applied("Number of databases");
 
   public static final Setting<Long> MAXMEMORY =
       declare("maxmemory", memory(0), "0").applied("Most memory for data; 0 sets no limit");

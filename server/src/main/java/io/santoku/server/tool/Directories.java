@@ -1,0 +1,31 @@
+package io.santoku.server.tool;
+
+import io.santoku.engine.disk.Disk;
+import io.santoku.engine.disk.LocalDisk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/// Opens the directories that a tool is given.
+final class Directories {
+  private Directories() {}
+
+  static Disk existing(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      throw new IOException(
+          directory + (Files.exists(directory) ? " is not a directory" : " does not exist"));
+    }
+    return new LocalDisk(directory);
+  }
+
+  /// Whatever it has to create will survive a loss of power.
+  static Disk createdIfMissing(Path directory) throws IOException {
+    Path parent = directory.toAbsolutePath().getParent();
+    if (parent != null && !Files.exists(directory)) {
+      Disk above = createdIfMissing(parent);
+      Files.createDirectories(directory);
+      above.syncDirectory();
+    }
+    return existing(directory);
+  }
+}
