@@ -1,0 +1,112 @@
+package io.santoku.wire.durability;
+
+import static io.santoku.wire.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.server.Server;
+import io.santoku.server.config.Settings;
+import io.santoku.wire.Info;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// What clients see while the disk is slow or full.
+class TroubledDiskTest {
+  @TempDir Path directory;
+
+  @Test
+  void clientsAreToldToWaitDuringASlowLoad() throws Exception {
+    // Enough that the server listens before it has loaded.
+    int length = 5 << 20;
+    try (var server = ServerUnderTest.start("dir " + directory)) {
+      server.connect().call("SETRANGE", "k", length - 1, "v");
+    }
+    var reading = new CompletableFuture<Void>();
+    var mayRead = new CompletableFuture<Void>();
+    var disk = new HookedDisk(directory);
+    disk.beforeRead =
+        () -> {
+          reading.complete(null);
+          mayRead.join();
+        };
+    Path socket = directory.resolve("s");
+    Settings settings = Settings.builder().set("unixsocket", socket.toString()).build();
+    var starting = new FutureTask<>(() -> start(settings, disk));
+    new Thread(starting).start();
+    reading.get();
+
+    try (var client = RespClient.connect(socket)) {
+      assertThat(client.call("GET", "k")).startsWith("-LOADING");
+      assertThat(client.call("SET", "k", "v")).startsWith("-LOADING");
+      assertThat(Info.of(client).number("loading")).isOne();
+
+      mayRead.complete(null);
+      starting.get();
+
+      assertThat(client.query("STRLEN", "k").asLong()).isEqualTo(length);
+      assertThat(Info.of(client).number("loading")).isZero();
+    } finally {
+      mayRead.complete(null);
+      starting.get().close();
+    }
+  }
+
+  @Test
+  void aFullDiskHoldsAndThenRefusesWritesUntilThereIsRoom() throws IOException {
+    var disk = new HookedDisk(directory);
+    try (Server server = start(Settings.builder().build(), disk);
+        var writer = RespClient.connect(server.port());
+        var other = RespClient.connect(server.port())) {
+      // In another database, since a read waits for unsafe writes to the partition that it reads.
+      other.call("SELECT", 1);
+      other.call("SET", "old", "v");
+      disk.fillUp();
+      writer.send("SET", "k", "v");
+      eventually(
+          () -> assertThat(Info.of(other).fields()).containsEntry("aof_last_write_status", "err"));
+
+      assertThat(other.call("SET", "refused", "v")).startsWith("-MISCONF").contains("No space");
+      assertThat(other.query("GET", "old").text()).isEqualTo("v");
+      assertThat(writer.staysSilentFor(Duration.ofMillis(200))).isTrue();
+
+      disk.makeRoom();
+
+      assertThat(writer.read()).isEqualTo(Resp.OK);
+      eventually(() -> assertThat(other.query("SET", "new", "v")).isEqualTo(Resp.OK));
+      assertThat(other.query("KEYS", "*").texts()).containsExactlyInAnyOrder("old", "new");
+    }
+  }
+
+  @Test
+  void withoutALogAFailedSnapshotStopsWritesAndShutdown() throws IOException {
+    var disk = new HookedDisk(directory);
+    try (Server server = start(Settings.builder().set("appendonly", "no").build(), disk);
+        var client = RespClient.connect(server.port())) {
+      client.call("SET", "k", "v");
+      disk.fillUp();
+
+      assertThat(client.call("SAVE")).startsWith("-ERR").contains("No space");
+      assertThat(client.call("SET", "k", "refused")).startsWith("-MISCONF");
+      assertThat(client.call("SHUTDOWN")).startsWith("-ERR");
+      assertThat(client.query("GET", "k").text()).isEqualTo("v");
+      assertThat(Info.of(client).fields()).containsEntry("rdb_last_bgsave_status", "err");
+
+      disk.makeRoom();
+
+      assertThat(client.query("SAVE")).isEqualTo(Resp.OK);
+      assertThat(client.query("SET", "k", "accepted")).isEqualTo(Resp.OK);
+    }
+  }
+
+  private static Server start(Settings settings, HookedDisk disk) throws IOException {
+    return Server.start(settings, InstantSource.system(), disk, true);
+  }
+}
