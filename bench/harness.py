@@ -82,7 +82,7 @@ class Server:
                 elif self.ask("PING") != "+PONG":
                     raise OSError("still loading")
                 return time.monotonic() - self.launched
-            time.sleep(0.005)
+            time.sleep(0.01)
         said = self.log.read_text()[-500:]
         self.__exit__()
         sys.exit(f"{self.name} did not start: {said}")

@@ -6,6 +6,7 @@ import io.santoku.engine.effect.Effects;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Prefetcher;
+import java.util.Arrays;
 
 /// Applies stored effects to a store, on one thread, each as a transaction of its own.
 ///
@@ -19,8 +20,7 @@ public final class EffectApplier implements AutoCloseable {
   private final Entry entry;
   private final Entry target;
   private final Changes changes = new Changes();
-  private final EffectReader ahead = new EffectReader();
-  private final EffectReader behind = new EffectReader();
+  private final EffectReader[] batch = new EffectReader[Prefetcher.CAPACITY];
   private final long[] hashes = new long[Prefetcher.CAPACITY];
   private long hash;
 
@@ -30,22 +30,15 @@ public final class EffectApplier implements AutoCloseable {
     this.databases = new Databases(transaction);
     this.entry = new Entry(transaction);
     this.target = new Entry(transaction);
+    Arrays.setAll(batch, _ -> new EffectReader());
     transaction.ignoreDeadlines();
   }
 
   /// Applies a run of effects, fetching their keys from memory a batch at a time.
   public void applyAll(long effects, int length) {
-    ahead.wrap(effects, length);
-    behind.wrap(effects, length);
-    for (int count = hashes.length; count == hashes.length; ) {
-      for (count = 0; count < hashes.length && ahead.next(); count++) {
-        hashes[count] = store.hash(ahead.key().address(), ahead.key().length());
-        transaction.expect(ahead.database(), hashes[count]);
-      }
-      transaction.prefetch();
-      for (int i = 0; i < count && behind.next(); i++) {
-        apply(behind, hashes[i]);
-      }
+    long end = effects + length;
+    for (long at = effects; at < end; ) {
+      at = applyBatch(at, end);
     }
     reportMemory();
   }
@@ -79,6 +72,25 @@ public final class EffectApplier implements AutoCloseable {
   @Override
   public void close() {
     transaction.close();
+  }
+
+  /// Returns the address after the effects that it has applied.
+  private long applyBatch(long start, long end) {
+    long at = start;
+    int count = 0;
+    for (; count < batch.length && at < end; count++) {
+      EffectReader effect = batch[count];
+      effect.wrap(at, (int) (end - at));
+      effect.next();
+      at += effect.size();
+      hashes[count] = store.hash(effect.key().address(), effect.key().length());
+      transaction.expect(effect.database(), hashes[count]);
+    }
+    transaction.prefetch();
+    for (int i = 0; i < count; i++) {
+      apply(batch[i], hashes[i]);
+    }
+    return at;
   }
 
   private void exclusively(Runnable action) {

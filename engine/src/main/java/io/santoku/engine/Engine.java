@@ -1,9 +1,11 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Journal;
+import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.table.KeyHasher;
+import java.lang.invoke.MethodHandles;
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,17 @@ public final class Engine implements AutoCloseable {
   private final Housekeeper housekeeper;
   private final SecureRandom secrets = new SecureRandom();
   private boolean closed;
+
+  static {
+    // Code compiled before a class is initialised is thrown away when it first meets that class,
+    // which would stall every client just as the first snapshot begins.
+    try {
+      MethodHandles.lookup().ensureInitialized(Capture.class);
+      MethodHandles.lookup().ensureInitialized(Waiter.class);
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
+  }
 
   public Engine(InstantSource clock) {
     this(clock, new Allocator());

@@ -88,6 +88,10 @@ public final class Transaction implements AutoCloseable {
     prefetcher.run();
   }
 
+  void prefetchBuckets() {
+    prefetcher.runForBuckets();
+  }
+
   /// Decides whether a transaction that may need memory can run, evicting if the policy allows.
   /// Call it before declaring any lock: the limit is never enforced halfway.
   public boolean admit() {

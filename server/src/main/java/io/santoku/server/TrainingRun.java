@@ -13,64 +13,102 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.stream.Stream;
 
-/// Starts a server, uses it briefly and exits. The launcher records the classes that this loads in
-/// an ahead-of-time cache, which more than halves the time to the first reply.
+/// Starts a server, uses it for a few seconds, restarts it and exits.
+///
+/// The launcher records the classes that this loads, and which methods it makes hot, in an
+/// ahead-of-time cache. Later starts then skip the loading, and compile those methods at once,
+/// which matters most to recovery: it is over before the JIT would have found them by itself.
 public final class TrainingRun {
+  private static final int RESTARTS = 2;
+  private static final int KEYS = 200_000;
+  private static final int PIPELINE = 200;
+  private static final int LONE_REQUESTS = 5000;
   private static final int TIMEOUT_MILLIS = 30_000;
-  private static final String REQUESTS =
+  private static final String VALUE = "v".repeat(100);
+  private static final int OK_BYTES = "+OK\r\n".length();
+  private static final int VALUE_REPLY_BYTES = bulk(VALUE).length();
+  private static final String OTHER_REQUESTS =
       """
-      *3\r
-      $3\r
-      SET\r
-      $1\r
-      k\r
-      $1\r
-      1\r
       HELLO 3
       PING
-      GET k
-      INCR k
-      EXPIRE k 100
+      INCR n
+      EXPIRE n 100
       MULTI
-      DEL k
+      DEL n
       EXEC
       SCAN 0
       CONFIG GET save
       CLIENT INFO
       COMMAND DOCS
       INFO
-      SAVE
-      FLUSHALL
-      SET k 1
-      QUIT
+      SHUTDOWN NOSAVE
       """;
 
-  private TrainingRun() {}
+  private final Socket socket;
 
-  public static void main(String[] arguments) throws IOException {
-    var serve = (CommandLine.Serve) CommandLine.parse(arguments, InputStream.nullInputStream());
-    Logging.install(serve.settings());
-    // The second run recovers what the first has written.
-    Path directory = Files.createTempDirectory(Path.of(""), "training");
-    for (int run = 0; run < 2; run++) {
-      use(serve.settings(), directory);
-    }
-    try (Stream<Path> files = Files.list(directory)) {
-      for (Path file : files.toList()) {
-        Files.delete(file);
-      }
-    }
-    Files.delete(directory);
+  private TrainingRun(Socket socket) {
+    this.socket = socket;
   }
 
-  private static void use(Settings settings, Path directory) throws IOException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    var serve = (CommandLine.Serve) CommandLine.parse(arguments, InputStream.nullInputStream());
+    Logging.install(serve.settings());
+    Path directory = Files.createTempDirectory(Path.of(""), "training");
+    try {
+      for (int run = 0; run <= RESTARTS; run++) {
+        use(serve.settings(), directory, run == 0);
+      }
+    } finally {
+      try (Stream<Path> files = Files.list(directory)) {
+        for (Path file : files.toList()) {
+          Files.delete(file);
+        }
+      }
+      Files.delete(directory);
+    }
+  }
+
+  private static void use(Settings settings, Path directory, boolean fills)
+      throws IOException, InterruptedException {
     try (Server server =
             Server.start(settings, InstantSource.system(), new LocalDisk(directory), true);
         var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       new Main(settings).announce(server);
       socket.setSoTimeout(TIMEOUT_MILLIS);
-      socket.getOutputStream().write(REQUESTS.getBytes(US_ASCII));
-      socket.getInputStream().readAllBytes();
+      socket.setTcpNoDelay(true);
+      var client = new TrainingRun(socket);
+      if (fills) {
+        client.setAndGet(KEYS, PIPELINE);
+        client.exchange("BGSAVE\r\n", "+Background saving started\r\n".length());
+        client.setAndGet(KEYS, PIPELINE);
+        client.setAndGet(LONE_REQUESTS, 1);
+      }
+      // Stopping without a snapshot leaves both one and a log for the next run to load.
+      client.exchange(OTHER_REQUESTS, Integer.MAX_VALUE);
+      server.awaitStop();
     }
+  }
+
+  private void setAndGet(int keys, int pipeline) throws IOException {
+    for (int first = 0; first < keys; first += pipeline) {
+      var sets = new StringBuilder();
+      var gets = new StringBuilder();
+      for (int number = first; number < first + pipeline; number++) {
+        String key = bulk("training:" + number);
+        sets.append("*3\r\n$3\r\nSET\r\n").append(key).append(bulk(VALUE));
+        gets.append("*2\r\n$3\r\nGET\r\n").append(key);
+      }
+      exchange(sets.toString(), pipeline * OK_BYTES);
+      exchange(gets.toString(), pipeline * VALUE_REPLY_BYTES);
+    }
+  }
+
+  private void exchange(String requests, int replyBytes) throws IOException {
+    socket.getOutputStream().write(requests.getBytes(US_ASCII));
+    socket.getInputStream().readNBytes(replyBytes);
+  }
+
+  private static String bulk(String text) {
+    return "$" + text.length() + "\r\n" + text + "\r\n";
   }
 }

@@ -127,7 +127,7 @@ final class Recovery {
       for (int database = 0; database < keyCounts.size(); database++) {
         replayer.makeRoomFor(database, Math.min(keyCounts.get(database), frames.size()));
       }
-      SnapshotReader.readRecords(frames, allocator, replayer, progress::advanceTo);
+      SnapshotReader.readRecords(frames, allocator, replayer::visitSnapshot, progress::advanceTo);
       replayer.finish();
       outcome.snapshot = frames.header();
       outcome.snapshotBytes = frames.size();

@@ -1,9 +1,9 @@
 package io.santoku.engine.durability;
 
+import io.santoku.engine.BulkLoader;
 import io.santoku.engine.EffectApplier;
 import io.santoku.engine.Store;
 import io.santoku.engine.Threads;
-import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import java.util.ArrayList;
@@ -18,6 +18,7 @@ final class ReplayLane implements AutoCloseable {
   private static final int BATCHES = 8;
 
   private final EffectApplier applier;
+  private final BulkLoader loader;
   private final List<GrowableBuffer> ring = new ArrayList<>();
 
   /// Not counting the batch that is being filled.
@@ -27,10 +28,15 @@ final class ReplayLane implements AutoCloseable {
   private final Thread thread;
   private int filling;
   private boolean idle = true;
+
+  /// It changes only while the thread is idle.
+  private boolean holdsNewKeys;
+
   private volatile @Nullable Throwable failure;
 
   ReplayLane(Store store, Allocator allocator, int index) {
     this.applier = new EffectApplier(store);
+    this.loader = new BulkLoader(store);
     for (int i = 0; i < BATCHES; i++) {
       ring.add(new GrowableBuffer(allocator));
     }
@@ -38,12 +44,20 @@ final class ReplayLane implements AutoCloseable {
     thread.start();
   }
 
-  void add(EffectReader effect) {
+  /// Returns whether that filled a batch. `areNewKeys` says that the effects are a snapshot's puts.
+  boolean add(long effects, int length, boolean areNewKeys) {
+    if (areNewKeys != holdsNewKeys) {
+      submit();
+      drain();
+      holdsNewKeys = areNewKeys;
+    }
     GrowableBuffer batch = ring.get(filling);
-    batch.append(effect.address(), effect.size());
-    if (batch.length() >= BATCH_BYTES) {
+    batch.append(effects, length);
+    boolean full = batch.length() >= BATCH_BYTES;
+    if (full) {
       submit();
     }
+    return full;
   }
 
   /// Hands over the batch being filled, unless it is empty.
@@ -74,6 +88,7 @@ final class ReplayLane implements AutoCloseable {
     Threads.joinUninterruptibly(thread);
     ring.forEach(GrowableBuffer::close);
     applier.close();
+    loader.close();
   }
 
   private void drain() {
@@ -81,6 +96,14 @@ final class ReplayLane implements AutoCloseable {
       free.acquireUninterruptibly(BATCHES - 1);
       free.release(BATCHES - 1);
       idle = true;
+    }
+  }
+
+  private void apply(GrowableBuffer batch) {
+    if (holdsNewKeys) {
+      loader.addAll(batch.address(), batch.length());
+    } else {
+      applier.applyAll(batch.address(), batch.length());
     }
   }
 
@@ -93,7 +116,7 @@ final class ReplayLane implements AutoCloseable {
       }
       try {
         if (failure == null) {
-          applier.applyAll(batch.address(), batch.length());
+          apply(batch);
         }
       } catch (RuntimeException | Error e) {
         failure = e;

@@ -23,6 +23,7 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
   private final EffectApplier applier;
   private final EffectReader effect = new EffectReader();
   private final List<ReplayLane> lanes = new ArrayList<>();
+  private int nextLane;
   private int effectsToApplyAlone = EFFECTS_ALONE_AFTER_BARRIER;
 
   Replayer(Store store, Allocator allocator) {
@@ -38,16 +39,10 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
   public boolean visit(long timeMillis, long effects, int length) throws IOException {
     effect.wrap(effects, length);
     while (effect.next()) {
-      if (effect.highestDatabase() >= store.databaseCount()) {
-        if (effect.kind() == EffectKind.FLUSH) {
-          continue;
-        }
-        throw new IOException(
-            "The data uses database "
-                + effect.highestDatabase()
-                + ", but 'databases' is only "
-                + store.databaseCount());
+      if (effect.kind() == EffectKind.FLUSH && effect.database() >= store.databaseCount()) {
+        continue;
       }
+      requireDatabase(effect.highestDatabase());
       if (!effect.kind().changesOneKey() || effect.size() > ReplayLane.BATCH_BYTES) {
         finish();
         effectsToApplyAlone = EFFECTS_ALONE_AFTER_BARRIER;
@@ -60,14 +55,30 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
         lanes
             .get(
                 (PartitionLocks.partitionOf(hash) * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
-            .add(effect);
+            .add(effect.address(), effect.size(), false);
       }
     }
     return true;
   }
 
-  void makeRoomFor(int database, long keys) {
-    if (database < store.databaseCount()) {
+  /// As [#visit], for a snapshot's record. One that starts with a put holds only puts, each of a
+  /// key of its own, so it can go whole to any thread. Any other adds to a key that has been put.
+  boolean visitSnapshot(long timeMillis, long effects, int length) throws IOException {
+    effect.wrap(effects, length);
+    if (effect.next() && effect.kind() == EffectKind.PUT_STRING) {
+      if (lanes.get(nextLane).add(effects, length, true)) {
+        nextLane = (nextLane + 1) % lanes.size();
+      }
+      return true;
+    }
+    finish();
+    return visit(timeMillis, effects, length);
+  }
+
+  /// Prepares for a snapshot with this many keys in a database.
+  void makeRoomFor(int database, long keys) throws IOException {
+    if (keys > 0) {
+      requireDatabase(database);
       applier.makeRoomFor(database, keys);
     }
   }
@@ -89,5 +100,15 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
   public void close() {
     lanes.forEach(ReplayLane::close);
     applier.close();
+  }
+
+  private void requireDatabase(int database) throws IOException {
+    if (database >= store.databaseCount()) {
+      throw new IOException(
+          "The data uses database "
+              + database
+              + ", but 'databases' is only "
+              + store.databaseCount());
+    }
   }
 }

@@ -61,6 +61,16 @@ public final class EffectReader {
     return key;
   }
 
+  /// A deadline, an offset or a second database, as the kind has it.
+  public long number() {
+    return number;
+  }
+
+  /// A value or a second key, as the kind has it.
+  public Slice bytes() {
+    return bytes;
+  }
+
   public void sendTo(Effects target) {
     switch (kind) {
       case PUT_STRING -> target.putString(cause, database, key, bytes, number);

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 
 /// Reads and writes off-heap memory by address, little-endian and at any alignment.
@@ -16,12 +17,13 @@ public final class Memory {
   public static final boolean CHECKED = Boolean.getBoolean("santoku.memory.checked");
 
   private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
-  private static final ValueLayout.OfShort SHORT =
-      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(LITTLE_ENDIAN);
-  private static final ValueLayout.OfInt INT =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(LITTLE_ENDIAN);
-  private static final ValueLayout.OfLong LONG =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(LITTLE_ENDIAN);
+
+  // Handles rather than the segment's own accessors, which only the optimising compiler sees
+  // through.
+  private static final VarHandle BYTE = handle(JAVA_BYTE);
+  private static final VarHandle SHORT = handle(ValueLayout.JAVA_SHORT_UNALIGNED);
+  private static final VarHandle INT = handle(ValueLayout.JAVA_INT_UNALIGNED);
+  private static final VarHandle LONG = handle(ValueLayout.JAVA_LONG_UNALIGNED);
 
   /// Up to here, copying by words beats the JVM's own routine: by a sixth in `set-100`.
   private static final int MAX_SHORT_COPY_BYTES = 256;
@@ -30,27 +32,27 @@ public final class Memory {
 
   public static byte getByte(long address) {
     check(address, Byte.BYTES);
-    return ALL.get(JAVA_BYTE, address);
+    return (byte) BYTE.get(ALL, address);
   }
 
   public static void putByte(long address, int value) {
     check(address, Byte.BYTES);
-    ALL.set(JAVA_BYTE, address, (byte) value);
+    BYTE.set(ALL, address, (byte) value);
   }
 
   public static int getUnsignedShort(long address) {
     check(address, Short.BYTES);
-    return ALL.get(SHORT, address) & 0xFFFF;
+    return (short) SHORT.get(ALL, address) & 0xFFFF;
   }
 
   public static void putShort(long address, int value) {
     check(address, Short.BYTES);
-    ALL.set(SHORT, address, (short) value);
+    SHORT.set(ALL, address, (short) value);
   }
 
   public static int getInt(long address) {
     check(address, Integer.BYTES);
-    return ALL.get(INT, address);
+    return (int) INT.get(ALL, address);
   }
 
   public static long getUnsignedInt(long address) {
@@ -59,22 +61,22 @@ public final class Memory {
 
   public static void putInt(long address, int value) {
     check(address, Integer.BYTES);
-    ALL.set(INT, address, value);
+    INT.set(ALL, address, value);
   }
 
   public static long getLong(long address) {
     check(address, Long.BYTES);
-    return ALL.get(LONG, address);
+    return (long) LONG.get(ALL, address);
   }
 
   public static void putLong(long address, long value) {
     check(address, Long.BYTES);
-    ALL.set(LONG, address, value);
+    LONG.set(ALL, address, value);
   }
 
   /// Reads memory that is mapped but may be free or changing. The result is only ever a hint.
   public static long peekLong(long address) {
-    return ALL.get(LONG, address);
+    return (long) LONG.get(ALL, address);
   }
 
   /// The ranges may overlap only if `to` is the lower.
@@ -86,11 +88,11 @@ public final class Memory {
       return;
     }
     int last = (int) length - Long.BYTES;
-    long lastWord = ALL.get(LONG, from + last);
+    long lastWord = (long) LONG.get(ALL, from + last);
     for (int i = 0; i < last; i += Long.BYTES) {
-      ALL.set(LONG, to + i, ALL.get(LONG, from + i));
+      LONG.set(ALL, to + i, (long) LONG.get(ALL, from + i));
     }
-    ALL.set(LONG, to + last, lastWord);
+    LONG.set(ALL, to + last, lastWord);
   }
 
   public static void copy(byte[] from, int offset, long to, int length) {
@@ -134,11 +136,15 @@ public final class Memory {
 
   /// For the allocator, which keeps its lists inside free blocks.
   static void pokeLong(long address, long value) {
-    ALL.set(LONG, address, value);
+    LONG.set(ALL, address, value);
   }
 
   static MemorySegment uncheckedSlice(long address, long length) {
     return ALL.asSlice(address, length);
+  }
+
+  private static VarHandle handle(ValueLayout layout) {
+    return layout.withOrder(LITTLE_ENDIAN).varHandle().withInvokeExactBehavior();
   }
 
   private static void check(long address, long length) {

@@ -56,6 +56,10 @@ final class PagePool {
     lowestFreePage = Math.min(lowestFreePage, first);
   }
 
+  void populate(Slab slab) {
+    space.populate(slab.start - space.base(), slab.bytes());
+  }
+
   Slab slabOf(long address) {
     Slab slab = slabByPage[pageOf(address)];
     if (slab == null) {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /// Slabs with room are linked in a list; full ones are found again through their blocks, and empty
 /// ones go back to the pool at once, so no memory is stranded in a size that is no longer used.
 final class SlabGroup {
+  /// A size in this much demand will soon fill a new slab.
+  private static final int SLABS_BEFORE_POPULATING = 64;
+
   private final PagePool pool;
   private final int blockBytes;
   private final int slabPages;
@@ -28,7 +31,9 @@ final class SlabGroup {
     Slab slab = firstWithRoom;
     if (slab == null) {
       slab = pool.take(slabPages, blockBytes);
-      slabs++;
+      if (++slabs > SLABS_BEFORE_POPULATING && slab.capacity > 1) {
+        pool.populate(slab);
+      }
       link(slab);
     }
     long block = slab.take();

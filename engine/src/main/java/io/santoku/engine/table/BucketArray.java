@@ -74,14 +74,17 @@ final class BucketArray {
     if (count < SEGMENT_BUCKETS) {
       resizeFirstSegment(count + 1, blocks);
     } else if (count % SEGMENT_BUCKETS == 0) {
-      int segment = segmentCount();
-      if (segment == segments.length) {
-        segments = Arrays.copyOf(segments, 2 * segment);
-      }
-      segments[segment] = blocks.allocate(SEGMENT_BYTES);
+      allocateSegment(blocks);
     }
     Buckets.initialize(get(count));
     setCount(count + 1);
+  }
+
+  /// Appends a whole segment of empty buckets, to an array of whole segments.
+  void addSegment(BlockCache blocks) {
+    allocateSegment(blocks);
+    Memory.zero(get(count), SEGMENT_BYTES);
+    setCount(count + SEGMENT_BUCKETS);
   }
 
   /// Drops the last bucket, whatever it holds. If that fails, nothing changes.
@@ -104,6 +107,14 @@ final class BucketArray {
 
   void relocate(int segment, BlockCache blocks) {
     segments[segment] = blocks.allocator().relocate(segments[segment], segmentBytes(segment));
+  }
+
+  private void allocateSegment(BlockCache blocks) {
+    int segment = segmentCount();
+    if (segment == segments.length) {
+      segments = Arrays.copyOf(segments, 2 * segment);
+    }
+    segments[segment] = blocks.allocate(SEGMENT_BYTES);
   }
 
   private void resizeFirstSegment(int newCount, BlockCache blocks) {

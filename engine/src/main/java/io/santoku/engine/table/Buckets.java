@@ -13,7 +13,8 @@ import io.santoku.engine.memory.Memory;
 /// of slots is a `long` with the top bit of each member's byte set.
 ///
 /// Every bucket of a chain but the last is full, and only a head may be empty. The head's
-/// `earliestDeadline` is never later than any deadline in the chain; it may be earlier.
+/// `earliestDeadline` is never later than any deadline in the chain; it may be earlier. It is stored
+/// so that zero means never, which makes a bucket of all zeros an empty one.
 final class Buckets {
   static final int BYTES = 64;
   static final long NEVER = Long.MAX_VALUE;
@@ -52,15 +53,15 @@ final class Buckets {
   static void initialize(long bucket) {
     Memory.putLong(bucket, 0);
     Memory.putLong(bucket + NEXT_OFFSET, 0);
-    Memory.putLong(bucket + DEADLINE_OFFSET, NEVER);
+    setEarliestDeadline(bucket, NEVER);
   }
 
   static long earliestDeadline(long head) {
-    return Memory.getLong(head + DEADLINE_OFFSET);
+    return Memory.getLong(head + DEADLINE_OFFSET) ^ NEVER;
   }
 
   static void setEarliestDeadline(long head, long deadline) {
-    Memory.putLong(head + DEADLINE_OFFSET, deadline);
+    Memory.putLong(head + DEADLINE_OFFSET, deadline ^ NEVER);
   }
 
   long record(long bucket, int slot) {

@@ -98,10 +98,11 @@ public final class KeyTable {
     }
   }
 
-  /// Gives an empty table the buckets for this many keys, so that adding them splits none.
+  /// Gives an empty table about the buckets for this many keys, so that adding them splits few.
   public void makeRoomFor(long keys, TableWorkspace workspace) {
-    while (size == 0 && (long) SPLIT_LOAD * heads.count() < keys) {
-      heads.addLast(workspace.blocks);
+    long segments = heads.count() == 0 ? keys / SPLIT_LOAD / BucketArray.SEGMENT_BUCKETS : 0;
+    for (long segment = 0; segment < segments; segment++) {
+      heads.addSegment(workspace.blocks);
     }
   }
 

@@ -51,6 +51,12 @@ public final class Prefetcher {
     touchRecords();
   }
 
+  /// As [#run], for keys that are known to be absent.
+  public void runForBuckets() {
+    touchBuckets();
+    pending = 0;
+  }
+
   private void addBucket(long bucket, int tag) {
     if (allocator.isReadable(bucket, Buckets.BYTES)) {
       pendingBuckets[pending] = bucket;

@@ -102,6 +102,11 @@ public final class Records {
     Memory.putInt(record, mark ? header | MARK : header & ~MARK);
   }
 
+  /// For a record that has just been created.
+  public static void setStampAndMark(long record, int stamp, boolean mark) {
+    Memory.putInt(record, Memory.getInt(record) | stamp | (mark ? MARK : 0));
+  }
+
   public static long key(long record) {
     return record + keyOffset(Memory.getInt(record));
   }
@@ -123,7 +128,10 @@ public final class Records {
   }
 
   public static int valueLength(long record) {
-    int header = Memory.getInt(record);
+    return valueLength(record, Memory.getInt(record));
+  }
+
+  private static int valueLength(long record, int header) {
     return isGeneral(header)
         ? Memory.getInt(record + VALUE_LENGTH_OFFSET)
         : header >>> COMPACT_VALUE_SHIFT;
@@ -166,8 +174,10 @@ public final class Records {
 
   /// The memory that the record and its value take.
   public static long footprint(long record) {
-    long bytes = SizeClasses.capacityFor(size(record));
-    return hasExternalValue(record) ? bytes + SizeClasses.capacityFor(valueLength(record)) : bytes;
+    int header = Memory.getInt(record);
+    int valueLength = valueLength(record, header);
+    long bytes = SizeClasses.capacityFor(size(header, keyLength(record, header), valueLength));
+    return isExternal(header) ? bytes + SizeClasses.capacityFor(valueLength) : bytes;
   }
 
   /// Offers the record and its value to compaction, and returns where the record now is.
@@ -212,7 +222,8 @@ public final class Records {
   }
 
   static int size(long record) {
-    return size(Memory.getInt(record), keyLength(record), valueLength(record));
+    int header = Memory.getInt(record);
+    return size(header, keyLength(record, header), valueLength(record, header));
   }
 
   private static int size(int header, int keyLength, int valueLength) {

@@ -1,0 +1,93 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.EffectKind;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.effect.MalformedDataException;
+import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.Prefetcher;
+import io.santoku.engine.table.Records;
+
+/// Adds a snapshot's keys to a store that is loading, on one thread.
+///
+/// The keys are known to be new, and nobody is told of them, so it goes straight to the tables. A
+/// restart is mostly spent waiting for the JIT, and this is a third of the code that an
+/// [EffectApplier] would run; `bench/durability restart` shows the difference.
+public final class BulkLoader implements AutoCloseable {
+  private final Store store;
+  private final Transaction transaction;
+  private final EffectReader put = new EffectReader();
+  private final long[] records = new long[Prefetcher.CAPACITY];
+  private final long[] hashes = new long[Prefetcher.CAPACITY];
+  private final int[] databases = new int[Prefetcher.CAPACITY];
+  private int pending;
+
+  public BulkLoader(Store store) {
+    this.store = store;
+    this.transaction = store.newTransaction();
+  }
+
+  /// The effects must all be puts, of keys that are not in the store.
+  public void addAll(long effects, int length) {
+    put.wrap(effects, length);
+    try {
+      while (put.next()) {
+        makeRecord();
+        if (pending == records.length) {
+          insertPending();
+        }
+      }
+    } finally {
+      insertPending();
+      transaction.reportMemory();
+    }
+  }
+
+  @Override
+  public void close() {
+    transaction.close();
+  }
+
+  private void makeRecord() {
+    if (put.kind() != EffectKind.PUT_STRING || put.database() >= store.databases.length) {
+      throw new MalformedDataException("a snapshot holds an effect that it cannot");
+    }
+    long key = put.key().address();
+    int keyLength = put.key().length();
+    int valueLength = put.bytes().length();
+    long record =
+        Records.create(transaction.workspace.blocks(), key, keyLength, valueLength, put.number());
+    Memory.copy(put.bytes().address(), Records.value(record), valueLength);
+    Records.setStampAndMark(record, store.stamps().fresh(), store.mark);
+    if (put.number() != Records.NO_DEADLINE && !store.databases[put.database()].hasHadDeadlines) {
+      store.databases[put.database()].hasHadDeadlines = true;
+    }
+    records[pending] = record;
+    hashes[pending] = store.hash(key, keyLength);
+    databases[pending] = put.database();
+    transaction.expect(put.database(), hashes[pending++]);
+  }
+
+  private void insertPending() {
+    int count = pending;
+    pending = 0;
+    transaction.prefetchBuckets();
+    for (int i = 0; i < count; i++) {
+      insert(databases[i], hashes[i], records[i]);
+    }
+  }
+
+  private void insert(int database, long hash, long record) {
+    int partition = PartitionLocks.partitionOf(hash);
+    transaction.beginOn(partition, false);
+    try {
+      KeyTable table = store.table(database, partition);
+      long bytesBefore = table.bytes();
+      table.insert(hash, record, transaction.workspace);
+      transaction.meter.add(store.databases[database], table.bytes() - bytesBefore);
+    } finally {
+      transaction.commit();
+    }
+  }
+}
