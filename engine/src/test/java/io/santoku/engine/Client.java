@@ -13,20 +13,20 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /// One thread's use of a store, in terms of strings. Where no database is named, it is the first.
-final class Client implements AutoCloseable {
-  final Texts texts = new Texts();
-  final Transaction transaction;
-  final Databases databases;
+public final class Client implements AutoCloseable {
+  public final Texts texts = new Texts();
+  public final Transaction transaction;
+  public final Databases databases;
   private final Store store;
 
-  Client(Store store) {
+  public Client(Store store) {
     this.store = store;
     this.transaction = store.newTransaction();
     this.databases = new Databases(transaction);
   }
 
   /// Runs `body` in a dynamic transaction, or in the running one, whose position is yet unknown.
-  long run(Runnable body) {
+  public long run(Runnable body) {
     if (transaction.isRunning()) {
       body.run();
       return 0;
@@ -42,40 +42,40 @@ final class Client implements AutoCloseable {
     return position;
   }
 
-  Entry find(int database, String key) {
+  public Entry find(int database, String key) {
     return new Entry(transaction).find(database, texts.of(key).address(), key.length(), hash(key));
   }
 
-  Entry find(String key) {
+  public Entry find(String key) {
     return find(0, key);
   }
 
-  long set(int database, String key, String value, long deadline) {
+  public long set(int database, String key, String value, long deadline) {
     return run(() -> find(database, key).setString(texts.of(value), deadline, Cause.SET));
   }
 
-  long set(String key, String value) {
+  public long set(String key, String value) {
     return set(0, key, value, NO_DEADLINE);
   }
 
   /// Sets keys that are numbered from zero after their prefix.
-  void fill(String prefix, int count, String value, long deadline) {
+  public void fill(String prefix, int count, String value, long deadline) {
     IntStream.range(0, count).forEach(i -> set(0, prefix + i, value, deadline));
   }
 
-  long delete(String key) {
+  public long delete(String key) {
     return run(() -> find(key).delete(Cause.DEL));
   }
 
-  long flush(int database) {
+  public long flush(int database) {
     return run(() -> databases.flush(database));
   }
 
-  long swap(int first, int second) {
+  public long swap(int first, int second) {
     return run(() -> databases.swap(first, second));
   }
 
-  List<String> keys(int database) {
+  public List<String> keys(int database) {
     var keys = new ArrayList<String>();
     run(() -> {
       long cursor = 0;
@@ -86,7 +86,7 @@ final class Client implements AutoCloseable {
     return keys;
   }
 
-  Map<Model.Key, Model.Stored> data() {
+  public Map<Model.Key, Model.Stored> data() {
     var data = new HashMap<Model.Key, Model.Stored>();
     run(() -> {
       for (int database = 0; database < store.databaseCount(); database++) {
@@ -101,12 +101,12 @@ final class Client implements AutoCloseable {
     return data;
   }
 
-  long hash(String key) {
+  public long hash(String key) {
     Slice bytes = texts.of(key);
     return store.hash(bytes.address(), bytes.length());
   }
 
-  String keyIn(int partition) {
+  public String keyIn(int partition) {
     return IntStream.iterate(0, i -> i + 1)
         .mapToObj(i -> "key" + i)
         .filter(key -> PartitionLocks.partitionOf(hash(key)) == partition)

@@ -6,10 +6,10 @@ import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicLong;
 
 /// A clock that moves only when told to.
-final class ManualClock implements InstantSource {
+public final class ManualClock implements InstantSource {
   private final AtomicLong millis = new AtomicLong(1_800_000_000_000L);
 
-  void advance(Duration step) {
+  public void advance(Duration step) {
     millis.addAndGet(step.toMillis());
   }
 

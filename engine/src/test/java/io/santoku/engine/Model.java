@@ -9,18 +9,18 @@ import java.util.HashMap;
 import java.util.Map;
 
 /// A store's data as one plain map, changed by effects.
-final class Model implements Effects {
-  record Key(int database, String name) {}
+public final class Model implements Effects {
+  public record Key(int database, String name) {}
 
-  record Stored(String value, long deadline) {}
+  public record Stored(String value, long deadline) {}
 
   private Map<Key, Stored> data;
 
-  Model(Map<Key, Stored> data) {
+  public Model(Map<Key, Stored> data) {
     this.data = new HashMap<>(data);
   }
 
-  Map<Key, Stored> data() {
+  public Map<Key, Stored> data() {
     return Map.copyOf(data);
   }
 

@@ -9,26 +9,26 @@ import java.util.Map;
 import java.util.Random;
 
 /// Makes the same random changes to a store and to a [Model]. No deadline that it sets is near.
-final class RandomChanges {
+public final class RandomChanges {
   private final Client client;
   private final Random random;
   private Model model = new Model(Map.of());
 
-  RandomChanges(Client client, Random random) {
+  public RandomChanges(Client client, Random random) {
     this.client = client;
     this.random = random;
   }
 
-  Map<Model.Key, Model.Stored> expected() {
+  public Map<Model.Key, Model.Stored> expected() {
     return model.data();
   }
 
-  void expect(Map<Model.Key, Model.Stored> data) {
+  public void expect(Map<Model.Key, Model.Stored> data) {
     model = new Model(data);
   }
 
   /// The store goes first, so a change that it refuses leaves the model alone.
-  void make(int count) {
+  public void make(int count) {
     for (int i = 0; i < count; i++) {
       client.run(this::makeOne);
     }
