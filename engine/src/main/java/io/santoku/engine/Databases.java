@@ -84,6 +84,9 @@ public final class Databases {
       if (!transaction.hasExpired(record)) {
         return keyOf(record);
       }
+      if (!store.acceptsWrites()) {
+        return firstLiveKey(database);
+      }
       entry.at(database, record, table.hashOf(record)).expire();
     }
     return null;
@@ -131,6 +134,22 @@ public final class Databases {
       table.makeRoomFor(keysPerTable, transaction.workspace);
       transaction.meter.add(database, table.bytes() - bytesBefore);
     }
+  }
+
+  /// For when expired keys cannot be deleted, and so could be drawn again and again.
+  private @Nullable Slice firstLiveKey(int database) {
+    for (KeyTable table : store.databases[database].tables) {
+      for (int segment = 0; table != null && segment < table.segmentCount(); segment++) {
+        records.clear();
+        table.collectSegment(segment, records);
+        for (int i = 0; i < records.size(); i++) {
+          if (!transaction.hasExpired(records.get(i))) {
+            return keyOf(records.get(i));
+          }
+        }
+      }
+    }
+    return null;
   }
 
   private Database accessAll(int database) {

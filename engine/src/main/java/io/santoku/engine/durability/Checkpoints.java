@@ -54,8 +54,14 @@ final class Checkpoints implements AutoCloseable {
     exclusively(() -> log.start(file, log.endPosition()));
   }
 
-  /// Returns whether all that was logged is on the disk.
-  boolean stopLog() {
+  /// Turns the log off. Replies that waited for it go out, as nothing is promised any more.
+  void stopLog() {
+    finishLog();
+    log.thaw();
+  }
+
+  /// Returns whether all that was logged is on the disk. What is not stays unacknowledged.
+  boolean finishLog() {
     exclusively(() -> {
       changesAtPosition = log.isRecording() ? changes() : changesAtPosition;
       log.stopRecording();
@@ -84,7 +90,9 @@ final class Checkpoints implements AutoCloseable {
                 logged ? createLog(snapshot.number(), startsAfresh) : null,
                 startsAfresh);
       }
-      awaitOlderLogs(taken.position());
+      if (logged && !startsAfresh) {
+        awaitOlderLogs(taken.position());
+      }
       directory.publish(snapshot);
       if (startsAfresh) {
         log.thaw();
@@ -137,7 +145,7 @@ final class Checkpoints implements AutoCloseable {
     if (nextLog == null) {
       log.setPosition(position);
     } else {
-      log.start(nextLog, position);
+      log.startAfresh(nextLog, position);
     }
     return position;
   }

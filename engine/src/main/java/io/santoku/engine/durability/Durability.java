@@ -40,6 +40,7 @@ public final class Durability {
   // Guarded by this.
   private @Nullable CompletableFuture<Void> requested;
   private CompletableFuture<Void> settled = CompletableFuture.completedFuture(null);
+  private boolean settlingReported;
   private Checkpoints.Snapshot last;
   private long lastFinishedMillis;
   private @Nullable String snapshotFailure;
@@ -98,6 +99,7 @@ public final class Durability {
   public synchronized void setPolicy(DurabilityPolicy changed) {
     if (changed.logged() != policy.logged() && settled.isDone()) {
       settled = new CompletableFuture<>();
+      settlingReported = false;
     }
     policy = changed;
     LockSupport.unpark(thread);
@@ -105,7 +107,10 @@ public final class Durability {
 
   /// Completes when the log is on or off as the policy says, or fails if the first try does.
   public synchronized CompletableFuture<Void> settled() {
-    return settled.isDone() ? CompletableFuture.completedFuture(null) : settled.copy();
+    // The try may be over before its author asks. Whoever asks after that is not concerned.
+    boolean isOldNews = settled.isDone() && settlingReported;
+    settlingReported = true;
+    return isOldNews ? CompletableFuture.completedFuture(null) : settled.copy();
   }
 
   /// Asks for a snapshot of a moment no earlier than now. It completes when that is on the disk.
@@ -152,7 +157,7 @@ public final class Durability {
     try (directory;
         checkpoints) {
       boolean wasLogged = log.isRecording();
-      boolean logIsWhole = checkpoints.stopLog();
+      boolean logIsWhole = checkpoints.finishLog();
       if (store.isLoading() || (logIsWhole && !(snapshot && status().changesSinceSnapshot() > 0))) {
         return;
       }

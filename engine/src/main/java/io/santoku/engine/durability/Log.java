@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Log implements Journal {
   private static final long NOT_FROZEN = -1;
 
+  /// Below even the position of a write that was made while the log was off.
+  private static final long NOTHING = -1;
+
   private record Request(long position, boolean needsSync, Runnable action) {}
 
   private final Engine engine;
@@ -32,6 +35,9 @@ final class Log implements Journal {
 
   /// While a broken log is being replaced, nothing becomes safe.
   private volatile long frozenAt = NOT_FROZEN;
+
+  /// A log that started afresh is of no use to recovery until its snapshot is finished.
+  private volatile boolean awaitsSnapshot;
 
   private volatile @Nullable String refusal;
   private volatile long positionWhileOff;
@@ -119,6 +125,12 @@ final class Log implements Journal {
     started.start();
   }
 
+  /// As [#start], for a log that follows unlogged changes. Nothing counts as synced until [#thaw].
+  void startAfresh(FrameWriter file, long position) {
+    awaitsSnapshot = true;
+    start(file, position);
+  }
+
   /// Sends later records to another file, and returns its position. Under every lock.
   long continueIn(FrameWriter file) {
     return Objects.requireNonNull(writer).continueIn(file);
@@ -137,6 +149,7 @@ final class Log implements Journal {
 
   void thaw() {
     frozenAt = NOT_FROZEN;
+    awaitsSnapshot = false;
     refusal = null;
     answerRequests();
   }
@@ -146,25 +159,31 @@ final class Log implements Journal {
     recording = false;
   }
 
-  /// The second step, outside the locks. Returns whether all that was logged is on the disk.
+  /// The second step, outside the locks. Returns whether all that was logged is on the disk. If
+  /// not, replies stay held until [#thaw].
   boolean finishStopping() {
     LogWriter current = writer;
-    boolean complete = current == null || current.stop();
+    if (current != null && !current.stop() && frozenAt == NOT_FROZEN) {
+      frozenAt = current.safePosition();
+    }
     positionWhileOff = endPosition();
     writer = null;
-    thaw();
-    return complete;
+    // The writer of a repair that failed has lost nothing itself, but the one before it has.
+    return frozenAt == NOT_FROZEN;
   }
 
   private long reached(boolean synced) {
     // In this order, since a new writer is started only while the log is frozen or off.
     LogWriter current = writer;
     long frozen = frozenAt;
-    if (current == null) {
-      return Long.MAX_VALUE;
+    if (synced && (frozen != NOT_FROZEN || awaitsSnapshot)) {
+      return NOTHING;
     }
     if (frozen != NOT_FROZEN) {
-      return synced ? 0 : frozen;
+      return frozen;
+    }
+    if (current == null) {
+      return Long.MAX_VALUE;
     }
     return synced ? current.syncedPosition() : current.safePosition();
   }

@@ -65,6 +65,9 @@ final class Recovery {
   private final long untilMillis;
   private final Outcome outcome = new Outcome();
 
+  /// The newest damaged snapshot that a log follows, if its header can be read.
+  private @Nullable FileHeader bypassed;
+
   /// It stops before the first transaction that is later than `untilMillis`.
   Recovery(
       Disk disk,
@@ -96,6 +99,7 @@ final class Recovery {
       readLogs(listing, replayer);
       replayer.finish();
     }
+    checkThatFallingBackLostNothing();
     return outcome;
   }
 
@@ -118,10 +122,12 @@ final class Recovery {
 
   private void trySnapshot(DataFile snapshot, Listing listing, Replayer replayer)
       throws IOException {
+    FileHeader header = null;
     try (var frames = FrameReader.open(disk, snapshot, allocator)) {
       if (frames.header().timeMillis() > untilMillis) {
         return;
       }
+      header = frames.header();
       progress.restart(frames.size() + disk.sizeOf(listing.logsFrom(snapshot.number())));
       List<Long> keyCounts = SnapshotReader.readKeyCounts(frames);
       for (int database = 0; database < keyCounts.size(); database++) {
@@ -135,6 +141,9 @@ final class Recovery {
       LOG.log(WARNING, damage.getMessage() + ". Falling back on what came before it.");
       outcome.setAside.add(snapshot);
       replayer.discardAll();
+      if (bypassed == null && !listing.logsFrom(snapshot.number()).isEmpty()) {
+        bypassed = header;
+      }
     }
   }
 
@@ -195,6 +204,16 @@ final class Recovery {
       if (disk.sizeOf(List.of(unread)) > FileHeader.BYTES) {
         outcome.setAside.add(unread);
       }
+    }
+  }
+
+  /// A gap in the logs shows by itself only if something was written after it.
+  private void checkThatFallingBackLostNothing() throws IOException {
+    if (bypassed != null && outcome.position < bypassed.position() && !outcome.forced) {
+      goOnDespite(
+          new IOException(
+              disk.describe(bypassed.file().name())
+                  + " is damaged, and holds writes that no log has"));
     }
   }
 
