@@ -62,7 +62,7 @@ class FormatOneTest {
                 new Key(0, "\0\377\r\n", "\376\0\n", NEVER),
                 new Key(0, "far", "v", YEAR_3000),
                 new Key(0, "farthest", "v", 1L << 62),
-                new Key(0, "large", "\0".repeat(200_000) + "end", NEVER),
+                new Key(0, "large", "\0".repeat(530_000) + "end", NEVER),
                 new Key(0, "pieces", "0123456789".repeat(105_000), NEVER),
                 new Key(3, "a:swapped", "v", NEVER),
                 new Key(6, "b:swapped", "v", NEVER),
