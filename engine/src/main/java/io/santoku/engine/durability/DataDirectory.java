@@ -9,6 +9,7 @@ import io.santoku.engine.disk.FrameWriter;
 import io.santoku.engine.disk.Listing;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// spoil. For one thread at a time.
 final class DataDirectory implements Closeable {
   private static final System.Logger LOG = System.getLogger(DataDirectory.class.getName());
+  private static final int REWRITE_BYTES = 256 << 10;
 
   private final Disk disk;
   private @Nullable Closeable lock;
@@ -108,12 +110,28 @@ final class DataDirectory implements Closeable {
                   + tail.offset());
           file.truncate(tail.offset());
         }
+        LogReader.LastVouch vouch = outcome.lastVouch;
+        if (vouch == null || log.number() > vouch.log().number()) {
+          writeAgain(file, FileHeader.BYTES);
+        } else if (log.equals(vouch.log())) {
+          writeAgain(file, vouch.offset());
+        }
         file.sync();
         isEmpty = file.size() == FileHeader.BYTES;
       }
       if (isEmpty) {
         disk.delete(log.name());
       }
+    }
+  }
+
+  /// If the last server's sync failed, its bytes may be in the kernel's cache alone, and no longer
+  /// marked to be written. Only writing them again makes another sync mean anything.
+  private static void writeAgain(Disk.File file, long from) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(REWRITE_BYTES);
+    for (long offset = from; offset < file.size(); offset += REWRITE_BYTES) {
+      file.read(offset, bytes.clear());
+      file.write(offset, bytes.flip());
     }
   }
 

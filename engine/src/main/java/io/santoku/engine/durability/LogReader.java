@@ -21,6 +21,9 @@ final class LogReader {
   /// Where the last whole record ends. From there on, nothing was ever safe.
   record TornTail(DataFile log, long offset, long bytes) {}
 
+  /// The last frame that vouches for all before it. Nothing shows that the rest was ever synced.
+  record LastVouch(DataFile log, long offset) {}
+
   /// Decides what becomes of damage: throwing stops the reading, and returning skips it.
   interface DamageHandler {
     void found(DataFile log, DamageException damage) throws IOException;
@@ -36,6 +39,7 @@ final class LogReader {
 
   private boolean followsDamage;
   private @Nullable TornTail tornTail;
+  private @Nullable LastVouch lastVouch;
 
   /// `progress` is told how many more bytes have been read.
   LogReader(
@@ -53,6 +57,10 @@ final class LogReader {
 
   long position() {
     return position;
+  }
+
+  @Nullable LastVouch lastVouch() {
+    return lastVouch;
   }
 
   @Nullable TornTail tornTail() {
@@ -115,6 +123,9 @@ final class LogReader {
           continue;
         }
         followsDamage = false;
+      }
+      if (frames.vouched() >= frames.position()) {
+        lastVouch = new LastVouch(log, frames.offset());
       }
       expected = frames.position() + frames.length();
       progress.accept(Frames.HEADER_BYTES + (long) frames.length());

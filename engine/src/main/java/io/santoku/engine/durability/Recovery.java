@@ -42,6 +42,7 @@ final class Recovery {
     long position;
     final List<DataFile> logsRead = new ArrayList<>();
     LogReader.@Nullable TornTail tornTail;
+    LogReader.@Nullable LastVouch lastVouch;
 
     /// Files that recovery went on without, wholly or in part.
     final Set<DataFile> setAside = new LinkedHashSet<>();
@@ -200,6 +201,7 @@ final class Recovery {
     }
     outcome.position = reader.position();
     outcome.tornTail = reader.tornTail();
+    outcome.lastVouch = reader.lastVouch();
     for (DataFile unread : logs) {
       if (disk.sizeOf(List.of(unread)) > FileHeader.BYTES) {
         outcome.setAside.add(unread);

@@ -120,6 +120,22 @@ class DiskFailureTest {
   }
 
   @Test
+  void aRestartDoesNotTrustWhatAFailedSyncLeftInTheKernelsCache() throws IOException {
+    try (Node node = Node.start(disk, ALWAYS)) {
+      node.set("before", "1");
+      disk.failWhen((operation, _) -> operation == SYNC);
+      var _ = node.whenSafe(node.client.set("cached", "x".repeat(1_500_000)));
+      node.awaitWriteFailure();
+    }
+    disk.repair();
+    try (Node node = Node.start(disk, ALWAYS)) {
+      node.set("after", "2");
+      assertThat(node.strings()).containsOnlyKeys("before", "cached", "after");
+      assertThat(Node.stringsOn(disk.afterPowerLoss())).isEqualTo(node.strings());
+    }
+  }
+
+  @Test
   void aShutdownAfterAFailedRepairSavesWhatTheLogLost() throws IOException {
     try (Node node = Node.start(disk, EVERYSEC)) {
       breakTheLogAndFailToRepairIt(node);
