@@ -84,8 +84,7 @@ class CrashTest {
       verify(survivor);
     }
 
-    long steps = witnesses.stream().mapToLong(Witness::promised).sum();
-    System.out.printf("Seed %d: %d kills %s, %d writes kept%n", SEED, kills, hits, steps);
+    System.out.printf("Seed %d: %d kills %s, %d writes kept%n", SEED, kills, hits, promisedSteps());
     assertThat(hits).containsKeys(Moment.values());
   }
 
@@ -106,7 +105,7 @@ class CrashTest {
     }
   }
 
-  /// Like [#killAtWork], it returns the moment that the evidence shows it to have hit.
+  /// Returns the moment that the evidence shows it to have hit, as does [#killAtWork].
   private Moment killInRecovery(Victim victim) throws InterruptedException {
     victim.awaitSocket();
     Thread.sleep(10 + random.nextInt(120));
@@ -116,6 +115,7 @@ class CrashTest {
 
   private Moment killAtWork(Victim victim, Moment aim) throws Exception {
     verify(victim);
+    long stepsBefore = promisedSteps();
     var clients = new ArrayList<Future<?>>();
     try (ExecutorService threads = Executors.newCachedThreadPool();
         victim) {
@@ -126,7 +126,11 @@ class CrashTest {
                 () -> repeat(victim, client -> witness.write(client, 1 + batches.nextInt(6)))));
         clients.add(threads.submit(() -> repeat(victim, witness::read)));
       }
-      Thread.sleep(50 + random.nextInt(200));
+      // Counted in steps, so that a slow machine is tested as hard as a fast one.
+      long goal = stepsBefore + 100 + random.nextInt(1000);
+      victim.await(
+          "the writers get on",
+          () -> promisedSteps() >= goal || clients.stream().anyMatch(Future::isDone));
       if (aim == Moment.SNAPSHOT || random.nextBoolean()) {
         snapshot(victim, aim);
       }
@@ -154,6 +158,10 @@ class CrashTest {
       assertThat(client.query("DBSIZE").asLong()).isEqualTo(BALLAST_KEYS);
       assertThat(client.query("GET", key).text()).isEqualTo(ballast(key));
     }
+  }
+
+  private long promisedSteps() {
+    return witnesses.stream().mapToLong(Witness::promised).sum();
   }
 
   private static void repeat(Victim victim, Consumer<RespClient> action) {

@@ -72,12 +72,8 @@ final class Victim implements AutoCloseable {
     kill();
   }
 
-  private boolean hasSaid(String phrase) {
-    return process.output().stream().anyMatch(line -> line.contains(phrase));
-  }
-
   /// Looks far more often than `Eventually`, since some of these moments are brief.
-  private void await(String what, BooleanSupplier condition) {
+  void await(String what, BooleanSupplier condition) {
     long startNanos = System.nanoTime();
     while (!condition.getAsBoolean()) {
       assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
@@ -85,5 +81,9 @@ final class Victim implements AutoCloseable {
           .isLessThan(PATIENCE);
       LockSupport.parkNanos(2_000_000);
     }
+  }
+
+  private boolean hasSaid(String phrase) {
+    return process.output().stream().anyMatch(line -> line.contains(phrase));
   }
 }
