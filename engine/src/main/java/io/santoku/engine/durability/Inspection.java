@@ -51,6 +51,9 @@ public final class Inspection {
   private final List<DataFile> logs;
   private @Nullable FileHeader newestSoundSnapshot;
 
+  /// The newest snapshot that a log follows. Recovery must get this far, by whatever path.
+  private @Nullable FileHeader newestContinuedSnapshot;
+
   private Inspection(FrozenDirectory disk, Allocator allocator) {
     this.disk = disk;
     this.listing = disk.listing();
@@ -97,6 +100,9 @@ public final class Inspection {
     long position = UNKNOWN;
     try (var frames = FrameReader.open(disk, snapshot, allocator)) {
       position = frames.header().position();
+      if (!listing.logsFrom(snapshot.number()).isEmpty()) {
+        newestContinuedSnapshot = frames.header();
+      }
       tally(snapshot).sawTime(frames.header().timeMillis());
       SnapshotReader.readKeyCounts(frames);
       SnapshotReader.readRecords(frames, allocator, tally(snapshot), _ -> {});
@@ -183,8 +189,12 @@ public final class Inspection {
       return "No snapshot can be read, and no log reaches back before them";
     }
     try {
-      LogScan.run(disk, allocator, snapshot, needed, new FileTally(DataFile.log(0), 0));
-      return null;
+      long reached =
+          LogScan.run(disk, allocator, snapshot, needed, new FileTally(DataFile.log(0), 0));
+      FileHeader goal = newestContinuedSnapshot;
+      return goal == null || reached >= goal.position()
+          ? null
+          : disk.describe(goal.file().name()) + " is damaged, and holds writes that no log has";
     } catch (DamageException damage) {
       return damage.getMessage();
     }

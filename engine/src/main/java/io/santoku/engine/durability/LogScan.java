@@ -13,7 +13,8 @@ final class LogScan {
   private LogScan() {}
 
   /// Without a snapshot, the logs must start from an empty store. It throws at the first damage.
-  static void run(
+  /// Returns the position reached.
+  static long run(
       Disk disk,
       Allocator allocator,
       @Nullable FileHeader snapshot,
@@ -30,5 +31,6 @@ final class LogScan {
     for (int i = 0; more && i < logs.size(); i++) {
       more = reader.read(logs.get(i), logs.subList(i + 1, logs.size()), visitor);
     }
+    return reader.position();
   }
 }

@@ -105,6 +105,17 @@ class CheckTest {
   }
 
   @Test
+  void aDamagedSnapshotThatTurnedTheLogOnCannotBePassedOver() throws IOException {
+    try (var server = start()) {
+      run(server, "INCR k", "CONFIG SET appendonly no", "INCR k", "CONFIG SET appendonly yes");
+    }
+    DataFiles.damageFirstFrame(DataFiles.snapshots(directory).getLast());
+
+    assertFindsDamage("would not start", "holds writes that no log has");
+    assertThatThrownBy(this::start).hasMessageContaining("holds writes that no log has");
+  }
+
+  @Test
   void aDirectoryWithoutDataDoesNotPass() {
     assertThat(check().status()).isOne();
     assertThat(check().errors()).contains("no Santoku data");
