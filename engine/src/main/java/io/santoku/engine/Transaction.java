@@ -264,6 +264,7 @@ public final class Transaction implements AutoCloseable {
 
   /// Begins on one partition, or gives up if that is busy. For work that can be done later.
   boolean tryBeginOn(int partition) {
+    locks.giveWay();
     lockSet.add(partition);
     if (tryBegin()) {
       return true;

@@ -49,6 +49,7 @@ public final class Connection {
   private boolean finished;
 
   private boolean closed;
+  private int batchesSinceFlush;
   private long waitingIntakeBytes;
 
   Connection(long id, Worker worker, Channel channel) {
@@ -218,6 +219,7 @@ public final class Connection {
     if (closed) {
       return;
     }
+    batchesSinceFlush = 0;
     transaction.reportMemory();
     long sent = outbox.flush(channel, worker.safePosition());
     worker.counters().add(NetworkCounter.BYTES_SENT, sent);
@@ -291,8 +293,8 @@ public final class Connection {
 
   private int serve(long address, int length) {
     int done = 0;
-    for (int batches = 0; session != null && done < length && canRun(); batches++) {
-      if (batches == BATCHES_PER_GO) {
+    while (session != null && done < length && canRun()) {
+      if (++batchesSinceFlush > BATCHES_PER_GO) {
         letOthersRun();
         break;
       }
@@ -322,6 +324,7 @@ public final class Connection {
     }
     parked = false;
     parkedForever = false;
+    batchesSinceFlush = 0;
     try {
       serveBacklog();
       if (waitingIntakeBytes > 0 && canRun()) {

@@ -10,32 +10,30 @@ import org.jspecify.annotations.Nullable;
 /// Turns a channel's Netty events into calls on its [Connection].
 final class ConnectionHandler extends ChannelInboundHandlerAdapter {
   private final Connection connection;
-  private final ShortReads shortReads;
+  private final Round round;
+  private boolean isInRound;
 
   /// A short read that waits to be served with those of other clients.
   private @Nullable ByteBuf deferred;
 
-  ConnectionHandler(Connection connection, ShortReads shortReads) {
+  ConnectionHandler(Connection connection, Round round) {
     this.connection = connection;
-    this.shortReads = shortReads;
+    this.round = round;
   }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     var bytes = (ByteBuf) message;
-    if (deferred == null && bytes.readableBytes() <= ShortReads.MAX_BYTES) {
+    if (!isInRound) {
+      isInRound = true;
+      round.join(this);
+    }
+    if (deferred == null && bytes.readableBytes() <= Round.MAX_DEFERRED_BYTES) {
       deferred = bytes;
-      shortReads.add(this);
+      round.defer(this);
     } else {
       serveDeferred();
       serve(bytes);
-    }
-  }
-
-  @Override
-  public void channelReadComplete(ChannelHandlerContext context) {
-    if (deferred == null || !connection.outbox().isEmpty()) {
-      connection.flush();
     }
   }
 
@@ -76,6 +74,14 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
     deferred = null;
     try {
       serve(bytes);
+    } catch (RuntimeException | Error cause) {
+      connection.failed(cause);
+    }
+  }
+
+  void endRound() {
+    isInRound = false;
+    try {
       connection.flush();
     } catch (RuntimeException | Error cause) {
       connection.failed(cause);

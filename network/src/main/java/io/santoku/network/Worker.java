@@ -42,7 +42,7 @@ public final class Worker {
   private final RecvByteBufAllocator receiveAllocator;
   private final EventLoop loop;
   private final Transaction transaction;
-  private final ShortReads shortReads;
+  private final Round round;
   private final Counters<NetworkCounter>.Local counters;
   private final @Nullable HeldReplies heldReplies;
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
@@ -58,7 +58,7 @@ public final class Worker {
     // A loop by itself: a group would leave one of Netty's global threads behind when it stops.
     this.loop = new SingleThreadIoEventLoop(null, threads, network.transport().handler(chunks));
     this.transaction = store.newTransaction();
-    this.shortReads = new ShortReads(loop, transaction);
+    this.round = new Round(loop, transaction);
     this.counters = network.counters().newLocal();
     Journal journal = store.journal();
     this.heldReplies = journal == null ? null : new HeldReplies(loop, journal);
@@ -163,7 +163,7 @@ public final class Worker {
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
     var connection = new Connection(id, this, channel);
     network.transport().configure(channel, network.limits().keepAlive());
-    channel.pipeline().addLast(new ConnectionHandler(connection, shortReads));
+    channel.pipeline().addLast(new ConnectionHandler(connection, round));
     connections.add(connection);
     Door.Refusal refusal = network.admit(connection.endpoints());
     if (refusal == null) {

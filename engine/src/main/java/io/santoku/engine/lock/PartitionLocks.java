@@ -31,6 +31,7 @@ public final class PartitionLocks {
   private final long[] words = new long[(PARTITIONS + 2) * WORDS_PER_CACHE_LINE];
   private final WaiterQueue queue = new WaiterQueue();
   private volatile int awaited = NONE;
+  private volatile boolean coreLent;
 
   /// Uses bits of the hash that tables do not.
   public static int partitionOf(long hash) {
@@ -118,6 +119,17 @@ public final class PartitionLocks {
     queue.leave(waiter);
   }
 
+  /// For background work between two steps: if a thread has given up its core so that a lock could
+  /// be released, gives it back. Otherwise the work would take the next lock, and keep that thread
+  /// waiting for one time slice after another.
+  @SuppressWarnings("ThreadPriorityCheck")
+  public void giveWay() {
+    if (coreLent) {
+      coreLent = false;
+      Thread.yield();
+    }
+  }
+
   /// Starts moving a lock's cache line to this core. Java has no prefetch-for-write, but a store to
   /// a spare word of the line does the same, and unlike the lock's atomic update it does not stall.
   public void prefetch(int partition) {
@@ -155,6 +167,7 @@ public final class PartitionLocks {
       }
     }
     // The holder may be waiting for this very core.
+    coreLent = true;
     Thread.yield();
     return (long) WORDS.getAcquire(words, wordOf(partition)) == FREE;
   }
