@@ -8,9 +8,9 @@ import java.util.List;
 
 /// What an event loop puts off until it has read from every client that is ready.
 ///
-/// **Replies.** On io_uring, Netty keeps to its I/O for as long as writes lead to further reads, and
-/// runs no task meanwhile. Under load, parked connections and held replies would wait for tenths of
-/// a second. With no writes before the end of a round, it ends.
+/// **Replies.** On io_uring, Netty keeps to its I/O for as long as writes lead to further reads,
+/// and runs no task meanwhile. Under load, parked connections and held replies would wait for
+/// tenths of a second. With no writes before the end of a round, it ends.
 ///
 /// **Lone requests**, so that their keys can be fetched from memory together, as a pipeline's are.
 /// That gains `get-1` and `set-1` about 6%.

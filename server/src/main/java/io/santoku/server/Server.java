@@ -59,22 +59,26 @@ public final class Server implements AutoCloseable {
       throws IOException {
     settings.startupNotes().logTo(LOG);
     Backup.refuseIfIncomplete(disk);
+    long storedBytes = Durability.storedBytes(disk);
     var engine = new Engine(clock);
     var durability =
         new Durability(
             engine, settings.get(DATABASES), disk, LiveSettings.durabilityPolicy(settings));
+    Loading loading = Loading.begin(durability, settings.get(FORCE_RECOVERY));
     Server server;
     try {
       server = new Server(settings, engine, durability, startNetwork(settings, durability.store()));
     } catch (IOException | RuntimeException failure) {
+      loading.cancel();
       try (engine) {
         durability.close(false);
       }
       throw failure;
     }
     try {
-      server.open(anyPort);
+      server.open(loading, storedBytes <= QUICK_LOAD_BYTES, anyPort);
     } catch (IOException | RuntimeException failure) {
+      loading.cancel();
       server.stop(false);
       throw failure;
     }
@@ -131,19 +135,17 @@ public final class Server implements AutoCloseable {
   }
 
   /// Synchronized, so that a client's `SHUTDOWN` waits for the loading to end.
-  private synchronized void open(boolean anyPort) throws IOException {
+  private synchronized void open(Loading loading, boolean loadsFirst, boolean anyPort)
+      throws IOException {
     LiveSettings.apply(settings, durability, network);
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
     var door = new RedisDoor(new RedisHost(), engine, durability, network);
-    boolean loadsFirst = durability.storedBytes() <= QUICK_LOAD_BYTES;
     if (loadsFirst) {
-      durability.recover(settings.get(FORCE_RECOVERY));
+      loading.await();
     }
     addresses = Listening.open(settings, network.listeners(), door, anyPort);
-    if (!loadsFirst) {
-      durability.recover(settings.get(FORCE_RECOVERY));
-    }
+    loading.await();
   }
 
   private static Network startNetwork(Settings settings, Store store) throws IOException {

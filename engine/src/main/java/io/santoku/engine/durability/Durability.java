@@ -92,8 +92,8 @@ public final class Durability {
   }
 
   /// How much there is to recover, at most.
-  public long storedBytes() throws IOException {
-    return directory.disk().sizeOf(Listing.of(directory.disk()).finished());
+  public static long storedBytes(Disk disk) throws IOException {
+    return disk.sizeOf(Listing.of(disk).finished());
   }
 
   public synchronized void setPolicy(DurabilityPolicy changed) {

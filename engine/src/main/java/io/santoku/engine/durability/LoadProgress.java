@@ -2,6 +2,8 @@ package io.santoku.engine.durability;
 
 import static java.lang.System.Logger.Level.INFO;
 
+import java.util.concurrent.CancellationException;
+
 /// How far recovery has come. One thread advances it, and any may look.
 public final class LoadProgress {
   private static final System.Logger LOG = System.getLogger(LoadProgress.class.getName());
@@ -12,6 +14,7 @@ public final class LoadProgress {
   private long reportedNanos = startedNanos;
   private volatile long totalBytes;
   private volatile long loadedBytes;
+  private volatile boolean cancelled;
 
   public long totalBytes() {
     return totalBytes;
@@ -29,12 +32,20 @@ public final class LoadProgress {
     return (System.nanoTime() - startedNanos) / 1_000_000;
   }
 
+  /// Makes a recovery that is still reading end with a [CancellationException]. Any thread may.
+  public void cancel() {
+    cancelled = true;
+  }
+
   void restart(long bytes) {
     totalBytes = bytes;
     loadedBytes = 0;
   }
 
   void advanceTo(long bytes) {
+    if (cancelled) {
+      throw new CancellationException();
+    }
     loadedBytes = bytes;
     if (System.nanoTime() - reportedNanos >= REPORT_NANOS) {
       reportedNanos = System.nanoTime();
