@@ -107,8 +107,8 @@ class CrashTest {
 
   /// Returns the moment that the evidence shows it to have hit, as does [#killAtWork].
   private Moment killInRecovery(Victim victim) throws InterruptedException {
-    victim.awaitSocket();
-    Thread.sleep(10 + random.nextInt(120));
+    victim.awaitRecovery();
+    Thread.sleep(random.nextInt(250));
     victim.kill();
     return victim.hasLoaded() ? Moment.SERVING : Moment.RECOVERY;
   }

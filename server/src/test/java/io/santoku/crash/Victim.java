@@ -36,9 +36,8 @@ final class Victim implements AutoCloseable {
     return RespClient.connect(socket);
   }
 
-  /// With enough data, the socket opens just before recovery begins.
-  void awaitSocket() {
-    await("the socket opens", () -> Files.exists(socket));
+  void awaitRecovery() {
+    await("recovery begins", () -> hasSaid("Loading the data"));
   }
 
   void awaitReady() {

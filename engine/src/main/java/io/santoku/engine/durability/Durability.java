@@ -174,6 +174,7 @@ public final class Durability {
   private void load(Listing listing, boolean force) throws IOException {
     var outcome = new Recovery.Outcome();
     if (!listing.isEmpty()) {
+      LOG.log(INFO, "Loading the data in " + directory.disk().describe(""));
       outcome =
           new Recovery(directory.disk(), store, engine.allocator(), progress, force, Long.MAX_VALUE)
               .run(listing);

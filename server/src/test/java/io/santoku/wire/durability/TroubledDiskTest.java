@@ -2,6 +2,7 @@ package io.santoku.wire.durability;
 
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.santoku.server.Server;
 import io.santoku.server.config.Settings;
@@ -42,6 +43,7 @@ class TroubledDiskTest {
     var starting = new FutureTask<>(() -> start(settings, disk));
     new Thread(starting).start();
     reading.get();
+    eventually(() -> assertThatNoException().isThrownBy(() -> RespClient.connect(socket).close()));
 
     try (var client = RespClient.connect(socket)) {
       assertThat(client.call("GET", "k")).startsWith("-LOADING");
