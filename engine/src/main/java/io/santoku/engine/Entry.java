@@ -4,6 +4,7 @@ import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
@@ -74,6 +75,24 @@ public final class Entry {
 
   public boolean exists() {
     return record != 0;
+  }
+
+  /// The type of an existing key.
+  public ValueType type() {
+    return ValueType.of(Records.typeCode(existingRecord()));
+  }
+
+  /// Whether the key exists and is of this type.
+  public boolean holds(ValueType type) {
+    return record != 0 && Records.typeCode(record) == type.code();
+  }
+
+  /// Throws [WrongTypeException] if the key exists and is of another type.
+  public Entry expecting(ValueType type) {
+    if (record != 0 && Records.typeCode(record) != type.code()) {
+      throw new WrongTypeException();
+    }
+    return this;
   }
 
   public boolean isSameKeyAs(Entry other) {

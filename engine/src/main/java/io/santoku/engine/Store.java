@@ -38,6 +38,7 @@ public final class Store {
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
   private final AtomicLong peakBytes = new AtomicLong();
   private volatile MemoryPolicy policy = MemoryPolicy.UNLIMITED;
+  private volatile Encodings encodings = Encodings.DEFAULT;
   private volatile AccessStamps stamps;
   private volatile boolean loading;
 
@@ -115,6 +116,15 @@ public final class Store {
   public synchronized void setMemoryPolicy(MemoryPolicy policy) {
     this.policy = policy;
     this.stamps = new AccessStamps(stamps.seconds(), policy);
+  }
+
+  public Encodings encodings() {
+    return encodings;
+  }
+
+  /// Values that exist keep their form until they outgrow it.
+  public void setEncodings(Encodings encodings) {
+    this.encodings = encodings;
   }
 
   /// The memory of all keys, values and tables: the figure that the policy limits.

@@ -8,51 +8,19 @@ import io.santoku.network.Connection;
 import io.santoku.network.Door;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
-import io.santoku.redis.admin.ClientCommands;
-import io.santoku.redis.admin.ConfigCommands;
-import io.santoku.redis.admin.ConnectionCommands;
-import io.santoku.redis.admin.IntrospectionCommands;
-import io.santoku.redis.admin.PersistenceCommands;
-import io.santoku.redis.admin.ServerCommands;
+import io.santoku.redis.admin.AdminFamily;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
 import io.santoku.redis.command.ServerState;
-import io.santoku.redis.data.CounterCommands;
-import io.santoku.redis.data.DatabaseCommands;
-import io.santoku.redis.data.ExpiryCommands;
-import io.santoku.redis.data.KeyCommands;
-import io.santoku.redis.data.ObjectCommands;
-import io.santoku.redis.data.ScanCommands;
-import io.santoku.redis.data.StringCommands;
-import io.santoku.redis.data.SubstringCommands;
-import io.santoku.redis.data.TransactionCommands;
+import io.santoku.redis.data.KeyspaceFamily;
+import io.santoku.redis.string.StringFamily;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.stream.Stream;
 
 /// Serves a store to Redis clients.
 public final class RedisDoor implements Door {
   private static final CommandTable COMMANDS =
-      new CommandTable(
-          Stream.of(
-                  StringCommands.ALL,
-                  SubstringCommands.ALL,
-                  CounterCommands.ALL,
-                  KeyCommands.ALL,
-                  ExpiryCommands.ALL,
-                  ScanCommands.ALL,
-                  ObjectCommands.ALL,
-                  DatabaseCommands.ALL,
-                  TransactionCommands.ALL,
-                  ConnectionCommands.ALL,
-                  ClientCommands.ALL,
-                  ConfigCommands.ALL,
-                  IntrospectionCommands.ALL,
-                  PersistenceCommands.ALL,
-                  ServerCommands.ALL)
-              .flatMap(List::stream)
-              .toList());
+      new CommandTable(CommandTable.join(StringFamily.ALL, KeyspaceFamily.ALL, AdminFamily.ALL));
 
   private static final int RUN_ID_BYTES = 20;
 

@@ -29,6 +29,7 @@ import io.santoku.engine.durability.DurabilityPolicy;
 import io.santoku.engine.durability.SyncMode;
 import io.santoku.network.ClientLimits;
 import io.santoku.network.Network;
+import io.santoku.server.config.EncodingSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import java.time.Duration;
@@ -58,6 +59,10 @@ final class LiveSettings {
         MAXMEMORY_SAMPLES,
         LFU_LOG_FACTOR,
         LFU_DECAY_TIME);
+    followAll(
+        settings,
+        () -> store.setEncodings(EncodingSettings.read(settings)),
+        EncodingSettings.ALL.toArray(new Setting<?>[0]));
     followAll(
         settings,
         () -> network.setLimits(clientLimits(settings)),

@@ -28,6 +28,8 @@ public final class Records {
   private static final int GENERAL = 63 << 18;
   private static final int EXTERNAL = 1 << 24;
 
+  private static final int TYPE_SHIFT = 29;
+
   private static final int COMPACT_HEADER_BYTES = 4;
   private static final int COMPACT_DEADLINE_BYTES = 6;
   private static final int COMPACT_KEY_SHIFT = 18;
@@ -105,6 +107,12 @@ public final class Records {
   /// For a record that has just been created.
   public static void setStampAndMark(long record, int stamp, boolean mark) {
     Memory.putInt(record, Memory.getInt(record) | stamp | (mark ? MARK : 0));
+  }
+
+  /// Zero for a string.
+  public static int typeCode(long record) {
+    int header = Memory.getInt(record);
+    return isGeneral(header) ? header >>> TYPE_SHIFT : 0;
   }
 
   public static long key(long record) {

@@ -3,6 +3,7 @@ package io.santoku.redis.command;
 import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.WrongTypeException;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
@@ -58,6 +59,8 @@ public final class Call implements AutoCloseable {
       command.handler().run(this, arguments, caller.reply);
     } catch (ErrorReply refusal) {
       refuse(refusal);
+    } catch (WrongTypeException wrongType) {
+      refuse(new ErrorReply("WRONGTYPE " + wrongType.getMessage()));
     } catch (MemoryExhaustedException full) {
       if (caller.connection.outbox().position() != replyStart) {
         throw full; // Half a reply cannot be taken back, so the connection must go.

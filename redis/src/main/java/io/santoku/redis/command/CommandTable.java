@@ -3,6 +3,7 @@ package io.santoku.redis.command;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -37,6 +38,15 @@ public final class CommandTable {
           command.name(), new Node(command, children.isEmpty() ? null : new NameIndex<>(children)));
     }
     this.index = new NameIndex<>(nodes);
+  }
+
+  @SafeVarargs
+  public static List<Command> join(List<Command>... lists) {
+    var all = new ArrayList<Command>();
+    for (List<Command> list : lists) {
+      all.addAll(list);
+    }
+    return List.copyOf(all);
   }
 
   /// Declares a command that only holds subcommands.

@@ -7,10 +7,12 @@ public enum Flag {
   /// Refused when memory is full.
   DENYOOM,
   ADMIN,
+  PUBSUB,
   NOSCRIPT,
   BLOCKING,
   LOADING,
   STALE,
+  SKIP_MONITOR,
   SKIP_SLOWLOG,
   FAST,
   /// Allowed before the client has logged in.

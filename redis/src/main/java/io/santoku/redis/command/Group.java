@@ -5,6 +5,16 @@ import org.jspecify.annotations.Nullable;
 /// The families under which commands are documented.
 public enum Group {
   STRING(Category.STRING),
+  BITMAP(Category.BITMAP),
+  HYPERLOGLOG(Category.HYPERLOGLOG),
+  LIST(Category.LIST),
+  SET(Category.SET),
+  HASH(Category.HASH),
+  SORTED_SET(Category.SORTEDSET),
+  GEO(Category.GEO),
+  STREAM(Category.STREAM),
+  PUBSUB(null),
+  SCRIPTING(Category.SCRIPTING),
   GENERIC(Category.KEYSPACE),
   TRANSACTIONS(Category.TRANSACTION),
   CONNECTION(Category.CONNECTION),

@@ -6,7 +6,7 @@ import io.santoku.redis.protocol.Request;
 import org.jspecify.annotations.Nullable;
 
 /// The four ways to give a key a deadline.
-enum Expiry {
+public enum Expiry {
   SECONDS("ex", 1000, true),
   MILLISECONDS("px", 1, true),
   UNIX_SECONDS("exat", 1000, false),
@@ -25,7 +25,7 @@ enum Expiry {
   }
 
   /// The option at this argument, if it is one and its amount follows.
-  static @Nullable Expiry optionAt(Request arguments, int index) {
+  public static @Nullable Expiry optionAt(Request arguments, int index) {
     for (Expiry expiry : ALL) {
       if (arguments.isFollowed(index, expiry.option)) {
         return expiry;
@@ -35,7 +35,7 @@ enum Expiry {
   }
 
   /// The deadline in Unix milliseconds, which may be long past or negative.
-  long deadline(long amount, Call call, String command) {
+  public long deadline(long amount, Call call, String command) {
     try {
       return Math.addExact(Math.multiplyExact(amount, unitMillis), relative ? call.nowMillis() : 0);
     } catch (ArithmeticException overflow) {
@@ -44,7 +44,7 @@ enum Expiry {
   }
 
   /// As [#deadline], for the commands that take only an amount above zero.
-  long positiveDeadline(long amount, Call call, String command) {
+  public long positiveDeadline(long amount, Call call, String command) {
     if (amount <= 0) {
       throw invalid(command);
     }
@@ -52,7 +52,7 @@ enum Expiry {
   }
 
   /// A deadline in these terms, to the nearest unit.
-  long amount(long deadline, Call call) {
+  public long amount(long deadline, Call call) {
     long millis = Math.max(relative ? deadline - call.nowMillis() : deadline, 0);
     return Long.divideUnsigned(millis + unitMillis / 2, unitMillis);
   }

@@ -56,7 +56,7 @@ public final class ExpiryCommands {
   private ExpiryCommands() {}
 
   /// Gives an existing key a deadline, or deletes it if that has come.
-  static void expireAt(Entry entry, long deadline, Call call) {
+  public static void expireAt(Entry entry, long deadline, Call call) {
     if (deadline <= call.nowMillis()) {
       entry.delete(Cause.DEL);
     } else {

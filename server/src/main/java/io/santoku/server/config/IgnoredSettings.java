@@ -57,11 +57,7 @@ final class IgnoredSettings {
         declare("array-sparse-kmin", longInteger(0, 256), "5"),
         declare("dynamic-hz", yesOrNo(), "yes"),
         declare("events-per-io-thread", longInteger(0, MAX_INT), "2"),
-        declare("hash-max-listpack-entries", longInteger(0, MAX_LONG), "512")
-            .alias("hash-max-ziplist-entries"),
-        declare("hash-max-listpack-value", memory(0), "64").alias("hash-max-ziplist-value"),
         declare("hash-seed", text(), "").startupOnly(),
-        declare("hll-sparse-max-bytes", memory(0), "3000"),
         declare("hz", longInteger(0, MAX_INT), "10"),
         declare("io-threads", longInteger(1, 256), "1").startupOnly(),
         declare("io-threads-always-active", yesOrNo(), "no"),
@@ -74,8 +70,6 @@ final class IgnoredSettings {
         declare("lazyfree-lazy-user-del", yesOrNo(), "no"),
         declare("lazyfree-lazy-user-flush", yesOrNo(), "no"),
         declare("list-compress-depth", longInteger(0, MAX_INT), "0"),
-        declare("list-max-listpack-size", longInteger(Integer.MIN_VALUE, MAX_INT), "-2")
-            .alias("list-max-ziplist-size"),
         declare("list-max-ziplist-entries", longInteger(0, MAX_LONG), "512"),
         declare("list-max-ziplist-value", longInteger(0, MAX_LONG), "64"),
         declare("lookahead", longInteger(1, MAX_INT), "16"),
@@ -86,14 +80,7 @@ final class IgnoredSettings {
         declare("min-string-size-avoid-copy-reply-threaded", longInteger(0, MAX_INT), "65536"),
         declare("mptcp", yesOrNo(), "no").startupOnly(),
         declare("prefetch-batch-max-size", longInteger(0, 128), "16"),
-        declare("set-max-intset-entries", longInteger(0, MAX_LONG), "512"),
-        declare("set-max-listpack-entries", longInteger(0, MAX_LONG), "128"),
-        declare("set-max-listpack-value", longInteger(0, MAX_LONG), "64"),
-        declare("stream-node-max-bytes", memory(0), "4096"),
-        declare("stream-node-max-entries", longInteger(0, MAX_LONG), "100"),
-        declare("zset-max-listpack-entries", longInteger(0, MAX_LONG), "128")
-            .alias("zset-max-ziplist-entries"),
-        declare("zset-max-listpack-value", memory(0), "64").alias("zset-max-ziplist-value"));
+        declare("stream-node-max-bytes", memory(0), "4096"));
   }
 
   /// These are about Redis's own files.

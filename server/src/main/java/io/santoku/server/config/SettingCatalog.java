@@ -18,10 +18,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Every setting. Those that the server obeys are the constants here; the rest of Redis's are in
-/// [UnsupportedSettings] and [IgnoredSettings].
+/// Every setting. Those that the server obeys are declared here and in [EncodingSettings]; the rest
+/// of Redis's are in [UnsupportedSettings] and [IgnoredSettings].
 ///
 /// To bring one to life, move its declaration here, end it with `applied`, and add it to [#APPLIED]
 /// and to `docs/configuration.md`. Tests check the last two.
@@ -192,8 +193,7 @@ public final class SettingCatalog {
           .startupOnly()
           .applied("io_uring, epoll or nio; auto takes the first that works");
 
-  /// The settings that the server obeys, in the order of `--help`.
-  public static final List<Setting<?>> APPLIED =
+  private static final List<Setting<?>> GENERAL =
       List.of(
           PORT,
           BIND,
@@ -230,6 +230,10 @@ public final class SettingCatalog {
           LOGFILE,
           EVENT_LOOPS,
           TRANSPORT);
+
+  /// The settings that the server obeys, in the order of `--help`.
+  public static final List<Setting<?>> APPLIED =
+      Stream.of(GENERAL, EncodingSettings.ALL).flatMap(List::stream).toList();
 
   static final List<Setting<?>> ALL = all();
 

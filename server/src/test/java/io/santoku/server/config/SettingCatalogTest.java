@@ -16,7 +16,7 @@ class SettingCatalogTest {
 
   @Test
   void theConstantsAreExactlyTheAppliedSettings() throws IllegalAccessException {
-    List<Setting<?>> constants = new ArrayList<>();
+    List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
     for (Field field : SettingCatalog.class.getFields()) {
       if (field.get(null) instanceof Setting<?> setting) {
         constants.add(setting);

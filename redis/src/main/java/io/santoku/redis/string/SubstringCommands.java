@@ -1,4 +1,4 @@
-package io.santoku.redis.data;
+package io.santoku.redis.string;
 
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;

@@ -1,4 +1,4 @@
-package io.santoku.redis.data;
+package io.santoku.redis.string;
 
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static io.santoku.redis.command.Flag.DENYOOM;
@@ -12,6 +12,8 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.Expiry;
+import io.santoku.redis.data.ExpiryCommands;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
