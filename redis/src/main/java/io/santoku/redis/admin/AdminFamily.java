@@ -11,6 +11,8 @@ public final class AdminFamily {
           ConnectionCommands.ALL,
           ClientCommands.ALL,
           ConfigCommands.ALL,
+          FunctionCommands.ALL,
+          MemoryCommands.ALL,
           IntrospectionCommands.ALL,
           PersistenceCommands.ALL,
           ServerCommands.ALL);

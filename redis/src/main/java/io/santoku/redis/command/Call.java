@@ -13,6 +13,8 @@ import io.santoku.network.Worker;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
+import java.util.IdentityHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The running command's way to its keys, its client and the server. Each event loop reuses one.
@@ -27,6 +29,7 @@ public final class Call implements AutoCloseable {
   private final Entry otherEntry;
   private final GrowableBuffer scratch;
   private final Slice scratchSlice = new Slice();
+  private final IdentityHashMap<Class<?>, AutoCloseable> locals = new IdentityHashMap<>();
   private @Nullable Client client;
   private Request request = new Request();
   private int firstKey;
@@ -130,6 +133,39 @@ public final class Call implements AutoCloseable {
     return used(find(otherEntry, database, index));
   }
 
+  /// A handle for the caller to keep, for a command that needs more than two keys at once.
+  public Entry newHandle() {
+    return new Entry(transaction);
+  }
+
+  /// As [#read(int)], on the caller's handle.
+  public Entry read(Entry handle, int index) {
+    Entry found = write(handle, index);
+    found.countRead();
+    return found;
+  }
+
+  /// As [#write(int)], on the caller's handle.
+  public Entry write(Entry handle, int index) {
+    return used(find(handle, index));
+  }
+
+  /// As [#peek], on the caller's handle.
+  public Entry find(Entry handle, int index) {
+    return find(handle, client().database, index);
+  }
+
+  /// This event loop's one instance of a type, made on first use and closed with the loop. It is
+  /// where a family of commands keeps what it reuses.
+  public <T extends AutoCloseable> T local(Class<T> type, Function<Call, T> factory) {
+    AutoCloseable local = locals.get(type);
+    if (local == null) {
+      local = factory.apply(this);
+      locals.put(type, local);
+    }
+    return type.cast(local);
+  }
+
   /// The database that an argument names.
   public int databaseAt(int index) {
     long number = request.integer(index);
@@ -187,6 +223,13 @@ public final class Call implements AutoCloseable {
   @Override
   public void close() {
     scratch.close();
+    for (AutoCloseable local : locals.values()) {
+      try {
+        local.close();
+      } catch (Exception e) {
+        throw new IllegalStateException("cannot close " + local.getClass().getName(), e);
+      }
+    }
   }
 
   private Entry find(Entry handle, int database, int index) {

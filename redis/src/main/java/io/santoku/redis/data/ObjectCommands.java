@@ -2,7 +2,6 @@ package io.santoku.redis.data;
 
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.GENERIC;
-import static io.santoku.redis.command.Group.SERVER;
 
 import io.santoku.engine.Entry;
 import io.santoku.engine.memory.Slice;
@@ -13,7 +12,6 @@ import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.protocol.Request;
 import java.util.List;
 
 /// Looking at how a key is stored and used, without using it.
@@ -33,17 +31,7 @@ public final class ObjectCommands {
               "Returns the seconds since a key was last used.",
               ObjectCommands::idleTime),
           inspector(
-              "FREQ", "Returns the logarithmic count of a key's uses.", ObjectCommands::frequency),
-          CommandTable.container(SERVER, "MEMORY", "Holds the commands about memory."),
-          CommandTable.help(SERVER, "MEMORY"),
-          SERVER
-              .command(
-                  "MEMORY|USAGE key [SAMPLES count]",
-                  "Returns the bytes that a key and its value take.")
-              .arity(-3)
-              .flags(READONLY)
-              .key(2, KeyUse.INSPECT)
-              .handledBy(ObjectCommands::memoryUsage));
+              "FREQ", "Returns the logarithmic count of a key's uses.", ObjectCommands::frequency));
 
   private static final int MAX_EMBEDDED_BYTES = 44;
   private static final String POLICY_NOTE =
@@ -97,15 +85,6 @@ public final class ObjectCommands {
               + POLICY_NOTE);
     }
     reply.integer(entry.frequency());
-  }
-
-  private static void memoryUsage(Call call, Request arguments, Reply reply) {
-    for (int i = 3; i < arguments.count(); i += 2) {
-      if (!arguments.isFollowed(i, "samples") || arguments.integer(i + 1) < 0) {
-        throw ErrorReply.syntax();
-      }
-    }
-    inspect(call, reply, (_, entry, _) -> reply.integer(entry.footprintBytes()));
   }
 
   private static boolean tracksFrequency(Call call) {

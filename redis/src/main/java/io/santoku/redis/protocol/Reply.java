@@ -17,6 +17,8 @@ public final class Reply {
   private static final long OK = word("+OK\r\n");
   private static final long PONG = word("+PONG\r\n");
   private static final long QUEUED = word("+QUEUED");
+  private static final long TRUE = word("#t\r\n");
+  private static final long FALSE = word("#f\r\n");
   private static final long NULL = word("_\r\n");
   private static final long NULL_BULK = word("$-1\r\n");
   private static final long NULL_ARRAY = word("*-1\r\n");
@@ -74,6 +76,34 @@ public final class Reply {
     integer(value ? 1 : 0);
   }
 
+  /// RESP3's boolean, which is one or zero in RESP2.
+  public void bool(boolean value) {
+    if (version == 2) {
+      flag(value);
+    } else {
+      putWord(value ? TRUE : FALSE, 4);
+    }
+  }
+
+  /// RESP3's double, which is a bulk string in RESP2, from the number's text.
+  public void floating(long address, int length) {
+    if (version == 2) {
+      bulk(address, length);
+    } else {
+      putWord(',', 1);
+      outbox.write(address, length);
+      putWord(CRLF, 2);
+    }
+  }
+
+  /// A bulk string of the number's digits.
+  public void bulkInteger(long number) {
+    long at = outbox.reserve(MAX_FRAMING_BYTES + Decimals.MAX_BYTES);
+    // The digits are counted by writing them, where the header cannot reach.
+    long digits = at + MAX_HEADER_BYTES;
+    outbox.advanceTo(putBulk(at, digits, (int) (Decimals.write(digits, number) - digits)));
+  }
+
   public void bulk(Slice bytes) {
     bulk(bytes.address(), bytes.length());
   }
@@ -113,6 +143,11 @@ public final class Reply {
   public void array(BulkList elements) {
     array(elements.size());
     outbox.write(elements.address(), elements.length());
+  }
+
+  /// Starts a message that answers no request. In RESP2 it is an array.
+  public void push(long size) {
+    header(version == 2 ? '*' : '>', size);
   }
 
   public void set(long size) {
