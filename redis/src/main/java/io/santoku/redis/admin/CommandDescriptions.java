@@ -25,9 +25,14 @@ final class CommandDescriptions {
     reply.bulk(command.name());
     reply.integer(command.arity());
     reply.statusSet(command.flags().stream().map(CommandDescriptions::label).toList());
-    reply.integer(command.firstKey());
-    reply.integer(keys.isEmpty() ? 0 : keys.getLast().last());
-    reply.integer(keys.isEmpty() ? 0 : keys.getFirst().step());
+    List<KeyRange.Fixed> fixed =
+        keys.stream()
+            .filter(KeyRange.Fixed.class::isInstance)
+            .map(KeyRange.Fixed.class::cast)
+            .toList();
+    reply.integer(fixed.isEmpty() ? 0 : fixed.getFirst().from());
+    reply.integer(fixed.isEmpty() ? 0 : fixed.getLast().to());
+    reply.integer(fixed.isEmpty() ? 0 : fixed.getFirst().step());
     reply.statusSet(command.categories().stream().map(category -> "@" + label(category)).toList());
     reply.set(0); // Tips, which only cluster clients use.
     reply.set(keys.size());
@@ -68,12 +73,41 @@ final class CommandDescriptions {
     reply.map(3);
     reply.bulk("flags");
     reply.statusSet(flags);
+    switch (range) {
+      case KeyRange.Fixed(int from, int to, int step, _) -> {
+        replyStartIndex(from, reply);
+        replyExtent(to < 0 ? to : to - from, step, 0, reply);
+      }
+      case KeyRange.Counted(int countIndex, int step, _) -> {
+        replyStartIndex(countIndex, reply);
+        startStep("find_keys", "keynum", 3, reply);
+        reply.field("keynumidx", 0);
+        reply.field("firstkey", 1);
+        reply.field("keystep", step);
+      }
+      case KeyRange.AfterKeyword(String keyword, int searchFrom, boolean halfOfRest, _) -> {
+        startStep("begin_search", "keyword", 2, reply);
+        reply.field("keyword", keyword.toUpperCase(Locale.ROOT));
+        reply.field("startfrom", searchFrom);
+        replyExtent(halfOfRest ? -1 : 0, 1, halfOfRest ? 2 : 0, reply);
+      }
+      case KeyRange.Found _ -> {
+        startStep("begin_search", "unknown", 0, reply);
+        startStep("find_keys", "unknown", 0, reply);
+      }
+    }
+  }
+
+  private static void replyStartIndex(int index, Reply reply) {
     startStep("begin_search", "index", 1, reply);
-    reply.field("index", range.first());
+    reply.field("index", index);
+  }
+
+  private static void replyExtent(int lastKey, int step, int limit, Reply reply) {
     startStep("find_keys", "range", 3, reply);
-    reply.field("lastkey", range.last() < 0 ? range.last() : range.last() - range.first());
-    reply.field("keystep", range.step());
-    reply.field("limit", 0);
+    reply.field("lastkey", lastKey);
+    reply.field("keystep", step);
+    reply.field("limit", limit);
   }
 
   private static void startStep(String step, String type, int fields, Reply reply) {

@@ -10,7 +10,8 @@ import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
-import io.santoku.redis.command.KeyRange;
+import io.santoku.redis.command.Flag;
+import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -130,16 +131,22 @@ public final class IntrospectionCommands {
     if (!command.accepts(request.count())) {
       throw new ErrorReply("ERR Invalid number of arguments specified for command");
     }
-    reply.array(command.keyRanges().stream().mapToLong(range -> range.size(request.count())).sum());
-    for (KeyRange range : command.keyRanges()) {
-      for (int i = range.first(); i <= range.lastOf(request.count()); i += range.step()) {
-        if (withFlags) {
-          reply.array(2);
-          reply.bulk(request.slice(i));
-          reply.statusSet(command.keyUse(range, request).flags());
-        } else {
-          reply.bulk(request.slice(i));
-        }
+    record Key(int index, KeyUse use) {}
+    var keys = new ArrayList<Key>();
+    if (command.keyRanges().stream().noneMatch(range -> range.isMalformed(request))) {
+      command.forEachKey(request, (index, use) -> keys.add(new Key(index, use)));
+    }
+    if (keys.isEmpty() && !command.has(Flag.NO_MANDATORY_KEYS)) {
+      throw new ErrorReply("ERR Invalid arguments specified for command");
+    }
+    reply.array(keys.size());
+    for (Key key : keys) {
+      if (withFlags) {
+        reply.array(2);
+        reply.bulk(request.slice(key.index()));
+        reply.statusSet(key.use().flags());
+      } else {
+        reply.bulk(request.slice(key.index()));
       }
     }
   }

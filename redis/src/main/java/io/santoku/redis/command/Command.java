@@ -9,11 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Everything about one command. Its arity check, its locks, its admission when memory is full, its
 /// help and what `COMMAND` says of it all follow from this one declaration.
 public final class Command {
+  /// The [#firstKey] of a command that has keys, but none at a known place.
+  public static final int VARIES = -1;
+
   private final String name;
   private final String syntax;
   private final String summary;
@@ -21,12 +25,14 @@ public final class Command {
   private final int arity;
   private final EnumSet<Flag> flags = EnumSet.noneOf(Flag.class);
   private final EnumSet<Category> categories = EnumSet.noneOf(Category.class);
+  private final List<KeyRange> keyRanges;
   private final KeyRange[] keys;
   private final int firstKey;
   private final boolean hasOneKey;
   private final boolean writes;
   private final boolean needsMemory;
   private final @Nullable Function<Request, KeyUse> keyUse;
+  private final @Nullable Predicate<Request> usesAnyKey;
   private final Locking locking;
   private final boolean immediate;
   private final Handler handler;
@@ -38,9 +44,13 @@ public final class Command {
     this.summary = declared.summary;
     this.group = declared.group;
     this.arity = declared.arity;
-    this.keys = declared.keys.toArray(new KeyRange[0]);
-    this.firstKey = keys.length == 0 ? 0 : keys[0].first();
-    this.hasOneKey = keys.length == 1 && keys[0].last() == firstKey;
+    this.keyRanges = List.copyOf(declared.keys);
+    this.keys =
+        keyRanges.stream().filter(range -> range.use() != KeyUse.NOT_KEY).toArray(KeyRange[]::new);
+    this.firstKey = keys.length == 0 ? 0 : placeOf(keys[0]);
+    this.hasOneKey =
+        keys.length == 1 && keys[0] instanceof KeyRange.Fixed only && only.to() == firstKey;
+    this.usesAnyKey = declared.usesAnyKey;
     this.writes = declared.flags.contains(Flag.WRITE);
     this.needsMemory = declared.flags.contains(Flag.DENYOOM);
     this.keyUse = declared.keyUse;
@@ -49,6 +59,9 @@ public final class Command {
     this.handler = handler;
     flags.addAll(declared.flags);
     categories.addAll(declared.categories);
+    if (!keyRanges.stream().allMatch(KeyRange.Fixed.class::isInstance)) {
+      flags.add(Flag.MOVABLEKEYS);
+    }
     addImpliedCategories();
   }
 
@@ -100,10 +113,10 @@ public final class Command {
   }
 
   public List<KeyRange> keyRanges() {
-    return List.of(keys);
+    return keyRanges;
   }
 
-  /// The index of the first key among the arguments, or zero.
+  /// The index of the first key among the arguments, zero if there is none, or [#VARIES].
   public int firstKey() {
     return firstKey;
   }
@@ -112,8 +125,14 @@ public final class Command {
     return keyUse != null;
   }
 
-  public KeyUse keyUse(KeyRange range, Request request) {
-    return keyUse == null ? range.use() : keyUse.apply(request);
+  /// Goes through the keys that a request of the right arity names.
+  public void forEachKey(Request request, KeyVisitor visitor) {
+    for (KeyRange range : keys) {
+      KeyUse use = keyUse == null ? range.use() : keyUse.apply(request);
+      for (int i = range.first(request), last = range.last(request); i <= last; i += range.step()) {
+        visitor.visit(i, use);
+      }
+    }
   }
 
   public Locking locking() {
@@ -130,22 +149,39 @@ public final class Command {
 
   /// The hash of the first key, if there is one.
   public long firstKeyHash(Request request, Store store) {
-    return firstKey == 0 ? 0 : store.hash(request.address(firstKey), request.length(firstKey));
+    if (firstKey > 0 && firstKey < request.count()) {
+      return store.hash(request.address(firstKey), request.length(firstKey));
+    }
+    return firstKey == VARIES ? hashOfMovableKey(request, store) : 0;
   }
 
   /// Adds the locks under which this request is atomic.
   public void addLocks(Request request, long firstKeyHash, Store store, LockSet locks) {
     if (hasOneKey) {
       locks.addKey(firstKeyHash);
-    } else if (locking == Locking.EVERYTHING || locking == Locking.STEPS) {
+    } else if (locking == Locking.EVERYTHING || locking == Locking.STEPS || (usesAnyKey != null && usesAnyKey.test(request))) {
       locks.addEveryPartition();
     } else {
       for (KeyRange range : keys) {
-        for (int i = range.first(); i <= range.lastOf(request.count()); i += range.step()) {
+        int last = range.lastToLock(request);
+        for (int i = range.first(request); i <= last; i += range.step()) {
           locks.addKey(store.hash(request.address(i), request.length(i)));
         }
       }
     }
+  }
+
+  private long hashOfMovableKey(Request request, Store store) {
+    int index = keys[0].first(request);
+    return index < request.count() ? store.hash(request.address(index), request.length(index)) : 0;
+  }
+
+  private static int placeOf(KeyRange range) {
+    return switch (range) {
+      case KeyRange.Fixed fixed -> fixed.from();
+      case KeyRange.Counted counted -> counted.countIndex() + 1;
+      case KeyRange.AfterKeyword _, KeyRange.Found _ -> VARIES;
+    };
   }
 
   private void addImpliedCategories() {

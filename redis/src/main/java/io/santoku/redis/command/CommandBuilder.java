@@ -4,8 +4,11 @@ import io.santoku.redis.protocol.Request;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// A command's declaration, from [Group#command] to [#handledBy].
@@ -20,6 +23,7 @@ public final class CommandBuilder {
   Locking locking = Locking.NONE;
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
+  @Nullable Predicate<Request> usesAnyKey;
 
   CommandBuilder(Group group, String usage, String summary) {
     this.group = group;
@@ -48,9 +52,35 @@ public final class CommandBuilder {
     return keys(index, index, 1, use);
   }
 
+  /// A negative `last` counts from the end: -1 is the last argument.
   public CommandBuilder keys(int first, int last, int step, KeyUse use) {
-    keys.add(new KeyRange(first, last, step, use));
-    return locking(Locking.KEYS);
+    return keys(new KeyRange.Fixed(first, last, step, use));
+  }
+
+  /// Keys that follow an argument that gives their number. The handler refuses a bad number.
+  public CommandBuilder countedKeys(int countIndex, int step, KeyUse use) {
+    return keys(new KeyRange.Counted(countIndex, step, use));
+  }
+
+  /// The key after a keyword, if there is one at `searchFrom` or later.
+  public CommandBuilder keyAfter(String keyword, int searchFrom, KeyUse use) {
+    return keys(new KeyRange.AfterKeyword(lowerCase(keyword), searchFrom, false, use));
+  }
+
+  /// The first half of the arguments after a keyword, which is at `searchFrom` or later.
+  public CommandBuilder keysInHalfAfter(String keyword, int searchFrom, KeyUse use) {
+    return keys(new KeyRange.AfterKeyword(lowerCase(keyword), searchFrom, true, use));
+  }
+
+  /// The key at the index that `finder` gives, unless that is zero. The finder must not throw.
+  public CommandBuilder keyFoundBy(ToIntFunction<Request> finder, KeyUse use) {
+    return keys(new KeyRange.Found(finder, use));
+  }
+
+  /// Some requests use keys that they do not name, and so take every lock. The test must not throw.
+  public CommandBuilder anyKeyIf(Predicate<Request> test, KeyUse use) {
+    usesAnyKey = test;
+    return keyFoundBy(_ -> 0, use);
   }
 
   /// For a command whose options decide what it does with its key.
@@ -72,5 +102,14 @@ public final class CommandBuilder {
 
   public Command handledBy(Handler handler) {
     return new Command(this, handler);
+  }
+
+  private CommandBuilder keys(KeyRange range) {
+    keys.add(range);
+    return range.use() == KeyUse.NOT_KEY ? this : locking(Locking.KEYS);
+  }
+
+  private static String lowerCase(String keyword) {
+    return keyword.toLowerCase(Locale.ROOT);
   }
 }

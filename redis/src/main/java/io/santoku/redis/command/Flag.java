@@ -17,7 +17,10 @@ public enum Flag {
   FAST,
   /// Allowed before the client has logged in.
   NO_AUTH,
+  NO_MANDATORY_KEYS,
   NO_ASYNC_LOADING,
   NO_MULTI,
+  /// The places of its keys depend on the request. This follows from how they are declared.
+  MOVABLEKEYS,
   ALLOW_BUSY
 }

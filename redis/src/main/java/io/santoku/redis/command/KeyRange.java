@@ -1,13 +1,114 @@
 package io.santoku.redis.command;
 
-/// The arguments from `first` to `last`, every `step`, that are keys. A negative `last` counts from
-/// the end.
-public record KeyRange(int first, int last, int step, KeyUse use) {
-  public int lastOf(int argumentCount) {
-    return last < 0 ? argumentCount + last : last;
+import io.santoku.redis.protocol.Request;
+import java.util.function.ToIntFunction;
+
+/// Which arguments of a request are keys: those from [#first] to [#last], every [#step]. The range
+/// is empty if the request does not have them, and no request makes it throw.
+public sealed interface KeyRange {
+  KeyUse use();
+
+  int first(Request request);
+
+  int last(Request request);
+
+  default int step() {
+    return 1;
   }
 
-  public int size(int argumentCount) {
-    return (lastOf(argumentCount) - first) / step + 1;
+  /// How far to lock. Locking too much is harmless, so this settles any doubt.
+  default int lastToLock(Request request) {
+    return last(request);
+  }
+
+  /// Whether the request promises keys that it does not have.
+  default boolean isMalformed(Request request) {
+    return false;
+  }
+
+  /// Keys at known places. A negative `to` counts from the end.
+  record Fixed(int from, int to, int step, KeyUse use) implements KeyRange {
+    @Override
+    public int first(Request request) {
+      return from;
+    }
+
+    @Override
+    public int last(Request request) {
+      return to < 0 ? request.count() + to : to;
+    }
+  }
+
+  /// Keys that follow their number.
+  record Counted(int countIndex, int step, KeyUse use) implements KeyRange {
+    @Override
+    public int first(Request request) {
+      return countIndex + 1;
+    }
+
+    @Override
+    public int last(Request request) {
+      return (int) Math.min(promisedLast(request), request.count() - 1);
+    }
+
+    @Override
+    public boolean isMalformed(Request request) {
+      long last = promisedLast(request);
+      return last <= countIndex || last >= request.count();
+    }
+
+    private long promisedLast(Request request) {
+      long count = request.isInteger(countIndex) ? request.integer(countIndex) : 0;
+      return countIndex + 1 + (Math.clamp(count, 0, Request.MAX_ARGUMENTS) - 1L) * step;
+    }
+  }
+
+  /// One key after a keyword, or the first half of all that follows it.
+  ///
+  /// The keyword may be repeated, or also be another option's value. `COMMAND GETKEYS` goes by its
+  /// first occurrence, as in Redis; the locks cover them all.
+  record AfterKeyword(String keyword, int searchFrom, boolean halfOfRest, KeyUse use)
+      implements KeyRange {
+    @Override
+    public int first(Request request) {
+      int at = searchFrom;
+      while (at < request.count() && !request.is(at, keyword)) {
+        at++;
+      }
+      return at + 1;
+    }
+
+    @Override
+    public int last(Request request) {
+      return lastAfter(first(request) - 1, request);
+    }
+
+    @Override
+    public int lastToLock(Request request) {
+      for (int at = request.count() - 2; at >= searchFrom; at--) {
+        if (request.is(at, keyword)) {
+          return lastAfter(at, request);
+        }
+      }
+      return 0;
+    }
+
+    private int lastAfter(int keywordIndex, Request request) {
+      int rest = request.count() - 1 - keywordIndex;
+      return rest <= 0 ? 0 : keywordIndex + (halfOfRest ? rest / 2 : 1);
+    }
+  }
+
+  /// At most one key, which only the command's own grammar can find. Zero stands for none.
+  record Found(ToIntFunction<Request> finder, KeyUse use) implements KeyRange {
+    @Override
+    public int first(Request request) {
+      return Math.max(last(request), 1);
+    }
+
+    @Override
+    public int last(Request request) {
+      return finder.applyAsInt(request);
+    }
   }
 }

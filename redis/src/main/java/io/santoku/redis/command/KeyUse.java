@@ -10,9 +10,16 @@ public enum KeyUse {
   OVERWRITE("OW update"),
   EXTEND("RW insert"),
   UPDATE("RW update"),
+  REMOVE_PART("RW delete"),
+  UPDATE_AND_REMOVE("RW update delete"),
+  /// It reads, and may rewrite the value without changing what it means.
+  READ_AND_REFRESH("RW access"),
+  READ_AND_EXTEND("RW access insert"),
   READ_AND_UPDATE("RW access update"),
   READ_AND_DELETE("RW access delete"),
-  DELETE("RM delete");
+  DELETE("RM delete"),
+  /// A shard channel, which clients route like a key.
+  NOT_KEY("not_key");
 
   private final String flags;
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
+import io.santoku.redis.text.Doubles;
 import java.util.Arrays;
 
 /// A reusable view of one request's arguments, where they lie in the receive buffer. The command's
@@ -75,6 +76,20 @@ public final class Request {
       throw new ErrorReply(error);
     }
     return integer(index);
+  }
+
+  /// Throws an [ErrorReply] if the argument is not a [double][Doubles#parse]. It may be infinite.
+  public double floating(int index) {
+    return floating(index, "ERR value is not a valid float");
+  }
+
+  /// As [#floating(int)], with an error text of the caller's own.
+  public double floating(int index, String error) {
+    double value = Doubles.parse(addresses[index], lengths[index]);
+    if (Double.isNaN(value)) {
+      throw new ErrorReply(error);
+    }
+    return value;
   }
 
   /// Whether an argument is this lower-case word, in any case.

@@ -14,12 +14,11 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Every operation computes the exact result in integers and rounds it once. A value is
 /// `significand * 2^exponent`. Redis refuses infinite and NaN results alike and never prints the
-/// sign of a zero, so those distinctions are not kept.
+/// sign of a zero, so NaN counts as an infinity here, and zero has no sign.
 public final class ExtendedFloat {
   public static final ExtendedFloat ZERO = new ExtendedFloat(BigInteger.ZERO, 0);
 
-  private static final ExtendedFloat NOT_FINITE =
-      new ExtendedFloat(BigInteger.ZERO, Integer.MAX_VALUE);
+  private static final int NOT_FINITE = Integer.MAX_VALUE;
 
   private static final int SIGNIFICAND_BITS = 64;
 
@@ -32,7 +31,7 @@ public final class ExtendedFloat {
   /// Ten to this power overflows, and its reciprocal rounds to zero.
   private static final int DECIMAL_RANGE = 4_960;
 
-  private static final int MAX_TEXT_BYTES = 5_119;
+  private static final int MAX_TEXT_BYTES = Doubles.MAX_PARSED_BYTES;
   private static final int DECIMALS = 17;
   private static final BigInteger DECIMALS_SCALE = BigInteger.TEN.pow(DECIMALS);
   private static final BigInteger FIVE = BigInteger.valueOf(5);
@@ -53,7 +52,7 @@ public final class ExtendedFloat {
       return null;
     }
     if (FloatLiteral.isInfinity(text)) {
-      return NOT_FINITE;
+      return infinity(text[0] == '-' ? -1 : 1);
     }
     FloatLiteral literal = FloatLiteral.read(text);
     if (literal == null) {
@@ -70,17 +69,31 @@ public final class ExtendedFloat {
   }
 
   public boolean isFinite() {
-    return exponent != NOT_FINITE.exponent;
+    return exponent != NOT_FINITE;
   }
 
   public ExtendedFloat plus(ExtendedFloat other) {
     if (!isFinite() || !other.isFinite()) {
-      return NOT_FINITE;
+      return isFinite() ? other : this;
     }
     int common = Math.min(exponent, other.exponent);
     BigInteger left = significand.shiftLeft(exponent - common);
     BigInteger right = other.significand.shiftLeft(other.exponent - common);
     return nearest(left.add(right), common);
+  }
+
+  /// The product with a positive number.
+  public ExtendedFloat times(long factor) {
+    return isFinite() ? nearest(significand.multiply(BigInteger.valueOf(factor)), exponent) : this;
+  }
+
+  /// The least integer that is not below this value, or the nearest that a `long` holds.
+  public long ceiling() {
+    BigInteger ceiling = significand.negate().shiftLeft(Math.min(exponent, Long.SIZE)).negate();
+    if (ceiling.bitLength() < Long.SIZE) {
+      return ceiling.longValue();
+    }
+    return ceiling.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
   }
 
   /// Prints a finite value rounded to 17 decimals, with no exponent and no trailing zeros.
@@ -105,11 +118,15 @@ public final class ExtendedFloat {
     return text.toString().getBytes(US_ASCII);
   }
 
+  private static ExtendedFloat infinity(int sign) {
+    return new ExtendedFloat(BigInteger.valueOf(sign), NOT_FINITE);
+  }
+
   /// The value nearest to `digits * 10^power`, for digits other than zero.
   private static ExtendedFloat nearestToDecimal(BigInteger digits, int power) {
     // Settled before any power is raised, so that 1e999999999 costs nothing.
     if (power > DECIMAL_RANGE) {
-      return NOT_FINITE;
+      return infinity(digits.signum());
     }
     if (power < -DECIMAL_RANGE - MAX_TEXT_BYTES) {
       return ZERO;
@@ -138,7 +155,7 @@ public final class ExtendedFloat {
     BigInteger significand = divideByPowerOfTwo(exact, excessBits);
     int exponent = power + excessBits;
     return significand.abs().bitLength() + exponent > OVERFLOW_EXPONENT
-        ? NOT_FINITE
+        ? infinity(significand.signum())
         : new ExtendedFloat(significand, exponent);
   }
 
