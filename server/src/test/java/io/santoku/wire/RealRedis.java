@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 /// Tests that use it are tagged `peers`.
 public final class RealRedis implements AutoCloseable {
   /// The release whose replies Santoku reproduces.
-  public static final String REFERENCE = "redis-7.4";
+  public static final String REFERENCE = "redis";
+
+  /// The reference for the few commands that Redis lacks.
+  public static final String VALKEY = "valkey";
 
   private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
 

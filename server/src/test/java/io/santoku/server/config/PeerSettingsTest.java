@@ -23,12 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PeerSettingsTest {
   @TempDir Path directory;
 
-  @ParameterizedTest
-  @ValueSource(strings = {RealRedis.REFERENCE, "redis"})
-  void theStockFileLoadsWithoutWarnings(String peer) {
+  @Test
+  void theStockFileLoadsWithoutWarnings() {
     Settings settings =
         Settings.builder()
-            .load(RealRedis.home(peer).resolve("etc/redis.conf"))
+            .load(RealRedis.home(RealRedis.REFERENCE).resolve("etc/redis.conf"))
             .set("dir", directory.toString())
             .build();
 
@@ -37,7 +36,7 @@ class PeerSettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {RealRedis.REFERENCE, "redis", "valkey"})
+  @ValueSource(strings = {RealRedis.REFERENCE, RealRedis.VALKEY})
   void everySettingOfAPeerLoadsWithItsDefault(String peer) throws Exception {
     SettingsBuilder builder = Settings.builder();
     try (RealRedis server = RealRedis.start(peer);
@@ -73,7 +72,7 @@ class PeerSettingsTest {
           List.of(
               "timeout",
               "maxmemory",
-              "maxmemory-policy",
+              "appendfsync",
               "maxmemory-samples",
               "protected-mode",
               "proto-max-bulk-len",

@@ -2,10 +2,13 @@ package io.santoku.wire.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.RealRedis;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -14,7 +17,15 @@ class CommandMetadataTest extends BothServers {
   /// Name, arity, flags, first key, last key, key step and ACL categories.
   private static final int COMPARED_FIELDS = 7;
 
+  private static final int KEY_SPECIFICATIONS = 8;
   private static final int MAX_ARGUMENTS = 6;
+
+  @AutoClose RealRedis valkey;
+
+  @BeforeAll
+  void startValkey() throws Exception {
+    valkey = RealRedis.start(RealRedis.VALKEY);
+  }
 
   List<String> commandNames() {
     try (RespClient client = santoku.connect()) {
@@ -25,13 +36,37 @@ class CommandMetadataTest extends BothServers {
   @ParameterizedTest
   @MethodSource("commandNames")
   void isDescribedAsInRedis(String name) {
-    assertThat(describe(name, santoku.port())).as(name).isEqualTo(describe(name, redis.port()));
+    assertThat(describe(name, santoku.port())).as(name).isEqualTo(describe(name, referencePort(name)));
   }
 
   @ParameterizedTest
   @MethodSource("commandNames")
   void hasItsKeysWhereRedisHasThem(String name) {
-    assertThat(findKeys(name, santoku.port())).as(name).isEqualTo(findKeys(name, redis.port()));
+    assertThat(findKeys(name, santoku.port())).as(name).isEqualTo(findKeys(name, referencePort(name)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("commandNames")
+  void specifiesItsKeysAsRedisDoes(String name) {
+    assertThat(keySpecifications(name, santoku.port()))
+        .as(name)
+        .isEqualTo(keySpecifications(name, referencePort(name)));
+  }
+
+  private int referencePort(String name) {
+    try (RespClient client = RespClient.connect(redis.port())) {
+      return client.query("COMMAND", "INFO", name).get(0).isNull() ? valkey.port() : redis.port();
+    }
+  }
+
+  /// Without their notes.
+  private static List<Resp> keySpecifications(String name, int port) {
+    try (RespClient client = RespClient.connect(port)) {
+      return client.query("COMMAND", "INFO", name).get(0).get(KEY_SPECIFICATIONS).elements().stream()
+          .map(Resp::elements)
+          .flatMap(fields -> fields.stream().skip(fields.indexOf(Resp.bulk("flags"))))
+          .toList();
+    }
   }
 
   /// In RESP2, then in RESP3.

@@ -8,7 +8,17 @@ import java.util.List;
 /// Commands about the connection itself, and commands that do not exist.
 final class ConnectionFamily implements CommandFamily {
   /// The fields of `HELLO`'s reply whose values tell one server or connection from another.
-  private static final List<Resp> IDENTITY_FIELDS = List.of(Resp.bulk("version"), Resp.bulk("id"));
+  private static final List<Resp> IDENTITY_FIELDS = List.of(Resp.bulk("version"), Resp.bulk("id"), Resp.bulk("modules"));
+
+  @Override
+  public int weight() {
+    return 1;
+  }
+
+  @Override
+  public boolean isGeneral() {
+    return true;
+  }
 
   @Override
   public List<Command> generate(Dice dice) {
@@ -27,7 +37,15 @@ final class ConnectionFamily implements CommandFamily {
 
   @Override
   public boolean tolerates(Command command, Resp expected, Resp actual) {
-    return command.name().equals("HELLO") && anonymous(expected).equals(anonymous(actual));
+    return expected.equals(withoutEmptyArguments(actual))
+        || (command.name().equals("HELLO") && anonymous(expected).equals(anonymous(actual)));
+  }
+
+  /// Of an unknown command without arguments, Redis 8.8 says less than Redis 7.4 and Valkey do.
+  static Resp withoutEmptyArguments(Resp reply) {
+    return reply.type() == '-'
+        ? Resp.error(reply.text().replaceFirst(", with args beginning with: $", ""))
+        : reply;
   }
 
   private static Resp anonymous(Resp greeting) {

@@ -7,16 +7,23 @@ import io.santoku.wire.RespClient;
 import java.util.List;
 import java.util.stream.Stream;
 
-/// The connections of one sequence to one server, which starts out empty.
+/// The connections of one sequence to one server.
 final class Connections implements AutoCloseable {
   /// A connection that takes no part in the sequence, and so is never inside a transaction.
   static final int INSPECTOR = Sequences.MAX_CONNECTIONS;
 
-  private final List<RespClient> clients;
+  private List<RespClient> clients;
 
+  /// Empties the server, and undoes the settings of the sequence before.
   Connections(int port) {
-    clients = Stream.generate(() -> RespClient.connect(port)).limit(INSPECTOR + 1).toList();
-    assertThat(clients.get(INSPECTOR).query("FLUSHALL")).isEqualTo(Resp.OK);
+    clients = connect(port);
+    assertThat(clients.get(INSPECTOR).pipeline(List.of(List.of("FLUSHALL"), PackingLimits.usual().words())))
+        .containsOnly(Resp.OK);
+  }
+
+  void reconnect(int port) {
+    close();
+    clients = connect(port);
   }
 
   /// Sends one connection's steps in one write, and returns their replies.
@@ -37,5 +44,9 @@ final class Connections implements AutoCloseable {
   @Override
   public void close() {
     clients.forEach(RespClient::close);
+  }
+
+  private static List<RespClient> connect(int port) {
+    return Stream.generate(() -> RespClient.connect(port)).limit(INSPECTOR + 1).toList();
   }
 }

@@ -10,6 +10,16 @@ final class CounterFamily implements CommandFamily {
       List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
   @Override
+  public int weight() {
+    return 3;
+  }
+
+  @Override
+  public String keyKind() {
+    return "string";
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     String key = dice.key();
     Command arithmetic =

@@ -6,6 +6,16 @@ import java.util.List;
 /// Commands on whole databases. Flushes are rare, so that data has time to build up.
 final class DatabaseFamily implements CommandFamily {
   @Override
+  public int weight() {
+    return 1;
+  }
+
+  @Override
+  public boolean isGeneral() {
+    return true;
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     return List.of(
         switch (dice.between(0, 7)) {

@@ -1,7 +1,11 @@
 package io.santoku.wire.differential;
 
+import io.santoku.wire.Command;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
@@ -9,6 +13,9 @@ import java.util.stream.Stream;
 
 /// The random choices of one sequence, leaning towards collisions and boundaries.
 final class Dice {
+  /// The kind of key that a command on any type wants.
+  static final String ANY_KIND = "any";
+
   private static final List<String> PLAIN_KEYS = List.of("a", "b", "ab", "user:1", "user:2", "A");
   private static final List<String> ODD_KEYS =
       List.of("", " ", "*", "[a]", "\\", "\0", "a\0b", "\r\n", "\u00ff\u0080", "{a}b", "0", "NX");
@@ -46,13 +53,33 @@ final class Dice {
           "1".repeat(40));
 
   private final SplittableRandom random;
-  private final List<String> keys;
+  private final List<String> keys = new ArrayList<>();
+  private final Map<String, List<String>> keysByKind = new HashMap<>();
   private final Set<Integer> drawn = new HashSet<>();
+  private final boolean hasManyKeys;
+  private final Families families;
+  private String preferredKind = ANY_KIND;
 
   Dice(long seed) {
     random = new SplittableRandom(seed);
-    // Few keys, so that commands meet; now and then many, so that tables grow and scans take steps.
-    keys = oneIn(10) ? several(100, 200, this::newKey) : several(3, 10, this::newKey);
+    hasManyKeys = oneIn(12);
+    families = new Families(this);
+  }
+
+  String reference() {
+    return families.reference();
+  }
+
+  /// A few commands from one of this sequence's families.
+  List<Command> commands() {
+    String outerKind = preferredKind;
+    List<Command> commands = families.generate(this);
+    preferredKind = outerKind;
+    return commands;
+  }
+
+  void preferKeysOf(String kind) {
+    preferredKind = kind;
   }
 
   boolean oneIn(int odds) {
@@ -101,8 +128,15 @@ final class Dice {
     return several(0, max, () -> keyword(choices));
   }
 
+  /// A key for the family that is generating.
   String key() {
-    return from(keys);
+    return key(preferredKind);
+  }
+
+  /// Mostly one of the keys kept for this kind of value, sometimes any key.
+  String key(String kind) {
+    boolean any = !keys.isEmpty() && (kind.equals(ANY_KIND) || oneIn(16));
+    return from(any ? keys : keysByKind.computeIfAbsent(kind, _ -> newKeys()));
   }
 
   List<String> keys() {
@@ -155,6 +189,18 @@ final class Dice {
     var bytes = new StringBuilder(length);
     random.ints(length, 0, 256).forEach(bytes::appendCodePoint);
     return bytes.toString();
+  }
+
+  /// Few, so that commands meet; now and then many, so that tables grow and scans take steps.
+  private List<String> newKeys() {
+    List<String> added =
+        Stream.generate(this::newKey)
+            .filter(key -> !keys.contains(key))
+            .distinct()
+            .limit(hasManyKeys ? between(40, 100) : between(2, 5))
+            .toList();
+    keys.addAll(added);
+    return added;
   }
 
   private String newKey() {

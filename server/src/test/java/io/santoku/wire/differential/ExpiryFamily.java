@@ -7,6 +7,16 @@ import java.util.List;
 /// Setting, reading and removing deadlines.
 final class ExpiryFamily implements CommandFamily {
   @Override
+  public int weight() {
+    return 3;
+  }
+
+  @Override
+  public boolean isGeneral() {
+    return true;
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     String key = dice.key();
     List<String> conditions = dice.keywords(2, "NX", "XX", "GT", "LT");

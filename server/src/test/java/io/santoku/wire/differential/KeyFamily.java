@@ -6,6 +6,11 @@ import java.util.List;
 /// Commands on keys of any type.
 final class KeyFamily implements CommandFamily {
   @Override
+  public boolean isGeneral() {
+    return true;
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     return List.of(
         switch (dice.between(0, 6)) {

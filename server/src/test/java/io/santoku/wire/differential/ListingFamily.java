@@ -13,6 +13,16 @@ final class ListingFamily implements CommandFamily {
   private static final int MAX_SCAN_STEPS = 100_000;
 
   @Override
+  public int weight() {
+    return 1;
+  }
+
+  @Override
+  public boolean isGeneral() {
+    return true;
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     return List.of(
         switch (dice.between(0, 4)) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -52,7 +53,6 @@ class RawRequestTest extends BothServers {
             "*1\r\n$536870913\r\n",
             "*1\r\n$4294967300\r\nPING\r\n",
             "*1\r\n$99999999999999999999\r\n",
-            "*1\r\n$" + OVER_64_KB,
             "*1\r\n$0\r\n\r\n",
             "*2\r\n$4\r\nECHO\r\nx\r\n",
             // Line ends, which Redis skips without looking.
@@ -91,6 +91,14 @@ class RawRequestTest extends BothServers {
         .isEqualTo(outcome(request, redis.port()));
   }
 
+  /// Redis 8.8 waits for the end of the line, however long it gets.
+  @Test
+  void anEndlessLengthIsRefused() {
+    assertThat(outcome("*1\r\n$" + OVER_64_KB, santoku.port()))
+        .containsExactly(
+            Resp.error("ERR Protocol error: too big bulk count string"), Resp.simple("closed"));
+  }
+
   /// The replies, then what became of the connection. A marker sent afterwards shows that without
   /// any waiting: either it comes back or the connection ends.
   private static List<Resp> outcome(String request, int port) {
@@ -106,6 +114,6 @@ class RawRequestTest extends BothServers {
       replies.add(
           Resp.simple(e.getCause() instanceof SocketTimeoutException ? "silent" : "closed"));
     }
-    return replies;
+    return replies.stream().map(ConnectionFamily::withoutEmptyArguments).toList();
   }
 }

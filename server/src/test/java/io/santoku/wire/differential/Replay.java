@@ -3,34 +3,46 @@ package io.santoku.wire.differential;
 import io.santoku.wire.Command;
 import io.santoku.wire.Resp;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/// Runs one sequence on both servers in lockstep, comparing each reply and finally all the data.
+/// Runs one sequence on both servers in lockstep, comparing each reply and finally all the data,
+/// before and after a restart of Santoku.
 final class Replay {
   private static final int DATABASES = 16;
   private static final Resp QUEUED = Resp.simple("QUEUED");
 
+  /// A step like the others, so that a sequence that fails after it can be shrunk.
+  private static final Step RESTART =
+      new Step(Connections.INSPECTOR, Command.of("restart-santoku"), false);
+
+  private final int redisPort;
   private final Connections redis;
+  private final DurableSantoku server;
   private final Connections santoku;
   private final List<Step> done = new ArrayList<>();
 
   /// What each connection has queued since `MULTI`, to tell which reply of `EXEC` answers what.
   private final Map<Integer, List<Command>> queues = new HashMap<>();
 
-  private Replay(Connections redis, Connections santoku) {
+  private Replay(int redisPort, Connections redis, DurableSantoku server, Connections santoku) {
+    this.redisPort = redisPort;
     this.redis = redis;
+    this.server = server;
     this.santoku = santoku;
   }
 
-  static Optional<Difference> firstDifference(List<Step> steps, int redisPort, int santokuPort) {
-    try (var redis = new Connections(redisPort);
-        var santoku = new Connections(santokuPort)) {
-      new Replay(redis, santoku).runAll(steps);
+  static Optional<Difference> firstDifference(List<Step> steps, int redisPort, Path directory) {
+    try (var server = new DurableSantoku(directory);
+        var redis = new Connections(redisPort);
+        var santoku = new Connections(server.port())) {
+      new Replay(redisPort, redis, server, santoku).runAll(steps);
       return Optional.empty();
     } catch (Disagreement e) {
       return Optional.of(e.difference);
@@ -43,27 +55,57 @@ final class Replay {
       Step last = steps.get(end - 1);
       if (end == steps.size()
           || !last.pipelined()
+          || steps.get(end).equals(RESTART)
           || steps.get(end).connection() != last.connection()) {
         run(steps.subList(start, end));
         start = end;
       }
     }
-    for (int database = 0; database < DATABASES; database++) {
-      compareData(database);
-    }
+    compareData();
+    run(List.of(RESTART));
+    compareData();
   }
 
-  private void compareData(int database) {
-    List<Command> listing =
-        List.of(Command.of("SELECT", database), Command.of("DBSIZE"), Command.of("KEYS", "*"));
+  private void compareData() {
+    List<Resp> sizes =
+        inspect(
+            IntStream.range(0, DATABASES)
+                .boxed()
+                .flatMap(number -> Stream.of(Command.of("SELECT", number), Command.of("DBSIZE")))
+                .toList());
+    IntStream.range(0, DATABASES)
+        .filter(number -> sizes.get(2 * number + 1).asLong() > 0)
+        .forEach(this::compareDatabase);
+  }
+
+  private void compareDatabase(int database) {
+    List<Command> listing = List.of(Command.of("SELECT", database), Command.of("KEYS", "*"));
     for (String key : inspect(listing).getLast().texts()) {
       String type =
           inspect(List.of(Command.of("PEXPIRETIME", key), Command.of("TYPE", key)))
               .getLast()
               .text();
-      inspect(
-          Families.ALL.stream().flatMap(family -> family.readValue(type, key).stream()).toList());
+      var reads = new ArrayList<Command>();
+      for (CommandFamily family : Families.ALL) {
+        family.readValue(type, key).ifPresent(reads::add);
+        reads.addAll(family.readDetails(type, key));
+      }
+      if (reads.isEmpty()) {
+        throw new IllegalStateException("No family reads a " + type);
+      }
+      inspect(reads);
     }
+  }
+
+  private void restart() {
+    done.add(RESTART);
+    try {
+      server.restart();
+    } catch (UncheckedIOException e) {
+      throw disagreement(RESTART.command(), Resp.OK, e);
+    }
+    redis.reconnect(redisPort);
+    santoku.reconnect(server.port());
   }
 
   private List<Resp> inspect(List<Command> commands) {
@@ -73,6 +115,10 @@ final class Replay {
 
   /// Returns Redis's replies.
   private List<Resp> run(List<Step> batch) {
+    if (batch.getFirst().equals(RESTART)) {
+      restart();
+      return List.of();
+    }
     List<Resp> expected = redis.exchange(batch);
     List<Resp> actual;
     try {

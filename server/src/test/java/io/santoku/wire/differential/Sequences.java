@@ -4,7 +4,7 @@ import io.santoku.wire.Command;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Turns a seed into a sequence of commands from several connections.
+/// Turns random choices into a sequence of commands from several connections.
 final class Sequences {
   static final int MAX_CONNECTIONS = 3;
 
@@ -12,10 +12,12 @@ final class Sequences {
 
   private Sequences() {}
 
-  static List<Step> generate(long seed) {
-    var dice = new Dice(seed);
+  static List<Step> generate(Dice dice, boolean takesSnapshot) {
     int connections = dice.between(2, MAX_CONNECTIONS);
     var steps = new ArrayList<Step>();
+    if (dice.oneIn(3)) {
+      steps.add(new Step(Connections.INSPECTOR, PackingLimits.low(dice), false));
+    }
     for (int connection = 0; connection < connections; connection++) {
       if (dice.oneIn(2)) {
         steps.add(new Step(connection, Command.of("HELLO", 3), false));
@@ -28,11 +30,15 @@ final class Sequences {
         nextCommands(dice).forEach(command -> steps.add(new Step(connection, command, pipelined)));
       }
     }
+    if (takesSnapshot) {
+      int index = dice.between(steps.size() / 2, steps.size());
+      steps.add(index, new Step(Connections.INSPECTOR, Command.of("SAVE"), false));
+    }
     return steps;
   }
 
   private static List<Command> nextCommands(Dice dice) {
-    var commands = new ArrayList<>(Families.pick(dice).generate(dice));
+    var commands = new ArrayList<>(dice.commands());
     var words = new ArrayList<>(commands.getFirst().words());
     words.set(0, dice.keyword(words.getFirst()));
     // Words are lost or gained only at the end: a value shifted into the place of a lifetime would

@@ -7,6 +7,11 @@ import java.util.Optional;
 /// Reading and writing strings, whole and in part.
 final class StringFamily implements CommandFamily {
   @Override
+  public int weight() {
+    return 8;
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     return dice.oneIn(5) ? setWithOptions(dice) : List.of(single(dice));
   }

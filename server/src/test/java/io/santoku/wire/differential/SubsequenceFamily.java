@@ -6,6 +6,16 @@ import java.util.List;
 /// `LCS`, often on strings made to have much in common.
 final class SubsequenceFamily implements CommandFamily {
   @Override
+  public int weight() {
+    return 1;
+  }
+
+  @Override
+  public String keyKind() {
+    return "string";
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     String first = dice.key();
     String second = dice.key();

@@ -7,6 +7,11 @@ import java.util.List;
 /// Transactions, both whole and as loose commands between which other connections get their turn.
 final class TransactionFamily implements CommandFamily {
   @Override
+  public boolean isGeneral() {
+    return true;
+  }
+
+  @Override
   public List<Command> generate(Dice dice) {
     return switch (dice.between(0, 15)) {
       case 0 -> List.of(Command.of("MULTI"));
@@ -22,14 +27,14 @@ final class TransactionFamily implements CommandFamily {
   /// Shows exactly whether a command counts as a change, as one that fails or does nothing may not.
   private static List<Command> watchOneCommand(Dice dice) {
     var commands = new ArrayList<>(List.of(Command.of("WATCH", dice.keys())));
-    commands.addAll(Families.pick(dice).generate(dice));
+    commands.addAll(dice.commands());
     commands.addAll(List.of(Command.of("MULTI"), Command.of("EXEC")));
     return commands;
   }
 
   private static List<Command> block(Dice dice) {
     var commands = new ArrayList<>(List.of(Command.of("MULTI")));
-    dice.several(0, 5, () -> Families.pick(dice).generate(dice)).forEach(commands::addAll);
+    dice.several(0, 5, dice::commands).forEach(commands::addAll);
     commands.add(Command.of("EXEC"));
     return commands;
   }
