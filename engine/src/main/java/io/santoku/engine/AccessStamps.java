@@ -43,6 +43,17 @@ final class AccessStamps {
     return tracksFrequency ? withCount(NEW_KEY_COUNT) : (int) seconds & TIME_MASK;
   }
 
+  int idleFor(long idleSeconds) {
+    if (tracksFrequency) {
+      return fresh();
+    }
+    return lastUsed(Math.min(idleSeconds, (TIME_MASK / 2L) << COARSE_SHIFT));
+  }
+
+  int withFrequency(int count) {
+    return tracksFrequency ? withCount(count) : fresh();
+  }
+
   int used(int stamp) {
     if (!tracksFrequency) {
       return (int) seconds & TIME_MASK;
@@ -57,11 +68,7 @@ final class AccessStamps {
     if (tracksFrequency) {
       return withCount(frequency(stamp));
     }
-    long idle = idleSeconds(stamp);
-    if ((stamp & COARSE) != 0 || idle < AGEING_INTERVAL_SECONDS) {
-      return stamp;
-    }
-    return COARSE | ((int) ((seconds - idle) >> COARSE_SHIFT) & TIME_MASK);
+    return (stamp & COARSE) != 0 ? stamp : lastUsed(idleSeconds(stamp));
   }
 
   long idleSeconds(int stamp) {
@@ -74,6 +81,11 @@ final class AccessStamps {
   int frequency(int stamp) {
     int unusedPeriods = (decayPeriod - (stamp >>> 8)) & 0xFF;
     return Math.max((stamp & MAX_COUNT) - unusedPeriods, 0);
+  }
+
+  private int lastUsed(long idleSeconds) {
+    long usedAt = seconds - idleSeconds;
+    return idleSeconds < AGEING_INTERVAL_SECONDS ? (int) usedAt & TIME_MASK : COARSE | ((int) (usedAt >> COARSE_SHIFT) & TIME_MASK);
   }
 
   private int withCount(int count) {

@@ -1,5 +1,7 @@
 package io.santoku.engine;
 
+import io.santoku.engine.effect.ValueType;
+
 import io.santoku.engine.effect.EffectKind;
 import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.MalformedDataException;
@@ -11,11 +13,12 @@ import io.santoku.engine.table.Records;
 
 /// Adds a snapshot's keys to a store that is loading, on one thread.
 ///
-/// The keys are known to be new, and nobody is told of them, so it goes straight to the tables. A
+/// The keys are known to be new, and nobody is told of them, so a string goes straight to the tables. A
 /// restart is mostly spent waiting for the JIT, and this is a third of the code that an
 /// [EffectApplier] would run; `bench/durability restart` shows the difference.
 public final class BulkLoader implements AutoCloseable {
   private final Store store;
+  private final EffectApplier applier;
   private final Transaction transaction;
   private final EffectReader put = new EffectReader();
   private final long[] records = new long[Prefetcher.CAPACITY];
@@ -23,17 +26,26 @@ public final class BulkLoader implements AutoCloseable {
   private final int[] databases = new int[Prefetcher.CAPACITY];
   private int pending;
 
-  public BulkLoader(Store store) {
+  /// `applier` takes whatever is not a string.
+  public BulkLoader(Store store, EffectApplier applier) {
+    this.applier = applier;
     this.store = store;
     this.transaction = store.newTransaction();
   }
 
-  /// The effects must all be puts, of keys that are not in the store.
+  /// A string that is put must not be in the store.
   public void addAll(long effects, int length) {
     put.wrap(effects, length);
     try {
       while (put.next()) {
-        makeRecord();
+        if (put.highestDatabase() >= store.databases.length || !put.kind().changesOneKey()) {
+          throw new MalformedDataException("a snapshot holds an effect that it cannot");
+        }
+        if (put.kind() == EffectKind.PUT_STRING) {
+          makeRecord();
+        } else {
+          applier.apply(put, store.hash(put.key().address(), put.key().length()));
+        }
         if (pending == records.length) {
           insertPending();
         }
@@ -41,6 +53,7 @@ public final class BulkLoader implements AutoCloseable {
     } finally {
       insertPending();
       transaction.reportMemory();
+      applier.reportMemory();
     }
   }
 
@@ -50,14 +63,11 @@ public final class BulkLoader implements AutoCloseable {
   }
 
   private void makeRecord() {
-    if (put.kind() != EffectKind.PUT_STRING || put.database() >= store.databases.length) {
-      throw new MalformedDataException("a snapshot holds an effect that it cannot");
-    }
     long key = put.key().address();
     int keyLength = put.key().length();
     int valueLength = put.bytes().length();
     long record =
-        Records.create(transaction.workspace.blocks(), key, keyLength, valueLength, put.number());
+        Records.create(transaction.workspace.blocks(), key, keyLength, ValueType.STRING, valueLength, put.number());
     Memory.copy(put.bytes().address(), Records.value(record), valueLength);
     Records.setStampAndMark(record, store.stamps().fresh(), store.mark);
     if (put.number() != Records.NO_DEADLINE && !store.databases[put.database()].hasHadDeadlines) {

@@ -1,5 +1,11 @@
 package io.santoku.engine;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.effect.ValueType;
+
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.EffectBuffer;
 import io.santoku.engine.lock.PartitionLocks;
@@ -24,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 /// that reaches an unsaved record first saves it itself. New records are born marked. So each
 /// record is saved once, as it was at the moment, and nothing else is copied.
 ///
-/// A flushed database is kept until the scan is over. A large value is not copied but pinned, which
-/// makes writers leave it be, and is given out in pieces afterwards.
+/// A flushed database is kept until the scan is over. A large string is not copied but pinned, which
+/// makes writers leave it be, and is given out in pieces afterwards. So is a large collection, as an
+/// [UnsavedCollection].
 ///
 /// One thread begins it, steps it and closes it; a store has at most one at a time.
 public final class Capture implements AutoCloseable {
@@ -40,17 +47,7 @@ public final class Capture implements AutoCloseable {
   private static final int RECORDS_PER_STEP = 64;
   private static final int BYTES_PER_WRITE = 64 << 10;
   private static final int PIECE_BYTES = 192 << 10;
-
-  /// What one thread needs in order to save records.
-  static final class Scratch {
-    final EffectBuffer effects;
-    final Slice key = new Slice();
-    final Slice value = new Slice();
-
-    Scratch(Allocator allocator) {
-      this.effects = new EffectBuffer(allocator);
-    }
-  }
+  private static final int MAX_COLLECTION_BYTES_AT_ONCE = 16 << 10;
 
   /// A pinned value, with a copy of its key.
   private record LargeValue(int database, GrowableBuffer key, long value, int length) {}
@@ -61,6 +58,8 @@ public final class Capture implements AutoCloseable {
   private final Database[] databases;
   private final long[] keyCounts;
   private final Queue<LargeValue> largeValues = new ConcurrentLinkedQueue<>();
+  private final Queue<UnsavedCollection> collections = new ConcurrentLinkedQueue<>();
+  private final Map<Long, UnsavedCollection> collectionsByRoot = new ConcurrentHashMap<>();
 
   /// Guarded by every lock.
   private final List<Database> flushed = new ArrayList<>();
@@ -110,11 +109,16 @@ public final class Capture implements AutoCloseable {
       writePiece(large);
       return true;
     }
+    UnsavedCollection collection = collections.peek();
+    if (collection != null) {
+      savePieceOf(collection);
+      return true;
+    }
     while (database < databases.length && keyCounts[database] == 0) {
       database++;
     }
     if (database == databases.length) {
-      return !largeValues.isEmpty();
+      return !largeValues.isEmpty() || !collections.isEmpty();
     }
     transaction.beginOn(partition, false);
     try {
@@ -146,7 +150,7 @@ public final class Capture implements AutoCloseable {
       EffectBuffer effects = writer.captureScratch.effects;
       try {
         describe(owner.capturedNumber, record, effects, writer);
-        sink.write(effects);
+        flush(effects);
       } finally {
         effects.clear();
       }
@@ -157,6 +161,35 @@ public final class Capture implements AutoCloseable {
   /// Takes a flushed database, if the scan may need it. Under every lock.
   boolean keeps(Database emptied) {
     return emptied.capturedNumber >= 0 && flushed.add(emptied);
+  }
+
+  @Nullable UnsavedCollection unsavedCollection(long root) {
+    return collectionsByRoot.isEmpty() ? null : collectionsByRoot.get(root);
+  }
+
+  /// Takes a deleted collection, if it is yet to be saved. It needs no lock.
+  boolean keepsCollection(long root) {
+    return collectionsByRoot.computeIfPresent(root, (_, collection) -> {
+      collection.isDeleted = true;
+      return collection;
+    }) != null;
+  }
+
+  private void savePieceOf(UnsavedCollection collection) {
+    int locked = collection.partition;
+    transaction.beginOn(locked, false);
+    try {
+      if (collection.partition == locked && (discarding || !collection.savePiece(transaction))) {
+        collections.remove();
+        collectionsByRoot.remove(collection.root);
+        collection.release(transaction);
+        if (collection.isDeleted) {
+          transaction.pagedValues.dispose(collection.root);
+        }
+      }
+    } finally {
+      transaction.commit();
+    }
   }
 
   private void scan(@Nullable KeyTable table) {
@@ -198,6 +231,50 @@ public final class Capture implements AutoCloseable {
 
   private void describe(int number, long record, EffectBuffer effects, Transaction holder) {
     Slice key = holder.captureScratch.key.wrap(Records.key(record), Records.keyLength(record));
+    if (Records.holds(record, ValueType.STRING)) {
+      describeString(number, key, record, effects, holder);
+    } else if (Records.isPaged(record) && PagedItems.bytes(Records.value(record)) > MAX_COLLECTION_BYTES_AT_ONCE) {
+      beginLargeCollection(number, key, record, effects, holder.captureScratch);
+    } else {
+      effects.putCollection(Cause.NONE, number, key, Records.type(record), itemsOf(record, holder.captureScratch), Records.deadline(record));
+    }
+  }
+
+  private static Slice itemsOf(long record, CaptureScratch scratch) {
+    if (!Records.isPaged(record)) {
+      return scratch.value.wrap(Records.value(record) + PackedItems.HEADER_BYTES, Records.valueLength(record) - PackedItems.HEADER_BYTES);
+    }
+    GrowableBuffer items = scratch.items();
+    WholeCollections.gather(scratch.source.wrap(Records.value(record)), items);
+    return scratch.value.wrap(items.address(), items.length());
+  }
+
+  /// It starts empty, in a record of its own, which recovery keeps in order with the pieces.
+  private void beginLargeCollection(int number, Slice key, long record, EffectBuffer effects, CaptureScratch scratch) {
+    flush(effects);
+    ValueType type = Records.type(record);
+    UnsavedCollection collection = type == ValueType.LIST
+        ? new UnsavedList(sink, number, record, store, scratch.source.wrap(Records.value(record)).size())
+        : new UnsavedKeyedItems(sink, number, record, store);
+    try {
+      effects.putCollection(Cause.NONE, number, key, type, scratch.value.wrap(0, 0), Records.deadline(record));
+      flush(effects);
+    } catch (MemoryExhaustedException full) {
+      collection.release(transaction);
+      throw full;
+    }
+    collectionsByRoot.put(collection.root, collection);
+    collections.add(collection);
+  }
+
+  private void flush(EffectBuffer effects) {
+    if (effects.length() > 0) {
+      sink.write(effects);
+      effects.clear();
+    }
+  }
+
+  private void describeString(int number, Slice key, long record, EffectBuffer effects, Transaction holder) {
     int length = Records.valueLength(record);
     boolean isLarge = Allocator.canPin(length);
     Slice value = holder.captureScratch.value.wrap(Records.value(record), isLarge ? 0 : length);

@@ -52,8 +52,19 @@ final class ChangeRecorder implements AutoCloseable {
     return effects;
   }
 
+  /// Makes more room than [#writing] did, and may fail as that can.
+  void reserve(long payloadBytes) {
+    effects.reserve(payloadBytes);
+  }
+
   int mark() {
     return effects.length();
+  }
+
+  /// A [#mark] that can be rewound to.
+  int sealedMark() {
+    effects.seal();
+    return mark();
   }
 
   void rewind(int mark) {

@@ -17,7 +17,7 @@ final class Compactor {
 
   private final Allocator allocator;
   private final List<StoreKeeper> keepers;
-  private final Queue<TableWalk> walks = new ArrayDeque<>();
+  private final Queue<CompactionWalk> walks = new ArrayDeque<>();
 
   /// What the last pass left behind, which another would be unlikely to gain. It fades with time.
   private long immovableBytes;
@@ -45,7 +45,7 @@ final class Compactor {
 
   /// Returns whether there is more to do at once.
   boolean step() {
-    TableWalk walk = walks.peek();
+    CompactionWalk walk = walks.peek();
     if (walk == null) {
       return false;
     }

@@ -84,7 +84,7 @@ public final class Databases {
       if (!transaction.hasExpired(record)) {
         return keyOf(record);
       }
-      if (!store.acceptsWrites()) {
+      if (!store.mayDelete()) {
         return firstLiveKey(database);
       }
       entry.at(database, record, table.hashOf(record)).expire();

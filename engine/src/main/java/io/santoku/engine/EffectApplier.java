@@ -1,5 +1,8 @@
 package io.santoku.engine;
 
+import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
+
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.Effects;
@@ -19,6 +22,7 @@ public final class EffectApplier implements AutoCloseable {
   private final Databases databases;
   private final Entry entry;
   private final Entry target;
+  private final ItemApplier items;
   private final Changes changes = new Changes();
   private final EffectReader[] batch = new EffectReader[Prefetcher.CAPACITY];
   private final long[] hashes = new long[Prefetcher.CAPACITY];
@@ -30,6 +34,7 @@ public final class EffectApplier implements AutoCloseable {
     this.databases = new Databases(transaction);
     this.entry = new Entry(transaction);
     this.target = new Entry(transaction);
+    this.items = new ItemApplier(transaction);
     Arrays.setAll(batch, _ -> new EffectReader());
     transaction.ignoreDeadlines();
   }
@@ -110,7 +115,25 @@ public final class EffectApplier implements AutoCloseable {
 
     @Override
     public void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes) {
-      find(database, key).writeRange(offset, bytes, cause);
+      if (find(database, key).exists() && !entry.holds(ValueType.STRING)) {
+        entry.delete(Cause.NONE);
+      }
+      entry.writeRange(offset, bytes, cause);
+    }
+
+    @Override
+    public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice all, long deadline) {
+      items.putCollection(find(database, key), type, all, deadline, cause);
+    }
+
+    @Override
+    public void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
+      items.changeItems(find(database, key), type, change, bytes, cause);
+    }
+
+    @Override
+    public void note(Cause cause, int database, Slice key) {
+      find(database, key).note(cause);
     }
 
     @Override

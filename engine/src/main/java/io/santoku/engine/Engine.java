@@ -4,7 +4,7 @@ import io.santoku.engine.effect.Journal;
 import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.Memory;
-import io.santoku.engine.table.KeyHasher;
+import io.santoku.engine.memory.KeyHasher;
 import java.lang.invoke.MethodHandles;
 import java.security.SecureRandom;
 import java.time.InstantSource;

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A reusable handle on one key, present or not, inside a running [Transaction].
 ///
-/// Every change to a key goes through here, so this is the one place that emits effects, records
-/// undo and counts memory. A change that throws [MemoryExhaustedException] has changed nothing.
+/// Every change to a key goes through here, or through a [CollectionValue] opened on it. Those emit
+/// effects, record undo and count memory. A change that throws [MemoryExhaustedException] has changed nothing.
 ///
 /// A handle is good until its transaction ends or its key is changed through another handle. The
 /// bytes of the key must stay where they are for as long.
@@ -53,7 +53,7 @@ public final class Entry {
     record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
     hiddenRecord = 0;
     if (record != 0 && transaction.hasExpired(record)) {
-      if (store.acceptsWrites()) {
+      if (store.mayDelete()) {
         expire();
       } else {
         hiddenRecord = record;
@@ -79,17 +79,17 @@ public final class Entry {
 
   /// The type of an existing key.
   public ValueType type() {
-    return ValueType.of(Records.typeCode(existingRecord()));
+    return Records.type(existingRecord());
   }
 
   /// Whether the key exists and is of this type.
   public boolean holds(ValueType type) {
-    return record != 0 && Records.typeCode(record) == type.code();
+    return record != 0 && Records.holds(record, type);
   }
 
   /// Throws [WrongTypeException] if the key exists and is of another type.
   public Entry expecting(ValueType type) {
-    if (record != 0 && Records.typeCode(record) != type.code()) {
+    if (record != 0 && !Records.holds(record, type)) {
       throw new WrongTypeException();
     }
     return this;
@@ -101,7 +101,7 @@ public final class Entry {
 
   /// The string, empty if the key does not exist. The view is good until the key changes.
   public Slice value() {
-    return exists()
+    return expecting(ValueType.STRING).exists()
         ? value.wrap(Records.value(record), Records.valueLength(record))
         : value.wrap(0, 0);
   }
@@ -137,6 +137,17 @@ public final class Entry {
     }
   }
 
+  /// Makes an existing key look as if it had last been used this long ago, unless the eviction
+  /// policy tracks frequency.
+  public void setIdleSeconds(long seconds) {
+    Records.setStamp(existingRecord(), store.stamps().idleFor(seconds));
+  }
+
+  /// Gives an existing key a frequency from 0 to 255, if the eviction policy tracks that.
+  public void setFrequency(int frequency) {
+    Records.setStamp(existingRecord(), store.stamps().withFrequency(frequency));
+  }
+
   /// Counts the lookup as a client's hit or miss.
   public void countRead() {
     transaction.counters.increment(exists() ? StoreCounter.HITS : StoreCounter.MISSES);
@@ -145,7 +156,7 @@ public final class Entry {
   /// Makes the key a string with these bytes, which must not be its own, and this deadline.
   public void setString(Slice bytes, long deadline, Cause cause) {
     Effects effects = prepareChange(bytes.length());
-    if (mayChangeInPlace()
+    if (holds(ValueType.STRING) && mayChangeInPlace()
         && Records.fitsDeadline(record, deadline)
         && Records.tryResizeValue(record, bytes.length())) {
       Memory.copy(bytes.address(), Records.value(record), bytes.length());
@@ -153,7 +164,7 @@ public final class Entry {
         table().setDeadline(hash, record, deadline);
       }
     } else {
-      long created = create(bytes.length(), deadline);
+      long created = create(ValueType.STRING, bytes.length(), deadline);
       Memory.copy(bytes.address(), Records.value(created), bytes.length());
       install(created, false, false);
     }
@@ -164,11 +175,11 @@ public final class Entry {
 
   /// Overwrites part of the string, first creating it or padding it with zeros as needed.
   public void writeRange(int offset, Slice bytes, Cause cause) {
-    Effects effects = prepareChange(bytes.length());
     int oldLength = value().length();
+    Effects effects = prepareChange(bytes.length());
     int newLength = Math.max(oldLength, Math.addExact(offset, bytes.length()));
     if (!mayChangeInPlace() || !Records.tryResizeValue(record, newLength)) {
-      long created = create(newLength, deadline());
+      long created = create(ValueType.STRING, newLength, deadline());
       Memory.copy(value().address(), Records.value(created), oldLength);
       install(created, false, false);
     }
@@ -212,6 +223,10 @@ public final class Entry {
       throw new IllegalArgumentException("a key cannot move onto itself");
     }
     Effects effects = prepareTransfer(target);
+    UnsavedCollection unsaved = unsavedCollection();
+    if (unsaved != null && transaction.undoLog() != null) {
+      unsaved.saveRest(transaction); // It could not follow the key back.
+    }
     long spare = takeSpare();
     try {
       target.install(target.createSharingValue(existingRecord(), deadline()), false, true);
@@ -222,6 +237,10 @@ public final class Entry {
       throw full;
     }
     remove(true, spare);
+    target.keepFieldsDue();
+    if (unsaved != null) {
+      unsaved.partition = target.partition();
+    }
     if (effects != null) {
       effects.move(databaseNumber, key, target.databaseNumber, target.key);
     }
@@ -230,12 +249,25 @@ public final class Entry {
   /// Gives a copy of an existing key's value and deadline to another key.
   public void copyTo(Entry target) {
     Effects effects = target.prepareChange(key.length());
-    int length = Records.valueLength(existingRecord());
-    long created = target.create(length, deadline());
-    Memory.copy(Records.value(record), Records.value(created), length);
-    target.install(created, false, false);
+    if (Records.isPaged(existingRecord())) {
+      target.installPaged(type(), transaction.pagedValues.copyOf(root()), deadline());
+    } else {
+      int length = Records.valueLength(record);
+      long created = target.create(type(), length, deadline());
+      Memory.copy(Records.value(record), Records.value(created), length);
+      target.install(created, false, false);
+    }
+    target.keepFieldsDue();
     if (effects != null) {
       effects.copy(databaseNumber, key, target.databaseNumber, target.key);
+    }
+  }
+
+  /// Gives one more cause for the change that was just made, or is about to be.
+  public void note(Cause cause) {
+    Effects effects = transaction.prepareNote(databaseNumber, partition(), key.length());
+    if (effects != null) {
+      effects.note(cause, databaseNumber, key);
     }
   }
 
@@ -252,7 +284,51 @@ public final class Entry {
     return hash;
   }
 
-  private @Nullable Effects prepareChange(int payloadBytes) {
+  Slice key() {
+    return key;
+  }
+
+  /// Zero while the key does not exist.
+  long record() {
+    return record;
+  }
+
+  /// Zero unless the key holds a paged collection.
+  long root() {
+    return record != 0 && Records.isPaged(record) ? Records.value(record) : 0;
+  }
+
+  /// What a capture has yet to save of a paged collection. Ask after [#prepareChange].
+  @Nullable UnsavedCollection unsavedCollection() {
+    Capture capture = store.capture;
+    return capture == null || root() == 0 ? null : capture.unsavedCollection(root());
+  }
+
+  /// Makes the key hold a paged collection. If that fails, the collection is disposed of.
+  void installPaged(ValueType type, long root, long deadline) {
+    long created;
+    try {
+      created = Records.createPaged(blocks, key.address(), key.length(), type, root, deadline);
+    } catch (MemoryExhaustedException full) {
+      transaction.pagedValues.dispose(root);
+      throw full;
+    }
+    install(stamped(created), false, false);
+  }
+
+  /// Has the expirer come for the fields of a hash that is new at this key.
+  void keepFieldsDue() {
+    keepDue(Records.fieldDeadline(record));
+  }
+
+  void keepDue(long fieldDeadline) {
+    if (fieldDeadline != NO_DEADLINE) {
+      table().keepDue(hash, fieldDeadline);
+      noteDeadline(fieldDeadline);
+    }
+  }
+
+  @Nullable Effects prepareChange(int payloadBytes) {
     if (hiddenRecord != 0) {
       record = hiddenRecord;
       hiddenRecord = 0;
@@ -273,18 +349,22 @@ public final class Entry {
     return forSource != null ? forSource : forTarget;
   }
 
-  private boolean mayChangeInPlace() {
+  boolean mayChangeInPlace() {
     return exists()
         && transaction.undoLog() == null
         && (store.capture == null
             || !store.allocator.isPinned(Records.value(record), Records.valueLength(record)));
   }
 
-  private long create(int valueLength, long deadline) {
+  /// A record for this key, whose value the caller is to fill in.
+  long create(ValueType type, int valueLength, long deadline) {
     if (valueLength > MAX_STRING_BYTES) {
       throw new IllegalArgumentException("string of " + valueLength + " bytes");
     }
-    long created = Records.create(blocks, key.address(), key.length(), valueLength, deadline);
+    return stamped(Records.create(blocks, key.address(), key.length(), type, valueLength, deadline));
+  }
+
+  private long stamped(long created) {
     Records.setStamp(created, exists() ? Records.stamp(record) : store.stamps().fresh());
     return created;
   }
@@ -294,7 +374,7 @@ public final class Entry {
   }
 
   /// Makes `created` the key's record. If that fails, `created` is freed.
-  private void install(long created, boolean valueHandedOn, boolean valueBorrowed) {
+  void install(long created, boolean valueHandedOn, boolean valueBorrowed) {
     Records.setMark(created, store.mark);
     try {
       exchange(created, valueHandedOn, valueBorrowed, 0);
@@ -302,7 +382,7 @@ public final class Entry {
       RecordChange.free(transaction, created, valueBorrowed);
       throw full;
     }
-    noteDeadline();
+    noteDeadline(deadline());
   }
 
   private void remove(boolean valueHandedOn, long spare) {
@@ -337,14 +417,14 @@ public final class Entry {
     return transaction.undoLog() == null ? 0 : transaction.workspace.takeSpare();
   }
 
-  private void noteDeadline() {
+  private void noteDeadline(long deadline) {
     Database database = store.databases[databaseNumber];
-    if (!database.hasHadDeadlines && deadline() != NO_DEADLINE) {
+    if (!database.hasHadDeadlines && deadline != NO_DEADLINE) {
       database.hasHadDeadlines = true;
     }
   }
 
-  private KeyTable table() {
+  KeyTable table() {
     return store.table(databaseNumber, partition());
   }
 

@@ -1,25 +1,35 @@
 package io.santoku.engine;
 
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.table.Records;
+
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 
-/// Deletes the keys whose deadlines have passed, whether or not anybody reads them.
-final class Expirer {
+/// Deletes the keys and hash fields whose deadlines have passed, whether or not anybody reads them.
+final class Expirer implements AutoCloseable {
   /// Bounds how long a lock is held.
   private static final int SEGMENTS_PER_VISIT = 2;
+
+  private static final int FIELDS_PER_SEGMENT = 1024;
+  private static final int KEPT_KEY_BYTES = 1024;
 
   private final Transaction transaction;
   private final Store store;
   private final Entry entry;
   private final RecordList expired = new RecordList();
+  private final HashValue hash;
+  private final GrowableBuffer key;
 
   Expirer(Transaction transaction) {
     this.transaction = transaction;
     this.store = transaction.store();
     this.entry = new Entry(transaction);
+    this.hash = new HashValue(transaction);
+    this.key = new GrowableBuffer(store.allocator);
   }
 
   /// Visits once each table that was due at `nowMillis`. Returns whether any of them has more.
@@ -43,6 +53,11 @@ final class Expirer {
     return more;
   }
 
+  @Override
+  public void close() {
+    key.close();
+  }
+
   private boolean visit(int database, int partition, long nowMillis) {
     KeyTable table = transaction.access(database, partition);
     for (int segments = 0; segments < SEGMENTS_PER_VISIT; segments++) {
@@ -59,18 +74,34 @@ final class Expirer {
 
   /// Returns false if there was no memory to record a deletion. The rest wait for a later visit.
   private boolean deleteExpired(int database, KeyTable table) {
-    int deleted = 0;
+    int fieldsLeft = FIELDS_PER_SEGMENT;
+    int done = 0;
     try {
-      for (; deleted < expired.size(); deleted++) {
-        long record = expired.get(deleted);
-        entry.at(database, record, table.hashOf(record)).expire();
+      while (done < expired.size() && fieldsLeft > 0) {
+        long record = expired.get(done);
+        if (transaction.hasExpired(record)) {
+          entry.at(database, record, table.hashOf(record)).expire();
+          done++;
+        } else {
+          // First, as the record may move. The next sweep finds its true next deadline.
+          table.keepDue(record);
+          done++;
+          fieldsLeft -= expireFields(database, record, table.hashOf(record), fieldsLeft);
+        }
       }
       return true;
     } catch (MemoryExhaustedException full) {
-      for (int i = deleted; i < expired.size(); i++) {
+      return false;
+    } finally {
+      for (int i = done; i < expired.size(); i++) {
         table.keepDue(expired.get(i));
       }
-      return false;
     }
+  }
+
+  private int expireFields(int database, long record, long keyHash, int limit) {
+    key.clear(KEPT_KEY_BYTES);
+    key.append(Records.key(record), Records.keyLength(record));
+    return hash.expireFieldsOf(entry.find(database, key.address(), key.length(), keyHash), limit);
   }
 }

@@ -33,6 +33,9 @@ record RecordChange(
     releaseSpare();
     exchange(transaction, database, table, hash, after, before);
     free(transaction, after, valueBorrowed);
+    if (before != 0) {
+      table.keepDue(before);
+    }
   }
 
   /// Puts one record in the place of another, either of which may be zero, and counts the memory.
@@ -56,7 +59,7 @@ record RecordChange(
     if (valueShared) {
       Records.freeWithoutValue(transaction.workspace.blocks(), record);
     } else {
-      Records.free(transaction.workspace.blocks(), record);
+      transaction.workspace.free(record);
     }
   }
 

@@ -1,10 +1,12 @@
 package io.santoku.engine;
 
+import io.santoku.engine.item.Encodings;
+
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
-import io.santoku.engine.table.KeyHasher;
+import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.table.KeyTable;
 import java.time.InstantSource;
 import java.util.Arrays;
@@ -41,6 +43,7 @@ public final class Store {
   private volatile Encodings encodings = Encodings.DEFAULT;
   private volatile AccessStamps stamps;
   private volatile boolean loading;
+  private volatile boolean holdsDeletions;
 
   Store(
       Allocator allocator,
@@ -86,6 +89,11 @@ public final class Store {
 
   public void setLoading(boolean loading) {
     this.loading = loading;
+  }
+
+  /// While it holds them, the store deletes nothing by itself: expired keys are only hidden.
+  public void setHoldsDeletions(boolean holdsDeletions) {
+    this.holdsDeletions = holdsDeletions;
   }
 
   /// Why a write could not be made safe, or null. Doors refuse writes meanwhile.
@@ -138,7 +146,7 @@ public final class Store {
     return peakBytes.accumulateAndGet(usedBytes(), Math::max);
   }
 
-  /// Flushed keys whose memory is still to be freed.
+  /// Flushed keys and deleted large collections whose memory is still to be freed.
   public long keysAwaitingRelease() {
     return garbage.keys();
   }
@@ -160,8 +168,9 @@ public final class Store {
         database.sum(KeyTable::size), withDeadline, timeToLive, database.usedBytes.get());
   }
 
-  boolean acceptsWrites() {
-    return !loading && writeFailure() == null;
+  /// Whether keys and fields may be expired or evicted now. If not, the expired are only hidden.
+  boolean mayDelete() {
+    return !loading && !holdsDeletions && writeFailure() == null;
   }
 
   /// The table of a locked partition, made if need be.

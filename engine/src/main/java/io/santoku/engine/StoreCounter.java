@@ -5,6 +5,7 @@ public enum StoreCounter {
   HITS,
   MISSES,
   EXPIRED_KEYS,
+  EXPIRED_FIELDS,
   EVICTED_KEYS,
   CHANGES
 }

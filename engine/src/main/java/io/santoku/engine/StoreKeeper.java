@@ -43,12 +43,12 @@ final class StoreKeeper implements AutoCloseable {
 
   /// Does a little of each kind of work. Returns whether there is more to do at once.
   boolean work() {
-    boolean mayDelete = store.acceptsWrites() && !store.isBacklogged();
+    boolean mayDelete = store.mayDelete() && !store.isBacklogged();
     expiring = expiring && mayDelete && expirer.visitDueTables(tickMillis);
     boolean more = expiring;
     more |= mayDelete && evict();
     for (int step = 0; step < STEPS_PER_ROUND; step++) {
-      more |= store.garbage.releaseSome(transaction.workspace);
+      more |= store.garbage.releaseSome(transaction);
       more |= ageing != null && ageing.step();
     }
     transaction.reportMemory();
@@ -60,9 +60,8 @@ final class StoreKeeper implements AutoCloseable {
   }
 
   /// A walk that offers everything in the store to the allocator's evacuation.
-  TableWalk compactionWalk() {
-    return new TableWalk(
-        transaction, (table, segment) -> table.relocateSegment(segment, transaction.workspace));
+  CompactionWalk compactionWalk() {
+    return new CompactionWalk(transaction);
   }
 
   /// Frees all of the store's data. Nobody may be using it.
@@ -70,11 +69,12 @@ final class StoreKeeper implements AutoCloseable {
     for (Database database : store.databases) {
       store.garbage.add(database);
     }
-    while (store.garbage.releaseSome(transaction.workspace)) {}
+    while (store.garbage.releaseSome(transaction)) {}
   }
 
   @Override
   public void close() {
+    expirer.close();
     transaction.close();
   }
 

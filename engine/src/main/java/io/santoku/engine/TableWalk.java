@@ -26,6 +26,10 @@ final class TableWalk {
     return database == transaction.store().databaseCount();
   }
 
+  int database() {
+    return database;
+  }
+
   /// Returns whether it made progress: not when it is done, or the next partition is busy.
   boolean step() {
     if (isDone() || !transaction.tryBeginOn(partition)) {

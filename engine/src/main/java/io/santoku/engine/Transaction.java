@@ -1,5 +1,8 @@
 package io.santoku.engine;
 
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.item.PagedItems;
+
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.lock.PartitionLocks;
@@ -44,7 +47,12 @@ public final class Transaction implements AutoCloseable {
   final TableWorkspace workspace;
   final MemoryMeter meter;
   final ChangeRecorder recorder;
-  final Capture.Scratch captureScratch;
+  final CaptureScratch captureScratch;
+  final PagedValues pagedValues;
+
+  /// Where an item is encoded on its way into a collection.
+  final GrowableBuffer staging;
+
   final Counters<StoreCounter>.Local counters;
 
   private final Store store;
@@ -62,10 +70,12 @@ public final class Transaction implements AutoCloseable {
   Transaction(Store store) {
     this.store = store;
     this.locks = store.locks;
-    this.workspace = new TableWorkspace(store.allocator);
+    this.workspace = new TableWorkspace(store.allocator, this::dispose);
+    this.pagedValues = new PagedValues(this);
+    this.staging = new GrowableBuffer(store.allocator);
     this.meter = new MemoryMeter(store);
     this.recorder = new ChangeRecorder(store);
-    this.captureScratch = new Capture.Scratch(store.allocator);
+    this.captureScratch = new CaptureScratch(this);
     this.counters = store.counters().newLocal();
     this.prefetcher = new Prefetcher(store.allocator);
   }
@@ -95,7 +105,7 @@ public final class Transaction implements AutoCloseable {
   /// Decides whether a transaction that may need memory can run, evicting if the policy allows.
   /// Call it before declaring any lock: the limit is never enforced halfway.
   public boolean admit() {
-    store.garbage.helpRelease(workspace);
+    store.garbage.helpRelease(this);
     long limit = store.memoryPolicy().maxBytes();
     return limit == 0 || meter.storeBytes() <= limit || evictor().makeRoom();
   }
@@ -178,7 +188,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   public Savepoint savepoint() {
-    return new Savepoint(requireUndoLog().mark(), recorder.mark());
+    return new Savepoint(requireUndoLog().mark(), recorder.sealedMark());
   }
 
   /// Undoes the changes made since the savepoint. It needs no memory. Entries must be found again.
@@ -234,7 +244,8 @@ public final class Transaction implements AutoCloseable {
   public void close() {
     meter.report();
     recorder.close();
-    captureScratch.effects.close();
+    captureScratch.close();
+    staging.close();
     workspace.blocks().close();
     counters.close();
   }
@@ -257,8 +268,19 @@ public final class Transaction implements AutoCloseable {
     return recorder.writing(database, partition, payloadBytes);
   }
 
+  @Nullable Effects prepareNote(int database, int partition, int keyLength) {
+    if (undoLog != null) {
+      undoLog.checkRoom();
+      undoLog.addNothing();
+    }
+    return recorder.writing(database, partition, keyLength);
+  }
+
   boolean hasExpired(long record) {
-    long deadline = Records.deadline(record);
+    return hasPassed(Records.deadline(record));
+  }
+
+  boolean hasPassed(long deadline) {
     return deadline != Records.NO_DEADLINE && !ignoresDeadlines && deadline < nowMillis();
   }
 
@@ -295,6 +317,15 @@ public final class Transaction implements AutoCloseable {
       evictor = new Evictor(this);
     }
     return evictor;
+  }
+
+  /// A view that is not yet on any collection.
+  PagedItems newPagedItems() {
+    return new PagedItems(workspace.blocks(), store.hasher);
+  }
+
+  private void dispose(long root) {
+    pagedValues.dispose(root);
   }
 
   private void lockOnDemand(int partition) {

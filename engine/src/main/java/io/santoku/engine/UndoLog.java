@@ -39,6 +39,17 @@ final class UndoLog {
     changes.add(change);
   }
 
+  /// For an effect that changes nothing: savepoints rely on every effect having a change.
+  void addNothing() {
+    add(new Change() {
+      @Override
+      public void keep() {}
+
+      @Override
+      public void undo() {}
+    });
+  }
+
   void keepAll() {
     changes.forEach(Change::keep);
   }

@@ -1,5 +1,8 @@
 package io.santoku.engine;
 
+import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
+
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import static io.santoku.engine.lock.PartitionLocks.partitionOf;
 
@@ -69,6 +72,19 @@ final class Watches implements Effects {
   public void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes) {
     changed(database, key);
   }
+
+  @Override
+  public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
+    changed(database, key);
+  }
+
+  @Override
+  public void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
+    changed(database, key);
+  }
+
+  @Override
+  public void note(Cause cause, int database, Slice key) {}
 
   @Override
   public void setDeadline(Cause cause, int database, Slice key, long deadline) {

@@ -1,5 +1,9 @@
 package io.santoku.engine;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.santoku.engine.effect.ValueType;
+
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,6 +75,36 @@ class CaptureTest extends StoreFixture {
         } else if (step == 1) {
           client.run(write);
           keepHouseAfter(Duration.ZERO);
+        }
+      });
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(value = ValueType.class, mode = EnumSource.Mode.EXCLUDE, names = "STRING")
+  void despiteChangesToLargeCollectionsThatAreHalfSaved(ValueType type) {
+    var key = new Model.Key(0, "large");
+    Runnable[] upsets = {
+      () -> {},
+      () -> client.delete("large"),
+      () -> client.flush(0),
+      () -> client.find("large").moveTo(client.find(1, "moved")),
+      () -> {
+        var start = transaction.makeUndoable();
+        changes.changeItems(key, type, 200, 12_000, 50);
+        client.find("large").moveTo(client.find(1, "moved"));
+        transaction.rollBackTo(start);
+      }
+    };
+    for (Runnable upset : upsets) {
+      changes.changeItems(key, type, 12_000, 12_000, 0);
+      assertThatACaptureIsUnmovedBy(step -> {
+        if (step == 3) {
+          client.run(upset);
+          keepHouseAfter(Duration.ZERO);
+          changes.expect(client.data());
+        } else if (step < 20) {
+          changes.changeItems(key, type, type == ValueType.LIST ? 2 : 200, 12_000, 50);
         }
       });
     }

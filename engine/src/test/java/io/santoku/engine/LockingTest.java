@@ -119,7 +119,7 @@ class LockingTest extends StoreFixture {
 
     assertThat(client.data().values())
         .hasSize(3)
-        .allMatch(stored -> Integer.parseInt(stored.value()) == threads * rounds);
+        .allMatch(stored -> Integer.parseInt((String) stored.value()) == threads * rounds);
   }
 
   /// As an event loop does it: without a turn it tries only when woken, so a lost wake-up hangs.

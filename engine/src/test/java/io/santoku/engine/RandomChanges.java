@@ -1,5 +1,7 @@
 package io.santoku.engine;
 
+import io.santoku.engine.effect.ValueType;
+
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.effect.Cause;
@@ -12,11 +14,13 @@ import java.util.Random;
 public final class RandomChanges {
   private final Client client;
   private final Random random;
+  private final RandomItemChanges itemChanges;
   private Model model = new Model(Map.of());
 
   public RandomChanges(Client client, Random random) {
     this.client = client;
     this.random = random;
+    this.itemChanges = new RandomItemChanges(client, random);
   }
 
   public Map<Model.Key, Model.Stored> expected() {
@@ -34,6 +38,11 @@ public final class RandomChanges {
     }
   }
 
+  /// Changes the items of one key, which must be of this type if it exists.
+  public void changeItems(Model.Key key, ValueType type, int count, int names, int removalPercent) {
+    client.run(() -> itemChanges.make(model, key, type, count, names, removalPercent));
+  }
+
   private void makeOne() {
     int database = randomDatabase();
     Slice key = randomKey();
@@ -47,7 +56,13 @@ public final class RandomChanges {
       client.swap(database, other);
       model.swap(database, other);
     } else if (choice < 200 || !entry.exists()) {
-      write(entry, database, key);
+      ValueType type = entry.exists() && choice > 30 ? entry.type() : ValueType.of(entry.exists() ? 0 : Math.max(random.nextInt(-2, 6), 0));
+      if (type == ValueType.STRING) {
+        write(entry, database, key);
+      } else {
+        int size = random.nextInt(30) == 0 ? 600 : 6;
+        changeItems(new Model.Key(database, key.toString()), type, size, 2 * size, random.nextInt(60));
+      }
     } else if (choice < 260) {
       long deadline = randomDeadline();
       entry.setDeadline(deadline, Cause.EXPIRE);
@@ -62,7 +77,7 @@ public final class RandomChanges {
 
   private void write(Entry entry, int database, Slice key) {
     Slice value = client.texts.of(Texts.randomValue(random));
-    if (random.nextInt(3) == 0) {
+    if (random.nextInt(3) == 0 && (!entry.exists() || entry.holds(ValueType.STRING))) {
       int offset = random.nextInt(entry.value().length() + 20);
       entry.writeRange(offset, value, Cause.SETRANGE);
       model.writeRange(Cause.SETRANGE, database, key, offset, value);

@@ -2,7 +2,7 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.memory.Allocator;
-import io.santoku.engine.table.KeyHasher;
+import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.testing.Hog;
 import java.time.Duration;
 import java.util.Random;

@@ -30,13 +30,13 @@ final class ReplayLane implements AutoCloseable {
   private boolean idle = true;
 
   /// It changes only while the thread is idle.
-  private boolean holdsNewKeys;
+  private boolean holdsSnapshot;
 
   private volatile @Nullable Throwable failure;
 
   ReplayLane(Store store, Allocator allocator, int index) {
     this.applier = new EffectApplier(store);
-    this.loader = new BulkLoader(store);
+    this.loader = new BulkLoader(store, applier);
     for (int i = 0; i < BATCHES; i++) {
       ring.add(new GrowableBuffer(allocator));
     }
@@ -44,12 +44,12 @@ final class ReplayLane implements AutoCloseable {
     thread.start();
   }
 
-  /// Returns whether that filled a batch. `areNewKeys` says that the effects are a snapshot's puts.
-  boolean add(long effects, int length, boolean areNewKeys) {
-    if (areNewKeys != holdsNewKeys) {
+  /// Returns whether that filled a batch.
+  boolean add(long effects, int length, boolean ofSnapshot) {
+    if (ofSnapshot != holdsSnapshot) {
       submit();
       drain();
-      holdsNewKeys = areNewKeys;
+      holdsSnapshot = ofSnapshot;
     }
     GrowableBuffer batch = ring.get(filling);
     batch.append(effects, length);
@@ -100,7 +100,7 @@ final class ReplayLane implements AutoCloseable {
   }
 
   private void apply(GrowableBuffer batch) {
-    if (holdsNewKeys) {
+    if (holdsSnapshot) {
       loader.addAll(batch.address(), batch.length());
     } else {
       applier.applyAll(batch.address(), batch.length());

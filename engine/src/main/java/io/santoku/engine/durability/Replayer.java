@@ -37,6 +37,11 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
 
   @Override
   public boolean visit(long timeMillis, long effects, int length) throws IOException {
+    deal(effects, length, false);
+    return true;
+  }
+
+  private void deal(long effects, int length, boolean ofSnapshot) throws IOException {
     effect.wrap(effects, length);
     while (effect.next()) {
       if (effect.kind() == EffectKind.FLUSH && effect.database() >= store.databaseCount()) {
@@ -55,24 +60,27 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
         lanes
             .get(
                 (PartitionLocks.partitionOf(hash) * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
-            .add(effect.address(), effect.size(), false);
+            .add(effect.address(), effect.size(), ofSnapshot);
       }
     }
-    return true;
   }
 
-  /// As [#visit], for a snapshot's record. One that starts with a put holds only puts, each of a
-  /// key of its own, so it can go whole to any thread. Any other adds to a key that has been put.
+  /// As [#visit], for a snapshot's record. One that starts with a whole key holds only such, each
+  /// of its own, so it can go to any thread. The pieces of a string must wait for all of those; a
+  /// large collection's are dealt out, like its start, by partition.
   boolean visitSnapshot(long timeMillis, long effects, int length) throws IOException {
     effect.wrap(effects, length);
-    if (effect.next() && effect.kind() == EffectKind.PUT_STRING) {
+    if (effect.next() && effect.putsWholeKey()) {
       if (lanes.get(nextLane).add(effects, length, true)) {
         nextLane = (nextLane + 1) % lanes.size();
       }
       return true;
     }
-    finish();
-    return visit(timeMillis, effects, length);
+    if (effect.kind() == EffectKind.WRITE_RANGE) {
+      finish();
+    }
+    deal(effects, length, true);
+    return true;
   }
 
   /// Prepares for a snapshot with this many keys in a database.

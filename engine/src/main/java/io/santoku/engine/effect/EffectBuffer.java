@@ -10,14 +10,24 @@ import io.santoku.engine.memory.Slice;
 ///
 ///     | kind | cause | database | number | keyLength | bytesLength | key | bytes |
 ///
-/// The kind gives `number` and `bytes` their meaning.
+/// The kind gives `number` and `bytes` their meaning. Like changes to one collection run together
+/// into one effect, so that a command with many items does not repeat its key for each.
 public final class EffectBuffer implements Effects, AutoCloseable {
   private static final int MAX_HEADER_BYTES = 32;
   private static final int KEPT_BYTES = 256 << 10;
 
+  private static final int MAX_EXTENDED_BYTES = 64 << 10;
+
   private final GrowableBuffer buffer;
   private final Slice nothing = new Slice();
   private final EffectReader reader = new EffectReader();
+
+  /// Of the last effect, if it may be extended: the offset of its key, which is otherwise zero.
+  private int openKey;
+
+  private int openKeyLength;
+  private int openDatabase;
+  private long openNumber;
 
   public EffectBuffer(Allocator allocator) {
     this.buffer = new GrowableBuffer(allocator);
@@ -39,10 +49,17 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   /// Forgets the effects added since [#length] was this.
   public void truncate(int length) {
     buffer.truncate(length);
+    seal();
+  }
+
+  /// Keeps the effects so far as they are, so that [#truncate] can come back to this length.
+  public void seal() {
+    openKey = 0;
   }
 
   public void clear() {
     buffer.clear(KEPT_BYTES);
+    seal();
   }
 
   public void replay(Effects target) {
@@ -60,6 +77,37 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   @Override
   public void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes) {
     add(EffectKind.WRITE_RANGE, cause, database, offset, key, bytes);
+  }
+
+  @Override
+  public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
+    reserve((long) key.length() + items.length());
+    long at = begin(EffectKind.PUT_COLLECTION, cause, database, deadline, key);
+    at = Varints.put(at, items.length() + 1L);
+    Memory.copy(key.address(), at, key.length());
+    Memory.putByte(at + key.length(), type.code());
+    end(at + key.length() + 1, items);
+  }
+
+  @Override
+  public void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
+    long number = change.numberWith(type);
+    reserve((long) key.length() + bytes.length());
+    if (cause != Cause.NONE || !isOpenFor(database, key, number)) {
+      long at = begin(EffectKind.CHANGE_ITEMS, cause, database, number, key) + Varints.PADDED_BYTES;
+      openKey = (int) (at - buffer.address());
+      openKeyLength = key.length();
+      openDatabase = database;
+      openNumber = number;
+      end(at, key);
+    }
+    buffer.append(bytes.address(), bytes.length());
+    Varints.putPadded(buffer.address() + openKey - Varints.PADDED_BYTES, buffer.length() - openKey - openKeyLength);
+  }
+
+  @Override
+  public void note(Cause cause, int database, Slice key) {
+    add(EffectKind.NOTE, cause, database, 0, key, nothing);
   }
 
   @Override
@@ -99,15 +147,33 @@ public final class EffectBuffer implements Effects, AutoCloseable {
 
   private void add(
       EffectKind kind, Cause cause, int database, long number, Slice key, Slice bytes) {
-    long at = buffer.extend(MAX_HEADER_BYTES + key.length() + bytes.length());
-    at = Varints.put(at, kind.code);
+    reserve((long) key.length() + bytes.length());
+    long at = Varints.put(begin(kind, cause, database, number, key), bytes.length());
+    Memory.copy(key.address(), at, key.length());
+    end(at + key.length(), bytes);
+  }
+
+  /// Writes into reserved room, and returns where the length of the bytes goes.
+  private long begin(EffectKind kind, Cause cause, int database, long number, Slice key) {
+    seal();
+    long at = Varints.put(buffer.address() + buffer.length(), kind.code);
     at = Varints.put(at, cause.code);
     at = Varints.put(at, database);
     at = Varints.put(at, number);
-    at = Varints.put(at, key.length());
-    at = Varints.put(at, bytes.length());
-    Memory.copy(key.address(), at, key.length());
-    Memory.copy(bytes.address(), at + key.length(), bytes.length());
-    buffer.truncate((int) (at + key.length() + bytes.length() - buffer.address()));
+    return Varints.put(at, key.length());
+  }
+
+  private void end(long at, Slice last) {
+    Memory.copy(last.address(), at, last.length());
+    buffer.truncate((int) (at + last.length() - buffer.address()));
+  }
+
+  private boolean isOpenFor(int database, Slice key, long number) {
+    return openKey != 0
+        && openNumber == number
+        && openDatabase == database
+        && openKeyLength == key.length()
+        && buffer.length() - openKey - openKeyLength < MAX_EXTENDED_BYTES
+        && Memory.equal(buffer.address() + openKey, key.address(), key.length());
   }
 }

@@ -9,7 +9,10 @@ public enum EffectKind {
   MOVE(4),
   COPY(5),
   SWAP(6),
-  FLUSH(7);
+  FLUSH(7),
+  PUT_COLLECTION(8),
+  CHANGE_ITEMS(9),
+  NOTE(10);
 
   private static final EffectKind[] BY_CODE = new EffectKind[values().length];
 
@@ -34,7 +37,7 @@ public enum EffectKind {
 
   public boolean changesOneKey() {
     return switch (this) {
-      case PUT_STRING, WRITE_RANGE, SET_DEADLINE, DELETE -> true;
+      case PUT_STRING, WRITE_RANGE, SET_DEADLINE, DELETE, PUT_COLLECTION, CHANGE_ITEMS, NOTE -> true;
       case MOVE, COPY, SWAP, FLUSH -> false;
     };
   }

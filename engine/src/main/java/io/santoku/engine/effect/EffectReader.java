@@ -7,6 +7,7 @@ public final class EffectReader {
   private final VarintReader input = new VarintReader();
   private final Slice key = new Slice();
   private final Slice bytes = new Slice();
+  private final Slice items = new Slice();
   private long address;
   private EffectKind kind = EffectKind.FLUSH;
   private Cause cause = Cause.NONE;
@@ -49,6 +50,15 @@ public final class EffectReader {
     return kind;
   }
 
+  public Cause cause() {
+    return cause;
+  }
+
+  /// Whether it gives a key all of its value, or an empty string for [Effects#writeRange] to fill.
+  public boolean putsWholeKey() {
+    return kind == EffectKind.PUT_STRING || (kind == EffectKind.PUT_COLLECTION && bytes.length() > 1);
+  }
+
   public int database() {
     return database;
   }
@@ -75,6 +85,9 @@ public final class EffectReader {
     switch (kind) {
       case PUT_STRING -> target.putString(cause, database, key, bytes, number);
       case WRITE_RANGE -> target.writeRange(cause, database, key, (int) number, bytes);
+      case PUT_COLLECTION -> sendCollectionTo(target);
+      case CHANGE_ITEMS -> target.changeItems(cause, database, key, ItemChange.typeOf(number), ItemChange.changeOf(number), bytes);
+      case NOTE -> target.note(cause, database, key);
       case SET_DEADLINE -> target.setDeadline(cause, database, key, number);
       case DELETE -> target.delete(cause, database, key);
       case MOVE -> target.move(database, key, (int) number, bytes);
@@ -82,5 +95,13 @@ public final class EffectReader {
       case SWAP -> target.swap(database, (int) number);
       case FLUSH -> target.flush(database);
     }
+  }
+
+  private void sendCollectionTo(Effects target) {
+    if (bytes.length() == 0) {
+      throw new MalformedDataException("a collection has no type");
+    }
+    items.wrap(bytes.address() + 1, bytes.length() - 1);
+    target.putCollection(cause, database, key, ValueType.of(bytes.byteAt(0)), items, number);
   }
 }

@@ -30,6 +30,11 @@ public enum ValueType {
     return code;
   }
 
+  /// Whether its items have ranks.
+  public boolean isOrdered() {
+    return this == LIST || this == SORTED_SET || this == STREAM;
+  }
+
   /// The name that clients know it by.
   public String label() {
     return label;

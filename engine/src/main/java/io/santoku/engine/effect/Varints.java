@@ -6,10 +6,19 @@ import io.santoku.engine.memory.Memory;
 public final class Varints {
   public static final int MAX_BYTES = 10;
 
+  static final int PADDED_BYTES = 5;
+
   private Varints() {}
 
   public static int size(long number) {
     return Math.ceilDiv(Long.SIZE - Long.numberOfLeadingZeros(number | 1), 7);
+  }
+
+  /// Writes an `int` in [#PADDED_BYTES], so that another can take its place.
+  static void putPadded(long address, int number) {
+    for (int i = 0; i < PADDED_BYTES; i++) {
+      Memory.putByte(address + i, ((number >>> (7 * i)) & 0x7F) | (i < PADDED_BYTES - 1 ? 0x80 : 0));
+    }
   }
 
   /// Returns the address after it.

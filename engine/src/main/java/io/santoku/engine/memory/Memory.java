@@ -95,6 +95,13 @@ public final class Memory {
     LONG.set(ALL, to + last, lastWord);
   }
 
+  /// As [#copy], for ranges that may overlap either way.
+  public static void move(long from, long to, long length) {
+    check(from, length);
+    check(to, length);
+    MemorySegment.copy(ALL, from, ALL, to, length);
+  }
+
   public static void copy(byte[] from, int offset, long to, int length) {
     check(to, length);
     MemorySegment.copy(from, offset, ALL, JAVA_BYTE, to, length);
@@ -126,6 +133,22 @@ public final class Memory {
       }
     }
     return getLong(first + last) == getLong(second + last);
+  }
+
+  /// Orders two runs of unsigned bytes as a dictionary would.
+  public static int compare(long first, int firstLength, long second, int secondLength) {
+    int common = Math.min(firstLength, secondLength);
+    int i = 0;
+    while (i + Long.BYTES <= common && getLong(first + i) == getLong(second + i)) {
+      i += Long.BYTES;
+    }
+    for (; i < common; i++) {
+      int order = Byte.compareUnsigned(getByte(first + i), getByte(second + i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return firstLength - secondLength;
   }
 
   /// A view for APIs that need one. It neither owns the memory nor keeps it alive.

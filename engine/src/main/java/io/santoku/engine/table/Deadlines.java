@@ -100,6 +100,7 @@ final class Deadlines {
       }
       int first = segment << SEGMENT_SHIFT;
       int from = visited == 0 ? first + start % (heads.endOf(segment) - first) : first;
+      long segmentBound = NEVER;
       for (int index = from; index < heads.endOf(segment); index++) {
         long head = heads.get(index);
         if (Buckets.earliestDeadline(head) != NEVER) {
@@ -108,11 +109,13 @@ final class Deadlines {
           if (found.size() > before) {
             return;
           }
-          Buckets.setEarliestDeadline(head, NEVER);
+          // No key here has a deadline, though a field may.
+          Buckets.setEarliestDeadline(head, sweepChain(head, Long.MIN_VALUE, found));
+          segmentBound = Math.min(segmentBound, Buckets.earliestDeadline(head));
         }
       }
       if (from == first) {
-        bySegment[segment] = NEVER;
+        bySegment[segment] = segmentBound;
       }
     }
   }
@@ -135,7 +138,7 @@ final class Deadlines {
     for (long bucket = head; bucket != 0; bucket = buckets.next(bucket)) {
       for (long slots = Buckets.occupiedSlots(bucket); slots != 0; slots &= slots - 1) {
         long record = buckets.record(bucket, Buckets.firstOf(slots));
-        long bound = boundFor(Records.deadline(record));
+        long bound = boundFor(Records.nextDeadline(record));
         if (bound < nowMillis) {
           expired.add(record);
         } else {

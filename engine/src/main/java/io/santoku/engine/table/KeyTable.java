@@ -1,5 +1,7 @@
 package io.santoku.engine.table;
 
+import io.santoku.engine.memory.KeyHasher;
+
 import static io.santoku.engine.table.BucketArray.SEGMENT_SHIFT;
 
 import io.santoku.engine.memory.Allocator;
@@ -177,15 +179,25 @@ public final class KeyTable {
     }
   }
 
-  /// Lists some expired records, each of which the caller must remove or [#keepDue]. False when
-  /// none are left.
+  /// Lists some records that have expired, or have a field that has. The caller must remove each or
+  /// [#keepDue] it. False when none are left.
   public boolean collectExpired(long nowMillis, RecordList expired) {
     return deadlines.collectExpired(nowMillis, expired);
   }
 
-  /// Has [#collectExpired] list again a record that could not be removed.
+  /// Has [#collectExpired] list a record when it, or a field of it, is next due.
   public void keepDue(long record) {
-    deadlines.lowerBounds(heads.indexOf(hashOf(record)), Records.deadline(record));
+    keepDue(hashOf(record), Records.nextDeadline(record));
+  }
+
+  /// Has [#collectExpired] look at a key that is in the table, once this deadline has passed.
+  public void keepDue(long hash, long deadline) {
+    deadlines.lowerBounds(heads.indexOf(hash), deadline);
+  }
+
+  /// Counts a change in the memory of a paged collection.
+  public void addBytes(long bytes) {
+    chainBytes += bytes;
   }
 
   /// Background work goes a segment, or a few hundred keys, at a time.
@@ -216,7 +228,7 @@ public final class KeyTable {
     records.prefetch();
     for (int i = 0; i < records.size(); i++) {
       chainBytes -= Records.footprint(records.get(i));
-      Records.free(workspace.blocks, records.get(i));
+      workspace.free(records.get(i));
     }
     size -= records.size();
     for (int index = segment << SEGMENT_SHIFT; index < heads.endOf(segment); index++) {
@@ -276,7 +288,7 @@ public final class KeyTable {
       long hash = hashOf(record);
       int index = heads.indexOf(hash);
       chainBytes += buckets.append(heads.get(index), Buckets.tagOf(hash), record, workspace.blocks);
-      deadlines.lowerBounds(index, Records.deadline(record));
+      deadlines.lowerBounds(index, Records.nextDeadline(record));
     }
   }
 }

@@ -1,5 +1,9 @@
 package io.santoku.engine.table;
 
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.effect.ValueType;
+
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.SizeClasses;
@@ -9,7 +13,8 @@ import io.santoku.engine.memory.SizeClasses;
 ///     compact: | stamp: u16 | mark: u1 | hasDeadline: u1 | keyLength: u6 | valueLength: u8 |
 ///              | deadline: u48, if flagged | key | value |
 ///
-///     general: | stamp: u16 | mark: u1 | hasDeadline: u1 | all ones: u6 | flags: u8 |
+///     general: | stamp: u16 | mark: u1 | hasDeadline: u1 | all ones: u6 |
+///              | isExternal: u1 | isPaged: u1 | unused: u3 | type: u3 |
 ///              | keyLength: i32 | valueLength: i32 |
 ///              | deadline: i64, if flagged | key | value, or its address: i64 |
 ///
@@ -17,6 +22,8 @@ import io.santoku.engine.memory.SizeClasses;
 /// A value over [#MAX_INLINE_VALUE_BYTES] has a block of its own, so that changing the key or the
 /// deadline does not copy it. The stamp records use, for eviction, and the mark whether a
 /// snapshot has saved the record.
+///
+/// A collection has the general form. Its value is [PackedItems], or the root of [PagedItems].
 public final class Records {
   /// The deadline of a key that does not expire. Real deadlines are Unix milliseconds, above zero.
   public static final long NO_DEADLINE = 0;
@@ -28,7 +35,11 @@ public final class Records {
   private static final int GENERAL = 63 << 18;
   private static final int EXTERNAL = 1 << 24;
 
+  private static final int PAGED = 1 << 25;
   private static final int TYPE_SHIFT = 29;
+
+  /// The bits that say what kind of collection a general record holds.
+  private static final int FORM = PAGED | -1 << TYPE_SHIFT;
 
   private static final int COMPACT_HEADER_BYTES = 4;
   private static final int COMPACT_DEADLINE_BYTES = 6;
@@ -44,15 +55,16 @@ public final class Records {
 
   private Records() {}
 
-  /// Makes a record whose value the caller is to fill in. If it fails, nothing is allocated.
-  public static long create(
-      BlockCache blocks, long key, int keyLength, int valueLength, long deadline) {
+  /// Makes a record whose value the caller is to fill in: a string, or else a packed collection. If
+  /// it fails, nothing is allocated.
+  public static long create(BlockCache blocks, long key, int keyLength, ValueType type, int valueLength, long deadline) {
+    int form = type.code() << TYPE_SHIFT;
     if (valueLength <= MAX_INLINE_VALUE_BYTES) {
-      return allocate(blocks, key, keyLength, valueLength, deadline);
+      return allocate(blocks, key, keyLength, form, valueLength, deadline);
     }
     long value = blocks.allocate(valueLength);
     try {
-      long record = allocate(blocks, key, keyLength, valueLength, deadline);
+      long record = allocate(blocks, key, keyLength, form, valueLength, deadline);
       setExternalValue(record, value);
       return record;
     } catch (RuntimeException failure) {
@@ -61,12 +73,18 @@ public final class Records {
     }
   }
 
+  public static long createPaged(BlockCache blocks, long key, int keyLength, ValueType type, long root, long deadline) {
+    long record = allocate(blocks, key, keyLength, type.code() << TYPE_SHIFT | PAGED, 0, deadline);
+    setExternalValue(record, root);
+    return record;
+  }
+
   /// Makes a record with the stamp and value of `source`. An external value is shared, not copied,
   /// so one of the two records must later be freed with [#freeWithoutValue].
   public static long createSharingValue(
       BlockCache blocks, long key, int keyLength, long source, long deadline) {
     int valueLength = valueLength(source);
-    long record = allocate(blocks, key, keyLength, valueLength, deadline);
+    long record = allocate(blocks, key, keyLength, form(source), valueLength, deadline);
     if (hasExternalValue(source)) {
       setExternalValue(record, value(source));
     } else {
@@ -76,8 +94,9 @@ public final class Records {
     return record;
   }
 
-  public static void free(BlockCache blocks, long record) {
-    if (hasExternalValue(record)) {
+  /// Of a paged collection it frees only the record.
+  static void free(BlockCache blocks, long record) {
+    if (hasExternalValue(record) && !isPaged(record)) {
       blocks.free(value(record), valueLength(record));
     }
     freeWithoutValue(blocks, record);
@@ -109,10 +128,16 @@ public final class Records {
     Memory.putInt(record, Memory.getInt(record) | stamp | (mark ? MARK : 0));
   }
 
-  /// Zero for a string.
-  public static int typeCode(long record) {
-    int header = Memory.getInt(record);
-    return isGeneral(header) ? header >>> TYPE_SHIFT : 0;
+  public static ValueType type(long record) {
+    return ValueType.of(form(record) >>> TYPE_SHIFT);
+  }
+
+  public static boolean holds(long record, ValueType type) {
+    return form(record) >>> TYPE_SHIFT == type.code();
+  }
+
+  public static boolean isPaged(long record) {
+    return (form(record) & PAGED) != 0;
   }
 
   public static long key(long record) {
@@ -151,9 +176,11 @@ public final class Records {
     if (newLength == length) {
       return true;
     }
-    if (!hasExternalValue(record)
-        || newLength <= MAX_INLINE_VALUE_BYTES
-        || SizeClasses.capacityFor(newLength) != SizeClasses.capacityFor(length)) {
+    int header = Memory.getInt(record);
+    int before = isExternal(header) ? 0 : keyOffset(header) + keyLength(record, header);
+    if (!isGeneral(header)
+        || isExternal(header) != (newLength > MAX_INLINE_VALUE_BYTES)
+        || SizeClasses.capacityFor(before + newLength) != SizeClasses.capacityFor(before + length)) {
       return false;
     }
     Memory.putInt(record + VALUE_LENGTH_OFFSET, newLength);
@@ -171,6 +198,21 @@ public final class Records {
         : Memory.getLong(record + 2) >>> 16;
   }
 
+  /// The earliest deadline among a hash's fields.
+  public static long fieldDeadline(long record) {
+    if (!holds(record, ValueType.HASH)) {
+      return NO_DEADLINE;
+    }
+    return isPaged(record) ? PagedItems.earliestDeadline(value(record)) : PackedItems.earliestDeadline(value(record));
+  }
+
+  /// When the key or a part of its value next expires.
+  static long nextDeadline(long record) {
+    long own = deadline(record);
+    long field = fieldDeadline(record);
+    return own == NO_DEADLINE || (field != NO_DEADLINE && field < own) ? field : own;
+  }
+
   /// Whether the record has the right room for this deadline, or the lack of one.
   public static boolean fitsDeadline(long record, long deadline) {
     int header = Memory.getInt(record);
@@ -185,12 +227,15 @@ public final class Records {
     int header = Memory.getInt(record);
     int valueLength = valueLength(record, header);
     long bytes = SizeClasses.capacityFor(size(header, keyLength(record, header), valueLength));
-    return isExternal(header) ? bytes + SizeClasses.capacityFor(valueLength) : bytes;
+    if (!isExternal(header)) {
+      return bytes;
+    }
+    return bytes + ((header & PAGED) != 0 ? PagedItems.bytes(value(record)) : SizeClasses.capacityFor(valueLength));
   }
 
   /// Offers the record and its value to compaction, and returns where the record now is.
   static long relocate(BlockCache blocks, long record) {
-    if (hasExternalValue(record)) {
+    if (hasExternalValue(record) && !isPaged(record)) {
       setExternalValue(record, blocks.allocator().relocate(value(record), valueLength(record)));
     }
     return blocks.allocator().relocate(record, size(record));
@@ -207,14 +252,15 @@ public final class Records {
   }
 
   private static long allocate(
-      BlockCache blocks, long key, int keyLength, int valueLength, long deadline) {
+      BlockCache blocks, long key, int keyLength, int form, int valueLength, long deadline) {
     int header = deadline == NO_DEADLINE ? 0 : HAS_DEADLINE;
-    if (keyLength <= MAX_COMPACT_KEY_BYTES
+    if (form == 0 && keyLength <= MAX_COMPACT_KEY_BYTES
         && valueLength <= MAX_COMPACT_VALUE_BYTES
         && deadline <= MAX_COMPACT_DEADLINE) {
       header |= keyLength << COMPACT_KEY_SHIFT | valueLength << COMPACT_VALUE_SHIFT;
     } else {
-      header |= valueLength > MAX_INLINE_VALUE_BYTES ? GENERAL | EXTERNAL : GENERAL;
+      boolean isExternal = valueLength > MAX_INLINE_VALUE_BYTES || (form & PAGED) != 0;
+      header |= GENERAL | form | (isExternal ? EXTERNAL : 0);
     }
     long record = blocks.allocate(size(header, keyLength, valueLength));
     Memory.putInt(record, header);
@@ -255,7 +301,13 @@ public final class Records {
     return isExternal(Memory.getInt(record));
   }
 
-  private static void setExternalValue(long record, long value) {
+  private static int form(long record) {
+    int header = Memory.getInt(record);
+    return isGeneral(header) ? header & FORM : 0;
+  }
+
+  /// For a value, or a root, that has moved.
+  public static void setExternalValue(long record, long value) {
     Memory.putLong(key(record) + keyLength(record), value);
   }
 

@@ -1,5 +1,7 @@
 package io.santoku.engine.table;
 
+import java.util.function.LongConsumer;
+
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.BlockCache;
 
@@ -8,12 +10,24 @@ public final class TableWorkspace {
   final BlockCache blocks;
   final RecordList moving = new RecordList();
 
-  public TableWorkspace(Allocator allocator) {
+  private final LongConsumer disposer;
+
+  /// `disposer` takes over the root of each paged collection whose record is freed.
+  public TableWorkspace(Allocator allocator, LongConsumer disposer) {
+    this.disposer = disposer;
     this.blocks = new BlockCache(allocator);
   }
 
   public BlockCache blocks() {
     return blocks;
+  }
+
+  /// Frees a record and its value.
+  public void free(long record) {
+    if (Records.isPaged(record)) {
+      disposer.accept(Records.value(record));
+    }
+    Records.free(blocks, record);
   }
 
   /// Sets aside the one block that an insertion can need. Pass it to [#useSpare] just before that

@@ -1,5 +1,9 @@
 package io.santoku.engine.table;
 
+import io.santoku.engine.effect.ValueType;
+
+import io.santoku.engine.memory.KeyHasher;
+
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,7 +35,7 @@ class KeyTableTest {
   private final Texts texts = new Texts();
   private final Allocator allocator = new Allocator(64 << 20);
   private final KeyHasher hasher = new KeyHasher(random);
-  private final TableWorkspace workspace = new TableWorkspace(allocator);
+  private final TableWorkspace workspace = new TableWorkspace(allocator, _ -> {});
   private final KeyTable table = new KeyTable(hasher, allocator);
   private final Map<String, Stored> model = new HashMap<>();
 
@@ -211,13 +215,13 @@ class KeyTableTest {
     long old = find(key);
     long record =
         Records.create(
-            workspace.blocks(), texts.of(key).address(), key.length(), value.length(), deadline);
+            workspace.blocks(), texts.of(key).address(), key.length(), ValueType.STRING, value.length(), deadline);
     Memory.copy(texts.of(value).address(), Records.value(record), value.length());
     if (old == 0) {
       table.insert(table.hashOf(record), record, workspace);
     } else {
       table.replace(table.hashOf(record), old, record);
-      Records.free(workspace.blocks(), old);
+      workspace.free(old);
     }
     model.put(key, new Stored(value, deadline));
   }
@@ -227,7 +231,7 @@ class KeyTableTest {
     assertThat(record != 0).isEqualTo(model.remove(key) != null);
     if (record != 0) {
       table.remove(table.hashOf(record), record, workspace);
-      Records.free(workspace.blocks(), record);
+      workspace.free(record);
     }
   }
 

@@ -4,7 +4,7 @@ import static io.santoku.server.config.NumberTypes.longInteger;
 import static io.santoku.server.config.NumberTypes.memory;
 import static io.santoku.server.config.Setting.declare;
 
-import io.santoku.engine.Encodings;
+import io.santoku.engine.item.Encodings;
 import java.util.List;
 
 /// The settings that say up to what size a value keeps its compact form.

@@ -1,4 +1,4 @@
-package io.santoku.engine.table;
+package io.santoku.engine.memory;
 
 import io.santoku.engine.memory.Memory;
 import java.util.random.RandomGenerator;

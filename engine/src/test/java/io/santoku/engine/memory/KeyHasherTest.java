@@ -1,4 +1,4 @@
-package io.santoku.engine.table;
+package io.santoku.engine.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,6 @@
-package io.santoku.engine;
+package io.santoku.engine.item;
+
+import io.santoku.engine.effect.ValueType;
 
 /// Up to what size each type of value keeps its compact form.
 ///
@@ -26,4 +28,17 @@ public record Encodings(
           new Packing(128, 64),
           100,
           3000);
+
+  /// Streams are never packed.
+  private static final Packing NONE = new Packing(0, 0);
+
+  Packing packingOf(ValueType type) {
+    return switch (type) {
+      case HASH -> hash;
+      case SET -> set;
+      case SORTED_SET -> sortedSet;
+      case LIST -> list;
+      case STREAM, STRING -> NONE;
+    };
+  }
 }

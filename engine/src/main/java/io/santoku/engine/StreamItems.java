@@ -1,0 +1,55 @@
+package io.santoku.engine;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.effect.ValueType;
+
+/// The storage of a stream: values by key, in the order of the keys.
+///
+/// A key is a signed number and then a name; the more that numbers differ, the faster a search is.
+/// Whatever a stream consists of is kept in such items, so that the log, snapshots, undo and copying
+/// need know nothing of entries or groups.
+public final class StreamItems extends OrderedValue {
+  public StreamItems(Transaction transaction) {
+    super(transaction, ValueType.STREAM);
+  }
+
+  /// Throws [WrongTypeException] if the key holds something else.
+  public StreamItems open(Entry entry) {
+    editor.open(entry);
+    return this;
+  }
+
+  public StreamItems draft() {
+    close();
+    return this;
+  }
+
+  /// Goes to the item with this key, or else to where it would be.
+  public boolean find(long number, Slice name) {
+    return seekKey(number, name) && itemNumber() == number && name().contentEquals(name);
+  }
+
+  /// Goes to the first item whose key is not before this one.
+  public boolean seek(long number, Slice name) {
+    return seekKey(number, name);
+  }
+
+  public long number() {
+    return itemNumber();
+  }
+
+  public Slice value() {
+    return itemValue();
+  }
+
+  /// Returns whether the key is new.
+  public boolean put(long number, Slice name, Slice value, Cause cause) {
+    return editor.put(number, name, value, cause);
+  }
+
+  /// Returns whether it was there.
+  public boolean remove(long number, Slice name, Cause cause) {
+    return editor.remove(number, name, cause);
+  }
+}
