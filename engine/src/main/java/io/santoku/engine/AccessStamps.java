@@ -85,7 +85,9 @@ final class AccessStamps {
 
   private int lastUsed(long idleSeconds) {
     long usedAt = seconds - idleSeconds;
-    return idleSeconds < AGEING_INTERVAL_SECONDS ? (int) usedAt & TIME_MASK : COARSE | ((int) (usedAt >> COARSE_SHIFT) & TIME_MASK);
+    return idleSeconds < AGEING_INTERVAL_SECONDS
+        ? (int) usedAt & TIME_MASK
+        : COARSE | ((int) (usedAt >> COARSE_SHIFT) & TIME_MASK);
   }
 
   private int withCount(int count) {

@@ -1,9 +1,9 @@
 package io.santoku.engine;
 
+import io.santoku.engine.item.PackedItems;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
-import io.santoku.engine.item.PackedItems;
 
 /// A packed collection's bytes, while no key holds them.
 final class BufferHome implements PackedItems.Home, AutoCloseable {

@@ -1,10 +1,9 @@
 package io.santoku.engine;
 
-import io.santoku.engine.effect.ValueType;
-
 import io.santoku.engine.effect.EffectKind;
 import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.MalformedDataException;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.table.KeyTable;
@@ -13,8 +12,8 @@ import io.santoku.engine.table.Records;
 
 /// Adds a snapshot's keys to a store that is loading, on one thread.
 ///
-/// The keys are known to be new, and nobody is told of them, so a string goes straight to the tables. A
-/// restart is mostly spent waiting for the JIT, and this is a third of the code that an
+/// The keys are known to be new, and nobody is told of them, so a string goes straight to the
+/// tables. A restart is mostly spent waiting for the JIT, and this is a third of the code that an
 /// [EffectApplier] would run; `bench/durability restart` shows the difference.
 public final class BulkLoader implements AutoCloseable {
   private final Store store;
@@ -67,7 +66,13 @@ public final class BulkLoader implements AutoCloseable {
     int keyLength = put.key().length();
     int valueLength = put.bytes().length();
     long record =
-        Records.create(transaction.workspace.blocks(), key, keyLength, ValueType.STRING, valueLength, put.number());
+        Records.create(
+            transaction.workspace.blocks(),
+            key,
+            keyLength,
+            ValueType.STRING,
+            valueLength,
+            put.number());
     Memory.copy(put.bytes().address(), Records.value(record), valueLength);
     Records.setStampAndMark(record, store.stamps().fresh(), store.mark);
     if (put.number() != Records.NO_DEADLINE && !store.databases[put.database()].hasHadDeadlines) {

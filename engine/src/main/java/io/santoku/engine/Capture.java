@@ -1,13 +1,10 @@
 package io.santoku.engine;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import io.santoku.engine.item.PackedItems;
-import io.santoku.engine.item.PagedItems;
-import io.santoku.engine.effect.ValueType;
-
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
@@ -19,7 +16,9 @@ import io.santoku.engine.table.Records;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /// that reaches an unsaved record first saves it itself. New records are born marked. So each
 /// record is saved once, as it was at the moment, and nothing else is copied.
 ///
-/// A flushed database is kept until the scan is over. A large string is not copied but pinned, which
-/// makes writers leave it be, and is given out in pieces afterwards. So is a large collection, as an
-/// [UnsavedCollection].
+/// A flushed database is kept until the scan is over. A large string is not copied but pinned,
+/// which makes writers leave it be, and is given out in pieces afterwards. So is a large
+/// collection, as an [UnsavedCollection].
 ///
 /// One thread begins it, steps it and closes it; a store has at most one at a time.
 public final class Capture implements AutoCloseable {
@@ -169,10 +168,13 @@ public final class Capture implements AutoCloseable {
 
   /// Takes a deleted collection, if it is yet to be saved. It needs no lock.
   boolean keepsCollection(long root) {
-    return collectionsByRoot.computeIfPresent(root, (_, collection) -> {
-      collection.isDeleted = true;
-      return collection;
-    }) != null;
+    return collectionsByRoot.computeIfPresent(
+            root,
+            (_, collection) -> {
+              collection.isDeleted = true;
+              return collection;
+            })
+        != null;
   }
 
   private void savePieceOf(UnsavedCollection collection) {
@@ -233,16 +235,25 @@ public final class Capture implements AutoCloseable {
     Slice key = holder.captureScratch.key.wrap(Records.key(record), Records.keyLength(record));
     if (Records.holds(record, ValueType.STRING)) {
       describeString(number, key, record, effects, holder);
-    } else if (Records.isPaged(record) && PagedItems.bytes(Records.value(record)) > MAX_COLLECTION_BYTES_AT_ONCE) {
+    } else if (Records.isPaged(record)
+        && PagedItems.bytes(Records.value(record)) > MAX_COLLECTION_BYTES_AT_ONCE) {
       beginLargeCollection(number, key, record, effects, holder.captureScratch);
     } else {
-      effects.putCollection(Cause.NONE, number, key, Records.type(record), itemsOf(record, holder.captureScratch), Records.deadline(record));
+      effects.putCollection(
+          Cause.NONE,
+          number,
+          key,
+          Records.type(record),
+          itemsOf(record, holder.captureScratch),
+          Records.deadline(record));
     }
   }
 
   private static Slice itemsOf(long record, CaptureScratch scratch) {
     if (!Records.isPaged(record)) {
-      return scratch.value.wrap(Records.value(record) + PackedItems.HEADER_BYTES, Records.valueLength(record) - PackedItems.HEADER_BYTES);
+      return scratch.value.wrap(
+          Records.value(record) + PackedItems.HEADER_BYTES,
+          Records.valueLength(record) - PackedItems.HEADER_BYTES);
     }
     GrowableBuffer items = scratch.items();
     WholeCollections.gather(scratch.source.wrap(Records.value(record)), items);
@@ -250,14 +261,18 @@ public final class Capture implements AutoCloseable {
   }
 
   /// It starts empty, in a record of its own, which recovery keeps in order with the pieces.
-  private void beginLargeCollection(int number, Slice key, long record, EffectBuffer effects, CaptureScratch scratch) {
+  private void beginLargeCollection(
+      int number, Slice key, long record, EffectBuffer effects, CaptureScratch scratch) {
     flush(effects);
     ValueType type = Records.type(record);
-    UnsavedCollection collection = type == ValueType.LIST
-        ? new UnsavedList(sink, number, record, store, scratch.source.wrap(Records.value(record)).size())
-        : new UnsavedKeyedItems(sink, number, record, store);
+    UnsavedCollection collection =
+        type == ValueType.LIST
+            ? new UnsavedList(
+                sink, number, record, store, scratch.source.wrap(Records.value(record)).size())
+            : new UnsavedKeyedItems(sink, number, record, store);
     try {
-      effects.putCollection(Cause.NONE, number, key, type, scratch.value.wrap(0, 0), Records.deadline(record));
+      effects.putCollection(
+          Cause.NONE, number, key, type, scratch.value.wrap(0, 0), Records.deadline(record));
       flush(effects);
     } catch (MemoryExhaustedException full) {
       collection.release(transaction);
@@ -274,7 +289,8 @@ public final class Capture implements AutoCloseable {
     }
   }
 
-  private void describeString(int number, Slice key, long record, EffectBuffer effects, Transaction holder) {
+  private void describeString(
+      int number, Slice key, long record, EffectBuffer effects, Transaction holder) {
     int length = Records.valueLength(record);
     boolean isLarge = Allocator.canPin(length);
     Slice value = holder.captureScratch.value.wrap(Records.value(record), isLarge ? 0 : length);

@@ -1,8 +1,8 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.EffectBuffer;
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Slice;
 
 /// What one thread needs in order to save data for a [Capture].

@@ -1,9 +1,9 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.Items;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
 
 /// A reusable handle on one collection, with a position on one of its items.
 ///
@@ -11,12 +11,13 @@ import io.santoku.engine.effect.ValueType;
 /// collection. The key comes with the first item and goes with the last. Two handles must not be on
 /// one key while either changes it.
 ///
-/// Or it is on a *draft*: an empty collection that no key holds, to compute a result
-/// in. A draft must be [stored][#storeAs] or [closed][#close].
+/// Or it is on a *draft*: an empty collection that no key holds, to compute a result in. A draft
+/// must be [stored][#storeAs] or [closed][#close].
 ///
 /// A change loses the position, and every view taken from it, though such a view may be an argument
 /// of that change. Each [Cause] is reported once, however many changes it is given for.
-public abstract sealed class CollectionValue implements AutoCloseable permits HashValue, SetValue, OrderedValue {
+public abstract sealed class CollectionValue implements AutoCloseable
+    permits HashValue, SetValue, OrderedValue {
   final ItemEditor editor;
   final Slice nothing = new Slice();
 
@@ -86,10 +87,14 @@ public abstract sealed class CollectionValue implements AutoCloseable permits Ha
   }
 
   final long scanNames(long cursor, Runnable visitor) {
-    return editor.form().scan(cursor, visited -> {
-      slot = visited;
-      visitor.run();
-    });
+    return editor
+        .form()
+        .scan(
+            cursor,
+            visited -> {
+              slot = visited;
+              visitor.run();
+            });
   }
 
   final long itemNumber() {

@@ -1,12 +1,12 @@
 package io.santoku.engine;
 
-import java.util.ArrayDeque;
-import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.lock.PartitionLocks;
-import java.util.Queue;
+import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
+import java.util.ArrayDeque;
+import java.util.Queue;
 
 /// Offers everything in a store to the allocator's evacuation, in short transactions: a segment of
 /// a table, and then, a little at a time, each paged collection that it holds.
@@ -40,7 +40,8 @@ final class CompactionWalk {
     transaction.beginOn(partition, false);
     try {
       KeyTable table = transaction.access(next.database, partition);
-      boolean isStillThere = table != null && table.contains(next.hash, next.record) && Records.isPaged(next.record);
+      boolean isStillThere =
+          table != null && table.contains(next.hash, next.record) && Records.isPaged(next.record);
       cursor = isStillThere ? relocateSomeOf(next.record) : 0;
     } finally {
       transaction.commit();

@@ -4,12 +4,13 @@ import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import static io.santoku.engine.lock.PartitionLocks.PARTITION_BITS;
 
 import io.santoku.engine.effect.Effects;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// What a running [Transaction] can do with whole databases. All but [#scan] need every lock.
@@ -100,7 +101,7 @@ public final class Databases {
   /// Shows `visitor` about `wanted` keys, or the rest of the cursor's partition, and returns the
   /// next cursor. A scan starts and ends at zero, and shows a key that exists throughout exactly
   /// once, however the tables change in between.
-  public long scan(int database, long cursor, int wanted, Consumer<Slice> visitor) {
+  public long scan(int database, long cursor, int wanted, BiConsumer<Slice, ValueType> visitor) {
     int partition = partitionOf(cursor);
     KeyTable table = transaction.access(database, partition);
     int position = 0;
@@ -113,7 +114,7 @@ public final class Databases {
       records.prefetch();
       for (int i = 0; i < records.size(); i++) {
         if (!transaction.hasExpired(records.get(i))) {
-          visitor.accept(keyOf(records.get(i)));
+          visitor.accept(keyOf(records.get(i)), Records.type(records.get(i)));
         }
       }
     }

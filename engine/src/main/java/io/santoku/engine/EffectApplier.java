@@ -1,11 +1,10 @@
 package io.santoku.engine;
 
-import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.effect.ValueType;
-
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.Effects;
+import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Prefetcher;
@@ -122,12 +121,14 @@ public final class EffectApplier implements AutoCloseable {
     }
 
     @Override
-    public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice all, long deadline) {
+    public void putCollection(
+        Cause cause, int database, Slice key, ValueType type, Slice all, long deadline) {
       items.putCollection(find(database, key), type, all, deadline, cause);
     }
 
     @Override
-    public void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
+    public void changeItems(
+        Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
       items.changeItems(find(database, key), type, change, bytes, cause);
     }
 

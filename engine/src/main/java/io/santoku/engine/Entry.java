@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /// A reusable handle on one key, present or not, inside a running [Transaction].
 ///
 /// Every change to a key goes through here, or through a [CollectionValue] opened on it. Those emit
-/// effects, record undo and count memory. A change that throws [MemoryExhaustedException] has changed nothing.
+/// effects, record undo and count memory. A change that throws [MemoryExhaustedException] has
+/// changed nothing.
 ///
 /// A handle is good until its transaction ends or its key is changed through another handle. The
 /// bytes of the key must stay where they are for as long.
@@ -156,7 +157,8 @@ public final class Entry {
   /// Makes the key a string with these bytes, which must not be its own, and this deadline.
   public void setString(Slice bytes, long deadline, Cause cause) {
     Effects effects = prepareChange(bytes.length());
-    if (holds(ValueType.STRING) && mayChangeInPlace()
+    if (holds(ValueType.STRING)
+        && mayChangeInPlace()
         && Records.fitsDeadline(record, deadline)
         && Records.tryResizeValue(record, bytes.length())) {
       Memory.copy(bytes.address(), Records.value(record), bytes.length());
@@ -361,7 +363,8 @@ public final class Entry {
     if (valueLength > MAX_STRING_BYTES) {
       throw new IllegalArgumentException("string of " + valueLength + " bytes");
     }
-    return stamped(Records.create(blocks, key.address(), key.length(), type, valueLength, deadline));
+    return stamped(
+        Records.create(blocks, key.address(), key.length(), type, valueLength, deadline));
   }
 
   private long stamped(long created) {

@@ -1,13 +1,12 @@
 package io.santoku.engine;
 
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.table.Records;
-
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
+import io.santoku.engine.table.Records;
 
 /// Deletes the keys and hash fields whose deadlines have passed, whether or not anybody reads them.
 final class Expirer implements AutoCloseable {

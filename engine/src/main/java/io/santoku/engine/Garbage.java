@@ -1,15 +1,14 @@
 package io.santoku.engine;
 
 import io.santoku.engine.item.PagedItems;
-
 import io.santoku.engine.table.KeyTable;
-import io.santoku.engine.table.TableWorkspace;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/// Flushed tables and large deleted collections, freed a little at a time and outside every lock. Thread-safe.
+/// Flushed tables and large deleted collections, freed a little at a time and outside every lock.
+/// Thread-safe.
 ///
 /// The housekeeper normally does the work. If it falls behind, writers help, each freeing far more
 /// than it adds, so a client that fills and flushes cannot make this grow without bound.
@@ -86,6 +85,7 @@ final class Garbage {
   }
 
   private void notePile() {
-    piledUp = keys.get() > KEYS_BEFORE_WRITERS_HELP || collectionBytes.get() > BYTES_BEFORE_WRITERS_HELP;
+    piledUp =
+        keys.get() > KEYS_BEFORE_WRITERS_HELP || collectionBytes.get() > BYTES_BEFORE_WRITERS_HELP;
   }
 }

@@ -1,10 +1,10 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.item.Items;
-import io.santoku.engine.table.Records;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
 
 /// Fields with values, each of which may have a deadline.
 ///
@@ -85,11 +85,13 @@ public final class HashValue extends CollectionValue {
 
   /// As [SetValue#scan].
   public long scan(long cursor, Runnable visitor) {
-    return scanNames(cursor, () -> {
-      if (isLive()) {
-        visitor.run();
-      }
-    });
+    return scanNames(
+        cursor,
+        () -> {
+          if (isLive()) {
+            visitor.run();
+          }
+        });
   }
 
   /// Goes to any field, each about as likely as the others.

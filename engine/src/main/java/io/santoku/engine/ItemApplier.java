@@ -1,14 +1,14 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
-import java.util.EnumMap;
 import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.item.Items;
 import io.santoku.engine.effect.MalformedDataException;
-import java.util.Map;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Slice;
+import java.util.EnumMap;
+import java.util.Map;
 
 /// Applies stored changes to collections. A change that does not fit the key, as after damage was
 /// skipped, is made as nearly as it can be.

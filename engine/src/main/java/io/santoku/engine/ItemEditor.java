@@ -2,19 +2,19 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
-import java.util.EnumSet;
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.item.ItemForm;
-import io.santoku.engine.item.Items;
-import io.santoku.engine.memory.MemoryExhaustedException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.santoku.engine.item.PackedItems;
-import io.santoku.engine.item.PagedItems;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.effect.Varints;
+import io.santoku.engine.item.ItemForm;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import java.util.EnumSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Makes every change to a collection of one type, and sees to all that follows from it: the packed
 /// or paged form, effects, undo, the count of memory, and a running [Capture].
@@ -198,7 +198,9 @@ final class ItemEditor {
       isPaged = false; // The root changes hands.
       WholeCollections.adopt(transaction, target, paged, deadline, cause);
     } else {
-      staged.wrap(draftHome.address() + PackedItems.HEADER_BYTES, draftHome.length() - PackedItems.HEADER_BYTES);
+      staged.wrap(
+          draftHome.address() + PackedItems.HEADER_BYTES,
+          draftHome.length() - PackedItems.HEADER_BYTES);
       WholeCollections.put(transaction, target, type, staged, deadline, cause);
     }
     close();
@@ -224,7 +226,13 @@ final class ItemEditor {
   private void emit(@Nullable Effects effects, ItemChange change, Cause cause) {
     if (effects != null && entry != null) {
       staged.wrap(staging.address(), staging.length());
-      effects.changeItems(announced.add(cause) ? cause : Cause.NONE, entry.databaseNumber(), entry.key(), type, change, staged);
+      effects.changeItems(
+          announced.add(cause) ? cause : Cause.NONE,
+          entry.databaseNumber(),
+          entry.key(),
+          type,
+          change,
+          staged);
     }
     staging.clear(KEPT_STAGING_BYTES);
   }
@@ -290,7 +298,9 @@ final class ItemEditor {
     bytesBefore = PagedItems.bytes(paged.root());
     UndoLog undoLog = transaction.undoLog();
     if (undoLog != null && entry != null) {
-      var change = new PageChange(transaction, store.databases[entry.databaseNumber()], entry.table(), paged.root());
+      var change =
+          new PageChange(
+              transaction, store.databases[entry.databaseNumber()], entry.table(), paged.root());
       undoLog.add(change);
       paged.setUndo(change);
     }

@@ -1,9 +1,9 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
-import java.util.Objects;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import java.util.Objects;
 
 /// A list of elements.
 public final class ListValue extends OrderedValue {

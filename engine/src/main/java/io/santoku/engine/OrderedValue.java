@@ -1,12 +1,13 @@
 package io.santoku.engine;
 
-import java.util.Objects;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import java.util.Objects;
 
-/// A collection whose items have ranks, from zero. Going to a rank takes logarithmic time, and a step
-/// from there constant time.
-public abstract sealed class OrderedValue extends CollectionValue permits ListValue, SortedSetValue, StreamItems {
+/// A collection whose items have ranks, from zero. Going to a rank takes logarithmic time, and a
+/// step from there constant time.
+public abstract sealed class OrderedValue extends CollectionValue
+    permits ListValue, SortedSetValue, StreamItems {
   OrderedValue(Transaction transaction, ValueType type) {
     super(transaction, type);
   }

@@ -1,14 +1,14 @@
 package io.santoku.engine;
 
-import java.util.ArrayList;
-import io.santoku.engine.table.KeyTable;
-import java.util.List;
-import io.santoku.engine.memory.Memory;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.item.Pages;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.table.KeyTable;
+import java.util.ArrayList;
+import java.util.List;
 
-/// An undoable change to a paged collection: the bytes that it overwrote, and the blocks that it took
-/// and gave up. Putting those back needs no memory.
+/// An undoable change to a paged collection: the bytes that it overwrote, and the blocks that it
+/// took and gave up. Putting those back needs no memory.
 final class PageChange implements UndoLog.Change, Pages.Undo {
   private record Block(long address, int size) {}
 

@@ -1,11 +1,11 @@
 package io.santoku.engine;
 
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.ItemForm;
 import io.santoku.engine.item.Items;
-import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
 
 /// One thread's way to make and dispose of whole paged collections that no key holds.
 final class PagedValues {
@@ -48,7 +48,9 @@ final class PagedValues {
   long copyOf(Slice items, ValueType type) {
     long root = copy.create(type).root();
     try {
-      for (long item = items.address(); item < items.address() + items.length(); item += Items.size(item)) {
+      for (long item = items.address();
+          item < items.address() + items.length();
+          item += Items.size(item)) {
         add(item);
       }
     } catch (MemoryExhaustedException full) {

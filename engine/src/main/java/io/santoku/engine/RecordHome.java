@@ -1,9 +1,9 @@
 package io.santoku.engine;
 
-import io.santoku.engine.memory.Memory;
-import io.santoku.engine.item.PackedItems;
-import io.santoku.engine.table.Records;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.table.Records;
 
 /// A packed collection's bytes, as the value of a key.
 final class RecordHome implements PackedItems.Home {

@@ -1,9 +1,9 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.Items;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
 
 /// A set of members.
 public final class SetValue extends CollectionValue {
@@ -36,9 +36,9 @@ public final class SetValue extends CollectionValue {
     return editor.remove(Items.NO_NUMBER, member, cause);
   }
 
-  /// Goes to each of a few members in turn and runs `visitor`, which must not move or change anything.
-  /// Returns the next cursor; a scan starts and ends at zero, and shows every member that is there
-  /// throughout at least once.
+  /// Goes to each of a few members in turn and runs `visitor`, which must not move or change
+  /// anything. Returns the next cursor; a scan starts and ends at zero, and shows every member that
+  /// is there throughout at least once.
   public long scan(long cursor, Runnable visitor) {
     return scanNames(cursor, visitor);
   }

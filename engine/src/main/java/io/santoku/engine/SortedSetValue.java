@@ -1,10 +1,10 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.item.Items;
-import java.util.Objects;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Slice;
+import java.util.Objects;
 
 /// Members with scores, in the order of the scores and then of the members' bytes.
 ///
@@ -73,9 +73,9 @@ public final class SortedSetValue extends OrderedValue {
     }
   }
 
-  /// Goes to each of a few members in turn and runs `visitor`, which must not move or change anything.
-  /// Returns the next cursor; a scan starts and ends at zero, and shows every member that is there
-  /// throughout at least once.
+  /// Goes to each of a few members in turn and runs `visitor`, which must not move or change
+  /// anything. Returns the next cursor; a scan starts and ends at zero, and shows every member that
+  /// is there throughout at least once.
   public long scan(long cursor, Runnable visitor) {
     return scanNames(cursor, visitor);
   }

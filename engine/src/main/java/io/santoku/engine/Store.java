@@ -1,12 +1,11 @@
 package io.santoku.engine;
 
-import io.santoku.engine.item.Encodings;
-
 import io.santoku.engine.effect.Journal;
+import io.santoku.engine.item.Encodings;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Allocator;
-import io.santoku.engine.stats.Counters;
 import io.santoku.engine.memory.KeyHasher;
+import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
 import java.time.InstantSource;
 import java.util.Arrays;

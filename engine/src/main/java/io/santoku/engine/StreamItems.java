@@ -1,14 +1,14 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
 
 /// The storage of a stream: values by key, in the order of the keys.
 ///
 /// A key is a signed number and then a name; the more that numbers differ, the faster a search is.
-/// Whatever a stream consists of is kept in such items, so that the log, snapshots, undo and copying
-/// need know nothing of entries or groups.
+/// Whatever a stream consists of is kept in such items, so that the log, snapshots, undo and
+/// copying need know nothing of entries or groups.
 public final class StreamItems extends OrderedValue {
   public StreamItems(Transaction transaction) {
     super(transaction, ValueType.STREAM);

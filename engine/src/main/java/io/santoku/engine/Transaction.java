@@ -1,12 +1,11 @@
 package io.santoku.engine;
 
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.item.PagedItems;
-
 import io.santoku.engine.effect.Effects;
+import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.lock.Waiter;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Prefetcher;

@@ -41,13 +41,14 @@ final class UndoLog {
 
   /// For an effect that changes nothing: savepoints rely on every effect having a change.
   void addNothing() {
-    add(new Change() {
-      @Override
-      public void keep() {}
+    add(
+        new Change() {
+          @Override
+          public void keep() {}
 
-      @Override
-      public void undo() {}
-    });
+          @Override
+          public void undo() {}
+        });
   }
 
   void keepAll() {

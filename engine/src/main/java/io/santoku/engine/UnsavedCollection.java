@@ -1,15 +1,15 @@
 package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.Items;
 import io.santoku.engine.lock.PartitionLocks;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.table.Records;
-import io.santoku.engine.effect.ValueType;
 
-/// A large collection that a [Capture] is saving a piece at a time, while writers go on changing it.
-/// A writer first saves what it is about to disturb, so nothing is copied but that.
+/// A large collection that a [Capture] is saving a piece at a time, while writers go on changing
+/// it. A writer first saves what it is about to disturb, so nothing is copied but that.
 ///
 /// It is guarded by the lock of [#partition], which follows the collection from key to key. If the
 /// collection is deleted, it is kept until it has been saved.

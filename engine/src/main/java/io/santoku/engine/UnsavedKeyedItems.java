@@ -1,11 +1,11 @@
 package io.santoku.engine;
 
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.item.Items;
-import java.util.function.LongConsumer;
-import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.GrowableBuffer;
+import java.util.function.LongConsumer;
 
 /// An unsaved hash, set, sorted set or stream.
 ///
@@ -72,7 +72,10 @@ final class UnsavedKeyedItems extends UnsavedCollection {
     PagedItems source = scratch.source;
     GrowableBuffer piece = scratch.items();
     long key = nextKey.address();
-    long slot = nextKey.length() == 0 ? source.first() : source.seek(Items.number(key), Items.name(key), Items.nameLength(key));
+    long slot =
+        nextKey.length() == 0
+            ? source.first()
+            : source.seek(Items.number(key), Items.name(key), Items.nameLength(key));
     for (int i = 0; slot != 0 && i < ITEMS_PER_PIECE && piece.length() < BYTES_PER_PIECE; i++) {
       appendUnlessChanged(slot, piece, scratch);
       slot = source.next();
@@ -108,7 +111,8 @@ final class UnsavedKeyedItems extends UnsavedCollection {
     return changedKeys != 0 && scratch.changed.wrap(changedKeys).findKeyOf(slot) != 0;
   }
 
-  private static long appendKey(long number, long slot, GrowableBuffer buffer, CaptureScratch scratch) {
+  private static long appendKey(
+      long number, long slot, GrowableBuffer buffer, CaptureScratch scratch) {
     return Items.append(buffer, number, Items.name(slot, scratch.key), scratch.value.wrap(0, 0));
   }
 }

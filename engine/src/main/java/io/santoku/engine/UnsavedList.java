@@ -1,15 +1,15 @@
 package io.santoku.engine;
 
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.effect.Varints;
+import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.GrowableBuffer;
 
 /// An unsaved list.
 ///
-/// Its unsaved elements are always one unbroken range. A writer that would break it first saves from
-/// the nearer end of the range up to its change: little at the ends of the list, and in the middle no
-/// more than Redis has to walk.
+/// Its unsaved elements are always one unbroken range. A writer that would break it first saves
+/// from the nearer end of the range up to its change: little at the ends of the list, and in the
+/// middle no more than Redis has to walk.
 final class UnsavedList extends UnsavedCollection {
   /// The ranks that the range has now.
   private long from;
@@ -67,7 +67,9 @@ final class UnsavedList extends UnsavedCollection {
     GrowableBuffer piece = scratch.items();
     long limit = Math.min(to - from, ITEMS_PER_PIECE);
     long count = 0;
-    for (long slot = source.seek(start); count < limit && piece.length() < BYTES_PER_PIECE; count++) {
+    for (long slot = source.seek(start);
+        count < limit && piece.length() < BYTES_PER_PIECE;
+        count++) {
       long rank = savedBefore + (direction > 0 ? count : 0);
       Varints.put(piece.extend(Varints.size(rank)), rank);
       append(slot, piece);

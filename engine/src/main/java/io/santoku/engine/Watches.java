@@ -1,14 +1,13 @@
 package io.santoku.engine;
 
-import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.effect.ValueType;
-
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import static io.santoku.engine.lock.PartitionLocks.partitionOf;
 
 import io.santoku.engine.Watcher.Watch;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
+import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
@@ -74,12 +73,14 @@ final class Watches implements Effects {
   }
 
   @Override
-  public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
+  public void putCollection(
+      Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
     changed(database, key);
   }
 
   @Override
-  public void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
+  public void changeItems(
+      Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
     changed(database, key);
   }
 

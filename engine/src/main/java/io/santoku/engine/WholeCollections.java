@@ -2,19 +2,19 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
-import io.santoku.engine.item.Encodings;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.item.ItemForm;
-import io.santoku.engine.item.Items;
-import io.santoku.engine.memory.Memory;
-import io.santoku.engine.memory.MemoryExhaustedException;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.item.PackedItems;
-import io.santoku.engine.item.PagedItems;
-import io.santoku.engine.table.Records;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.Encodings;
+import io.santoku.engine.item.ItemForm;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
+import org.jspecify.annotations.Nullable;
 
 /// Replaces whatever a key holds with a whole collection, in one change and one effect.
 final class WholeCollections {
@@ -22,7 +22,13 @@ final class WholeCollections {
 
   /// From a run of items, which are checked, as they may have come from a file. With none, the key
   /// holds an empty collection for a snapshot's later effects to fill.
-  static void put(Transaction transaction, Entry target, ValueType type, Slice items, long deadline, Cause cause) {
+  static void put(
+      Transaction transaction,
+      Entry target,
+      ValueType type,
+      Slice items,
+      long deadline,
+      Cause cause) {
     int header = packedHeader(items, type, transaction.store().encodings());
     Effects effects = target.prepareChange(items.length());
     if (header == 0) {
@@ -30,14 +36,16 @@ final class WholeCollections {
     } else {
       long created = target.create(type, PackedItems.HEADER_BYTES + items.length(), deadline);
       Memory.putShort(Records.value(created), header);
-      Memory.copy(items.address(), Records.value(created) + PackedItems.HEADER_BYTES, items.length());
+      Memory.copy(
+          items.address(), Records.value(created) + PackedItems.HEADER_BYTES, items.length());
       target.install(created, false, false);
     }
     finish(effects, target, items, cause);
   }
 
   /// From a paged collection that no key holds. If that fails, the collection is disposed of.
-  static void adopt(Transaction transaction, Entry target, PagedItems paged, long deadline, Cause cause) {
+  static void adopt(
+      Transaction transaction, Entry target, PagedItems paged, long deadline, Cause cause) {
     try (var items = new GrowableBuffer(transaction.store().allocator)) {
       Effects effects;
       try {
@@ -66,7 +74,8 @@ final class WholeCollections {
   private static void finish(@Nullable Effects effects, Entry target, Slice items, Cause cause) {
     target.keepFieldsDue();
     if (effects != null) {
-      effects.putCollection(cause, target.databaseNumber(), target.key(), target.type(), items, target.deadline());
+      effects.putCollection(
+          cause, target.databaseNumber(), target.key(), target.type(), items, target.deadline());
     }
   }
 

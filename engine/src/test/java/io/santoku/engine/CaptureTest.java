@@ -1,14 +1,11 @@
 package io.santoku.engine;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.santoku.engine.effect.ValueType;
-
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.PartitionLocks;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +14,8 @@ import java.util.Random;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /// A capture shows its first moment, whatever happens between its steps.
 class CaptureTest extends StoreFixture {

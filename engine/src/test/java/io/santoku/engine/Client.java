@@ -80,7 +80,7 @@ public final class Client implements AutoCloseable {
     run(() -> {
       long cursor = 0;
       do {
-        cursor = databases.scan(database, cursor, 3, key -> keys.add(key.toString()));
+        cursor = databases.scan(database, cursor, 3, (key, _) -> keys.add(key.toString()));
       } while (cursor != 0);
     });
     return keys;

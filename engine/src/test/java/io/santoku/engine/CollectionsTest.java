@@ -1,25 +1,26 @@
 package io.santoku.engine;
 
-import java.util.ArrayList;
-import io.santoku.engine.effect.Cause;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.santoku.engine.memory.MemoryExhaustedException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import io.santoku.engine.memory.Slice;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.santoku.engine.effect.ValueType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Every type of collection against a plain model, from empty to many pages and back.
 class CollectionsTest extends StoreFixture {
@@ -53,7 +54,8 @@ class CollectionsTest extends StoreFixture {
       assertThatTheModelMatches();
     }
     assertThat(store.usedBytes()).isLessThan(grownBytes / 3);
-    client.run(() -> assertThat(store.usedBytes() - client.find("key").footprintBytes()).isBetween(0L, 200L));
+    client.run(() ->
+        assertThat(store.usedBytes() - client.find("key").footprintBytes()).isBetween(0L, 200L));
     client.delete("key");
     assertThat(store.usedBytes()).isZero();
   }
@@ -66,7 +68,9 @@ class CollectionsTest extends StoreFixture {
     assertThat(store.keysAwaitingRelease()).isEqualTo(1);
     keepHouseAfter(Duration.ZERO);
     assertThat(store.keysAwaitingRelease()).isZero();
-    assertThat(allocator.allocatedBytes()).isLessThan(allocated / 2);
+    keeper.tick();
+    transaction.trim();
+    assertThat(allocator.allocatedBytes()).isLessThan(allocated / 10);
   }
 
   @ForEachType
@@ -163,7 +167,9 @@ class CollectionsTest extends StoreFixture {
         cursor = set.scan(cursor, () -> seen.add(set.name().toString()));
         for (int i = 0; i < 300; i++) {
           Slice passing = client.texts.of("passing" + (step % 10 * 300 + i));
-          assertThat(step % 20 < 10 ? set.add(passing, Cause.SADD) : set.remove(passing, Cause.SREM)).isTrue();
+          assertThat(
+                  step % 20 < 10 ? set.add(passing, Cause.SADD) : set.remove(passing, Cause.SREM))
+              .isTrue();
         }
         step++;
       } while (cursor != 0);
@@ -189,8 +195,10 @@ class CollectionsTest extends StoreFixture {
   void aSmallSetOfIntegersIsInTheirOrder() {
     client.run(() -> {
       var set = new SetValue(transaction).open(client.find("key"));
-      Stream.of("10", "-2", "9", "0", "-30", "x", "1").forEach(member -> set.add(client.texts.of(member), Cause.SADD));
-      assertThat(Contents.walk(set, () -> set.name().toString())).containsExactly("-30", "-2", "0", "9", "10", "x", "1");
+      Stream.of("10", "-2", "9", "0", "-30", "x", "1")
+          .forEach(member -> set.add(client.texts.of(member), Cause.SADD));
+      assertThat(Contents.walk(set, () -> set.name().toString()))
+          .containsExactly("-30", "-2", "0", "9", "10", "x", "1");
     });
   }
 
@@ -201,12 +209,14 @@ class CollectionsTest extends StoreFixture {
     List<String> elements = IntStream.range(0, size).mapToObj(Integer::toString).toList();
     client.run(() -> {
       try (ListValue draft = new ListValue(transaction).draft()) {
-        elements.forEach(element -> draft.insert(draft.size(), client.texts.of(element), Cause.NONE));
+        elements.forEach(
+            element -> draft.insert(draft.size(), client.texts.of(element), Cause.NONE));
         assertThat(client.find("key").value()).hasToString("old");
         draft.storeAs(client.find("key"), 1L << 46, Cause.SORTSTORE);
       }
     });
-    assertThat(client.data().get(KEY)).isEqualTo(size == 0 ? null : new Model.Stored(elements, 1L << 46));
+    assertThat(client.data().get(KEY))
+        .isEqualTo(size == 0 ? null : new Model.Stored(elements, 1L << 46));
   }
 
   @Test
@@ -214,7 +224,8 @@ class CollectionsTest extends StoreFixture {
     changes.changeItems(KEY, ValueType.SET, 3, 10, 0);
     client.run(() -> {
       assertThatThrownBy(client.find("key")::value).isInstanceOf(WrongTypeException.class);
-      assertThatThrownBy(() -> new HashValue(transaction).open(client.find("key"))).isInstanceOf(WrongTypeException.class);
+      assertThatThrownBy(() -> new HashValue(transaction).open(client.find("key")))
+          .isInstanceOf(WrongTypeException.class);
     });
     assertThatTheModelMatches();
   }

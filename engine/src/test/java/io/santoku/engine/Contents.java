@@ -1,14 +1,15 @@
 package io.santoku.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.engine.effect.ValueType;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import io.santoku.engine.effect.ValueType;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
 
 /// Reads a whole value into the form that a [Model] gives it.
 final class Contents {
@@ -22,9 +23,24 @@ final class Contents {
         yield walk(list, () -> list.name().toString());
       }
       case SET -> keyed(entry, new SetValue(transaction).open(entry), _ -> 0, _ -> "");
-      case HASH -> keyed(entry, new HashValue(transaction).open(entry), HashValue::deadline, hash -> hash.value().toString());
-      case SORTED_SET -> keyed(entry, new SortedSetValue(transaction).open(entry), set -> Double.doubleToRawLongBits(set.score()), _ -> "");
-      case STREAM -> keyed(entry, new StreamItems(transaction).open(entry), StreamItems::number, items -> items.value().toString());
+      case HASH ->
+          keyed(
+              entry,
+              new HashValue(transaction).open(entry),
+              HashValue::deadline,
+              hash -> hash.value().toString());
+      case SORTED_SET ->
+          keyed(
+              entry,
+              new SortedSetValue(transaction).open(entry),
+              set -> Double.doubleToRawLongBits(set.score()),
+              _ -> "");
+      case STREAM ->
+          keyed(
+              entry,
+              new StreamItems(transaction).open(entry),
+              StreamItems::number,
+              items -> items.value().toString());
     };
   }
 
@@ -37,15 +53,25 @@ final class Contents {
     return all;
   }
 
-  private static <T extends CollectionValue> Model.Keyed keyed(Entry entry, T collection, ToLongFunction<T> number, Function<T, String> value) {
+  private static <T extends CollectionValue> Model.Keyed keyed(
+      Entry entry, T collection, ToLongFunction<T> number, Function<T, String> value) {
     ValueType type = entry.type();
-    List<Model.Item> items = walk(collection, () -> new Model.Item(number.applyAsLong(collection), collection.name().toString(), value.apply(collection)));
+    List<Model.Item> items =
+        walk(
+            collection,
+            () ->
+                new Model.Item(
+                    number.applyAsLong(collection),
+                    collection.name().toString(),
+                    value.apply(collection)));
     if (type.isOrdered()) {
-      Comparator<Model.Item> byNumber = type == ValueType.STREAM
-          ? Comparator.comparingLong(Model.Item::number)
-          : Comparator.comparingDouble(item -> Double.longBitsToDouble(item.number()));
+      Comparator<Model.Item> byNumber =
+          type == ValueType.STREAM
+              ? Comparator.comparingLong(Model.Item::number)
+              : Comparator.comparingDouble(item -> Double.longBitsToDouble(item.number()));
       assertThat(items).isSortedAccordingTo(byNumber.thenComparing(Model.Item::name));
     }
-    return new Model.Keyed(type, items.stream().collect(Collectors.toMap(item -> item.keyIn(type), item -> item)));
+    return new Model.Keyed(
+        type, items.stream().collect(Collectors.toMap(item -> item.keyIn(type), item -> item)));
   }
 }

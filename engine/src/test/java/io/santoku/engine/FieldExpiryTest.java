@@ -1,13 +1,14 @@
 package io.santoku.engine;
 
+import static io.santoku.engine.table.Records.NO_DEADLINE;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.santoku.engine.effect.Cause;
 import java.time.Duration;
 import java.util.stream.IntStream;
-import static io.santoku.engine.table.Records.NO_DEADLINE;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /// Hash fields expire on time, whether or not anybody reads them.
 class FieldExpiryTest extends StoreFixture {
@@ -38,11 +39,14 @@ class FieldExpiryTest extends StoreFixture {
 
     client.run(() -> {
       hash.open(client.find("key"));
-      assertThat(Contents.walk(hash, () -> hash.value().toString())).hasSize(fields / 2).containsOnly("late");
+      assertThat(Contents.walk(hash, () -> hash.value().toString()))
+          .hasSize(fields / 2)
+          .containsOnly("late");
       assertThat(hash.find(client.texts.of("0"))).isFalse();
       assertThat(hash.random() ? hash.value() : null).hasToString("late");
       assertThat(hash.remove(client.texts.of("0"), Cause.HDEL)).isFalse();
-      assertThat(hash.put(client.texts.of("0"), client.texts.of("new"), NO_DEADLINE, Cause.HSET)).isTrue();
+      assertThat(hash.put(client.texts.of("0"), client.texts.of("new"), NO_DEADLINE, Cause.HSET))
+          .isTrue();
     });
     assertThat(store.counters().total(StoreCounter.EXPIRED_FIELDS)).isZero();
   }
@@ -63,7 +67,11 @@ class FieldExpiryTest extends StoreFixture {
     client.run(() -> {
       hash.open(client.find(key));
       for (int i = 0; i < fields; i++) {
-        hash.put(client.texts.of(Integer.toString(i)), client.texts.of(i % 2 == 0 ? "soon" : "late"), clock.millis() + 1000L * (1 + i % 2), Cause.HEXPIRE);
+        hash.put(
+            client.texts.of(Integer.toString(i)),
+            client.texts.of(i % 2 == 0 ? "soon" : "late"),
+            clock.millis() + 1000L * (1 + i % 2),
+            Cause.HEXPIRE);
       }
     });
   }

@@ -1,17 +1,18 @@
 package io.santoku.engine;
 
-import java.util.ArrayList;
+import static io.santoku.engine.table.Records.NO_DEADLINE;
+
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
-import java.util.HashMap;
 import io.santoku.engine.effect.ItemChange;
-import io.santoku.engine.item.Items;
-import java.util.List;
-import java.util.Map;
-import static io.santoku.engine.table.Records.NO_DEADLINE;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Slice;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /// A store's data as plain maps and lists, changed by effects.
 public final class Model implements Effects {
@@ -52,11 +53,16 @@ public final class Model implements Effects {
   /// The list at a key, to be changed. It is created if need be.
   @SuppressWarnings("unchecked")
   List<String> list(Key key) {
-    return (List<String>) data.computeIfAbsent(key, _ -> new Stored(new ArrayList<>(), NO_DEADLINE)).value;
+    return (List<String>)
+        data.computeIfAbsent(key, _ -> new Stored(new ArrayList<>(), NO_DEADLINE)).value;
   }
 
   Map<String, Item> items(Key key, ValueType type) {
-    return ((Keyed) data.computeIfAbsent(key, _ -> new Stored(new Keyed(type, new HashMap<>()), NO_DEADLINE)).value).items;
+    return ((Keyed)
+            data.computeIfAbsent(
+                    key, _ -> new Stored(new Keyed(type, new HashMap<>()), NO_DEADLINE))
+                .value)
+        .items;
   }
 
   void remove(Key key) {
@@ -78,7 +84,8 @@ public final class Model implements Effects {
   }
 
   @Override
-  public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
+  public void putCollection(
+      Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
     var elements = new ArrayList<String>();
     var keyed = new HashMap<String, Item>();
     for (VarintReader input = readerOf(items); input.remaining() > 0; ) {
@@ -86,11 +93,14 @@ public final class Model implements Effects {
       elements.add(item.name);
       keyed.put(item.keyIn(type), item);
     }
-    data.put(key(database, key), new Stored(type == ValueType.LIST ? elements : new Keyed(type, keyed), deadline));
+    data.put(
+        key(database, key),
+        new Stored(type == ValueType.LIST ? elements : new Keyed(type, keyed), deadline));
   }
 
   @Override
-  public void changeItems(Cause cause, int database, Slice name, ValueType type, ItemChange change, Slice bytes) {
+  public void changeItems(
+      Cause cause, int database, Slice name, ValueType type, ItemChange change, Slice bytes) {
     Key key = key(database, name);
     for (VarintReader input = readerOf(bytes); input.remaining() > 0; ) {
       switch (change) {

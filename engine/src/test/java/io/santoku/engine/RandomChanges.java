@@ -1,10 +1,9 @@
 package io.santoku.engine;
 
-import io.santoku.engine.effect.ValueType;
-
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.testing.Texts;
 import java.util.Map;
@@ -56,12 +55,16 @@ public final class RandomChanges {
       client.swap(database, other);
       model.swap(database, other);
     } else if (choice < 200 || !entry.exists()) {
-      ValueType type = entry.exists() && choice > 30 ? entry.type() : ValueType.of(entry.exists() ? 0 : Math.max(random.nextInt(-2, 6), 0));
+      ValueType type =
+          entry.exists() && choice > 30
+              ? entry.type()
+              : ValueType.of(entry.exists() ? 0 : Math.max(random.nextInt(-2, 6), 0));
       if (type == ValueType.STRING) {
         write(entry, database, key);
       } else {
         int size = random.nextInt(30) == 0 ? 600 : 6;
-        changeItems(new Model.Key(database, key.toString()), type, size, 2 * size, random.nextInt(60));
+        changeItems(
+            new Model.Key(database, key.toString()), type, size, 2 * size, random.nextInt(60));
       }
     } else if (choice < 260) {
       long deadline = randomDeadline();

@@ -1,10 +1,11 @@
 package io.santoku.engine;
 
-import io.santoku.engine.effect.Cause;
-import java.util.Random;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import java.util.Random;
 
 /// Makes the same random changes to a collection and to a [Model], the store first.
 final class RandomItemChanges {
@@ -77,7 +78,8 @@ final class RandomItemChanges {
         switch (type) {
           case SET -> set.add(name, Cause.SADD);
           case HASH -> hash.put(name, value, item.number(), Cause.HSET);
-          case SORTED_SET -> sortedSet.put(name, Double.longBitsToDouble(item.number()), Cause.ZADD);
+          case SORTED_SET ->
+              sortedSet.put(name, Double.longBitsToDouble(item.number()), Cause.ZADD);
           default -> stream.put(item.number(), name, value, Cause.XADD);
         };
     assertThat(wasNew).isEqualTo(model.items(key, type).put(item.keyIn(type), item) == null);
@@ -99,8 +101,14 @@ final class RandomItemChanges {
     int index = random.nextInt(names);
     return switch (type) {
       case SET -> new Model.Item(0, name(index), "");
-      case HASH -> new Model.Item(random.nextInt(3) == 0 ? (1L << 46) + random.nextInt(3) : 0, name(index), value());
-      case SORTED_SET -> new Model.Item(Double.doubleToRawLongBits(random.nextInt(-3, random.nextBoolean() ? 3 : 9999) / 2.0), name(index), "");
+      case HASH ->
+          new Model.Item(
+              random.nextInt(3) == 0 ? (1L << 46) + random.nextInt(3) : 0, name(index), value());
+      case SORTED_SET ->
+          new Model.Item(
+              Double.doubleToRawLongBits(random.nextInt(-3, random.nextBoolean() ? 3 : 9999) / 2.0),
+              name(index),
+              "");
       default -> new Model.Item(index % 101 - 50, name(index), value());
     };
   }

@@ -38,7 +38,10 @@ final class FileTally implements RecordReader.Visitor {
       if (effect.kind() == EffectKind.FLUSH) {
         flushed.add(effect.database());
       } else {
-        puts += effect.kind() == EffectKind.PUT_STRING || effect.kind() == EffectKind.PUT_COLLECTION ? 1 : 0;
+        puts +=
+            effect.kind() == EffectKind.PUT_STRING || effect.kind() == EffectKind.PUT_COLLECTION
+                ? 1
+                : 0;
         databasesNeeded = Math.max(databasesNeeded, effect.highestDatabase() + 1);
       }
     }

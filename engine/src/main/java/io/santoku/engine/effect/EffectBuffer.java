@@ -80,7 +80,8 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   }
 
   @Override
-  public void putCollection(Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
+  public void putCollection(
+      Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
     reserve((long) key.length() + items.length());
     long at = begin(EffectKind.PUT_COLLECTION, cause, database, deadline, key);
     at = Varints.put(at, items.length() + 1L);
@@ -90,7 +91,8 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   }
 
   @Override
-  public void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
+  public void changeItems(
+      Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes) {
     long number = change.numberWith(type);
     reserve((long) key.length() + bytes.length());
     if (cause != Cause.NONE || !isOpenFor(database, key, number)) {
@@ -102,7 +104,9 @@ public final class EffectBuffer implements Effects, AutoCloseable {
       end(at, key);
     }
     buffer.append(bytes.address(), bytes.length());
-    Varints.putPadded(buffer.address() + openKey - Varints.PADDED_BYTES, buffer.length() - openKey - openKeyLength);
+    Varints.putPadded(
+        buffer.address() + openKey - Varints.PADDED_BYTES,
+        buffer.length() - openKey - openKeyLength);
   }
 
   @Override

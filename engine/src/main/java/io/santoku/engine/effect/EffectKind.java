@@ -37,7 +37,8 @@ public enum EffectKind {
 
   public boolean changesOneKey() {
     return switch (this) {
-      case PUT_STRING, WRITE_RANGE, SET_DEADLINE, DELETE, PUT_COLLECTION, CHANGE_ITEMS, NOTE -> true;
+      case PUT_STRING, WRITE_RANGE, SET_DEADLINE, DELETE, PUT_COLLECTION, CHANGE_ITEMS, NOTE ->
+          true;
       case MOVE, COPY, SWAP, FLUSH -> false;
     };
   }

@@ -56,7 +56,8 @@ public final class EffectReader {
 
   /// Whether it gives a key all of its value, or an empty string for [Effects#writeRange] to fill.
   public boolean putsWholeKey() {
-    return kind == EffectKind.PUT_STRING || (kind == EffectKind.PUT_COLLECTION && bytes.length() > 1);
+    return kind == EffectKind.PUT_STRING
+        || (kind == EffectKind.PUT_COLLECTION && bytes.length() > 1);
   }
 
   public int database() {
@@ -86,7 +87,9 @@ public final class EffectReader {
       case PUT_STRING -> target.putString(cause, database, key, bytes, number);
       case WRITE_RANGE -> target.writeRange(cause, database, key, (int) number, bytes);
       case PUT_COLLECTION -> sendCollectionTo(target);
-      case CHANGE_ITEMS -> target.changeItems(cause, database, key, ItemChange.typeOf(number), ItemChange.changeOf(number), bytes);
+      case CHANGE_ITEMS ->
+          target.changeItems(
+              cause, database, key, ItemChange.typeOf(number), ItemChange.changeOf(number), bytes);
       case NOTE -> target.note(cause, database, key);
       case SET_DEADLINE -> target.setDeadline(cause, database, key, number);
       case DELETE -> target.delete(cause, database, key);

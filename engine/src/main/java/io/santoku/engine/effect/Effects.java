@@ -14,10 +14,12 @@ public interface Effects {
   void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes);
 
   /// Makes the key a collection of these items, whatever it was.
-  void putCollection(Cause cause, int database, Slice key, ValueType type, Slice items, long deadline);
+  void putCollection(
+      Cause cause, int database, Slice key, ValueType type, Slice items, long deadline);
 
   /// Changes a collection, which is first created if need be.
-  void changeItems(Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes);
+  void changeItems(
+      Cause cause, int database, Slice key, ValueType type, ItemChange change, Slice bytes);
 
   /// Changes nothing, but gives one more cause for the effects beside it.
   void note(Cause cause, int database, Slice key);

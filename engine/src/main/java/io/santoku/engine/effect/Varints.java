@@ -17,7 +17,8 @@ public final class Varints {
   /// Writes an `int` in [#PADDED_BYTES], so that another can take its place.
   static void putPadded(long address, int number) {
     for (int i = 0; i < PADDED_BYTES; i++) {
-      Memory.putByte(address + i, ((number >>> (7 * i)) & 0x7F) | (i < PADDED_BYTES - 1 ? 0x80 : 0));
+      Memory.putByte(
+          address + i, ((number >>> (7 * i)) & 0x7F) | (i < PADDED_BYTES - 1 ? 0x80 : 0));
     }
   }
 

@@ -61,7 +61,8 @@ final class Branch {
   }
 
   static void insert(Pages pages, long branch, int index, long firstNumber, long size, long child) {
-    pages.move(entry(branch, index), entry(branch, index + 1), (count(branch) - index) * ENTRY_BYTES);
+    pages.move(
+        entry(branch, index), entry(branch, index + 1), (count(branch) - index) * ENTRY_BYTES);
     pages.putLong(firstNumberAt(branch, index), firstNumber);
     pages.putLong(sizeAt(branch, index), size);
     pages.putLong(childAt(branch, index), child);
@@ -69,7 +70,8 @@ final class Branch {
   }
 
   static void remove(Pages pages, long branch, int index) {
-    pages.move(entry(branch, index + 1), entry(branch, index), (count(branch) - index - 1) * ENTRY_BYTES);
+    pages.move(
+        entry(branch, index + 1), entry(branch, index), (count(branch) - index - 1) * ENTRY_BYTES);
     pages.add(branch, -1);
   }
 

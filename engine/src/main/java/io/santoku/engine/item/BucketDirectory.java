@@ -21,7 +21,8 @@ final class BucketDirectory {
   }
 
   long cell(int index) {
-    return Memory.getLong(segmentReference(index >>> SEGMENT_SHIFT)) + (long) (index & (SEGMENT_CELLS - 1)) * Long.BYTES;
+    return Memory.getLong(segmentReference(index >>> SEGMENT_SHIFT))
+        + (long) (index & (SEGMENT_CELLS - 1)) * Long.BYTES;
   }
 
   /// Makes sure that [#add] has a cell to use.
@@ -52,7 +53,9 @@ final class BucketDirectory {
     setField(Root.BUCKET_COUNT, count);
     int cells = field(Root.CELL_COUNT);
     if (cells > SEGMENT_CELLS && count <= cells - SEGMENT_CELLS) {
-      pages.free(Memory.getLong(segmentReference((cells >>> SEGMENT_SHIFT) - 1)), SEGMENT_CELLS * Long.BYTES);
+      pages.free(
+          Memory.getLong(segmentReference((cells >>> SEGMENT_SHIFT) - 1)),
+          SEGMENT_CELLS * Long.BYTES);
       setField(Root.CELL_COUNT, cells - SEGMENT_CELLS);
     }
   }
@@ -73,7 +76,9 @@ final class BucketDirectory {
       pages.relocate(pages.root + Root.SEGMENTS, field(Root.SEGMENT_CAPACITY) * Long.BYTES);
     }
     if (index % SEGMENT_CELLS == 0) {
-      pages.relocate(segmentReference(index >>> SEGMENT_SHIFT), Math.min(field(Root.CELL_COUNT), SEGMENT_CELLS) * Long.BYTES);
+      pages.relocate(
+          segmentReference(index >>> SEGMENT_SHIFT),
+          Math.min(field(Root.CELL_COUNT), SEGMENT_CELLS) * Long.BYTES);
     }
   }
 

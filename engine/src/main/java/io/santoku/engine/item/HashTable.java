@@ -1,11 +1,11 @@
 package io.santoku.engine.item;
 
-import java.util.BitSet;
 import io.santoku.engine.memory.KeyHasher;
-import java.util.function.LongConsumer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import java.util.BitSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongConsumer;
 
 /// A paged collection's slots by name.
 ///
@@ -219,7 +219,8 @@ final class HashTable {
   }
 
   private int placeOf(long hash) {
-    return (int) (((hash ^ (Memory.getInt(pages.root + Root.SALT) * SPREAD)) * SPREAD) >>> Integer.SIZE);
+    return (int)
+        (((hash ^ (Memory.getInt(pages.root + Root.SALT) * SPREAD)) * SPREAD) >>> Integer.SIZE);
   }
 
   private int indexOf(int place) {

@@ -12,7 +12,9 @@ final class IntegerNames {
     long name = Items.name(item);
     int length = Items.nameLength(item);
     int first = length > 0 && isNegative(item) ? 1 : 0;
-    if (length == first || length - first > MAX_DIGITS || (length > 1 && Memory.getByte(name + first) == '0')) {
+    if (length == first
+        || length - first > MAX_DIGITS
+        || (length > 1 && Memory.getByte(name + first) == '0')) {
       return false;
     }
     for (int i = first; i < length; i++) {

@@ -1,10 +1,10 @@
 package io.santoku.engine.item;
 
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.effect.MalformedDataException;
+import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.VarintReader;
 
 /// The layout of an item, which is the same in every collection, in the log and in snapshots.
 ///
@@ -158,7 +158,9 @@ public final class Items {
         }
         item = resolve(slot);
       }
-      if (nameLength(item) == length && endsAlike(name(item), name, length) && Memory.equal(name(item), name, length)) {
+      if (nameLength(item) == length
+          && endsAlike(name(item), name, length)
+          && Memory.equal(name(item), name, length)) {
         return slot;
       }
     }
@@ -204,7 +206,9 @@ public final class Items {
   }
 
   private static int nameOffset(int header, int valueLength) {
-    return afterNameLength(header) + (header & HAS_VALUE) / HAS_VALUE + (valueLength >= LONG_VALUE ? Integer.BYTES : 0);
+    return afterNameLength(header)
+        + (header & HAS_VALUE) / HAS_VALUE
+        + (valueLength >= LONG_VALUE ? Integer.BYTES : 0);
   }
 
   private static int nameLength(long item, int header) {

@@ -1,9 +1,9 @@
 package io.santoku.engine.item;
 
-import java.util.function.LongConsumer;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Memory;
 import java.util.concurrent.ThreadLocalRandom;
-import io.santoku.engine.effect.ValueType;
+import java.util.function.LongConsumer;
 
 /// A small collection, as one run of items inside its key's record.
 ///
@@ -57,11 +57,14 @@ public final class PackedItems implements ItemForm {
   /// What the header becomes as an item is added.
   public static int headerWith(int header, long item, ValueType type) {
     boolean isText = type == ValueType.SET && !IntegerNames.isInteger(item);
-    return (header + 1) | (isText ? HAS_HAD_TEXT : 0) | (Items.number(item) == Items.NO_NUMBER ? 0 : HAS_HAD_NUMBERS);
+    return (header + 1)
+        | (isText ? HAS_HAD_TEXT : 0)
+        | (Items.number(item) == Items.NO_NUMBER ? 0 : HAS_HAD_NUMBERS);
   }
 
   /// Whether a collection with this header and length can take one more item and stay packed.
-  public static boolean accepts(int header, long length, long item, ValueType type, Encodings encodings) {
+  public static boolean accepts(
+      int header, long length, long item, ValueType type, Encodings encodings) {
     int count = header & MAX_COUNT;
     if (count == MAX_COUNT || length + Items.size(item) > MAX_BYTES) {
       return false;
@@ -70,7 +73,8 @@ public final class PackedItems implements ItemForm {
       return count < encodings.integerSetItems();
     }
     Encodings.Packing packing = encodings.packingOf(type);
-    return count < packing.items() && Math.max(Items.nameLength(item), Items.valueLength(item)) <= packing.partBytes();
+    return count < packing.items()
+        && Math.max(Items.nameLength(item), Items.valueLength(item)) <= packing.partBytes();
   }
 
   /// Whether it stays packed with this item, in the place of another or not.

@@ -56,8 +56,8 @@ final class Page {
     }
   }
 
-  /// Puts a slot in at `at`, in the place of `removedBytes`, which is one slot or none. Returns where
-  /// the page now is.
+  /// Puts a slot in at `at`, in the place of `removedBytes`, which is one slot or none. Returns
+  /// where the page now is.
   static long store(Pages pages, long page, long at, int removedBytes, long slot) {
     int size = Items.size(slot);
     int used = usedBytes(page) + size - removedBytes;
@@ -96,7 +96,8 @@ final class Page {
     return joined;
   }
 
-  private static void splice(Pages pages, long page, long target, long at, int removedBytes, int addedBytes, int count) {
+  private static void splice(
+      Pages pages, long page, long target, long at, int removedBytes, int addedBytes, int count) {
     int before = (int) (at - start(page));
     int after = usedBytes(page) - before - removedBytes;
     pages.move(start(page), start(target), before);

@@ -1,14 +1,14 @@
 package io.santoku.engine.item;
 
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.KeyHasher;
-import java.util.function.LongConsumer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.ThreadLocalRandom;
-import io.santoku.engine.effect.ValueType;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// A collection of any size, reached through its [Root].
 ///

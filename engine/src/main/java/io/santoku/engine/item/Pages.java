@@ -3,8 +3,8 @@ package io.santoku.engine.item;
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
-import org.jspecify.annotations.Nullable;
 import io.santoku.engine.memory.SizeClasses;
+import org.jspecify.annotations.Nullable;
 
 /// The memory of one paged collection at a time. Every change to it goes through here, which is how
 /// it is counted, and how an undoable transaction can put back the very bytes.

@@ -3,7 +3,8 @@ package io.santoku.engine.item;
 import io.santoku.engine.memory.Memory;
 
 /// A paged collection's slots in order: a B+tree whose [Branch]es count the items beneath them, so
-/// that a rank is found as fast as a key. Its leaves are [Page]s. Changes are made at its [TreePath].
+/// that a rank is found as fast as a key. Its leaves are [Page]s. Changes are made at its
+/// [TreePath].
 ///
 /// **Invariants.** No node is empty, and every branch has the exact size and first number of each
 /// child. There is no least fill: small neighbours are joined when memory allows, so a removal
@@ -116,8 +117,11 @@ final class RankedTree {
     if (fillOf(branch, index, holdsLeaves) > full / 4) {
       return false;
     }
-    for (int left = Math.max(index - 1, 0); left <= index && left + 1 < Branch.count(branch); left++) {
-      if (fillOf(branch, left, holdsLeaves) + fillOf(branch, left + 1, holdsLeaves) <= full * 3 / 4) {
+    for (int left = Math.max(index - 1, 0);
+        left <= index && left + 1 < Branch.count(branch);
+        left++) {
+      if (fillOf(branch, left, holdsLeaves) + fillOf(branch, left + 1, holdsLeaves)
+          <= full * 3 / 4) {
         join(branch, left, holdsLeaves);
         break;
       }
@@ -161,7 +165,8 @@ final class RankedTree {
     }
     if (level < 0) {
       long top = Branch.create(pages);
-      Branch.insert(pages, top, 0, firstNumber(pages.root), size(), Memory.getLong(path.referenceTo(0)));
+      Branch.insert(
+          pages, top, 0, firstNumber(pages.root), size(), Memory.getLong(path.referenceTo(0)));
       pages.putLong(path.referenceTo(0), top);
       pages.putInt(pages.root + Root.HEIGHT, path.height + 1);
     } else if (level == path.height - 1) {
@@ -169,7 +174,11 @@ final class RankedTree {
     } else {
       long sibling = Branch.create(pages);
       Branch.transfer(pages, path.branches[level + 1], Branch.FANOUT / 2, sibling);
-      addSibling(level, sibling, Branch.firstNumber(sibling, 0), Branch.sizeBefore(sibling, Branch.count(sibling)));
+      addSibling(
+          level,
+          sibling,
+          Branch.firstNumber(sibling, 0),
+          Branch.sizeBefore(sibling, Branch.count(sibling)));
     }
   }
 
@@ -180,7 +189,8 @@ final class RankedTree {
     int bytes = (int) (Page.end(path.leaf) - middle);
     long sibling = Page.create(pages, bytes);
     Page.append(sibling, middle, bytes, moved);
-    pages.putLong(path.referenceTo(path.height), Page.remove(pages, path.leaf, middle, bytes, moved));
+    pages.putLong(
+        path.referenceTo(path.height), Page.remove(pages, path.leaf, middle, bytes, moved));
     addSibling(parentLevel, sibling, firstNumberOf(sibling, true), moved);
   }
 

@@ -25,7 +25,9 @@ final class TreePath {
     long rest = rank;
     for (int level = 0; level < height; level++) {
       int index = 0;
-      for (int last = Branch.count(node) - 1; index < last && rest >= Branch.size(node, index); index++) {
+      for (int last = Branch.count(node) - 1;
+          index < last && rest >= Branch.size(node, index);
+          index++) {
         rest -= Branch.size(node, index);
       }
       node = descend(level, node, index);
@@ -70,13 +72,16 @@ final class TreePath {
 
   /// Where the address of the node at a level is kept. The leaf is at the level of the height.
   long referenceTo(int level) {
-    return level == 0 ? pages.root + Root.TOP : Branch.childAt(branches[level - 1], indexes[level - 1]);
+    return level == 0
+        ? pages.root + Root.TOP
+        : Branch.childAt(branches[level - 1], indexes[level - 1]);
   }
 
   /// Goes to the nearest slot of the leaf on one side, if there is one.
   private long stepLeaf(int direction) {
     int level = height - 1;
-    while (level >= 0 && indexes[level] == (direction > 0 ? Branch.count(branches[level]) - 1 : 0)) {
+    while (level >= 0
+        && indexes[level] == (direction > 0 ? Branch.count(branches[level]) - 1 : 0)) {
       level--;
     }
     if (level < 0) {
@@ -90,7 +95,8 @@ final class TreePath {
     return run.moveTo(direction > 0 ? 0 : run.count() - 1);
   }
 
-  private boolean startsBefore(int level, long branch, int index, long number, long name, int length) {
+  private boolean startsBefore(
+      int level, long branch, int index, long number, long name, int length) {
     long firstNumber = Branch.firstNumber(branch, index);
     if (firstNumber != number) {
       return firstNumber < number;

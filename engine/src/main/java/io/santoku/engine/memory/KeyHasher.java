@@ -1,6 +1,5 @@
 package io.santoku.engine.memory;
 
-import io.santoku.engine.memory.Memory;
 import java.util.random.RandomGenerator;
 
 /// A keyed hash: 16 bytes at a time are mixed with secrets by a folded 128-bit product.

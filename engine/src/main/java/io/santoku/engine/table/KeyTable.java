@@ -1,10 +1,9 @@
 package io.santoku.engine.table;
 
-import io.santoku.engine.memory.KeyHasher;
-
 import static io.santoku.engine.table.BucketArray.SEGMENT_SHIFT;
 
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.memory.MemoryExhaustedException;
 
 /// The records of one partition of one database, by key.

@@ -1,9 +1,8 @@
 package io.santoku.engine.table;
 
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.PackedItems;
 import io.santoku.engine.item.PagedItems;
-import io.santoku.engine.effect.ValueType;
-
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.SizeClasses;
@@ -57,7 +56,8 @@ public final class Records {
 
   /// Makes a record whose value the caller is to fill in: a string, or else a packed collection. If
   /// it fails, nothing is allocated.
-  public static long create(BlockCache blocks, long key, int keyLength, ValueType type, int valueLength, long deadline) {
+  public static long create(
+      BlockCache blocks, long key, int keyLength, ValueType type, int valueLength, long deadline) {
     int form = type.code() << TYPE_SHIFT;
     if (valueLength <= MAX_INLINE_VALUE_BYTES) {
       return allocate(blocks, key, keyLength, form, valueLength, deadline);
@@ -73,7 +73,8 @@ public final class Records {
     }
   }
 
-  public static long createPaged(BlockCache blocks, long key, int keyLength, ValueType type, long root, long deadline) {
+  public static long createPaged(
+      BlockCache blocks, long key, int keyLength, ValueType type, long root, long deadline) {
     long record = allocate(blocks, key, keyLength, type.code() << TYPE_SHIFT | PAGED, 0, deadline);
     setExternalValue(record, root);
     return record;
@@ -180,7 +181,8 @@ public final class Records {
     int before = isExternal(header) ? 0 : keyOffset(header) + keyLength(record, header);
     if (!isGeneral(header)
         || isExternal(header) != (newLength > MAX_INLINE_VALUE_BYTES)
-        || SizeClasses.capacityFor(before + newLength) != SizeClasses.capacityFor(before + length)) {
+        || SizeClasses.capacityFor(before + newLength)
+            != SizeClasses.capacityFor(before + length)) {
       return false;
     }
     Memory.putInt(record + VALUE_LENGTH_OFFSET, newLength);
@@ -203,7 +205,9 @@ public final class Records {
     if (!holds(record, ValueType.HASH)) {
       return NO_DEADLINE;
     }
-    return isPaged(record) ? PagedItems.earliestDeadline(value(record)) : PackedItems.earliestDeadline(value(record));
+    return isPaged(record)
+        ? PagedItems.earliestDeadline(value(record))
+        : PackedItems.earliestDeadline(value(record));
   }
 
   /// When the key or a part of its value next expires.
@@ -230,7 +234,10 @@ public final class Records {
     if (!isExternal(header)) {
       return bytes;
     }
-    return bytes + ((header & PAGED) != 0 ? PagedItems.bytes(value(record)) : SizeClasses.capacityFor(valueLength));
+    return bytes
+        + ((header & PAGED) != 0
+            ? PagedItems.bytes(value(record))
+            : SizeClasses.capacityFor(valueLength));
   }
 
   /// Offers the record and its value to compaction, and returns where the record now is.
@@ -254,7 +261,8 @@ public final class Records {
   private static long allocate(
       BlockCache blocks, long key, int keyLength, int form, int valueLength, long deadline) {
     int header = deadline == NO_DEADLINE ? 0 : HAS_DEADLINE;
-    if (form == 0 && keyLength <= MAX_COMPACT_KEY_BYTES
+    if (form == 0
+        && keyLength <= MAX_COMPACT_KEY_BYTES
         && valueLength <= MAX_COMPACT_VALUE_BYTES
         && deadline <= MAX_COMPACT_DEADLINE) {
       header |= keyLength << COMPACT_KEY_SHIFT | valueLength << COMPACT_VALUE_SHIFT;

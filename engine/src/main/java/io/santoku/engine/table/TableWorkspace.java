@@ -1,9 +1,8 @@
 package io.santoku.engine.table;
 
-import java.util.function.LongConsumer;
-
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.BlockCache;
+import java.util.function.LongConsumer;
 
 /// What one thread needs in order to change tables: its stock of blocks, and room to work in.
 public final class TableWorkspace {

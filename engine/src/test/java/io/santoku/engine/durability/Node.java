@@ -78,7 +78,9 @@ final class Node implements AutoCloseable {
 
   Map<String, String> strings() {
     return client.data().entrySet().stream()
-        .collect(Collectors.toMap(each -> each.getKey().name(), each -> (String) each.getValue().value()));
+        .collect(
+            Collectors.toMap(
+                each -> each.getKey().name(), each -> (String) each.getValue().value()));
   }
 
   /// Returns when a client would have its reply.

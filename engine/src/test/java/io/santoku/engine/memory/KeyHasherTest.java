@@ -2,7 +2,6 @@ package io.santoku.engine.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.testing.Texts;
 import java.util.Arrays;
 import java.util.HashSet;

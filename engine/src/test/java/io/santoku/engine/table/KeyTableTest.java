@@ -1,13 +1,11 @@
 package io.santoku.engine.table;
 
-import io.santoku.engine.effect.ValueType;
-
-import io.santoku.engine.memory.KeyHasher;
-
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.testing.Hog;
@@ -215,7 +213,12 @@ class KeyTableTest {
     long old = find(key);
     long record =
         Records.create(
-            workspace.blocks(), texts.of(key).address(), key.length(), ValueType.STRING, value.length(), deadline);
+            workspace.blocks(),
+            texts.of(key).address(),
+            key.length(),
+            ValueType.STRING,
+            value.length(),
+            deadline);
     Memory.copy(texts.of(value).address(), Records.value(record), value.length());
     if (old == 0) {
       table.insert(table.hashOf(record), record, workspace);

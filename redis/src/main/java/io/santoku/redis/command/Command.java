@@ -159,7 +159,9 @@ public final class Command {
   public void addLocks(Request request, long firstKeyHash, Store store, LockSet locks) {
     if (hasOneKey) {
       locks.addKey(firstKeyHash);
-    } else if (locking == Locking.EVERYTHING || locking == Locking.STEPS || (usesAnyKey != null && usesAnyKey.test(request))) {
+    } else if (locking == Locking.EVERYTHING
+        || locking == Locking.STEPS
+        || (usesAnyKey != null && usesAnyKey.test(request))) {
       locks.addEveryPartition();
     } else {
       for (KeyRange range : keys) {

@@ -49,8 +49,7 @@ public final class KeyCommands {
               .arity(2)
               .flags(READONLY, FAST)
               .key(1, KeyUse.INSPECT)
-              .handledBy(
-                  (call, _, reply) -> reply.status(call.inspect(1).exists() ? "string" : "none")),
+              .handledBy(KeyCommands::type),
           GENERIC
               .command("RENAME key newkey", "Renames a key, replacing any key of the new name.")
               .arity(3)
@@ -105,6 +104,11 @@ public final class KeyCommands {
       }
     }
     return existing;
+  }
+
+  private static void type(Call call, Request arguments, Reply reply) {
+    Entry entry = call.inspect(1);
+    reply.status(entry.exists() ? entry.type().label() : "none");
   }
 
   private static void rename(Call call, Request arguments, Reply reply) {

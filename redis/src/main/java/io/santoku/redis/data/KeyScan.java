@@ -1,43 +1,46 @@
 package io.santoku.redis.data;
 
 import io.santoku.engine.Databases;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.BulkList;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.text.Glob;
-import org.jspecify.annotations.Nullable;
+import java.util.EnumSet;
 
 /// Gathers the keys of a database that match a pattern, a few hundred at a time.
 final class KeyScan implements SteppedJob {
   private static final int KEYS_PER_STEP = 256;
 
   private final int database;
-  private final @Nullable Glob pattern;
+  private final ScanOptions options;
   private final boolean repliesWithCursor;
   private final BulkList matches;
   private long cursor;
   private long keysLeft;
 
-  /// With no pattern, nothing matches.
-  private KeyScan(
-      Call call, @Nullable Glob pattern, long cursor, long count, boolean repliesWithCursor) {
+  private KeyScan(Call call, ScanOptions options, long cursor, boolean repliesWithCursor) {
     this.database = call.client().database;
-    this.pattern = pattern;
+    this.options = options;
     this.cursor = cursor;
-    this.keysLeft = count;
+    this.keysLeft = options.count();
     this.repliesWithCursor = repliesWithCursor;
     this.matches = new BulkList(call.server().network().allocator());
   }
 
   static KeyScan ofEverything(Call call, Glob pattern) {
-    return new KeyScan(call, pattern, 0, Long.MAX_VALUE, false);
+    return new KeyScan(
+        call,
+        new ScanOptions(pattern, Long.MAX_VALUE, EnumSet.allOf(ValueType.class), false),
+        0,
+        false);
   }
 
-  /// Looks at about `count` keys, matching or not.
-  static KeyScan from(long cursor, long count, Call call, @Nullable Glob pattern) {
-    return new KeyScan(call, pattern, cursor, count, true);
+  /// Looks at about as many keys as the options ask for, matching or not.
+  static KeyScan from(long cursor, Call call, ScanOptions options) {
+    return new KeyScan(call, options, cursor, true);
   }
 
   @Override
@@ -66,10 +69,9 @@ final class KeyScan implements SteppedJob {
     matches.close();
   }
 
-  private void visit(Slice key) {
+  private void visit(Slice key, ValueType type) {
     keysLeft--;
-    if (pattern != null
-        && (pattern.matchesEverything() || pattern.matches(key.toByteArray(), key.length()))) {
+    if (options.types().contains(type) && options.matches(key)) {
       matches.add(key);
     }
   }

@@ -4,6 +4,11 @@ import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.GENERIC;
 
 import io.santoku.engine.Entry;
+import io.santoku.engine.HashValue;
+import io.santoku.engine.ListValue;
+import io.santoku.engine.SetValue;
+import io.santoku.engine.SortedSetValue;
+import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
@@ -62,12 +67,47 @@ public final class ObjectCommands {
   }
 
   private static void encoding(Call call, Entry entry, Reply reply) {
-    Slice value = entry.value();
-    if (Decimals.isInteger(value.address(), value.length())) {
-      reply.bulk("int");
-    } else {
-      reply.bulk(value.length() <= MAX_EMBEDDED_BYTES ? "embstr" : "raw");
+    Transaction transaction = call.transaction();
+    reply.bulk(
+        switch (entry.type()) {
+          case STRING -> encodingOf(entry.value());
+          case LIST -> new ListValue(transaction).open(entry).isPacked() ? "listpack" : "quicklist";
+          case SET -> encodingOf(new SetValue(transaction).open(entry));
+          case SORTED_SET ->
+              new SortedSetValue(transaction).open(entry).isPacked() ? "listpack" : "skiplist";
+          case HASH -> encodingOf(new HashValue(transaction).open(entry));
+          case STREAM -> "stream";
+        });
+  }
+
+  private static String encodingOf(Slice string) {
+    if (isInteger(string)) {
+      return "int";
     }
+    return string.length() <= MAX_EMBEDDED_BYTES ? "embstr" : "raw";
+  }
+
+  private static String encodingOf(SetValue set) {
+    if (!set.isPacked()) {
+      return "hashtable";
+    }
+    for (boolean more = set.first(); more; more = set.next()) {
+      if (!isInteger(set.name())) {
+        return "listpack";
+      }
+    }
+    return "intset";
+  }
+
+  private static String encodingOf(HashValue hash) {
+    if (!hash.isPacked()) {
+      return "hashtable";
+    }
+    return hash.hasDeadlines() ? "listpackex" : "listpack";
+  }
+
+  private static boolean isInteger(Slice text) {
+    return Decimals.isInteger(text.address(), text.length());
   }
 
   private static void idleTime(Call call, Entry entry, Reply reply) {

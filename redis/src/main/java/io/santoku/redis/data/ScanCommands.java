@@ -8,7 +8,6 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Locking;
-import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.text.Glob;
@@ -41,41 +40,11 @@ public final class ScanCommands {
               .locking(Locking.EVERYTHING)
               .handledBy(ScanCommands::randomKey));
 
-  private static final int DEFAULT_COUNT = 10;
-  private static final int MAX_CURSOR_BYTES = 128;
-
   private ScanCommands() {}
 
   private static void scan(Call call, Request arguments, Reply reply) {
-    long cursor = parseCursor(arguments);
-    Glob pattern = Glob.of(new byte[] {'*'});
-    long count = DEFAULT_COUNT;
-    boolean wantsStrings = true;
-    for (int i = 2; i < arguments.count(); i++) {
-      if (arguments.isFollowed(i, "match")) {
-        pattern = Glob.of(arguments.bytes(++i));
-      } else if (arguments.isFollowed(i, "count")) {
-        count = arguments.integer(++i);
-        if (count < 1) {
-          throw ErrorReply.syntax();
-        }
-      } else if (arguments.isFollowed(i, "type")) {
-        wantsStrings = arguments.is(++i, "string");
-      } else if (arguments.is(i, "novalues")) {
-        throw new ErrorReply("ERR NOVALUES option can only be used in HSCAN");
-      } else {
-        throw ErrorReply.syntax();
-      }
-    }
-    call.continueWith(KeyScan.from(cursor, count, call, wantsStrings ? pattern : null));
-  }
-
-  private static long parseCursor(Request arguments) {
-    try {
-      return Long.parseUnsignedLong(arguments.excerpt(1, MAX_CURSOR_BYTES).stripLeading());
-    } catch (NumberFormatException malformed) {
-      throw new ErrorReply("ERR invalid cursor");
-    }
+    long cursor = ScanOptions.cursorAt(arguments, 1);
+    call.continueWith(KeyScan.from(cursor, call, ScanOptions.parse(arguments, 2, null)));
   }
 
   private static void randomKey(Call call, Request arguments, Reply reply) {

@@ -9,8 +9,8 @@ import java.util.stream.LongStream;
 /// Prints doubles off-heap as Redis prints scores, without allocating.
 ///
 /// **Why not [Double#toString].** Redis finds its digits by Grisu2 (Loitsch, "Printing
-/// Floating-Point Numbers Quickly and Accurately with Integers", 2010). They always read back as the
-/// same double, but now and then are not the shortest or the closest: `1e23` prints as
+/// Floating-Point Numbers Quickly and Accurately with Integers", 2010). They always read back as
+/// the same double, but now and then are not the shortest or the closest: `1e23` prints as
 /// `99999999999999990000000`. Clients compare these texts, so this is Grisu2 too.
 public final class DoublePrinter {
   public static final int MAX_BYTES = 32;
@@ -44,7 +44,8 @@ public final class DoublePrinter {
         BigInteger tens = BigInteger.TEN.pow(Math.abs(power));
         BigInteger exact = power < 0 ? one.divide(tens) : one.multiply(tens);
         int excess = exact.bitLength() - Long.SIZE;
-        SIGNIFICANDS[i] = exact.shiftRight(excess).longValue() + (exact.testBit(excess - 1) ? 1 : 0);
+        SIGNIFICANDS[i] =
+            exact.shiftRight(excess).longValue() + (exact.testBit(excess - 1) ? 1 : 0);
         EXPONENTS[i] = excess - GUARD_BITS;
       }
     }

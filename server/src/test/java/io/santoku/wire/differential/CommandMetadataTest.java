@@ -36,13 +36,17 @@ class CommandMetadataTest extends BothServers {
   @ParameterizedTest
   @MethodSource("commandNames")
   void isDescribedAsInRedis(String name) {
-    assertThat(describe(name, santoku.port())).as(name).isEqualTo(describe(name, referencePort(name)));
+    assertThat(describe(name, santoku.port()))
+        .as(name)
+        .isEqualTo(describe(name, referencePort(name)));
   }
 
   @ParameterizedTest
   @MethodSource("commandNames")
   void hasItsKeysWhereRedisHasThem(String name) {
-    assertThat(findKeys(name, santoku.port())).as(name).isEqualTo(findKeys(name, referencePort(name)));
+    assertThat(findKeys(name, santoku.port()))
+        .as(name)
+        .isEqualTo(findKeys(name, referencePort(name)));
   }
 
   @ParameterizedTest
@@ -62,7 +66,12 @@ class CommandMetadataTest extends BothServers {
   /// Without their notes.
   private static List<Resp> keySpecifications(String name, int port) {
     try (RespClient client = RespClient.connect(port)) {
-      return client.query("COMMAND", "INFO", name).get(0).get(KEY_SPECIFICATIONS).elements().stream()
+      return client
+          .query("COMMAND", "INFO", name)
+          .get(0)
+          .get(KEY_SPECIFICATIONS)
+          .elements()
+          .stream()
           .map(Resp::elements)
           .flatMap(fields -> fields.stream().skip(fields.indexOf(Resp.bulk("flags"))))
           .toList();

@@ -8,7 +8,8 @@ import java.util.List;
 /// Commands about the connection itself, and commands that do not exist.
 final class ConnectionFamily implements CommandFamily {
   /// The fields of `HELLO`'s reply whose values tell one server or connection from another.
-  private static final List<Resp> IDENTITY_FIELDS = List.of(Resp.bulk("version"), Resp.bulk("id"), Resp.bulk("modules"));
+  private static final List<Resp> IDENTITY_FIELDS =
+      List.of(Resp.bulk("version"), Resp.bulk("id"), Resp.bulk("modules"));
 
   @Override
   public int weight() {

@@ -17,7 +17,10 @@ final class Connections implements AutoCloseable {
   /// Empties the server, and undoes the settings of the sequence before.
   Connections(int port) {
     clients = connect(port);
-    assertThat(clients.get(INSPECTOR).pipeline(List.of(List.of("FLUSHALL"), PackingLimits.usual().words())))
+    assertThat(
+            clients
+                .get(INSPECTOR)
+                .pipeline(List.of(List.of("FLUSHALL"), PackingLimits.usual().words())))
         .containsOnly(Resp.OK);
   }
 

@@ -42,7 +42,8 @@ final class Families {
             ? peers
             : Stream.concat(Stream.of(first), dice.several(0, 3, () -> dice.from(peers)).stream())
                 .toList();
-    background = reference.equals(RealRedis.REFERENCE) ? byWeight(ALL, CommandFamily::isGeneral) : focus;
+    background =
+        reference.equals(RealRedis.REFERENCE) ? byWeight(ALL, CommandFamily::isGeneral) : focus;
   }
 
   /// The peer that the sequence is compared with.

@@ -1,0 +1,11 @@
+package io.santoku.redis.dump;
+
+import io.santoku.redis.command.Command;
+import java.util.List;
+
+/// Every command on serialized values.
+public final class DumpFamily {
+  public static final List<Command> ALL = List.of();
+
+  private DumpFamily() {}
+}

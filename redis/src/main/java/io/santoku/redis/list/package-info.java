@@ -1,0 +1,5 @@
+/// The commands on lists.
+@NullMarked
+package io.santoku.redis.list;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/// The commands on sets.
+@NullMarked
+package io.santoku.redis.set;
+
+import org.jspecify.annotations.NullMarked;
