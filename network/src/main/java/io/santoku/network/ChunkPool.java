@@ -20,6 +20,7 @@ final class ChunkPool implements AutoCloseable {
 
   private final Allocator allocator;
   private final Deque<Chunk> free = new ArrayDeque<>();
+  private long waste;
 
   ChunkPool(Allocator allocator) {
     this.allocator = allocator;
@@ -32,6 +33,14 @@ final class ChunkPool implements AutoCloseable {
 
   Chunk takeLarge() {
     return create(LARGE_CHUNK_BYTES).reuse();
+  }
+
+  /// The address of [#CHUNK_BYTES] that anyone may write to, and nobody reads.
+  long waste() {
+    if (waste == 0) {
+      waste = allocator.allocate(CHUNK_BYTES);
+    }
+    return waste;
   }
 
   void giveBack(Chunk chunk) {
@@ -66,6 +75,10 @@ final class ChunkPool implements AutoCloseable {
   public void close() {
     free.forEach(chunk -> allocator.free(chunk.address, chunk.capacity()));
     free.clear();
+    if (waste != 0) {
+      allocator.free(waste, CHUNK_BYTES);
+      waste = 0;
+    }
   }
 
   private Chunk create(int capacity) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// receiving, at a limited rate, because many clients send a whole pipeline before they read.
 ///
 /// Only its event loop may call it, except where a method says otherwise.
-public final class Connection {
+public final class Connection implements Parcel.Source {
   private static final System.Logger LOG = System.getLogger(Connection.class.getName());
 
   private static final int BATCHES_PER_GO = 64;
@@ -36,6 +36,7 @@ public final class Connection {
   private final Transaction transaction;
   private final Backlog backlog;
   private final Outbox outbox;
+  private final Inbox inbox = new Inbox(this);
   private final ClientTimers timers;
   private final Runnable resume = this::resume;
   private @Nullable Session session;
@@ -44,6 +45,8 @@ public final class Connection {
   private boolean parkedForever;
   private boolean paused;
   private boolean inputEnded;
+  private boolean flushIsOwed;
+  private volatile boolean subscribed;
 
   /// No further request will run.
   private boolean finished;
@@ -51,6 +54,8 @@ public final class Connection {
   private boolean closed;
   private int batchesSinceFlush;
   private long waitingIntakeBytes;
+  private long receivedBytes;
+  private long sentBytes;
 
   Connection(long id, Worker worker, Channel channel) {
     this.id = id;
@@ -88,6 +93,21 @@ public final class Connection {
     return Math.max(backlog.length(), 0);
   }
 
+  /// Any thread may ask, and gets a recent answer.
+  public long unsentBytes() {
+    return outbox.unsentBytes() + inbox.bytes();
+  }
+
+  /// Any thread may ask, and gets a recent answer.
+  public long receivedBytes() {
+    return receivedBytes;
+  }
+
+  /// Any thread may ask, and gets a recent answer.
+  public long sentBytes() {
+    return sentBytes;
+  }
+
   public Worker worker() {
     return worker;
   }
@@ -98,7 +118,7 @@ public final class Connection {
 
   /// Whether the session may start another request now.
   public boolean canRun() {
-    paused = paused || (outbox.unsentBytes() != 0 && outbox.exceeds(limits().pauseAtBytes()));
+    paused = paused || (outbox.unsentBytes() != 0 && outbox.exceeds(outputLimit().pauseAtBytes()));
     return !parked && !paused && !finished && !outbox.hasOverflowed();
   }
 
@@ -126,7 +146,44 @@ public final class Connection {
 
   /// Commits the worker's transaction, and holds its reply until what it saw is safe.
   public void commit() {
-    outbox.dependOn(transaction.commit());
+    try {
+      outbox.dependOn(transaction.commit());
+    } finally {
+      worker.mailroom().committedAt(outbox.dependency());
+    }
+  }
+
+  /// A parcel that waits for all that this client has read or written, the running transaction
+  /// included.
+  @Override
+  public Parcel newParcel(int length) {
+    return transaction.isRunning()
+        ? worker.mailroom().newUncommittedParcel(length)
+        : new Parcel(worker.allocator(), length, outbox.dependency());
+  }
+
+  /// Call it before each request, so that its reply follows the parcels sent so far. If one is
+  /// still uncommitted, it parks the connection and returns false.
+  public boolean catchUpOnParcels() {
+    if (!inbox.precedesRequests() || inbox.catchUp()) {
+      return true;
+    }
+    leaveQueue();
+    parked = true;
+    var _ = channel.eventLoop().schedule(resume, LOCK_POLL_MICROS, MICROSECONDS);
+    return false;
+  }
+
+  /// Writes the parcels that are ready. Not in the middle of a reply.
+  public void deliverParcels() {
+    if (!inbox.isEmpty()) {
+      inbox.deliver();
+    }
+  }
+
+  /// A subscriber waits for pushes, so it is never idle, and has an output limit of its own.
+  public void setSubscribed(boolean subscribed) {
+    this.subscribed = subscribed;
   }
 
   /// Parks the connection until the event loop has served the others.
@@ -145,6 +202,7 @@ public final class Connection {
   /// Parks the connection until it is [woken][#wake]. If that may never happen, the connection
   /// closes as soon as the client stops sending.
   public void park(boolean mayLastForever) {
+    leaveQueue();
     parked = true;
     parkedForever = mayLastForever;
   }
@@ -188,6 +246,7 @@ public final class Connection {
 
   void received(long address, int length) {
     worker.counters().add(NetworkCounter.BYTES_RECEIVED, length);
+    receivedBytes += length;
     timers.active();
     if (finished) {
       return;
@@ -220,10 +279,13 @@ public final class Connection {
       return;
     }
     batchesSinceFlush = 0;
+    flushIsOwed = false;
     transaction.reportMemory();
+    deliverParcels();
     long sent = outbox.flush(channel, worker.safePosition());
     worker.counters().add(NetworkCounter.BYTES_SENT, sent);
-    if (outbox.hasOverflowed()) {
+    sentBytes += sent;
+    if (hasOverflowed()) {
       drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies passed the hard limit");
     } else if (outbox.awaitedPosition() != 0) {
       worker.hold(this);
@@ -232,13 +294,25 @@ public final class Connection {
     }
   }
 
+  /// Returns false if a parcel is left, because it is uncommitted.
+  boolean sendParcels() {
+    boolean deliveredAll = inbox.deliver();
+    if (outbox.isSparse() && !hasOverflowed()) {
+      flushIsOwed = true;
+    } else {
+      flush();
+    }
+    return deliveredAll;
+  }
+
   /// Called from inside Netty's write path, so anything more than bookkeeping is left for later.
   void replySent() {
     timers.active();
-    if (paused && !finished && !outbox.exceeds(limits().pauseAtBytes() / 2)) {
+    if (paused && !finished && !outbox.exceeds(outputLimit().pauseAtBytes() / 2)) {
       paused = false;
       letOthersRun();
-    } else if (isDone() && !closed) {
+    } else if ((flushIsOwed || isDone()) && !closed) {
+      flushIsOwed = false;
       execute(this::flush);
     }
   }
@@ -249,9 +323,9 @@ public final class Connection {
       receiveAtFullRate();
     }
     ClientLimits limits = limits();
-    boolean overSoftLimit =
-        limits.softOutputBytes() != 0 && outbox.unsentBytes() > limits.softOutputBytes();
-    if (timers.hasLasted(overSoftLimit, nowNanos, limits.softOutputTime())) {
+    OutputLimit output = outputLimit();
+    boolean overSoftLimit = output.softBytes() != 0 && outbox.unsentBytes() > output.softBytes();
+    if (timers.hasLasted(overSoftLimit, nowNanos, output.softTime())) {
       drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies stayed over the soft limit");
     } else if (outbox.hasInFlight()) {
       if (timers.hasBeenIdleFor(limits.stallTimeout(), nowNanos)) {
@@ -259,7 +333,7 @@ public final class Connection {
       }
     } else if (parked || !outbox.isEmpty()) {
       timers.active(); // It is the server that keeps the client waiting.
-    } else if (timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
+    } else if (!subscribed && timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
       close();
     }
   }
@@ -281,14 +355,32 @@ public final class Connection {
     closed = true;
     leaveQueue();
     backlog.close();
+    inbox.close();
     outbox.discard();
     if (session != null) {
       session.close();
     }
   }
 
-  ClientLimits limits() {
+  Inbox inbox() {
+    return inbox;
+  }
+
+  boolean isFinished() {
+    return finished;
+  }
+
+  /// Any thread may ask.
+  OutputLimit outputLimit() {
+    return subscribed ? limits().subscriberOutput() : limits().output();
+  }
+
+  private ClientLimits limits() {
     return worker.network().limits();
+  }
+
+  private boolean hasOverflowed() {
+    return outbox.hasOverflowed() || inbox.hasOverflowed();
   }
 
   private int serve(long address, int length) {
@@ -336,7 +428,7 @@ public final class Connection {
     }
   }
 
-  private void limitInput(int receivedBytes) {
+  private void limitInput(int newBytes) {
     if (session != null && backlog.length() + session.queuedBytes() > limits().maxInputBytes()) {
       drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests passed client-query-buffer-limit");
     } else if (backlog.length() > MAX_INPUT_BYTES_BEFORE_LOGIN
@@ -344,7 +436,7 @@ public final class Connection {
         && session.mustLogIn()) {
       drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests piled up before it logged in");
     } else if (parked || paused) {
-      waitingIntakeBytes += receivedBytes;
+      waitingIntakeBytes += newBytes;
       if (waitingIntakeBytes > WAITING_INTAKE_BYTES_PER_TICK) {
         channel.config().setAutoRead(false);
       }

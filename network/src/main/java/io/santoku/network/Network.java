@@ -101,6 +101,21 @@ public final class Network implements AutoCloseable {
     return all;
   }
 
+  /// The open connection with this id, if any.
+  public @Nullable Connection connection(long id) {
+    return workerOf(id).connection(id);
+  }
+
+  /// Makes parcels that wait for a journal position, or for nothing if that is zero. Whoever uses
+  /// it from a thread of its own must stop before the network closes.
+  public Parcel.Source parcelsAt(long journalPosition) {
+    return length -> new Parcel(allocator, length, journalPosition);
+  }
+
+  public List<LoopLoad> loads() {
+    return workers.stream().map(Worker::load).toList();
+  }
+
   /// Closes every socket, ends every thread and frees every buffer. Not for an event loop.
   @Override
   public void close() {
@@ -110,7 +125,7 @@ public final class Network implements AutoCloseable {
 
   void assign(Channel accepted, Door door) {
     long id = ++lastClientId;
-    workers.get((int) (id % workers.size())).adopt(accepted, door, id);
+    workerOf(id).adopt(accepted, door, id);
   }
 
   /// Counts a client in, or says why not.
@@ -127,6 +142,10 @@ public final class Network implements AutoCloseable {
 
   void left() {
     clientCount.decrementAndGet();
+  }
+
+  private Worker workerOf(long connectionId) {
+    return workers.get(Math.floorMod(connectionId, workers.size()));
   }
 
   private void tick() {

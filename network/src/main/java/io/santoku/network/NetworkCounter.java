@@ -5,6 +5,12 @@ public enum NetworkCounter {
   CONNECTIONS_ACCEPTED,
   CONNECTIONS_REFUSED,
   REQUESTS,
+  REQUEST_NANOS,
+  /// Times that an event loop has read from its ready clients and answered them.
+  ROUNDS,
+  ROUND_NANOS,
+  /// Spent by the event loops on timeouts and other chores.
+  TICK_NANOS,
   ERROR_REPLIES,
   FAILED_LOGINS,
   BYTES_RECEIVED,

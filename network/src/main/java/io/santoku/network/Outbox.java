@@ -21,6 +21,9 @@ public final class Outbox {
   /// Bounds what replies that are sent one by one can waste in mostly empty chunks.
   private static final int MAX_CHUNKS_BEYOND_PAYLOAD = 512;
 
+  /// The same for pushes, which cannot be made to wait.
+  private static final int MAX_BYTES_WASTED_ON_PUSHES = 4 * ChunkPool.CHUNK_BYTES;
+
   private final Connection connection;
   private final ChunkPool pool;
   private final Deque<Chunk> held = new ArrayDeque<>(2);
@@ -29,8 +32,11 @@ public final class Outbox {
   private long end;
   private long dependency;
   private long unsentBytes;
+  private long unsentCapacity;
   private int unsentChunks;
   private boolean overflowed;
+  private boolean muted;
+  private long positionBeforeMuting;
 
   Outbox(Connection connection, ChunkPool pool) {
     this.connection = connection;
@@ -72,6 +78,21 @@ public final class Outbox {
     }
   }
 
+  /// While it is muted, which must end before the next flush, whatever is written is thrown away.
+  /// Returns whether it was muted before.
+  public boolean setMuted(boolean wanted) {
+    boolean was = muted;
+    if (wanted && !was) {
+      positionBeforeMuting = position;
+      end = position;
+    } else if (was && !wanted) {
+      position = positionBeforeMuting;
+      end = filling == null ? 0 : filling.address + filling.capacity();
+    }
+    muted = wanted;
+    return was;
+  }
+
   /// Bytes that the kernel has not taken yet. From another thread, a recent value.
   public long unsentBytes() {
     return unsentBytes;
@@ -94,6 +115,13 @@ public final class Outbox {
   boolean exceeds(long bytes) {
     return unsentBytes > bytes
         || unsentChunks > bytes / ChunkPool.CHUNK_BYTES + MAX_CHUNKS_BEYOND_PAYLOAD;
+  }
+
+  /// Whether so many part-filled chunks wait, for the client or the journal, that the next had
+  /// better fill up until one of them has gone.
+  boolean isSparse() {
+    return unsentCapacity - unsentBytes > MAX_BYTES_WASTED_ON_PUSHES
+        && (hasInFlight() || awaitedPosition() > 0);
   }
 
   boolean isEmpty() {
@@ -130,6 +158,7 @@ public final class Outbox {
   /// Called when a chunk has been sent, or never will be.
   void sent(Chunk chunk) {
     unsentBytes -= chunk.writerIndex();
+    unsentCapacity -= chunk.capacity();
     unsentChunks--;
     connection.replySent();
   }
@@ -150,6 +179,11 @@ public final class Outbox {
   }
 
   private void startChunk(int wanted) {
+    if (muted) {
+      position = pool.waste();
+      end = position + ChunkPool.CHUNK_BYTES;
+      return;
+    }
     if (overflowed && filling != null) {
       position = filling.address;
       return;
@@ -171,8 +205,9 @@ public final class Outbox {
     chunk.heldUntil = UNSTAMPED;
     held.addLast(chunk);
     unsentBytes += chunk.writerIndex();
+    unsentCapacity += chunk.capacity();
     unsentChunks++;
-    overflowed |= unsentBytes > connection.limits().dropAtBytes();
+    overflowed |= unsentBytes > connection.outputLimit().dropAtBytes();
     filling = null;
     position = 0;
     end = 0;

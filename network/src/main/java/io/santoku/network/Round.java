@@ -20,18 +20,21 @@ final class Round {
 
   private final EventLoop loop;
   private final Transaction transaction;
+  private final LoopLoad load;
   private final List<ConnectionHandler> readFrom = new ArrayList<>();
   private final List<ConnectionHandler> deferred = new ArrayList<>();
   private final Runnable end = this::end;
 
-  Round(EventLoop loop, Transaction transaction) {
+  Round(EventLoop loop, Transaction transaction, LoopLoad load) {
     this.loop = loop;
     this.transaction = transaction;
+    this.load = load;
   }
 
   /// Once a round for each client.
   void join(ConnectionHandler handler) {
     if (readFrom.isEmpty()) {
+      load.roundBegan();
       loop.execute(end);
     }
     readFrom.add(handler);
@@ -50,6 +53,7 @@ final class Round {
       readFrom.get(i).endRound();
     }
     readFrom.clear();
+    load.roundEnded();
   }
 
   private void serveDeferred() {

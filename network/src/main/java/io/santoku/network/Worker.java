@@ -18,7 +18,6 @@ import io.santoku.engine.stats.Counters;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
@@ -38,34 +37,45 @@ public final class Worker {
   }
 
   private final Network network;
+  private final int index;
   private final ChunkPool chunks;
   private final RecvByteBufAllocator receiveAllocator;
   private final EventLoop loop;
   private final Transaction transaction;
   private final Round round;
+  private final LoopLoad load;
+  private final Mailroom mailroom;
   private final Counters<NetworkCounter>.Local counters;
   private final @Nullable HeldReplies heldReplies;
-  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private final Map<Long, Connection> connections = new ConcurrentHashMap<>();
   private final Map<Class<?>, Local> locals = new HashMap<>();
   private volatile @Nullable Thread thread;
   private boolean stopping;
 
   Worker(Network network, Store store, int index) {
     this.network = network;
+    this.index = index;
     this.chunks = new ChunkPool(network.allocator());
     this.receiveAllocator = chunks.asReceiveAllocator();
     ThreadFactory threads = task -> newThread(task, "santoku-loop-" + index);
     // A loop by itself: a group would leave one of Netty's global threads behind when it stops.
     this.loop = new SingleThreadIoEventLoop(null, threads, network.transport().handler(chunks));
     this.transaction = store.newTransaction();
-    this.round = new Round(loop, transaction);
     this.counters = network.counters().newLocal();
+    this.load = new LoopLoad(counters);
+    this.round = new Round(loop, transaction, load);
+    this.mailroom = new Mailroom(loop, network.allocator());
     Journal journal = store.journal();
     this.heldReplies = journal == null ? null : new HeldReplies(loop, journal);
   }
 
   public Network network() {
     return network;
+  }
+
+  /// Which of the loops it is, from zero. Any thread may ask.
+  public int index() {
+    return index;
   }
 
   /// Used by one connection at a time, and never left running between them.
@@ -75,6 +85,10 @@ public final class Worker {
 
   public Counters<NetworkCounter>.Local counters() {
     return counters;
+  }
+
+  public LoopLoad load() {
+    return load;
   }
 
   /// For buffers that belong to clients, which do not count as data.
@@ -95,6 +109,11 @@ public final class Worker {
     return chunks;
   }
 
+  /// Any thread may ask.
+  Mailroom mailroom() {
+    return mailroom;
+  }
+
   long safePosition() {
     return heldReplies == null ? Long.MAX_VALUE : heldReplies.safePosition();
   }
@@ -107,7 +126,12 @@ public final class Worker {
 
   /// Any thread may look.
   Collection<Connection> connections() {
-    return connections;
+    return connections.values();
+  }
+
+  /// Any thread may ask.
+  @Nullable Connection connection(long id) {
+    return connections.get(id);
   }
 
   void start() {
@@ -120,7 +144,7 @@ public final class Worker {
   }
 
   void remove(Connection connection) {
-    if (connections.remove(connection)) {
+    if (connections.remove(connection.id(), connection)) {
       if (connection.session() != null) {
         network.left();
       }
@@ -147,7 +171,7 @@ public final class Worker {
 
   /// Frees what the loop used. Call it once every loop has stopped.
   void close() {
-    connections.forEach(this::remove);
+    connections().forEach(this::remove);
     locals.values().forEach(Local::close);
     chunks.close();
     transaction.close();
@@ -164,7 +188,7 @@ public final class Worker {
     var connection = new Connection(id, this, channel);
     network.transport().configure(channel, network.limits().keepAlive());
     channel.pipeline().addLast(new ConnectionHandler(connection, round));
-    connections.add(connection);
+    connections.put(id, connection);
     Door.Refusal refusal = network.admit(connection.endpoints());
     if (refusal == null) {
       counters.increment(NetworkCounter.CONNECTIONS_ACCEPTED);
@@ -186,7 +210,7 @@ public final class Worker {
   /// wait for them: it leaves sockets open, and frees memory that the kernel may yet write to.
   private void drain() {
     stopping = true;
-    connections.forEach(Connection::close);
+    connections().forEach(Connection::close);
     var _ = loop.schedule(this::endLoop, STOP_TIMEOUT_SECONDS, SECONDS);
     endLoopIfDrained();
   }
@@ -203,10 +227,11 @@ public final class Worker {
 
   private void tick() {
     long nowNanos = System.nanoTime();
-    for (Connection connection : connections) {
+    for (Connection connection : connections()) {
       connection.tick(nowNanos);
     }
     transaction.trim();
+    counters.add(NetworkCounter.TICK_NANOS, System.nanoTime() - nowNanos);
   }
 
   private Thread newThread(Runnable task, String name) {

@@ -38,8 +38,9 @@ final class TinyServer implements AutoCloseable {
 
   static ClientLimits limits(boolean protectedMode, Duration idleTimeout) {
     Duration none = Duration.ZERO;
+    var output = new OutputLimit(0, 0, none);
     return new ClientLimits(
-        100, protectedMode, idleTimeout, Duration.ofMinutes(1), none, 1 << 20, 0, 0, none);
+        100, protectedMode, idleTimeout, Duration.ofMinutes(1), none, 1 << 20, output, output);
   }
 
   static void await(BooleanSupplier condition) throws InterruptedException {

@@ -5,8 +5,8 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.network.Worker;
-import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
@@ -22,7 +22,7 @@ final class Batch implements AutoCloseable {
   static final class Item {
     final Request request = new Request();
     int bytes;
-    @Nullable Command command;
+    @Nullable KnownCommand known;
 
     /// Whether there is a command, and it accepts this many arguments.
     boolean isWellFormed;
@@ -121,18 +121,18 @@ final class Batch implements AutoCloseable {
   }
 
   private void expect(int database, Item item) {
-    if (item.isWellFormed && item.command != null && item.command.firstKey() != 0) {
+    if (item.isWellFormed && item.known != null && item.known.command().firstKey() != 0) {
       transaction.expect(database, item.firstKeyHash);
     }
   }
 
   private void resolve(Item item) {
     Request request = item.request;
-    Command command = request.count() == 0 ? null : commands.find(request);
-    item.command = command;
-    item.isWellFormed = command != null && command.accepts(request.count());
-    if (command != null && item.isWellFormed) {
-      item.firstKeyHash = command.firstKeyHash(request, store);
+    KnownCommand known = request.count() == 0 ? null : commands.resolve(request);
+    item.known = known;
+    item.isWellFormed = known != null && known.command().accepts(request.count());
+    if (known != null && item.isWellFormed) {
+      item.firstKeyHash = known.command().firstKeyHash(request, store);
     }
   }
 }

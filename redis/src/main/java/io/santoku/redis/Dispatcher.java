@@ -7,34 +7,39 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.Watcher;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Connection;
+import io.santoku.network.Outbox;
 import io.santoku.network.Worker;
-import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandMeter;
 import io.santoku.redis.command.CommandQueue;
-import io.santoku.redis.command.Flag;
+import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.ReplyMode;
 import io.santoku.redis.command.ServerState;
-import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
 import org.jspecify.annotations.Nullable;
 
-/// Takes each request through the checks that all commands share, locks what it names, and runs it.
-/// There is one for each event loop.
+/// Takes each request through [Admission], locks what it names, and runs it. There is one for each
+/// event loop.
+///
+/// Its methods return false when the connection has been parked, and the request must be offered
+/// again.
 final class Dispatcher implements Worker.Local {
   private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
-
-  private static final long JOB_SLICE_NANOS = 500_000;
 
   private final ServerState server;
   private final Store store;
   private final Transaction transaction;
   private final Batch batch;
   private final Call call;
+  private final CommandMeter meter;
+  private final Admission admission;
+  private final Continuations continuations;
 
   Dispatcher(ServerState server, Worker worker) {
     this.server = server;
@@ -42,19 +47,23 @@ final class Dispatcher implements Worker.Local {
     this.transaction = worker.transaction();
     this.batch = new Batch(server.commands(), worker);
     this.call = new Call(server, worker);
+    this.meter = call.meter();
+    this.admission = new Admission(server, transaction);
+    this.continuations = new Continuations(call);
   }
 
   /// Runs one batch of a client's requests, and returns how many bytes they took.
   int serve(Client client, RequestParser parser, long input, int length) {
+    Connection connection = client.connection;
     call.serve(client);
     parser.setLimits(server.host().maxBulkBytes(), !client.mustLogIn());
     try {
       batch.parse(parser, input, input + length);
       batch.prefetch(client.database);
       int done = 0;
-      for (int i = 0; i < batch.size() && client.connection.canRun(); i++) {
+      for (int i = 0; i < batch.size() && connection.canRun(); i++) {
         Batch.Item item = batch.get(i);
-        if (item.request.count() > 0 && !dispatch(client, item)) {
+        if (item.request.count() > 0 && !(connection.catchUpOnParcels() && answer(client, item))) {
           break;
         }
         done += item.bytes;
@@ -62,9 +71,11 @@ final class Dispatcher implements Worker.Local {
       return done;
     } catch (ProtocolException malformed) {
       call.refuse(new ErrorReply(String.valueOf(malformed.getMessage())));
-      client.connection.closeAfterReplies();
+      connection.closeAfterReplies();
       return length;
     } finally {
+      connection.outbox().setMuted(false);
+      meter.stop();
       batch.clear();
     }
   }
@@ -79,91 +90,106 @@ final class Dispatcher implements Worker.Local {
     call.close();
   }
 
-  /// Returns false if the connection has been parked, and the request must be offered again.
-  private boolean dispatch(Client client, Batch.Item item) {
-    Command command = item.command;
-    if (client.job() != null || client.awaited() != null) {
-      return continueJob(client) && continueWait(client);
+  /// Dispatches a request, and throws its reply away if the client has asked for that.
+  private boolean answer(Client client, Batch.Item item) {
+    Outbox outbox = client.connection.outbox();
+    if (client.replyMode != ReplyMode.ON) {
+      outbox.setMuted(true);
     }
-    client.lastCommand = command;
-    if (command == null) {
+    boolean answered = dispatch(client, item);
+    if (answered && client.replyMode != ReplyMode.ON) {
+      outbox.setMuted(false);
+      client.replyMode = client.replyMode.next();
+    }
+    return answered;
+  }
+
+  private boolean dispatch(Client client, Batch.Item item) {
+    KnownCommand known = item.known;
+    if (known == null) {
+      client.lastCommand = null;
       refuseUnknown(client, item.request);
       return true;
     }
-    ErrorReply refusal = check(client, command, item);
+    if (Continuations.isUnfinished(client)) {
+      meter.begin(known, item.bytes);
+      return carryOn(client, known, item);
+    }
+    Command command = known.command();
+    client.lastCommand = command;
+    CommandQueue queue = command.isImmediate() ? null : client.queue();
+    if (queue == null) {
+      meter.begin(known, item.bytes);
+    } else {
+      meter.stop();
+    }
+    ErrorReply refusal = admission.check(client, known, item.isWellFormed);
+    if (refusal == null) {
+      if (admission.detains(client, known)) {
+        return false;
+      }
+      refusal = admission.makeRoom(client, command);
+    }
     if (refusal != null) {
-      refuse(client, command, refusal);
-      return true;
+      refuse(client, known, refusal);
+    } else if (queue != null) {
+      enqueue(client, queue, known, item);
+    } else {
+      return run(client, known, item);
     }
-    CommandQueue queue = client.queue();
-    if (queue != null && !command.isImmediate()) {
-      enqueue(client, queue, command, item);
-      return true;
-    }
-    if (command.locking() == Locking.NONE || command.locking() == Locking.STEPS) {
-      call.run(command, item.request, item.firstKeyHash);
-      return continueJob(client) && continueWait(client);
-    }
-    if (writes(client, command) && store.isBacklogged()) {
-      client.connection.retrySoon();
+    return true;
+  }
+
+  private boolean run(Client client, KnownCommand known, Batch.Item item) {
+    Outbox outbox = client.connection.outbox();
+    long unsentBefore = outbox.unsentBytes();
+    Locking locking = known.command().locking();
+    if (locking == Locking.NONE || locking == Locking.STEPS) {
+      call.run(known, item.request, item.firstKeyHash);
+    } else if (!runLocked(client, known, item)) {
       return false;
     }
-    return runLocked(client, command, item);
+    if (Continuations.isUnfinished(client)) {
+      return carryOn(client, known, item);
+    }
+    // Bytes count as unsent once they have filled a buffer, as a long reply always does.
+    meter.end(known, item.request, outbox.unsentBytes() != unsentBefore);
+    return true;
   }
 
-  /// In Redis's order, which decides the error for a request with several faults.
-  private @Nullable ErrorReply check(Client client, Command command, Batch.Item item) {
-    if (!item.isWellFormed) {
-      return ErrorReply.wrongArity(command.name());
+  private boolean runLocked(Client client, KnownCommand known, Batch.Item item) {
+    Command command = known.command();
+    Connection connection = client.connection;
+    if (admission.isBacklogged(client, command)) {
+      connection.retrySoon();
+      return false;
     }
-    if (client.mustLogIn() && !command.has(Flag.NO_AUTH)) {
-      return new ErrorReply("NOAUTH Authentication required.");
-    }
-    boolean needsMemory = command.needsMemory();
-    CommandQueue queue = client.queue();
-    if (queue != null) {
-      if (command.has(Flag.NO_MULTI)) {
-        return new ErrorReply("ERR Command not allowed inside a transaction");
-      }
-      needsMemory |= command.locking() == Locking.QUEUED && queue.needsMemory();
-    }
-    if (store.isLoading()) {
-      return command.has(Flag.LOADING)
-          ? null
-          : new ErrorReply("LOADING Redis is loading the dataset in memory");
-    }
-    String failure = writes(client, command) ? store.writeFailure() : null;
-    if (failure != null) {
-      return new ErrorReply(
-          "MISCONF Errors writing to disk, so writes are refused for now: " + failure);
-    }
-    if (needsMemory && !transaction.admit()) {
-      return new ErrorReply("OOM command not allowed when used memory > 'maxmemory'.");
-    }
-    return null;
-  }
-
-  private static boolean writes(Client client, Command command) {
-    CommandQueue queue = client.queue();
-    return command.writes()
-        || (command.locking() == Locking.QUEUED && queue != null && queue.writes());
-  }
-
-  private boolean runLocked(Client client, Command command, Batch.Item item) {
     if (command.locking() == Locking.QUEUED) {
       declareQueuedLocks(client);
     } else {
       command.addLocks(item.request, item.firstKeyHash, store, transaction.locks());
     }
-    Connection connection = client.connection;
     if (!connection.tryBegin()) {
       return false;
     }
     try {
-      call.run(command, item.request, item.firstKeyHash);
+      // A pause begins under every lock, so only this second look is sure to see it.
+      if (admission.detains(client, known)) {
+        return false;
+      }
+      call.run(known, item.request, item.firstKeyHash);
+      return true;
     } finally {
       connection.commit();
     }
+  }
+
+  private boolean carryOn(Client client, KnownCommand known, Batch.Item item) {
+    if (!continuations.carryOn(client, known)) {
+      meter.suspend();
+      return false;
+    }
+    meter.end(known, item.request, true);
     return true;
   }
 
@@ -178,63 +204,13 @@ final class Dispatcher implements Worker.Local {
     }
   }
 
-  private void enqueue(Client client, CommandQueue queue, Command command, Batch.Item item) {
+  private void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {
     try {
-      queue.add(command, item.request, item.firstKeyHash, store);
+      queue.add(known, item.request, item.firstKeyHash, store);
       client.reply.queued();
     } catch (MemoryExhaustedException full) {
-      refuse(client, command, Call.outOfMemory(full));
+      refuse(client, known, Call.outOfMemory(full));
     }
-  }
-
-  /// Returns whether the client has no unfinished job any more.
-  private boolean continueJob(Client client) {
-    SteppedJob job = client.job();
-    if (job == null) {
-      return true;
-    }
-    long deadlineNanos = System.nanoTime() + JOB_SLICE_NANOS;
-    for (boolean more = true; more; ) {
-      if (System.nanoTime() - deadlineNanos > 0) {
-        client.connection.letOthersRun();
-        return false;
-      }
-      transaction.locks().add(job.partition());
-      if (!client.connection.tryBegin()) {
-        return false;
-      }
-      try {
-        more = job.step(call);
-      } catch (MemoryExhaustedException full) {
-        client.endJob();
-        call.refuse(Call.outOfMemory(full));
-        return true;
-      } finally {
-        client.connection.commit();
-      }
-    }
-    job.finish(client.reply);
-    client.endJob();
-    return true;
-  }
-
-  /// Returns whether the client has nothing to wait for any more.
-  private boolean continueWait(Client client) {
-    Awaited awaited = client.awaited();
-    if (awaited == null) {
-      return true;
-    }
-    if (!awaited.event().isDone()) {
-      client.connection.park(awaited.mayLastForever());
-      return false;
-    }
-    client.endWait();
-    try {
-      awaited.answer().give(awaited.failure(), client.reply);
-    } catch (ErrorReply refusal) {
-      call.refuse(refusal);
-    }
-    return true;
   }
 
   private void refuseUnknown(Client client, Request request) {
@@ -249,8 +225,12 @@ final class Dispatcher implements Worker.Local {
   }
 
   /// A command that is refused before it runs takes its transaction with it.
-  private void refuse(Client client, @Nullable Command command, ErrorReply refusal) {
-    if (command != null && command.locking() == Locking.QUEUED) {
+  private void refuse(Client client, @Nullable KnownCommand known, ErrorReply refusal) {
+    meter.stop();
+    if (known != null) {
+      meter.rejected(known);
+    }
+    if (known != null && known.command().locking() == Locking.QUEUED) {
       client.discardTransaction();
       String reason = refusal.text().replaceFirst("^ERR ", "");
       call.refuse(new ErrorReply("EXECABORT Transaction discarded because of: " + reason));

@@ -9,10 +9,16 @@ import io.santoku.network.Door;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
 import io.santoku.redis.admin.AdminFamily;
+import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
+import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.data.KeyspaceFamily;
+import io.santoku.redis.pubsub.Broker;
+import io.santoku.redis.stats.Monitors;
+import io.santoku.redis.stats.Statistics;
+import io.santoku.redis.stats.StatisticsPolicy;
 import io.santoku.redis.string.StringFamily;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -37,15 +43,23 @@ public final class RedisDoor implements Door {
             durability,
             network,
             COMMANDS,
+            new Broker(),
+            new Monitors(),
+            new Statistics(COMMANDS.byId().size()),
+            new Pause(durability.store()),
             HexFormat.of().formatHex(runId),
             System.nanoTime());
+  }
+
+  public void setStatisticsPolicy(StatisticsPolicy policy) {
+    server.statistics().setPolicy(policy);
   }
 
   @Override
   public Session open(Connection connection) {
     Dispatcher dispatcher =
         connection.worker().local(Dispatcher.class, worker -> new Dispatcher(server, worker));
-    return new RedisSession(dispatcher, connection);
+    return new RedisSession(dispatcher, new Client(server, connection));
   }
 
   @Override

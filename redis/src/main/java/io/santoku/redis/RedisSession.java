@@ -1,6 +1,5 @@
 package io.santoku.redis;
 
-import io.santoku.network.Connection;
 import io.santoku.network.Session;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandQueue;
@@ -12,9 +11,9 @@ final class RedisSession implements Session, Client.Owner {
   private final Client client;
   private final RequestParser parser = new RequestParser();
 
-  RedisSession(Dispatcher dispatcher, Connection connection) {
+  RedisSession(Dispatcher dispatcher, Client client) {
     this.dispatcher = dispatcher;
-    this.client = new Client(connection);
+    this.client = client;
   }
 
   @Override

@@ -29,16 +29,20 @@ import io.santoku.engine.durability.DurabilityPolicy;
 import io.santoku.engine.durability.SyncMode;
 import io.santoku.network.ClientLimits;
 import io.santoku.network.Network;
+import io.santoku.network.OutputLimit;
+import io.santoku.redis.RedisDoor;
 import io.santoku.server.config.EncodingSettings;
+import io.santoku.server.config.OutputBufferLimits;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
+import io.santoku.server.config.StatisticsSettings;
 import java.time.Duration;
 
-/// Keeps the engine and the network, which know nothing of settings, in step with them.
+/// Keeps the engine, the network and the door, which know nothing of settings, in step with them.
 final class LiveSettings {
   private LiveSettings() {}
 
-  static void apply(Settings settings, Durability durability, Network network) {
+  static void apply(Settings settings, Durability durability, Network network, RedisDoor door) {
     Store store = durability.store();
     followAll(
         settings,
@@ -65,6 +69,10 @@ final class LiveSettings {
         EncodingSettings.ALL.toArray(new Setting<?>[0]));
     followAll(
         settings,
+        () -> door.setStatisticsPolicy(StatisticsSettings.read(settings)),
+        StatisticsSettings.ALL.toArray(new Setting<?>[0]));
+    followAll(
+        settings,
         () -> network.setLimits(clientLimits(settings)),
         MAXCLIENTS,
         PROTECTED_MODE,
@@ -76,7 +84,7 @@ final class LiveSettings {
   }
 
   static ClientLimits clientLimits(Settings settings) {
-    var output = settings.get(CLIENT_OUTPUT_BUFFER_LIMIT).normal();
+    var output = settings.get(CLIENT_OUTPUT_BUFFER_LIMIT);
     return new ClientLimits(
         settings.get(MAXCLIENTS),
         settings.get(PROTECTED_MODE),
@@ -84,9 +92,8 @@ final class LiveSettings {
         Duration.ofSeconds(settings.get(CLIENT_STALL_TIMEOUT)),
         Duration.ofSeconds(settings.get(TCP_KEEPALIVE)),
         settings.get(CLIENT_QUERY_BUFFER_LIMIT),
-        output.hardBytes(),
-        output.softBytes(),
-        Duration.ofSeconds(output.softSeconds()));
+        outputLimit(output.normal()),
+        outputLimit(output.pubsub()));
   }
 
   static DurabilityPolicy durabilityPolicy(Settings settings) {
@@ -98,6 +105,11 @@ final class LiveSettings {
         settings.get(AUTO_AOF_REWRITE_MIN_SIZE),
         settings.get(SNAPSHOTS_KEPT),
         settings.get(STOP_WRITES_ON_BGSAVE_ERROR));
+  }
+
+  private static OutputLimit outputLimit(OutputBufferLimits.Limit limit) {
+    return new OutputLimit(
+        limit.hardBytes(), limit.softBytes(), Duration.ofSeconds(limit.softSeconds()));
   }
 
   private static MemoryPolicy memoryPolicy(Settings settings) {

@@ -137,10 +137,10 @@ public final class Server implements AutoCloseable {
   /// Synchronized, so that a client's `SHUTDOWN` waits for the loading to end.
   private synchronized void open(Loading loading, boolean loadsFirst, boolean anyPort)
       throws IOException {
-    LiveSettings.apply(settings, durability, network);
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
     var door = new RedisDoor(new RedisHost(), engine, durability, network);
+    LiveSettings.apply(settings, durability, network, door);
     if (loadsFirst) {
       loading.await();
     }

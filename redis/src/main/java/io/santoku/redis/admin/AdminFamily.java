@@ -4,18 +4,24 @@ import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandTable;
 import java.util.List;
 
-/// Every command about connections and the server.
+/// Every command about connections, messages and the server.
 public final class AdminFamily {
   public static final List<Command> ALL =
       CommandTable.join(
           ConnectionCommands.ALL,
           ClientCommands.ALL,
+          ClientFlowCommands.ALL,
+          ClusterCommands.ALL,
           ConfigCommands.ALL,
           FunctionCommands.ALL,
+          LatencyCommands.ALL,
           MemoryCommands.ALL,
+          ObservationCommands.ALL,
           IntrospectionCommands.ALL,
           PersistenceCommands.ALL,
-          ServerCommands.ALL);
+          PubSubCommands.ALL,
+          ServerCommands.ALL,
+          StandaloneCommands.ALL);
 
   private AdminFamily() {}
 }

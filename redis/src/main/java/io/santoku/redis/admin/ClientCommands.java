@@ -41,6 +41,9 @@ public final class ClientCommands {
               .handledBy(ClientCommands::setInfo),
           client("NO-TOUCH (ON|OFF)", 3, "Keeps this client's commands out of the eviction order.")
               .handledBy(ClientCommands::setNoTouch),
+          client("NO-EVICT (ON|OFF)", 3, "Marks this client as one never to evict, as none is.")
+              .flags(ADMIN)
+              .handledBy(ClientCommands::setNoEvict),
           client("INFO", 2, "Describes this connection.")
               .handledBy((call, _, reply) -> reply.verbatim(Clients.describe(call.client()))),
           client("LIST [TYPE type] [ID client-id...]", -2, "Describes the connections.")
@@ -62,7 +65,7 @@ public final class ClientCommands {
     return labelAt(arguments, index, "Client names");
   }
 
-  private static CommandBuilder client(String usage, int arity, String summary) {
+  static CommandBuilder client(String usage, int arity, String summary) {
     return CONNECTION
         .command("CLIENT|" + usage, summary)
         .arity(arity)
@@ -95,6 +98,11 @@ public final class ClientCommands {
 
   private static void setNoTouch(Call call, Request arguments, Reply reply) {
     call.client().noTouch = choice(arguments, 2, "on", "off");
+    reply.ok();
+  }
+
+  private static void setNoEvict(Call call, Request arguments, Reply reply) {
+    call.client().noEvict = choice(arguments, 2, "on", "off");
     reply.ok();
   }
 
@@ -183,8 +191,9 @@ public final class ClientCommands {
 
   private static Predicate<Client> ofType(Request arguments, int index) {
     return switch (arguments.excerpt(index).toLowerCase(Locale.ROOT)) {
-      case "normal" -> _ -> true;
-      case "master", "replica", "slave", "pubsub" -> _ -> false;
+      case "normal" -> client -> client.subscriber() == null;
+      case "pubsub" -> client -> client.subscriber() != null;
+      case "master", "replica", "slave" -> _ -> false;
       default -> throw new ErrorReply("ERR Unknown client type '" + arguments.excerpt(index) + "'");
     };
   }

@@ -7,8 +7,11 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandQueue;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.pubsub.Subscriber;
+import io.santoku.redis.pubsub.TopicKind;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The Redis clients of a server, as `CLIENT LIST` shows them.
 final class Clients {
@@ -25,8 +28,15 @@ final class Clients {
     return clients;
   }
 
-  /// One line, with all of Redis's fields in Redis's order, since frameworks parse it. Those about
-  /// buffers that do not exist here are zero.
+  static @Nullable Client withId(ServerState server, long id) {
+    Connection connection = server.network().connection(id);
+    return connection != null && connection.session() instanceof Client.Owner owner
+        ? owner.client()
+        : null;
+  }
+
+  /// One line, with Redis's fields in Redis's order, since frameworks parse it. Those about buffers
+  /// that do not exist here are zero.
   static String describe(Client client) {
     Connection connection = client.connection;
     CommandQueue queue = client.queue();
@@ -34,7 +44,7 @@ final class Clients {
     Command last = client.lastCommand;
     long input = connection.unprocessedBytes();
     long queued = queue == null ? 0 : queue.bytes();
-    long output = connection.outbox().unsentBytes();
+    long output = connection.unsentBytes();
     return ("id=" + connection.id())
         + (" addr=" + connection.endpoints().remote())
         + (" laddr=" + connection.endpoints().local())
@@ -44,7 +54,9 @@ final class Clients {
         + (" idle=" + connection.timers().idleSeconds())
         + (" flags=" + flags(client))
         + (" db=" + client.database)
-        + " sub=0 psub=0 ssub=0"
+        + (" sub=" + subscriptions(client, TopicKind.CHANNEL))
+        + (" psub=" + subscriptions(client, TopicKind.PATTERN))
+        + (" ssub=" + subscriptions(client, TopicKind.SHARD_CHANNEL))
         + (" multi=" + (queue == null ? -1 : queue.size()))
         + (" watch=" + (watcher == null ? 0 : watcher.size()))
         + (" qbuf=" + input + " qbuf-free=0 argv-mem=0")
@@ -56,13 +68,26 @@ final class Clients {
         + (" user=" + Users.DEFAULT_USER + " redir=-1")
         + (" resp=" + client.reply.version())
         + (" lib-name=" + client.libraryName)
-        + (" lib-ver=" + client.libraryVersion + "\n");
+        + (" lib-ver=" + client.libraryVersion)
+        + (" io-thread=" + connection.worker().index())
+        + (" tot-net-in=" + connection.receivedBytes())
+        + (" tot-net-out=" + connection.sentBytes())
+        + (" tot-cmds=" + client.commandCount + "\n");
+  }
+
+  private static int subscriptions(Client client, TopicKind kind) {
+    Subscriber subscriber = client.subscriber();
+    return subscriber == null ? 0 : subscriber.count(kind);
   }
 
   private static String flags(Client client) {
     String flags =
-        (client.queue() == null ? "" : "x")
+        (client.isMonitoring() ? "O" : "")
+            + (client.subscriber() == null ? "" : "P")
+            + (client.queue() == null ? "" : "x")
+            + (client.isBlocked() ? "b" : "")
             + (client.connection.endpoints().isUnixSocket() ? "U" : "")
+            + (client.noEvict ? "e" : "")
             + (client.noTouch ? "T" : "");
     return flags.isEmpty() ? "N" : flags;
   }

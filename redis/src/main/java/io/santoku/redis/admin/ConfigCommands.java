@@ -7,6 +7,7 @@ import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.network.LoopLoad;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
@@ -47,7 +48,8 @@ public final class ConfigCommands {
   }
 
   private static void get(Call call, Request arguments, Reply reply) {
-    Map<String, String> values = call.server().host().configuration().values();
+    Configuration configuration = call.server().host().configuration();
+    Map<String, String> values = configuration.values();
     // By setting; as in Redis, one that is named exactly is echoed in the client's own spelling.
     var spellings = new LinkedHashMap<String, String>();
     for (int i = 2; i < arguments.count(); i++) {
@@ -58,7 +60,8 @@ public final class ConfigCommands {
       }
       Glob pattern = Glob.ignoringCase(arguments.bytes(i));
       for (String name : values.keySet()) {
-        if (pattern.matches(name.getBytes(ISO_8859_1), name.length())) {
+        if (pattern.matches(name.getBytes(ISO_8859_1), name.length())
+            && configuration.isListed(name)) {
           spellings.putIfAbsent(name, name);
         }
       }
@@ -101,6 +104,8 @@ public final class ConfigCommands {
   private static void resetCounters(Call call, Request arguments, Reply reply) {
     call.server().store().counters().reset();
     call.server().network().counters().reset();
+    call.server().network().loads().forEach(LoopLoad::resetPeaks);
+    call.server().statistics().reset();
     reply.ok();
   }
 }

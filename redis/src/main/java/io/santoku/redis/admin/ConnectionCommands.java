@@ -65,10 +65,20 @@ public final class ConnectionCommands {
   }
 
   private static void ping(Call call, Request arguments, Reply reply) {
-    switch (arguments.count()) {
-      case 1 -> reply.pong();
-      case 2 -> reply.bulk(arguments.slice(1));
-      default -> throw ErrorReply.wrongArity("ping");
+    if (arguments.count() > 2) {
+      throw ErrorReply.wrongArity("ping");
+    }
+    boolean looksLikeMessage = call.client().isInSubscriberMode();
+    if (looksLikeMessage) {
+      reply.array(2);
+      reply.bulk("pong");
+    }
+    if (arguments.count() == 2) {
+      reply.bulk(arguments.slice(1));
+    } else if (looksLikeMessage) {
+      reply.bulk("");
+    } else {
+      reply.pong();
     }
   }
 

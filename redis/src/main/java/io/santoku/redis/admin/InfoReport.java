@@ -8,17 +8,23 @@ import io.santoku.engine.durability.DurabilityStatus;
 import io.santoku.engine.durability.LoadProgress;
 import io.santoku.engine.memory.AddressSpace;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.network.LoopLoad;
 import io.santoku.network.Network;
 import io.santoku.network.NetworkCounter;
+import io.santoku.redis.command.Client;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.pubsub.TopicKind;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
 /// The text of one `INFO` reply, under Redis's field names. A field with no meaning here is left
 /// out. It takes no lock, so its figures are recent rather than of one moment.
 final class InfoReport {
-  private static final Set<String> EVERY_SECTION = Set.of("all", "everything", "default");
+  /// Sections that `all` adds to the default ones.
+  private static final Set<String> LONG_SECTIONS = Set.of("commandstats", "latencystats");
+
   private static final String SIZE_UNITS = "KMGTP";
 
   private final ServerState server;
@@ -32,8 +38,9 @@ final class InfoReport {
     this.network = server.network();
   }
 
-  /// The sections are named in lower case; none means all.
+  /// The sections are named in lower case; none means the default ones.
   String render(Set<String> wanted) {
+    var commands = new CommandStatistics(server, this::field);
     var sections = new LinkedHashMap<String, Runnable>();
     sections.put("Server", this::server);
     sections.put("Clients", this::clients);
@@ -43,11 +50,14 @@ final class InfoReport {
     sections.put("Replication", this::replication);
     sections.put("CPU", this::cpu);
     sections.put("Modules", () -> {});
+    sections.put("Commandstats", commands::calls);
+    sections.put("Errorstats", commands::errors);
+    sections.put("Latencystats", commands::latencies);
     sections.put("Cluster", () -> field("cluster_enabled", 0));
     sections.put("Keyspace", this::keyspace);
-    boolean all = wanted.isEmpty() || wanted.stream().anyMatch(EVERY_SECTION::contains);
+    sections.put("Debug", this::debug);
     sections.forEach((title, section) -> {
-      if (all || wanted.contains(title.toLowerCase(Locale.ROOT))) {
+      if (includes(wanted, title.toLowerCase(Locale.ROOT))) {
         text.append(text.isEmpty() ? "# " : "\r\n# ").append(title).append("\r\n");
         section.run();
       }
@@ -55,9 +65,19 @@ final class InfoReport {
     return text.toString();
   }
 
+  private static boolean includes(Set<String> wanted, String section) {
+    if (wanted.contains(section) || wanted.contains("everything")) {
+      return true;
+    }
+    boolean wantsDefault = wanted.isEmpty() || wanted.contains("default");
+    return !section.equals("debug")
+        && (wanted.contains("all") || (wantsDefault && !LONG_SECTIONS.contains(section)));
+  }
+
   private void server() {
     long uptimeSeconds = (System.nanoTime() - server.startedNanos()) / 1_000_000_000;
     field("redis_version", ServerState.REDIS_VERSION);
+    field("redis_git_sha1", "00000000");
     field("santoku_version", server.host().version());
     field("redis_mode", "standalone");
     field(
@@ -82,10 +102,10 @@ final class InfoReport {
   private void clients() {
     field("connected_clients", network.clientCount());
     field("maxclients", network.limits().maxClients());
-    field("blocked_clients", 0);
-    field(
-        "watching_clients",
-        Clients.of(server).stream().filter(client -> client.watcher() != null).count());
+    List<Client> clients = Clients.of(server);
+    field("blocked_clients", clients.stream().filter(Client::isBlocked).count());
+    field("pubsub_clients", clients.stream().filter(client -> client.subscriber() != null).count());
+    field("watching_clients", clients.stream().filter(client -> client.watcher() != null).count());
     field("total_watched_keys", store.watchedKeys());
   }
 
@@ -168,9 +188,15 @@ final class InfoReport {
     field("evicted_keys", store.counters().total(StoreCounter.EVICTED_KEYS));
     field("keyspace_hits", store.counters().total(StoreCounter.HITS));
     field("keyspace_misses", store.counters().total(StoreCounter.MISSES));
+    field("pubsub_channels", server.broker().names(TopicKind.CHANNEL).size());
+    field("pubsub_patterns", server.broker().names(TopicKind.PATTERN).size());
+    field("pubsubshard_channels", server.broker().names(TopicKind.SHARD_CHANNEL).size());
     count("total_error_replies", NetworkCounter.ERROR_REPLIES);
     count("client_query_buffer_limit_disconnections", NetworkCounter.DROPPED_FOR_INPUT);
     count("client_output_buffer_limit_disconnections", NetworkCounter.DROPPED_FOR_OUTPUT);
+    count("eventloop_cycles", NetworkCounter.ROUNDS);
+    micros("eventloop_duration_sum", NetworkCounter.ROUND_NANOS);
+    micros("eventloop_duration_cmd_sum", NetworkCounter.REQUEST_NANOS);
     count("acl_access_denied_auth", NetworkCounter.FAILED_LOGINS);
   }
 
@@ -200,6 +226,22 @@ final class InfoReport {
                 + ",subexpiry=0");
       }
     }
+  }
+
+  private void debug() {
+    List<LoopLoad> loads = network.loads();
+    field("eventloop_duration_aof_sum", 0); // The log has a thread of its own.
+    micros("eventloop_duration_cron_sum", NetworkCounter.TICK_NANOS);
+    field(
+        "eventloop_duration_max",
+        loads.stream().mapToLong(LoopLoad::longestRoundNanos).max().orElse(0) / 1000);
+    field(
+        "eventloop_cmd_per_cycle_max",
+        loads.stream().mapToLong(LoopLoad::mostRequestsInARound).max().orElse(0));
+  }
+
+  private void micros(String name, NetworkCounter nanos) {
+    field(name, network.counters().total(nanos) / 1000);
   }
 
   private void count(String name, NetworkCounter counter) {

@@ -23,7 +23,6 @@ import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /// Asking for snapshots, and waiting for the disk. There is one kind of snapshot, which serves for
@@ -109,7 +108,7 @@ public final class PersistenceCommands {
       throw new ErrorReply("ERR value is out of range, must be positive");
     }
     boolean wantsReplicas = arguments.integer(2) > 0;
-    long timeoutMillis = timeoutAt(call, arguments, 3);
+    long timeoutMillis = Timeouts.millisAt(call, arguments, 3);
     Durability durability = call.server().durability();
     if (local == 1 && !durability.policy().logged()) {
       throw new ErrorReply(
@@ -127,27 +126,12 @@ public final class PersistenceCommands {
         wantsReplicas
             ? new CompletableFuture<>()
             : local == 1 ? durability.sync(position) : CompletableFuture.completedFuture(null);
-    if (timeoutMillis > 0 && !event.isDone()) {
-      Future<?> timer =
-          call.client().connection.schedule(() -> event.complete(null), timeoutMillis);
-      var _ = event.whenComplete((_, _) -> timer.cancel(false));
-    }
     call.await(
-        new Awaited(
+        Awaited.blocking(
             event,
             wantsReplicas && timeoutMillis == 0,
+            timeoutMillis,
             (_, late) -> replySynced(durability.isSynced(position), late)));
-  }
-
-  private static long timeoutAt(Call call, Request arguments, int index) {
-    long millis = arguments.integer(index, "ERR timeout is not an integer or out of range");
-    if (millis < 0) {
-      throw new ErrorReply("ERR timeout is negative");
-    }
-    if (millis > Long.MAX_VALUE - call.nowMillis()) {
-      throw new ErrorReply("ERR timeout is out of range");
-    }
-    return millis;
   }
 
   private static void replySynced(boolean synced, Reply reply) {

@@ -6,6 +6,7 @@ import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
 import static io.santoku.redis.command.Flag.NOSCRIPT;
 import static io.santoku.redis.command.Flag.NO_MULTI;
+import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 
@@ -17,6 +18,7 @@ import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Host;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -42,6 +44,18 @@ public final class ServerCommands {
               .flags(LOADING, STALE, FAST)
               .handledBy(ServerCommands::time),
           SERVER
+              .command("LOLWUT [VERSION version]", "Draws a knife, and gives the server's version.")
+              .arity(-1)
+              .flags(READONLY, FAST)
+              .handledBy(ServerCommands::draw),
+          SERVER
+              .command("DEBUG subcommand", "Is refused to every client.")
+              .arity(-2)
+              .flags(ADMIN, NOSCRIPT, LOADING, STALE)
+              .handledBy((_, _, _) -> {
+                throw new AssertionError("DEBUG is never admitted");
+              }),
+          SERVER
               .command("SHUTDOWN [NOSAVE|SAVE] [NOW] [FORCE] [ABORT]", "Stops the server.")
               .arity(-1)
               .flags(ADMIN, NOSCRIPT, LOADING, STALE, NO_MULTI, ALLOW_BUSY)
@@ -49,6 +63,14 @@ public final class ServerCommands {
 
   private static final Set<String> SHUTDOWN_OPTIONS =
       Set.of("nosave", "save", "now", "force", "abort");
+
+  private static final String KNIFE =
+      """
+         .-----------------------+==========.
+       /                         |  o  o  o |
+      '--------------------------+=========='
+
+      """;
 
   private ServerCommands() {}
 
@@ -61,6 +83,16 @@ public final class ServerCommands {
     reply.array(2);
     reply.bulk(Long.toString(now.getEpochSecond()));
     reply.bulk(Integer.toString(now.getNano() / 1000));
+  }
+
+  private static void draw(Call call, Request arguments, Reply reply) {
+    if (arguments.isFollowed(1, "version") && !arguments.isInteger(2)) {
+      throw ErrorReply.notAnInteger();
+    }
+    reply.verbatim(
+        KNIFE
+            + ("Santoku " + call.server().host().version())
+            + (", Redis ver. " + ServerState.REDIS_VERSION + "\n"));
   }
 
   private static void shutDown(Call call, Request arguments, Reply reply) {

@@ -8,11 +8,11 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
-import io.santoku.network.NetworkCounter;
 import io.santoku.network.Worker;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.stats.Monitors;
 import java.util.IdentityHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,8 @@ public final class Call implements AutoCloseable {
   private static final int KEPT_SCRATCH_BYTES = 16 << 10;
 
   private final ServerState server;
-  private final Worker worker;
+  private final CommandMeter meter;
+  private final Monitors monitors;
   private final Transaction transaction;
   private final Databases databases;
   private final Entry entry;
@@ -37,7 +38,8 @@ public final class Call implements AutoCloseable {
 
   public Call(ServerState server, Worker worker) {
     this.server = server;
-    this.worker = worker;
+    this.meter = new CommandMeter(server, worker);
+    this.monitors = server.monitors();
     this.transaction = worker.transaction();
     this.databases = new Databases(transaction);
     this.entry = new Entry(transaction);
@@ -48,33 +50,55 @@ public final class Call implements AutoCloseable {
   /// Says whose commands come next.
   public void serve(Client next) {
     client = next;
+    meter.serve(next);
   }
 
   /// Runs a command whose locks are held, and answers for it if it is refused.
-  public void run(Command command, Request arguments, long hashOfFirstKey) {
+  public void run(KnownCommand known, Request arguments, long hashOfFirstKey) {
+    Command command = known.command();
     Client caller = client();
     request = arguments;
     firstKey = command.firstKey();
     firstKeyHash = hashOfFirstKey;
-    worker.counters().increment(NetworkCounter.REQUESTS);
     long replyStart = caller.connection.outbox().position();
     try {
       command.handler().run(this, arguments, caller.reply);
     } catch (ErrorReply refusal) {
-      refuse(refusal);
+      fail(known, refusal);
     } catch (WrongTypeException wrongType) {
-      refuse(new ErrorReply("WRONGTYPE " + wrongType.getMessage()));
+      fail(known, new ErrorReply("WRONGTYPE " + wrongType.getMessage()));
     } catch (MemoryExhaustedException full) {
       if (caller.connection.outbox().position() != replyStart) {
         throw full; // Half a reply cannot be taken back, so the connection must go.
       }
-      refuse(outOfMemory(full));
+      fail(known, outOfMemory(full));
+    }
+    // Under the command's locks, so that monitors see the writes to a key in their true order.
+    if (monitors.any() && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
+      monitors.show(
+          arguments, caller.connection, caller.database, server.store().clock().instant());
     }
   }
 
+  /// Runs a command as part of the running one, which holds its locks.
+  public void runNested(KnownCommand known, Request arguments) {
+    run(known, arguments, known.command().firstKeyHash(arguments, server.store()));
+    meter.endNested(known, arguments);
+  }
+
+  /// Answers for a command that has begun to run.
+  public void fail(KnownCommand command, ErrorReply refusal) {
+    meter.failed(command);
+    refuse(refusal);
+  }
+
   public void refuse(ErrorReply refusal) {
-    worker.counters().increment(NetworkCounter.ERROR_REPLIES);
+    meter.answeredWith(refusal);
     client().reply.error(refusal.text());
+  }
+
+  public CommandMeter meter() {
+    return meter;
   }
 
   public static ErrorReply outOfMemory(MemoryExhaustedException cause) {

@@ -3,6 +3,9 @@ package io.santoku.redis.command;
 import io.santoku.engine.Watcher;
 import io.santoku.network.Connection;
 import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.pubsub.Subscriber;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// What the Redis protocol remembers about one connection.
@@ -24,15 +27,30 @@ public final class Client implements AutoCloseable {
   /// Whether its commands leave no trace in the eviction order.
   public boolean noTouch;
 
-  public @Nullable Command lastCommand;
+  /// Only shown: no client is ever evicted.
+  public boolean noEvict;
 
+  public ReplyMode replyMode = ReplyMode.ON;
+  public @Nullable Command lastCommand;
+  public long commandCount;
+
+  /// The time that its unfinished command has run for so far, without the waits.
+  long spentNanos;
+
+  private final ServerState server;
   private boolean loggedIn;
   private @Nullable CommandQueue queue;
   private @Nullable Watcher watcher;
   private @Nullable SteppedJob job;
-  private @Nullable Awaited awaited;
+  private volatile @Nullable Awaited awaited;
 
-  public Client(Connection connection) {
+  /// Null while it has no subscription.
+  private @Nullable Subscriber subscriber;
+
+  private boolean monitoring;
+
+  public Client(ServerState server, Connection connection) {
+    this.server = server;
     this.connection = connection;
     this.reply = new Reply(connection.outbox());
     this.loggedIn = !passwordIsSet();
@@ -106,9 +124,59 @@ public final class Client implements AutoCloseable {
   }
 
   public void endWait() {
-    if (awaited != null) {
-      awaited.event().cancel(false);
+    Awaited ended = awaited;
+    if (ended != null) {
+      ended.event().cancel(false);
       awaited = null;
+    }
+  }
+
+  /// Whether a blocking command or a pause keeps it waiting. Any thread may ask.
+  public boolean isBlocked() {
+    Awaited current = awaited;
+    return (current != null && current.blocks() && !current.event().isDone())
+        || server.pause().detains(connection);
+  }
+
+  /// Null unless the client has subscriptions.
+  public @Nullable Subscriber subscriber() {
+    return subscriber;
+  }
+
+  public void changeSubscriptions(Consumer<Subscriber> change) {
+    if (subscriber == null) {
+      subscriber = new Subscriber(server.broker(), connection, reply);
+    }
+    Subscriber changed = subscriber;
+    connection.setSubscribed(true);
+    try {
+      change.accept(changed);
+    } finally {
+      subscriber = changed.isEmpty() ? null : changed;
+      connection.setSubscribed(subscriber != null || monitoring);
+    }
+  }
+
+  /// Whether it could not tell a reply from a message, and so may send only a few commands.
+  public boolean isInSubscriberMode() {
+    return subscriber != null && reply.version() == 2;
+  }
+
+  public boolean isMonitoring() {
+    return monitoring;
+  }
+
+  public void startMonitoring() {
+    monitoring = true;
+    connection.setSubscribed(true);
+    server.monitors().add(connection);
+  }
+
+  /// It applies at once, to what is left of the running command's reply.
+  public void setReplyMode(ReplyMode mode) {
+    replyMode = mode;
+    if (mode != ReplyMode.SKIP_NEXT) {
+      connection.outbox().setMuted(mode != ReplyMode.ON);
     }
   }
 
@@ -118,6 +186,11 @@ public final class Client implements AutoCloseable {
     database = 0;
     name = "";
     noTouch = false;
+    noEvict = false;
+    stopListening();
+    if (replyMode != ReplyMode.SKIP) {
+      setReplyMode(ReplyMode.ON);
+    }
     loggedIn = !passwordIsSet();
     reply.setVersion(2);
   }
@@ -127,15 +200,32 @@ public final class Client implements AutoCloseable {
     discardTransaction();
     endJob();
     endWait();
+    stopListening();
+    server.pause().forget(connection);
   }
 
   void startWait(Awaited started) {
     awaited = started;
     var _ = started.event().whenComplete((_, _) -> connection.wake());
+    if (started.timeoutMillis() > 0 && !started.event().isDone()) {
+      Future<?> timer = connection.schedule(() -> started.unblock(false), started.timeoutMillis());
+      var _ = started.event().whenComplete((_, _) -> timer.cancel(false));
+    }
   }
 
   void startJob(SteppedJob started) {
     job = started;
+  }
+
+  private void stopListening() {
+    if (monitoring) {
+      monitoring = false;
+      server.monitors().remove(connection);
+    }
+    if (subscriber != null) {
+      changeSubscriptions(Subscriber::clear);
+    }
+    connection.setSubscribed(false);
   }
 
   private boolean passwordIsSet() {

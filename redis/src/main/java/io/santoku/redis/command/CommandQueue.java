@@ -16,18 +16,21 @@ public final class CommandQueue implements AutoCloseable {
   private int size;
   private boolean writes;
   private boolean needsMemory;
+  private boolean replicated;
   private boolean spoiled;
 
   CommandQueue(Allocator allocator) {
     this.requests = new GrowableBuffer(allocator);
   }
 
-  public void add(Command command, Request request, long firstKeyHash, Store store) {
+  public void add(KnownCommand known, Request request, long firstKeyHash, Store store) {
     if (!spoiled) {
+      Command command = known.command();
       request.appendTo(requests);
       command.addLocks(request, firstKeyHash, store, locks);
       writes |= command.writes();
       needsMemory |= command.needsMemory();
+      replicated |= known.isReplicated();
       size++;
     }
   }
@@ -50,6 +53,10 @@ public final class CommandQueue implements AutoCloseable {
 
   public boolean needsMemory() {
     return needsMemory;
+  }
+
+  public boolean isReplicated() {
+    return replicated;
   }
 
   /// Notes that a command was refused, so that none of them may run.

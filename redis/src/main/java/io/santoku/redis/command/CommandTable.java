@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class CommandTable {
   private static final int MAX_QUOTED_BYTES = 128;
 
-  private record Node(Command command, @Nullable NameIndex<Command> subcommands) {}
+  private record Node(KnownCommand command, @Nullable NameIndex<KnownCommand> subcommands) {}
 
   private final Map<String, Command> byName = new LinkedHashMap<>();
+  private final List<KnownCommand> byId = new ArrayList<>();
   private final NameIndex<Node> index;
 
   public CommandTable(List<Command> commands) {
@@ -30,12 +31,13 @@ public final class CommandTable {
     }
     var nodes = new HashMap<String, Node>();
     for (Command command : topLevel()) {
-      var children = new HashMap<String, Command>();
+      var children = new HashMap<String, KnownCommand>();
       for (Command child : subcommandsOf(command)) {
-        children.put(child.name().substring(command.name().length() + 1), child);
+        children.put(child.name().substring(command.name().length() + 1), number(child));
       }
       nodes.put(
-          command.name(), new Node(command, children.isEmpty() ? null : new NameIndex<>(children)));
+          command.name(),
+          new Node(number(command), children.isEmpty() ? null : new NameIndex<>(children)));
     }
     this.index = new NameIndex<>(nodes);
   }
@@ -72,6 +74,11 @@ public final class CommandTable {
     return Collections.unmodifiableCollection(byName.values());
   }
 
+  /// Subcommands too.
+  public List<KnownCommand> byId() {
+    return Collections.unmodifiableList(byId);
+  }
+
   public List<Command> topLevel() {
     return byName.values().stream().filter(command -> !command.name().contains("|")).toList();
   }
@@ -86,6 +93,12 @@ public final class CommandTable {
 
   /// The command or subcommand that a request names, whatever its arity, or null.
   public @Nullable Command find(Request request) {
+    KnownCommand known = resolve(request);
+    return known == null ? null : known.command();
+  }
+
+  /// As [#find].
+  public @Nullable KnownCommand resolve(Request request) {
     Node node = index.find(request, 0);
     if (node == null) {
       return null;
@@ -108,7 +121,13 @@ public final class CommandTable {
       arguments.append('\'').append(excerpt).append("' ");
     }
     return new ErrorReply(
-        "ERR unknown command '" + request.excerpt(0) + "', with args beginning with: " + arguments);
+        ("ERR unknown command '" + request.excerpt(0) + "'")
+            + (arguments.isEmpty() ? "" : ", with args beginning with: " + arguments));
+  }
+
+  private KnownCommand number(Command command) {
+    byId.add(KnownCommand.of(command, byId.size()));
+    return byId.getLast();
   }
 
   private List<Command> withPrefix(String prefix) {

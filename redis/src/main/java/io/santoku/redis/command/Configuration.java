@@ -10,6 +10,9 @@ public interface Configuration {
   /// Every setting's current value as Redis prints it, by lower-case name, aliases included.
   Map<String, String> values();
 
+  /// Whether a pattern may match the setting. Otherwise it must be asked for by name.
+  boolean isListed(String name);
+
   /// Applies all of the changes, given as name and value, or none of them.
   void set(List<Map.Entry<String, String>> changes) throws RefusedException;
 

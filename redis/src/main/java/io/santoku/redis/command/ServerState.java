@@ -4,6 +4,9 @@ import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Durability;
 import io.santoku.network.Network;
+import io.santoku.redis.pubsub.Broker;
+import io.santoku.redis.stats.Monitors;
+import io.santoku.redis.stats.Statistics;
 
 /// What all of a door's clients share.
 ///
@@ -15,6 +18,10 @@ public record ServerState(
     Durability durability,
     Network network,
     CommandTable commands,
+    Broker broker,
+    Monitors monitors,
+    Statistics statistics,
+    Pause pause,
     String runId,
     long startedNanos) {
 

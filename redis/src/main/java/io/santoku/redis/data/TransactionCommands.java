@@ -87,8 +87,7 @@ public final class TransactionCommands {
   }
 
   private static void run(Call call, Request queued) {
-    Command command = Objects.requireNonNull(call.server().commands().find(queued));
-    call.run(command, queued, command.firstKeyHash(queued, call.server().store()));
+    call.runNested(Objects.requireNonNull(call.server().commands().resolve(queued)), queued);
   }
 
   private static void discard(Call call, Request arguments, Reply reply) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.network.Outbox;
+import java.math.BigDecimal;
 import java.util.Collection;
 
 /// Writes one client's replies, in the version of RESP that it has asked for. In text, each char
@@ -96,6 +97,16 @@ public final class Reply {
     }
   }
 
+  /// As [#floating], for a finite ratio or the like, whose exact digits do not matter.
+  public void measure(double number) {
+    String text = BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    if (version == 2) {
+      bulk(text);
+    } else {
+      line(',', text);
+    }
+  }
+
   /// A bulk string of the number's digits.
   public void bulkInteger(long number) {
     long at = outbox.reserve(MAX_FRAMING_BYTES + Decimals.MAX_BYTES);
@@ -178,6 +189,25 @@ public final class Reply {
     integer(value);
   }
 
+  /// Elements that are already in RESP.
+  public void encoded(long address, int length) {
+    outbox.write(address, length);
+  }
+
+  /// Elements that are already in RESP.
+  public void encoded(byte[] bytes) {
+    outbox.write(bytes);
+  }
+
+  /// The bytes that [#putBulk] writes for a string of this length.
+  public static long bulkBytes(int length) {
+    int digits = 1;
+    for (int rest = length; rest >= 10; rest /= 10) {
+      digits++;
+    }
+    return 1L + digits + 2 + length + 2;
+  }
+
   static long putHeader(long at, char type, long number) {
     Memory.putByte(at, type);
     long end = Decimals.write(at + 1, number);
@@ -185,7 +215,8 @@ public final class Reply {
     return end + 2;
   }
 
-  static long putBulk(long at, long from, int length) {
+  /// Writes a bulk string, and returns where it ends.
+  public static long putBulk(long at, long from, int length) {
     long body = putHeader(at, '$', length);
     Memory.copy(from, body, length);
     Memory.putShort(body + length, CRLF);

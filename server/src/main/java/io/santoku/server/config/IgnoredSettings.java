@@ -63,7 +63,7 @@ final class IgnoredSettings {
         declare("io-threads-always-active", yesOrNo(), "no"),
         declare("io-threads-do-reads", yesOrNo(), "no").startupOnly(),
         declare("jemalloc-bg-thread", yesOrNo(), "yes"),
-        declare("lazyexpire-nested-arbitrary-keys", yesOrNo(), "yes"),
+        declare("lazyexpire-nested-arbitrary-keys", yesOrNo(), "yes").unlisted(),
         declare("lazyfree-lazy-eviction", yesOrNo(), "no"),
         declare("lazyfree-lazy-expire", yesOrNo(), "no"),
         declare("lazyfree-lazy-server-del", yesOrNo(), "no"),
@@ -86,7 +86,7 @@ final class IgnoredSettings {
   /// These are about Redis's own files.
   private static List<Declaration<?>> persistence() {
     return List.of(
-        declare("aof-disable-auto-gc", yesOrNo(), "no"),
+        declare("aof-disable-auto-gc", yesOrNo(), "no").unlisted(),
         declare("aof-load-corrupt-tail-max-size", longInteger(0, MAX_LONG), "0"),
         declare("aof-rewrite-incremental-fsync", yesOrNo(), "yes"),
         declare("aof-timestamp-enabled", yesOrNo(), "no"),
@@ -94,11 +94,11 @@ final class IgnoredSettings {
         declare("appenddirname", text(), "appendonlydir").startupOnly(),
         declare("appendfilename", text(), "appendonly.aof").startupOnly(),
         declare("dbfilename", text(), "dump.rdb").protectedFromClients(),
-        declare("key-load-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0"),
-        declare("loading-process-events-interval-bytes", memory(1024), "2mb"),
+        declare("key-load-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0").unlisted(),
+        declare("loading-process-events-interval-bytes", memory(1024), "2mb").unlisted(),
         declare("no-appendfsync-on-rewrite", yesOrNo(), "no"),
         declare("rdb-del-sync-files", yesOrNo(), "no"),
-        declare("rdb-key-save-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0"),
+        declare("rdb-key-save-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0").unlisted(),
         declare("rdb-save-incremental-fsync", yesOrNo(), "yes"),
         declare("rdb-version-check", oneOf("strict", "relaxed"), "strict"),
         declare("rdbchecksum", yesOrNo(), "yes").startupOnly(),
@@ -126,7 +126,7 @@ final class IgnoredSettings {
         declare("repl-mptcp", yesOrNo(), "no").startupOnly(),
         declare("repl-ping-replica-period", longInteger(1, MAX_INT), "10")
             .alias("repl-ping-slave-period"),
-        declare("repl-rdb-channel", yesOrNo(), "yes"),
+        declare("repl-rdb-channel", yesOrNo(), "yes").unlisted(),
         declare("repl-timeout", longInteger(1, MAX_INT), "60"),
         declare("replica-announce-ip", text(), "").alias("slave-announce-ip"),
         declare("replica-announce-port", longInteger(0, 65_535), "0").alias("slave-announce-port"),
@@ -168,7 +168,7 @@ final class IgnoredSettings {
         declare("cluster-message-gossip-perc", longInteger(0, 100), "10"),
         declare("cluster-migration-barrier", longInteger(0, MAX_INT), "1"),
         declare("cluster-node-timeout", longInteger(0, MAX_LONG), "15000"),
-        declare("cluster-ping-interval", longInteger(0, MAX_LONG), "0"),
+        declare("cluster-ping-interval", longInteger(0, MAX_LONG), "0").unlisted(),
         declare("cluster-port", longInteger(0, 65_535), "0").startupOnly(),
         declare(
             "cluster-preferred-endpoint-type", oneOf("ip", "hostname", "unknown-endpoint"), "ip"),
@@ -178,9 +178,13 @@ final class IgnoredSettings {
         declare("cluster-require-full-coverage", yesOrNo(), "yes"),
         declare("cluster-slot-migration-handoff-max-lag-bytes", memory(0), "1mb"),
         declare("cluster-slot-migration-log-max-len", longInteger(0, MAX_LONG), "1000"),
-        declare("cluster-slot-migration-max-archived-tasks", longInteger(0, MAX_INT), "32"),
+        declare("cluster-slot-migration-max-archived-tasks", longInteger(0, MAX_INT), "32")
+            .unlisted(),
         declare(
-            "cluster-slot-migration-sync-buffer-drain-timeout", longInteger(0, MAX_LONG), "60000"),
+                "cluster-slot-migration-sync-buffer-drain-timeout",
+                longInteger(0, MAX_LONG),
+                "60000")
+            .unlisted(),
         declare("cluster-slot-migration-write-pause-timeout", longInteger(0, MAX_LONG), "10000"),
         declare("cluster-slot-stats-enabled", someOf("no", "yes", "cpu", "net", "mem"), "no"),
         declare(
@@ -231,25 +235,12 @@ final class IgnoredSettings {
         declare("commandlog-request-larger-than", longInteger(-1, MAX_LONG), "1048576"),
         declare("debug-context", text(), ""),
         declare("enable-debug-assert", yesOrNo(), "no").startupOnly(),
-        declare("enable-debug-command", oneOf("no", "yes", "local"), "no").startupOnly(),
         declare("enable-module-command", oneOf("no", "yes", "local"), "no").startupOnly(),
         declare("enable-protected-configs", oneOf("no", "yes", "local"), "no").startupOnly(),
         declare("key-memory-histograms", yesOrNo(), "no"),
-        declare("latency-monitor-threshold", longInteger(0, MAX_LONG), "0"),
-        declare("latency-tracking", yesOrNo(), "yes"),
-        declare(
-            "latency-tracking-info-percentiles",
-            words(IgnoredSettings::checkPercentiles),
-            "50 99 99.9"),
-        declare("lua-enable-deprecated-api", yesOrNo(), "no").startupOnly(),
+        declare("lua-enable-deprecated-api", yesOrNo(), "no").unlisted().startupOnly(),
         declare("lua-enable-insecure-api", yesOrNo(), "no").protectedFromClients(),
         declare("lua-replicate-commands", yesOrNo(), "yes"),
-        declare("slowlog-entry-max-argc", longInteger(2, MAX_INT), "32"),
-        declare("slowlog-entry-max-string-len", longInteger(1, MAX_LONG), "128"),
-        declare("slowlog-log-slower-than", longInteger(-1, MAX_LONG), "10000")
-            .alias("commandlog-execution-slower-than"),
-        declare("slowlog-max-len", longInteger(0, MAX_LONG), "128")
-            .alias("commandlog-slow-execution-max-len"),
         declare("stream-idmp-duration", longInteger(1, 86_400), "100"),
         declare("stream-idmp-maxsize", longInteger(1, 10_000), "100"),
         declare("tracking-table-max-keys", longInteger(0, MAX_LONG), "1000000"),
@@ -286,23 +277,8 @@ final class IgnoredSettings {
                 "local0")
             .startupOnly(),
         declare("syslog-ident", text(), "redis").startupOnly(),
-        declare("use-exit-on-panic", yesOrNo(), "no"),
-        declare("watchdog-period", longInteger(0, MAX_INT), "0"));
-  }
-
-  private static void checkPercentiles(List<String> words) throws BadValueException {
-    for (String word : words) {
-      double percentile;
-      try {
-        percentile = Double.parseDouble(word);
-      } catch (NumberFormatException _) {
-        throw new BadValueException("Invalid latency-tracking-info-percentiles parameters");
-      }
-      if (!(percentile >= 0 && percentile <= 100)) {
-        throw new BadValueException(
-            "latency-tracking-info-percentiles parameters should sit between [0.0,100.0]");
-      }
-    }
+        declare("use-exit-on-panic", yesOrNo(), "no").unlisted(),
+        declare("watchdog-period", longInteger(0, MAX_INT), "0").unlisted());
   }
 
   private static void checkOomScores(List<String> words) throws BadValueException {

@@ -34,6 +34,12 @@ final class RedisConfiguration implements Configuration {
   }
 
   @Override
+  public boolean isListed(String name) {
+    Setting<?> setting = SettingCatalog.find(name);
+    return setting != null && setting.isListed();
+  }
+
+  @Override
   public void set(List<Map.Entry<String, String>> changes) throws RefusedException {
     // As in Redis, a bad name is reported ahead of any bad value, and is echoed as it was typed.
     List<Change> accepted = new ArrayList<>();

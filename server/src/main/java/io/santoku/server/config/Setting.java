@@ -38,6 +38,7 @@ public final class Setting<T> {
   private final T defaultValue;
   private final Support support;
   private final Access access;
+  private final boolean listed;
   private final String summary;
   private final @Nullable Predicate<T> alsoHarmless;
 
@@ -46,6 +47,7 @@ public final class Setting<T> {
     this.type = declaration.type;
     this.defaultText = declaration.defaultText;
     this.access = declaration.access;
+    this.listed = declaration.listed;
     this.alsoHarmless = declaration.alsoHarmless;
     this.support = support;
     this.summary = summary;
@@ -101,6 +103,10 @@ public final class Setting<T> {
     return access;
   }
 
+  boolean isListed() {
+    return listed;
+  }
+
   /// Whether the value asks for a feature that is missing.
   boolean lacksSupportFor(T value) {
     return (support == Support.REFUSED || support == Support.WARNED)
@@ -124,6 +130,7 @@ public final class Setting<T> {
     private final ValueType<T> type;
     private final String defaultText;
     private Access access = Access.CHANGEABLE;
+    private boolean listed = true;
     private @Nullable Predicate<T> alsoHarmless;
 
     private Declaration(String name, ValueType<T> type, String defaultText) {
@@ -149,6 +156,12 @@ public final class Setting<T> {
 
     Declaration<T> hiddenFromClients() {
       access = Access.HIDDEN;
+      return this;
+    }
+
+    /// `CONFIG GET` shows it only when it is asked for by name.
+    Declaration<T> unlisted() {
+      listed = false;
       return this;
     }
 

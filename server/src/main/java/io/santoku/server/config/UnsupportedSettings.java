@@ -4,6 +4,7 @@ import static io.santoku.server.config.NumberTypes.integer;
 import static io.santoku.server.config.NumberTypes.longInteger;
 import static io.santoku.server.config.NumberTypes.memoryOrPercent;
 import static io.santoku.server.config.Setting.declare;
+import static io.santoku.server.config.WordTypes.oneOf;
 import static io.santoku.server.config.WordTypes.shutdownOptions;
 import static io.santoku.server.config.WordTypes.text;
 import static io.santoku.server.config.WordTypes.words;
@@ -74,6 +75,9 @@ final class UnsupportedSettings {
         declare("notify-keyspace-events", text(), "").refused("there are no keyspace events"),
 
         // The process
+        declare("enable-debug-command", oneOf("no", "yes", "local"), "no")
+            .startupOnly()
+            .warned("DEBUG is always refused"),
         declare("daemonize", yesOrNo(), "no")
             .startupOnly()
             .warned("the server stays in the foreground"),

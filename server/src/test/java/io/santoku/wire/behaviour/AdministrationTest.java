@@ -89,7 +89,7 @@ class AdministrationTest {
     assertThat(info.fields())
         .contains(
             entry("total_connections_received", "1"),
-            entry("total_commands_processed", "4"),
+            entry("total_commands_processed", "3"),
             entry("total_error_replies", "1"),
             entry("keyspace_hits", "2"),
             entry("keyspace_misses", "1"));

@@ -1,0 +1,113 @@
+package io.santoku.redis;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.command.Flag;
+import io.santoku.redis.command.KnownCommand;
+import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Pause;
+import io.santoku.redis.command.ServerState;
+import io.santoku.redis.protocol.ErrorReply;
+import org.jspecify.annotations.Nullable;
+
+/// The checks that all commands share. There is one for each event loop.
+final class Admission {
+  private final Store store;
+  private final Pause pause;
+  private final Transaction transaction;
+
+  Admission(ServerState server, Transaction transaction) {
+    this.store = server.store();
+    this.pause = server.pause();
+    this.transaction = transaction;
+  }
+
+  /// Why the command may not run, or null. The order decides the error for a request with several
+  /// faults.
+  @Nullable ErrorReply check(Client client, KnownCommand known, boolean isWellFormed) {
+    if (!isWellFormed) {
+      return ErrorReply.wrongArity(known.command().name());
+    }
+    ErrorReply refusal = checkClient(client, known);
+    return refusal != null ? refusal : checkServer(client, known);
+  }
+
+  /// Parks the client if a pause holds its command back.
+  boolean detains(Client client, KnownCommand known) {
+    return isPaused(client, known) && pause.detain(client.connection);
+  }
+
+  /// Evicts if need be, so it comes after the pause, in which nothing may be evicted.
+  @Nullable ErrorReply makeRoom(Client client, Command command) {
+    CommandQueue queue = queueRunBy(client, command);
+    boolean needsMemory = command.needsMemory() || (queue != null && queue.needsMemory());
+    return !needsMemory || store.isLoading() || transaction.admit()
+        ? null
+        : new ErrorReply("OOM command not allowed when used memory > 'maxmemory'.");
+  }
+
+  /// Whether the command must wait for the disk to catch up.
+  boolean isBacklogged(Client client, Command command) {
+    return writes(client, command) && store.isBacklogged();
+  }
+
+  private static @Nullable ErrorReply checkClient(Client client, KnownCommand known) {
+    Command command = known.command();
+    if (known.isForbidden()) {
+      return new ErrorReply(
+          "ERR DEBUG command not allowed. If the enable-debug-command option is set to \"local\", you can run it from a local connection, otherwise you need to set this option in the configuration file, and then restart the server.");
+    }
+    if (client.mustLogIn() && !command.has(Flag.NO_AUTH)) {
+      return new ErrorReply("NOAUTH Authentication required.");
+    }
+    if (client.queue() != null && command.has(Flag.NO_MULTI)) {
+      return new ErrorReply("ERR Command not allowed inside a transaction");
+    }
+    if (client.isInSubscriberMode() && !known.isForSubscribers()) {
+      return new ErrorReply(
+          "ERR Can't execute '"
+              + command.name()
+              + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context");
+    }
+    if (client.isMonitoring() && (known.isReplicated() || command.has(Flag.READONLY))) {
+      return new ErrorReply("ERR Replica can't interact with the keyspace");
+    }
+    return null;
+  }
+
+  private @Nullable ErrorReply checkServer(Client client, KnownCommand known) {
+    Command command = known.command();
+    if (store.isLoading()) {
+      return command.has(Flag.LOADING)
+          ? null
+          : new ErrorReply("LOADING Redis is loading the dataset in memory");
+    }
+    String failure = writes(client, command) ? store.writeFailure() : null;
+    if (failure != null) {
+      return new ErrorReply(
+          "MISCONF Errors writing to disk, so writes are refused for now: " + failure);
+    }
+    return null;
+  }
+
+  private boolean isPaused(Client client, KnownCommand known) {
+    Pause.Scope scope = pause.scope();
+    if (scope != Pause.Scope.WRITES) {
+      return scope == Pause.Scope.EVERYTHING;
+    }
+    CommandQueue queue = queueRunBy(client, known.command());
+    return known.isReplicated() || (queue != null && queue.isReplicated());
+  }
+
+  private static boolean writes(Client client, Command command) {
+    CommandQueue queue = queueRunBy(client, command);
+    return command.writes() || (queue != null && queue.writes());
+  }
+
+  private static @Nullable CommandQueue queueRunBy(Client client, Command command) {
+    return command.locking() == Locking.QUEUED ? client.queue() : null;
+  }
+}

@@ -1,0 +1,80 @@
+package io.santoku.redis;
+
+import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.redis.command.Awaited;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.KnownCommand;
+import io.santoku.redis.command.SteppedJob;
+import io.santoku.redis.protocol.ErrorReply;
+
+/// Carries on with commands that have left a [SteppedJob] or an [Awaited] behind.
+final class Continuations {
+  private static final long JOB_SLICE_NANOS = 500_000;
+
+  private final Call call;
+  private final Transaction transaction;
+
+  Continuations(Call call) {
+    this.call = call;
+    this.transaction = call.transaction();
+  }
+
+  static boolean isUnfinished(Client client) {
+    return client.job() != null || client.awaited() != null;
+  }
+
+  /// Returns whether the command has been answered. If not, the connection is parked.
+  boolean carryOn(Client client, KnownCommand command) {
+    return continueJob(client, command) && continueWait(client, command);
+  }
+
+  private boolean continueJob(Client client, KnownCommand command) {
+    SteppedJob job = client.job();
+    if (job == null) {
+      return true;
+    }
+    long deadlineNanos = System.nanoTime() + JOB_SLICE_NANOS;
+    for (boolean more = true; more; ) {
+      if (System.nanoTime() - deadlineNanos > 0) {
+        client.connection.letOthersRun();
+        return false;
+      }
+      transaction.locks().add(job.partition());
+      if (!client.connection.tryBegin()) {
+        return false;
+      }
+      try {
+        more = job.step(call);
+      } catch (MemoryExhaustedException full) {
+        client.endJob();
+        call.fail(command, Call.outOfMemory(full));
+        return true;
+      } finally {
+        client.connection.commit();
+      }
+    }
+    job.finish(client.reply);
+    client.endJob();
+    return true;
+  }
+
+  private boolean continueWait(Client client, KnownCommand command) {
+    Awaited awaited = client.awaited();
+    if (awaited == null) {
+      return true;
+    }
+    if (!awaited.event().isDone()) {
+      client.connection.park(awaited.mayLastForever());
+      return false;
+    }
+    client.endWait();
+    try {
+      awaited.finish(client.reply);
+    } catch (ErrorReply refusal) {
+      call.fail(command, refusal);
+    }
+    return true;
+  }
+}

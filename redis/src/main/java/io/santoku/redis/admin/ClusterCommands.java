@@ -1,0 +1,47 @@
+package io.santoku.redis.admin;
+
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.LOADING;
+import static io.santoku.redis.command.Flag.STALE;
+import static io.santoku.redis.command.Group.CONNECTION;
+import static io.santoku.redis.command.Group.SERVER;
+
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Flag;
+import io.santoku.redis.command.Group;
+import io.santoku.redis.protocol.ErrorReply;
+import java.util.List;
+
+/// The commands with which clients look for a cluster. They tell from the error that there is none.
+final class ClusterCommands {
+  static final List<Command> ALL =
+      List.of(
+          refused(CONNECTION, "READONLY", 1, LOADING, STALE, FAST),
+          refused(CONNECTION, "READWRITE", 1, LOADING, STALE, FAST),
+          refused(CONNECTION, "ASKING", 1, FAST),
+          CommandTable.container(SERVER, "CLUSTER", "Holds the commands about clusters."),
+          refused(SERVER, "CLUSTER|HELP", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|INFO", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|NODES", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|SLOTS", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|SHARDS", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|LINKS", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|MYID", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|MYSHARDID", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|KEYSLOT key", 3, LOADING, STALE),
+          refused(SERVER, "CLUSTER|COUNTKEYSINSLOT slot", 3, STALE),
+          refused(SERVER, "CLUSTER|GETKEYSINSLOT slot count", 4, STALE));
+
+  private ClusterCommands() {}
+
+  private static Command refused(Group group, String usage, int arity, Flag... flags) {
+    return group
+        .command(usage, "Is refused, as there is no cluster mode.")
+        .arity(arity)
+        .flags(flags)
+        .handledBy((_, _, _) -> {
+          throw new ErrorReply("ERR This instance has cluster support disabled");
+        });
+  }
+}

@@ -1,0 +1,96 @@
+package io.santoku.redis.pubsub;
+
+import io.santoku.network.Connection;
+import io.santoku.redis.protocol.Reply;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// One client's subscriptions. Its event loop owns it; other threads may ask for recent counts.
+public final class Subscriber {
+  private final Broker broker;
+  private final Connection connection;
+  private final Reply reply;
+  private final Map<String, Subscription> channels = new LinkedHashMap<>();
+  private final Map<String, Subscription> patterns = new LinkedHashMap<>();
+  private final Map<String, Subscription> shardChannels = new LinkedHashMap<>();
+
+  public Subscriber(Broker broker, Connection connection, Reply reply) {
+    this.broker = broker;
+    this.connection = connection;
+    this.reply = reply;
+  }
+
+  public boolean isEmpty() {
+    return channels.isEmpty() && patterns.isEmpty() && shardChannels.isEmpty();
+  }
+
+  public int count(TopicKind kind) {
+    return of(kind).size();
+  }
+
+  /// Subscribes, unless it has already, and confirms it.
+  public void subscribe(TopicKind kind, String name) {
+    of(kind).computeIfAbsent(name, _ -> broker.add(kind, name, connection, reply));
+    confirm(kind, kind.subscribed, name);
+  }
+
+  /// Unsubscribes, if it was subscribed, and confirms it.
+  public void unsubscribe(TopicKind kind, String name) {
+    Subscription subscription = of(kind).remove(name);
+    if (subscription != null) {
+      end(kind, subscription);
+    }
+    confirm(kind, kind.unsubscribed, name);
+  }
+
+  public void unsubscribeFromAll(TopicKind kind) {
+    if (of(kind).isEmpty()) {
+      confirm(kind, kind.unsubscribed, null);
+    }
+    for (String name : List.copyOf(of(kind).keySet())) {
+      unsubscribe(kind, name);
+    }
+  }
+
+  /// Ends every subscription without a word.
+  public void clear() {
+    for (TopicKind kind : TopicKind.values()) {
+      of(kind).values().forEach(subscription -> end(kind, subscription));
+      of(kind).clear();
+    }
+  }
+
+  /// A publisher that counted this subscriber gets through, unless `EXEC`'s reply is in the way.
+  private void end(TopicKind kind, Subscription subscription) {
+    broker.remove(kind, subscription);
+    if (!connection.worker().transaction().isRunning()) {
+      connection.deliverParcels();
+    }
+    subscription.end();
+  }
+
+  /// Confirmations are pushes, so `CLIENT REPLY` does not silence them.
+  private void confirm(TopicKind kind, String word, @Nullable String name) {
+    boolean wasMuted = connection.outbox().setMuted(false);
+    reply.push(3);
+    reply.bulk(word);
+    if (name == null) {
+      reply.nil();
+    } else {
+      reply.bulk(name);
+    }
+    reply.integer(
+        kind == TopicKind.SHARD_CHANNEL ? shardChannels.size() : channels.size() + patterns.size());
+    connection.outbox().setMuted(wasMuted);
+  }
+
+  private Map<String, Subscription> of(TopicKind kind) {
+    return switch (kind) {
+      case CHANNEL -> channels;
+      case PATTERN -> patterns;
+      case SHARD_CHANNEL -> shardChannels;
+    };
+  }
+}
