@@ -45,7 +45,7 @@ class ArchitectureTest {
 
   @Test
   void theRedisDoorKnowsNeitherTheServerNorNetty() {
-    assertUsesOnly(REDIS, REDIS, NETWORK, ENGINE, PLATFORM, NULLNESS, "org.HdrHistogram");
+    assertUsesOnly(REDIS, REDIS, NETWORK, ENGINE, PLATFORM, NULLNESS, "org.HdrHistogram", "com.dynatrace.hash4j..");
   }
 
   @Test

@@ -32,12 +32,26 @@ public final class CounterCommands {
           counter("DECRBY key decrement", 3, "Subtracts from an integer.")
               .handledBy(CounterCommands::subtract),
           counter("INCRBYFLOAT key increment", 3, "Adds to a floating-point number.")
-              .handledBy(CounterCommands::addFloat));
+              .handledBy(CounterCommands::addFloat),
+          BoundedIncrement.COMMAND);
 
-  /// Far beyond any float that Redis accepts; it keeps a huge value from being copied to the heap.
-  private static final int MAX_FLOAT_BYTES = 64 << 10;
+  private static final String NOT_A_FLOAT = "ERR value is not a valid float";
 
   private CounterCommands() {}
+
+  static long integerIn(Entry counter) {
+    Slice text = counter.value();
+    return counter.exists() ? Decimals.parse(text.address(), text.length()) : 0;
+  }
+
+  static ExtendedFloat floatIn(Entry counter) {
+    return counter.exists() ? Strings.parseFloat(counter.value(), NOT_A_FLOAT) : ExtendedFloat.ZERO;
+  }
+
+  static boolean sumOverflows(long first, long second) {
+    long sum = first + second;
+    return ((first ^ sum) & (second ^ sum)) < 0;
+  }
 
   private static CommandBuilder counter(String usage, int arity, String summary) {
     return STRING
@@ -56,11 +70,10 @@ public final class CounterCommands {
   }
 
   private static void add(Call call, long increment, Reply reply) {
-    Entry counter = call.write(1);
-    Slice text = counter.value();
-    long current = counter.exists() ? Decimals.parse(text.address(), text.length()) : 0;
+    Entry counter = Strings.write(call, 1);
+    long current = integerIn(counter);
     long updated = current + increment;
-    if (((current ^ updated) & (increment ^ updated)) < 0) {
+    if (sumOverflows(current, increment)) {
       throw new ErrorReply("ERR increment or decrement would overflow");
     }
     counter.setString(call.offHeap(updated), counter.deadline(), Cause.INCRBY);
@@ -68,23 +81,13 @@ public final class CounterCommands {
   }
 
   private static void addFloat(Call call, Request arguments, Reply reply) {
-    Entry counter = call.write(1);
-    ExtendedFloat current = counter.exists() ? parseFloat(counter.value()) : ExtendedFloat.ZERO;
-    ExtendedFloat updated = current.plus(parseFloat(arguments.slice(2)));
+    Entry counter = Strings.write(call, 1);
+    ExtendedFloat updated = floatIn(counter).plus(Strings.parseFloat(arguments.slice(2), NOT_A_FLOAT));
     if (!updated.isFinite()) {
       throw new ErrorReply("ERR increment would produce NaN or Infinity");
     }
     Slice text = call.offHeap(updated.format());
     counter.setString(text, counter.deadline(), Cause.INCRBYFLOAT);
     reply.bulk(text);
-  }
-
-  private static ExtendedFloat parseFloat(Slice text) {
-    ExtendedFloat number =
-        text.length() > MAX_FLOAT_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
-    if (number == null) {
-      throw new ErrorReply("ERR value is not a valid float");
-    }
-    return number;
   }
 }

@@ -6,6 +6,8 @@ import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.STRING;
+import static io.santoku.redis.string.Strings.EXPIRY_USAGE;
+import static io.santoku.redis.string.Strings.replyValue;
 
 import io.santoku.engine.Entry;
 import io.santoku.engine.effect.Cause;
@@ -21,9 +23,6 @@ import java.util.List;
 
 /// Getting and setting whole strings.
 public final class StringCommands {
-  private static final String EXPIRY_OPTIONS =
-      "EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds";
-
   public static final List<Command> ALL =
       List.of(
           STRING
@@ -34,7 +33,7 @@ public final class StringCommands {
               .handledBy(StringCommands::get),
           STRING
               .command(
-                  "SET key value [NX|XX] [GET] [" + EXPIRY_OPTIONS + "|KEEPTTL]",
+                  "SET key value [NX|XX|" + Comparison.USAGE + "] [GET] [" + EXPIRY_USAGE + "|KEEPTTL]",
                   "Stores a string, replacing whatever the key held.")
               .arity(-3)
               .flags(WRITE, DENYOOM)
@@ -77,7 +76,7 @@ public final class StringCommands {
               .handledBy(StringCommands::getAndDelete),
           STRING
               .command(
-                  "GETEX key [" + EXPIRY_OPTIONS + "|PERSIST]",
+                  "GETEX key [" + EXPIRY_USAGE + "|PERSIST]",
                   "Returns a string and changes its deadline.")
               .arity(-2)
               .flags(WRITE, FAST)
@@ -101,12 +100,22 @@ public final class StringCommands {
               .arity(-3)
               .flags(WRITE, DENYOOM)
               .keys(1, -1, 2, KeyUse.CREATE)
-              .handledBy(StringCommands::setAllIfAbsent));
+              .handledBy(StringCommands::setAllIfAbsent),
+          STRING
+              .command(
+                  "MSETEX numkeys (key value)... [NX|XX] [" + EXPIRY_USAGE + "|KEEPTTL]",
+                  "Stores several strings with one deadline, or none of them.")
+              .arity(-4)
+              .flags(WRITE, DENYOOM)
+              .countedKeys(1, 2, KeyUse.OVERWRITE)
+              .handledBy((call, arguments, reply) -> reply.flag(setAllWithOptions(call, arguments))));
+
+  private static final String INVALID_KEY_COUNT = "ERR invalid numkeys value";
 
   private StringCommands() {}
 
   private static void get(Call call, Request arguments, Reply reply) {
-    replyValue(call.read(1), reply);
+    replyValue(Strings.read(call, 1), reply);
   }
 
   private static void set(Call call, Request arguments, Reply reply) {
@@ -119,43 +128,18 @@ public final class StringCommands {
   }
 
   private static void setWithOptions(Call call, Request arguments, Reply reply) {
-    boolean ifAbsent = false;
-    boolean ifPresent = false;
-    boolean returnsOld = false;
-    boolean keepsDeadline = false;
-    Expiry expiry = null;
-    int amountIndex = 0;
-    for (int i = 3; i < arguments.count(); i++) {
-      Expiry named = Expiry.optionAt(arguments, i);
-      if (named != null && !keepsDeadline && (expiry == null || expiry == named)) {
-        expiry = named;
-        amountIndex = ++i;
-      } else if (arguments.is(i, "nx") && !ifPresent) {
-        ifAbsent = true;
-      } else if (arguments.is(i, "xx") && !ifAbsent) {
-        ifPresent = true;
-      } else if (arguments.is(i, "get")) {
-        returnsOld = true;
-      } else if (arguments.is(i, "keepttl") && expiry == null) {
-        keepsDeadline = true;
-      } else {
-        throw ErrorReply.syntax();
-      }
-    }
-    long deadline =
-        expiry == null
-            ? NO_DEADLINE
-            : expiry.positiveDeadline(arguments.integer(amountIndex), call, "set");
-
-    Entry entry = returnsOld ? call.read(1) : call.write(1);
-    boolean allowed = entry.exists() ? !ifAbsent : !ifPresent;
-    if (returnsOld) {
+    SetOptions options = SetOptions.ofSet(call, arguments);
+    Entry entry = options.returnsOld() ? Strings.read(call, 1) : call.write(1);
+    boolean allowed = options.allow(entry, arguments);
+    if (options.returnsOld()) {
       replyValue(entry, reply);
     }
-    if (allowed) {
-      entry.setString(arguments.slice(2), keepsDeadline ? entry.deadline() : deadline, Cause.SET);
+    if (allowed && options.deadlineHasCome(call)) {
+      Strings.deleteIfPresent(entry);
+    } else if (allowed) {
+      options.store(entry, arguments.slice(2));
     }
-    if (!returnsOld) {
+    if (!options.returnsOld()) {
       if (allowed) {
         reply.ok();
       } else {
@@ -165,33 +149,35 @@ public final class StringCommands {
   }
 
   private static KeyUse keyUseOfSet(Request arguments) {
+    KeyUse use = KeyUse.OVERWRITE;
     for (int i = 3; i < arguments.count(); i++) {
       if (arguments.is(i, "get")) {
         return KeyUse.READ_AND_UPDATE;
       }
+      if (Comparison.optionAt(arguments, i) != null) {
+        use = KeyUse.UPDATE;
+      }
     }
-    return KeyUse.OVERWRITE;
+    return use;
   }
 
   private static void setExpiring(
       Call call, Request arguments, Reply reply, Expiry expiry, String command) {
     long deadline = expiry.positiveDeadline(arguments.integer(2), call, command);
-    call.write(1).setString(arguments.slice(3), deadline, Cause.SET);
+    Strings.setExpiring(call.write(1), arguments.slice(3), deadline, Cause.SET);
     reply.ok();
   }
 
   private static void getAndSet(Call call, Request arguments, Reply reply) {
-    Entry entry = call.read(1);
+    Entry entry = Strings.read(call, 1);
     replyValue(entry, reply);
     entry.setString(arguments.slice(2), NO_DEADLINE, Cause.SET);
   }
 
   private static void getAndDelete(Call call, Request arguments, Reply reply) {
-    Entry entry = call.read(1);
+    Entry entry = Strings.read(call, 1);
     replyValue(entry, reply);
-    if (entry.exists()) {
-      entry.delete(Cause.DEL);
-    }
+    Strings.deleteIfPresent(entry);
   }
 
   private static void getAndExpire(Call call, Request arguments, Reply reply) {
@@ -211,7 +197,7 @@ public final class StringCommands {
     }
 
     // As in Redis, a missing key is reported ahead of a bad amount.
-    Entry entry = call.read(1);
+    Entry entry = Strings.read(call, 1);
     if (entry.exists() && expiry != null) {
       long deadline = expiry.positiveDeadline(arguments.integer(amountIndex), call, "getex");
       replyValue(entry, reply);
@@ -249,6 +235,27 @@ public final class StringCommands {
     reply.flag(true);
   }
 
+  private static boolean setAllWithOptions(Call call, Request arguments) {
+    long count = arguments.integer(1, INVALID_KEY_COUNT);
+    if (count < 1 || count > Integer.MAX_VALUE) {
+      throw new ErrorReply(INVALID_KEY_COUNT);
+    }
+    if (2 + 2 * count > arguments.count()) {
+      throw new ErrorReply("ERR wrong number of key-value pairs");
+    }
+    int end = (int) (2 + 2 * count);
+    SetOptions options = SetOptions.ofMsetex(call, arguments, end);
+    for (int i = 2; i < end && options.isConditional(); i += 2) {
+      if (!options.allow(call.write(i), arguments)) {
+        return false;
+      }
+    }
+    for (int i = 2; i < end; i += 2) {
+      options.store(call.write(i), arguments.slice(i + 1));
+    }
+    return true;
+  }
+
   private static void setPairs(Call call, Request arguments) {
     for (int i = 1; i < arguments.count(); i += 2) {
       call.write(i).setString(arguments.slice(i + 1), NO_DEADLINE, Cause.SET);
@@ -258,14 +265,6 @@ public final class StringCommands {
   private static void requirePairs(Request arguments, String command) {
     if (arguments.count() % 2 == 0) {
       throw ErrorReply.wrongArity(command);
-    }
-  }
-
-  private static void replyValue(Entry entry, Reply reply) {
-    if (entry.exists()) {
-      reply.bulk(entry.value());
-    } else {
-      reply.nil();
     }
   }
 }

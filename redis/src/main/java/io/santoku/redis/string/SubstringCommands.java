@@ -1,5 +1,7 @@
 package io.santoku.redis.string;
 
+import io.santoku.engine.effect.ValueType;
+
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
@@ -27,7 +29,7 @@ public final class SubstringCommands {
               .arity(2)
               .flags(READONLY, FAST)
               .key(1, KeyUse.INSPECT)
-              .handledBy((call, _, reply) -> reply.integer(call.read(1).value().length())),
+              .handledBy((call, _, reply) -> reply.integer(Strings.read(call, 1).value().length())),
           STRING
               .command("APPEND key value", "Adds to the end of a string, creating it if need be.")
               .arity(3)
@@ -66,7 +68,7 @@ public final class SubstringCommands {
   private SubstringCommands() {}
 
   private static void append(Call call, Request arguments, Reply reply) {
-    Entry entry = call.write(1);
+    Entry entry = Strings.write(call, 1);
     write(call, entry, entry.value().length(), arguments.slice(2), Cause.APPEND);
     reply.integer(entry.value().length());
   }
@@ -76,7 +78,7 @@ public final class SubstringCommands {
     if (offset < 0) {
       throw new ErrorReply("ERR offset is out of range");
     }
-    Entry entry = call.write(1);
+    Entry entry = Strings.write(call, 1);
     if (arguments.length(3) > 0) {
       write(call, entry, offset, arguments.slice(3), Cause.SETRANGE);
     }
@@ -93,7 +95,7 @@ public final class SubstringCommands {
   private static void getRange(Call call, Request arguments, Reply reply) {
     long start = arguments.integer(2);
     long end = arguments.integer(3);
-    Slice value = call.read(1).value();
+    Slice value = Strings.read(call, 1).value();
     long first = Math.max(start < 0 ? start + value.length() : start, 0);
     long last = Math.min(Math.max(end < 0 ? end + value.length() : end, 0), value.length() - 1L);
     if (first > last || (start < 0 && start > end)) {
@@ -104,9 +106,13 @@ public final class SubstringCommands {
   }
 
   private static void commonSubsequence(Call call, Request arguments, Reply reply) {
-    Slice first = call.read(1).value();
+    Entry one = call.read(1);
     Entry other = call.other(call.client().database, 2);
     other.countRead();
+    if (isOfAnotherType(one) || isOfAnotherType(other)) {
+      throw new ErrorReply("ERR The specified keys must contain string values");
+    }
+    Slice first = one.value();
     Slice second = other.value();
 
     boolean wantsLength = false;
@@ -143,6 +149,10 @@ public final class SubstringCommands {
     } else {
       reply.bulk(common.bytes());
     }
+  }
+
+  private static boolean isOfAnotherType(Entry entry) {
+    return entry.exists() && !entry.holds(ValueType.STRING);
   }
 
   private static void replyRanges(

@@ -31,6 +31,12 @@ public final class ExtendedFloat {
   /// Ten to this power overflows, and its reciprocal rounds to zero.
   private static final int DECIMAL_RANGE = 4_960;
 
+  /// The greatest finite value.
+  public static final ExtendedFloat MAX =
+      new ExtendedFloat(
+          BigInteger.ONE.shiftLeft(SIGNIFICAND_BITS).subtract(BigInteger.ONE),
+          OVERFLOW_EXPONENT - SIGNIFICAND_BITS);
+
   private static final int MAX_TEXT_BYTES = Doubles.MAX_PARSED_BYTES;
   private static final int DECIMALS = 17;
   private static final BigInteger DECIMALS_SCALE = BigInteger.TEN.pow(DECIMALS);
@@ -80,6 +86,17 @@ public final class ExtendedFloat {
     BigInteger left = significand.shiftLeft(exponent - common);
     BigInteger right = other.significand.shiftLeft(other.exponent - common);
     return nearest(left.add(right), common);
+  }
+
+  public ExtendedFloat negated() {
+    return new ExtendedFloat(significand.negate(), exponent);
+  }
+
+  public boolean isBelow(ExtendedFloat other) {
+    if (!isFinite() && !other.isFinite()) {
+      return significand.signum() < other.significand.signum();
+    }
+    return plus(other.negated()).significand.signum() < 0;
   }
 
   /// The product with a positive number.

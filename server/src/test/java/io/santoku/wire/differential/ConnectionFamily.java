@@ -51,6 +51,7 @@ final class ConnectionFamily implements CommandFamily {
 
   private static Resp anonymous(Resp greeting) {
     var elements = new ArrayList<>(greeting.elements());
+    elements.replaceAll(word -> word.equals(Resp.bulk("valkey")) ? Resp.bulk("redis") : word);
     for (int field = 0; field + 1 < elements.size(); field += 2) {
       if (IDENTITY_FIELDS.contains(elements.get(field))) {
         elements.set(field + 1, Resp.simple("any " + elements.get(field + 1).type()));

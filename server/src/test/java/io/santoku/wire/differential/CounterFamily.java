@@ -2,6 +2,7 @@ package io.santoku.wire.differential;
 
 import io.santoku.wire.Command;
 import java.util.List;
+import java.util.function.Supplier;
 
 /// Arithmetic on strings.
 final class CounterFamily implements CommandFamily {
@@ -23,6 +24,7 @@ final class CounterFamily implements CommandFamily {
   public List<Command> generate(Dice dice) {
     String key = dice.key();
     Command arithmetic =
+        dice.oneIn(2) ? bounded(dice, key) :
         switch (dice.between(0, FLOATS_COMPARE ? 2 : 1)) {
           case 0 -> Command.of(dice.oneOf("INCR", "DECR"), key);
           case 1 -> Command.of(dice.oneOf("INCRBY", "DECRBY"), key, dice.integer());
@@ -33,6 +35,27 @@ final class CounterFamily implements CommandFamily {
       return List.of(Command.of("SET", key, start, "KEEPTTL"), arithmetic);
     }
     return List.of(arithmetic);
+  }
+
+  private static Command bounded(Dice dice, String key) {
+    boolean floating = FLOATS_COMPARE && dice.oneIn(2);
+    Supplier<String> number = floating ? () -> decimal(dice) : dice::integer;
+    return Command.of(
+        "INCREX",
+        key,
+        dice.oneIn(5) ? List.of() : List.of(floating ? "BYFLOAT" : "BYINT", number.get()),
+        dice.oneIn(2) ? List.of() : List.of(dice.keyword("SATURATE")),
+        dice.several(0, 3, () -> boundedOption(dice, number)));
+  }
+
+  private static List<String> boundedOption(Dice dice, Supplier<String> number) {
+    return switch (dice.between(0, 9)) {
+      case 0, 1 -> Deadlines.option(dice);
+      case 2 -> List.of(dice.keyword("ENX", "PERSIST", "SATURATE"));
+      case 3 -> Command.of(Deadlines.option(dice), "ENX").words();
+      case 4 -> List.of(dice.oneIn(2) ? "PERSIST" : "BYINT");
+      default -> List.of(dice.keyword("LBOUND", "UBOUND"), number.get());
+    };
   }
 
   private static String decimal(Dice dice) {

@@ -13,7 +13,13 @@ final class StringFamily implements CommandFamily {
 
   @Override
   public List<Command> generate(Dice dice) {
-    return dice.oneIn(5) ? setWithOptions(dice) : List.of(single(dice));
+    return switch (dice.between(0, 11)) {
+      case 0, 1 ->
+          List.of(
+              Command.of("SET", dice.key(), dice.value(), dice.several(1, 3, () -> setOption(dice))));
+      case 2 -> setSeveralWithOptions(dice);
+      default -> List.of(single(dice));
+    };
   }
 
   @Override
@@ -46,11 +52,15 @@ final class StringFamily implements CommandFamily {
 
   /// Redis stores a key whose deadline has passed, and `DBSIZE` counts it until some timer fires.
   /// Looking the key up removes it at once.
-  private static List<Command> setWithOptions(Dice dice) {
-    String key = dice.key();
+  private static List<Command> setSeveralWithOptions(Dice dice) {
+    List<String> keys = dice.keys();
     return List.of(
-        Command.of("SET", key, dice.value(), dice.several(1, 3, () -> setOption(dice))),
-        Command.of("PEXPIRETIME", key));
+        Command.of(
+            "MSETEX",
+            dice.oneIn(10) ? dice.oneOf("0", "-1", "x", "999", "2147483648") : keys.size(),
+            keys.stream().map(key -> List.of(key, dice.value())).toList(),
+            dice.several(0, 2, () -> setOption(dice))),
+        Command.of("EXISTS", keys));
   }
 
   private static List<String> setOption(Dice dice) {

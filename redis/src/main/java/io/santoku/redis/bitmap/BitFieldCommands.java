@@ -1,0 +1,90 @@
+package io.santoku.redis.bitmap;
+
+import io.santoku.redis.command.Call;
+import io.santoku.engine.effect.Cause;
+import io.santoku.redis.command.Command;
+import static io.santoku.redis.command.Flag.DENYOOM;
+import io.santoku.engine.Entry;
+import io.santoku.redis.protocol.ErrorReply;
+import static io.santoku.redis.command.Flag.FAST;
+import io.santoku.redis.command.KeyUse;
+import java.util.List;
+import static io.santoku.redis.command.Flag.READONLY;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import io.santoku.engine.effect.ValueType;
+import static io.santoku.redis.command.Flag.WRITE;
+
+import static io.santoku.redis.command.Group.BITMAP;
+
+import io.santoku.redis.bitmap.FieldSteps.Action;
+
+/// Integers of any width, at any place in a string.
+public final class BitFieldCommands {
+  public static final List<Command> ALL =
+      List.of(
+          BITMAP
+              .command(
+                  "BITFIELD key [GET encoding offset|SET encoding offset value"
+                      + "|INCRBY encoding offset increment|OVERFLOW (WRAP|SAT|FAIL)]...",
+                  "Reads, sets and increments integers inside a string.")
+              .arity(-2)
+              .flags(WRITE, DENYOOM)
+              .key(1, KeyUse.READ_AND_UPDATE)
+              .keyUseFrom(
+                  arguments ->
+                      FieldSteps.onlyReads(arguments) ? KeyUse.READ : KeyUse.READ_AND_UPDATE)
+              .handledBy((call, arguments, reply) -> run(call, arguments, reply, true)),
+          BITMAP
+              .command(
+                  "BITFIELD_RO key [GET encoding offset]...", "Reads integers inside a string.")
+              .arity(-2)
+              .flags(READONLY, FAST)
+              .key(1, KeyUse.READ)
+              .handledBy((call, arguments, reply) -> run(call, arguments, reply, false)));
+
+  private BitFieldCommands() {}
+
+  private static void run(Call call, Request arguments, Reply reply, boolean mayWrite) {
+    int stepCount = 0;
+    long writtenEnd = 0;
+    for (FieldSteps step = FieldSteps.start(call); step.advance(call, arguments); stepCount++) {
+      if (step.action() != Action.GET) {
+        writtenEnd = Math.max(writtenEnd, step.offset() + step.width());
+      }
+    }
+    if (writtenEnd > 0 && !mayWrite) {
+      throw new ErrorReply("ERR BITFIELD_RO only supports the GET subcommand");
+    }
+    Entry entry = (writtenEnd > 0 ? call.write(1) : call.read(1)).expecting(ValueType.STRING);
+    if (writtenEnd > (long) Entry.MAX_STRING_BYTES * Byte.SIZE) {
+      throw new ErrorReply("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
+    }
+
+    // The string grows once, before the reply begins, and even for steps that will fail.
+    boolean grows = writtenEnd > Bits.bitLength(entry.value());
+    if (grows) {
+      FieldWriter.of(call).write(entry, writtenEnd - 1, 1, 0, Cause.SETBIT);
+    }
+    reply.array(stepCount);
+    boolean changed = grows;
+    for (FieldSteps step = FieldSteps.start(call); step.advance(call, arguments); ) {
+      changed |= apply(call, step, entry, changed ? Cause.NONE : Cause.SETBIT, reply);
+    }
+  }
+
+  /// Returns whether the step changed the string.
+  private static boolean apply(Call call, FieldSteps step, Entry entry, Cause cause, Reply reply) {
+    long current = step.read(entry.value());
+    if (step.fails(current)) {
+      reply.nil();
+      return false;
+    }
+    long result = step.result(current);
+    if (result != current) {
+      FieldWriter.of(call).write(entry, step.offset(), step.width(), result, cause);
+    }
+    reply.integer(step.action() == Action.INCRBY ? result : current);
+    return result != current;
+  }
+}

@@ -1,0 +1,71 @@
+package io.santoku.redis.hyperloglog;
+
+import java.util.Arrays;
+import io.santoku.engine.memory.Slice;
+
+import static io.santoku.redis.hyperloglog.Elements.MAX_RANK;
+import static io.santoku.redis.hyperloglog.Elements.REGISTERS;
+
+/// Estimates a cardinality from how many registers have each rank, by algorithm 6 of Ertl, "New
+/// cardinality estimation algorithms for HyperLogLog sketches" (2017). The standard error is 0.81%.
+final class Estimator {
+  private static final double ALPHA = 0.5 / StrictMath.log(2);
+
+  /// With room for ranks that only a forged value has.
+  private final int[] counts = new int[1 << DenseRegisters.BITS];
+
+  long estimate(Slice value) {
+    if (Header.isDense(value.address())) {
+      return estimateDense(value.address() + Header.BYTES);
+    }
+    Arrays.fill(counts, 0);
+    SparseRegisters.tally(value, counts);
+    return fromCounts();
+  }
+
+  long estimateDense(long registers) {
+    Arrays.fill(counts, 0);
+    DenseRegisters.tally(registers, counts);
+    return fromCounts();
+  }
+
+  private long fromCounts() {
+    if (counts[0] == REGISTERS) {
+      return 0;
+    }
+    double sum = REGISTERS * tau(1 - (double) counts[MAX_RANK] / REGISTERS);
+    for (int rank = MAX_RANK - 1; rank > 0; rank--) {
+      sum = (sum + counts[rank]) / 2;
+    }
+    sum += REGISTERS * sigma((double) counts[0] / REGISTERS);
+    return Math.round(ALPHA * REGISTERS * REGISTERS / sum);
+  }
+
+  /// The correction for empty registers: x plus the sum over k of `x^(2^k) * 2^(k-1)`.
+  private static double sigma(double x) {
+    double sum = x;
+    for (double power = x * x, weight = 1; sum + power * weight != sum; weight *= 2) {
+      sum += power * weight;
+      power *= power;
+    }
+    return sum;
+  }
+
+  /// The correction for full registers: a third of `1 - x` less the sum over k of `(1 - x^(2^-k))^2
+  /// * 2^-k`.
+  private static double tau(double x) {
+    if (x == 0) {
+      return 0;
+    }
+    double sum = 1 - x;
+    double root = x;
+    for (double weight = 0.5; ; weight /= 2) {
+      root = Math.sqrt(root);
+      double term = (1 - root) * (1 - root) * weight;
+      if (sum - term == sum) {
+        return sum / 3;
+      }
+      sum -= term;
+    }
+  }
+}
