@@ -16,6 +16,8 @@ public final class LatencyEvents {
   /// The worst delay of one second.
   public record Sample(long timeSeconds, long millis) {}
 
+  /// The delays of one event.
+  ///
   /// @param samples oldest first, and never empty
   /// @param worstMillis since the last reset, even if that sample is gone
   public record History(List<Sample> samples, long worstMillis) {}
