@@ -25,7 +25,7 @@ class FieldExpiryTest extends StoreFixture {
 
     keepHouseAfter(Duration.ofMillis(1001));
     assertThat(store.counters().total(StoreCounter.EXPIRED_FIELDS)).isEqualTo(fields / 2);
-    keepHouseAfter(Duration.ofMillis(1000));
+    keepHouseAfter(Duration.ofSeconds(1));
     assertThat(store.counters().total(StoreCounter.EXPIRED_FIELDS)).isEqualTo(fields);
     assertThat(client.keys(1)).hasSize(3000);
   }

@@ -1,9 +1,9 @@
 package io.santoku.redis.blocking;
 
-import io.santoku.engine.effect.ValueType;
-import io.santoku.redis.protocol.Reply;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.engine.effect.ValueType;
 
 /// What a blocking command waits for.
 ///
@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 /// @param timedOut writes the reply for when nothing comes
 /// @param endsWithKey whether it is also tried again when a key is deleted or changes its type
 /// @param memo what later tries must know of the first, such as where a stream ended then
-public record KeyWait(
-    int firstKey,
-    int keyCount,
-    ValueType type,
-    long timeoutMillis,
-    Consumer<Reply> timedOut,
-    boolean endsWithKey,
-    @Nullable Object memo) {
-  public KeyWait(
-      int firstKey, int keyCount, ValueType type, long timeoutMillis, Consumer<Reply> timedOut) {
-    this(firstKey, keyCount, type, timeoutMillis, timedOut, false, null);
+/// @param rivals equal for waits that want the same things of a key, so that if one finds nothing,
+///   so would the others
+public record KeyWait(int firstKey, int keyCount, ValueType type, long timeoutMillis, Consumer<Reply> timedOut, boolean endsWithKey, @Nullable Object memo, Object rivals) {
+  /// A wait for any item of a type.
+  public KeyWait(int firstKey, int keyCount, ValueType type, long timeoutMillis, Consumer<Reply> timedOut) {
+    this(firstKey, keyCount, type, timeoutMillis, timedOut, false, null, type);
+  }
+
+  /// A wait that has no rivals.
+  public KeyWait(int firstKey, int keyCount, ValueType type, long timeoutMillis, Consumer<Reply> timedOut, boolean endsWithKey, @Nullable Object memo) {
+    this(firstKey, keyCount, type, timeoutMillis, timedOut, endsWithKey, memo, new Object());
   }
 }
