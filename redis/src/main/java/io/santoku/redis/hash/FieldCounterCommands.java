@@ -1,0 +1,92 @@
+package io.santoku.redis.hash;
+
+import static io.santoku.engine.table.Records.NO_DEADLINE;
+import static io.santoku.redis.command.Flag.DENYOOM;
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.HASH;
+
+import io.santoku.engine.HashValue;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.protocol.Decimals;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import io.santoku.redis.text.ExtendedFloat;
+import java.util.List;
+
+/// Arithmetic on fields. A missing field counts as zero, and a deadline is kept.
+final class FieldCounterCommands {
+  static final List<Command> ALL =
+      List.of(
+          counter("HINCRBY key field increment", "Adds to an integer in a field.")
+              .handledBy(FieldCounterCommands::add),
+          counter("HINCRBYFLOAT key field increment", "Adds to a floating-point number in a field.")
+              .handledBy(FieldCounterCommands::addFloat));
+
+  /// Far beyond any float that Redis accepts; it keeps a huge value from being copied to the heap.
+  private static final int MAX_FLOAT_BYTES = 64 << 10;
+
+  private FieldCounterCommands() {}
+
+  private static CommandBuilder counter(String usage, String summary) {
+    return HASH.command(usage, summary)
+        .arity(4)
+        .flags(WRITE, DENYOOM, FAST)
+        .key(1, KeyUse.READ_AND_UPDATE);
+  }
+
+  private static void add(Call call, Request arguments, Reply reply) {
+    long increment = arguments.integer(3);
+    HashValue hash = Hashes.write(call);
+    Slice field = arguments.slice(2);
+    boolean exists = hash.find(field);
+    long current = exists ? parseInteger(hash.value()) : 0;
+    long updated = current + increment;
+    if (((current ^ updated) & (increment ^ updated)) < 0) {
+      throw new ErrorReply("ERR increment or decrement would overflow");
+    }
+    hash.put(field, call.offHeap(updated), exists ? hash.deadline() : NO_DEADLINE, Cause.HINCRBY);
+    reply.integer(updated);
+  }
+
+  private static void addFloat(Call call, Request arguments, Reply reply) {
+    ExtendedFloat increment = parseFloat(arguments.slice(3), "ERR value is not a valid float");
+    if (!increment.isFinite()) {
+      throw new ErrorReply("ERR value is NaN or Infinity");
+    }
+    HashValue hash = Hashes.write(call);
+    Slice field = arguments.slice(2);
+    boolean exists = hash.find(field);
+    ExtendedFloat current =
+        exists ? parseFloat(hash.value(), "ERR hash value is not a float") : ExtendedFloat.ZERO;
+    ExtendedFloat updated = current.plus(increment);
+    if (!updated.isFinite()) {
+      throw new ErrorReply("ERR increment would produce NaN or Infinity");
+    }
+    Slice text = call.offHeap(updated.format());
+    hash.put(field, text, exists ? hash.deadline() : NO_DEADLINE, Cause.HINCRBYFLOAT);
+    reply.bulk(text);
+  }
+
+  private static long parseInteger(Slice text) {
+    if (!Decimals.isInteger(text.address(), text.length())) {
+      throw new ErrorReply("ERR hash value is not an integer");
+    }
+    return Decimals.parse(text.address(), text.length());
+  }
+
+  private static ExtendedFloat parseFloat(Slice text, String error) {
+    ExtendedFloat number =
+        text.length() > MAX_FLOAT_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
+    if (number == null) {
+      throw new ErrorReply(error);
+    }
+    return number;
+  }
+}

@@ -1,0 +1,58 @@
+package io.santoku.redis.hash;
+
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
+
+/// Where the arguments of a `FIELDS numfields ...` clause lie: from `first` to just before `end`.
+record FieldList(int first, int end) {
+  static final String USAGE = "FIELDS numfields field...";
+
+  private static final String NOT_POSITIVE = "ERR Number of fields must be a positive integer";
+
+  /// For a command that has nothing else after its key.
+  static FieldList afterKey(Request arguments) {
+    if (!arguments.is(2, "fields")) {
+      throw new ErrorReply("ERR Mandatory argument FIELDS is missing or not at the right position");
+    }
+    long count = arguments.integer(3, NOT_POSITIVE);
+    if (count < 1) {
+      throw new ErrorReply(NOT_POSITIVE);
+    }
+    if (count != arguments.count() - 4) {
+      throw new ErrorReply("ERR The `numfields` parameter must match the number of arguments");
+    }
+    return new FieldList(4, arguments.count());
+  }
+
+  /// For a clause that options may precede and follow.
+  static FieldList amongOptions(
+      Request arguments, int countIndex, int argumentsPerField, String badCount) {
+    long count = arguments.integer(countIndex, badCount);
+    if (count < 1 || count > Integer.MAX_VALUE) {
+      throw new ErrorReply(badCount);
+    }
+    long end = countIndex + 1 + count * argumentsPerField;
+    if (end > arguments.count()) {
+      throw new ErrorReply("ERR wrong number of arguments");
+    }
+    return new FieldList(countIndex + 1, (int) end);
+  }
+
+  static ErrorReply repeated() {
+    return new ErrorReply("ERR FIELDS keyword specified multiple times");
+  }
+
+  static ErrorReply missing() {
+    return new ErrorReply("ERR missing FIELDS argument");
+  }
+
+  /// For an argument that is neither an option nor part of the clause.
+  static ErrorReply stray(Request arguments, int index) {
+    return new ErrorReply("ERR unknown argument: " + arguments.excerpt(index));
+  }
+
+  /// The number of arguments.
+  int count() {
+    return end - first;
+  }
+}

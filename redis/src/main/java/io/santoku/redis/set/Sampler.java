@@ -1,0 +1,126 @@
+package io.santoku.redis.set;
+
+import io.santoku.engine.CollectionValue;
+import io.santoku.engine.SetValue;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+
+/// One request's random choice among the members of a set or the fields of a hash.
+///
+/// A positive count asks for distinct items, and every subset of that size is equally likely. A
+/// negative one asks for independent draws, which may repeat. Both take time in proportion to the
+/// count, not to the collection.
+public final class Sampler {
+  /// With at most this many items for each one wanted, walking them all beats drawing.
+  private static final int ITEMS_PER_PICK_TO_WALK = 8;
+
+  /// Two draws for each item and this many more nearly always suffice.
+  private static final int SPARE_DRAWS = 32;
+
+  /// As much as a client with no output limit may have unsent.
+  private static final long MAX_REPLY_BYTES = 2L << 30;
+
+  private final Call call;
+  private final CollectionValue items;
+  private final BooleanSupplier moveAtRandom;
+  private final boolean repeats;
+  private final long population;
+  private final long size;
+
+  /// Refuses a count whose reply could never be sent.
+  public Sampler(Call call, CollectionValue items, BooleanSupplier moveAtRandom, long count) {
+    this.call = call;
+    this.items = items;
+    this.moveAtRandom = moveAtRandom;
+    this.repeats = count < 0;
+    this.population = items.size();
+    this.size = repeats && population > 0 ? -count : Math.clamp(count, 0, population);
+    if (repeats && outputLimitBytes() == 0 && size > MAX_REPLY_BYTES / Reply.bulkBytes(0)) {
+      throw new ErrorReply("ERR value is out of range, the reply would be too long");
+    }
+  }
+
+  public static long countAt(Request arguments, int index) {
+    long count = arguments.integer(index);
+    if (count == Long.MIN_VALUE) {
+      throw new ErrorReply(
+          "ERR value is out of range, value must between -9223372036854775807 and"
+              + " 9223372036854775807");
+    }
+    return count;
+  }
+
+  /// Writes a bulk string, and returns how many bytes that took.
+  public static long write(Slice bytes, Reply reply) {
+    reply.bulk(bytes);
+    return Reply.bulkBytes(bytes.length());
+  }
+
+  /// How many items are chosen.
+  public long size() {
+    return size;
+  }
+
+  /// Goes to each chosen item and runs `writer`, which returns how many bytes it has added to the
+  /// reply.
+  public void forEach(LongSupplier writer) {
+    if (repeats) {
+      drawWithRepeats(writer);
+      return;
+    }
+    try (SetValue drawn = Sets.draft(call)) {
+      if (!items.isPacked() && size < population / ITEMS_PER_PICK_TO_WALK) {
+        drawDistinct(drawn, writer);
+      }
+      walkForTheRest(drawn, writer);
+    }
+  }
+
+  /// The outbox throws away what is over the limit, so only this loop can end the waste.
+  private void drawWithRepeats(LongSupplier writer) {
+    long bytesLeft = outputLimitBytes() == 0 ? MAX_REPLY_BYTES : outputLimitBytes();
+    for (long i = 0; i < size; i++) {
+      if (bytesLeft < 0) {
+        call.client().connection.closeAfterReplies();
+        return;
+      }
+      moveAtRandom.getAsBoolean();
+      bytesLeft -= writer.getAsLong();
+    }
+  }
+
+  /// The draws are bounded, as a hash whose fields have nearly all expired keeps giving the same.
+  private void drawDistinct(SetValue drawn, LongSupplier writer) {
+    for (long draws = 2 * size + SPARE_DRAWS; draws > 0 && drawn.size() < size; draws--) {
+      moveAtRandom.getAsBoolean();
+      if (drawn.add(items.name(), Cause.NONE)) {
+        writer.getAsLong();
+      }
+    }
+  }
+
+  /// Selection sampling: an item's chance is the number still wanted over the number still to come.
+  private void walkForTheRest(SetValue drawn, LongSupplier writer) {
+    var random = ThreadLocalRandom.current();
+    long wanted = size - drawn.size();
+    long toCome = population - drawn.size();
+    for (boolean more = wanted > 0 && items.first(); more; more = wanted > 0 && items.next()) {
+      if (!drawn.find(items.name()) && random.nextLong(toCome--) < wanted) {
+        writer.getAsLong();
+        wanted--;
+      }
+    }
+  }
+
+  /// Zero for none.
+  private long outputLimitBytes() {
+    return call.server().network().limits().output().hardBytes();
+  }
+}
