@@ -45,7 +45,15 @@ class ArchitectureTest {
 
   @Test
   void theRedisDoorKnowsNeitherTheServerNorNetty() {
-    assertUsesOnly(REDIS, REDIS, NETWORK, ENGINE, PLATFORM, NULLNESS, "org.HdrHistogram", "com.dynatrace.hash4j..");
+    assertUsesOnly(
+        REDIS,
+        REDIS,
+        NETWORK,
+        ENGINE,
+        PLATFORM,
+        NULLNESS,
+        "org.HdrHistogram",
+        "com.dynatrace.hash4j..");
   }
 
   @Test

@@ -7,21 +7,25 @@ import io.santoku.engine.effect.Effects;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// Collects a transaction's effects and, at commit, tells the watchers and the journal.
+/// Collects a transaction's effects and, at commit, tells the journal and the [KeyListeners].
 ///
 /// Where nobody would listen, nothing is recorded.
 final class ChangeRecorder implements AutoCloseable {
-  private final Watches watches;
+  private final KeyListeners listeners;
   private final @Nullable Positions positions;
   private final EffectBuffer effects;
+  private final KeyChanges changes;
   private int[] writtenPlaces = new int[16];
   private int writtenCount;
   private long dependency;
+  private boolean interestsListeners;
 
-  ChangeRecorder(Store store) {
-    this.watches = store.watches;
+  ChangeRecorder(Transaction transaction) {
+    Store store = transaction.store();
+    this.listeners = store.listeners;
     this.positions = store.positions;
     this.effects = new EffectBuffer(store.allocator);
+    this.changes = new KeyChanges(transaction, effects);
   }
 
   void reading(int database, int partition) {
@@ -32,7 +36,9 @@ final class ChangeRecorder implements AutoCloseable {
 
   /// Call before changing anything, as it may fail. Returns where the effect is to go, if anywhere.
   @Nullable Effects writing(int database, int partition, long payloadBytes) {
-    if (!isJournaled() && !watches.any(partition)) {
+    if (listeners.haveInterestIn(partition)) {
+      interestsListeners = true;
+    } else if (!isJournaled()) {
       return null;
     }
     effects.reserve(payloadBytes);
@@ -41,11 +47,9 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   /// As [#writing], for a change to a whole database.
-  @Nullable Effects writingAll(int database) {
-    if (!isJournaled() && !watches.any()) {
-      return null;
-    }
+  Effects writingAll(int database) {
     effects.reserve(0);
+    interestsListeners = true;
     for (int partition = 0; partition < PARTITIONS; partition++) {
       markWritten(database, partition);
     }
@@ -75,16 +79,16 @@ final class ChangeRecorder implements AutoCloseable {
   long commit(Transaction transaction) {
     long position = 0;
     try {
-      if (effects.length() > 0) {
-        if (watches.any()) {
-          effects.replay(watches);
-        }
-        if (positions != null && isJournaled()) {
-          position = positions.journal.append(transaction.nowMillis(), effects);
-        }
+      if (effects.length() > 0 && positions != null && isJournaled()) {
+        position = positions.journal.append(transaction.nowMillis(), effects);
       }
       return Math.max(position, dependency);
     } finally {
+      if (interestsListeners) {
+        interestsListeners = false;
+        changes.setPosition(Math.max(position, dependency));
+        listeners.tell(changes);
+      }
       effects.clear();
       dependency = 0;
       while (positions != null && writtenCount > 0) {

@@ -53,9 +53,7 @@ public final class Databases {
     } else {
       made(() -> {}, () -> {}); // Savepoints rely on every effect having a change.
     }
-    if (effects != null) {
-      effects.flush(database);
-    }
+    effects.flush(database);
   }
 
   public void swap(int first, int second) {
@@ -69,9 +67,7 @@ public final class Databases {
     transaction.counters.increment(StoreCounter.CHANGES);
     exchange(first, second);
     made(() -> {}, () -> exchange(first, second));
-    if (effects != null) {
-      effects.swap(first, second);
-    }
+    effects.swap(first, second);
   }
 
   /// Any key that has not expired, or null. The view is good until the next change.
@@ -160,7 +156,7 @@ public final class Databases {
     return store.databases[database];
   }
 
-  private @Nullable Effects prepareChange(int database) {
+  private Effects prepareChange(int database) {
     UndoLog undoLog = transaction.undoLog();
     if (undoLog != null) {
       undoLog.checkRoom();

@@ -337,7 +337,9 @@ public final class Entry {
       expire();
     }
     Capture capture = store.capture;
-    if (capture != null && record != 0) {
+    if (record == 0) {
+      note(Cause.NEW);
+    } else if (capture != null) {
       capture.preserve(store.databases[databaseNumber], record, transaction);
     }
     return transaction.prepareChange(

@@ -24,7 +24,8 @@ public final class Store {
   /// An element changes only under every lock.
   final Database[] databases;
 
-  final Watches watches = new Watches(this);
+  final KeyListeners listeners = new KeyListeners();
+  final Watches watches = new Watches(listeners);
   final Garbage garbage = new Garbage();
   final AtomicLong usedBytes = new AtomicLong();
   final @Nullable Positions positions;
@@ -57,6 +58,7 @@ public final class Store {
     Arrays.setAll(databases, _ -> new Database());
     this.positions = journal == null ? null : new Positions(journal, databaseCount);
     this.stamps = new AccessStamps(clock.millis() / 1000, policy);
+    listeners.add(watches);
   }
 
   /// A transaction for one thread to use again and again. Close it before the engine.
@@ -70,6 +72,10 @@ public final class Store {
 
   public int databaseCount() {
     return databases.length;
+  }
+
+  public KeyListeners listeners() {
+    return listeners;
   }
 
   public InstantSource clock() {

@@ -61,6 +61,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable Evictor evictor;
   private @Nullable Waiter waiter;
   private @Nullable UndoLog undoLog;
+  private @Nullable Object author;
   private State state = State.IDLE;
   private boolean ignoresDeadlines;
   private boolean clockRead;
@@ -73,7 +74,7 @@ public final class Transaction implements AutoCloseable {
     this.pagedValues = new PagedValues(this);
     this.staging = new GrowableBuffer(store.allocator);
     this.meter = new MemoryMeter(store);
-    this.recorder = new ChangeRecorder(store);
+    this.recorder = new ChangeRecorder(this);
     this.captureScratch = new CaptureScratch(this);
     this.counters = store.counters().newLocal();
     this.prefetcher = new Prefetcher(store.allocator);
@@ -81,6 +82,11 @@ public final class Transaction implements AutoCloseable {
 
   public Store store() {
     return store;
+  }
+
+  /// Says on whose behalf the next transactions run, for [KeyListeners] to tell.
+  public void setAuthor(@Nullable Object author) {
+    this.author = author;
   }
 
   /// Names a key that will soon be looked up, for the next [#prefetch]. It needs no lock.
@@ -267,7 +273,15 @@ public final class Transaction implements AutoCloseable {
     return recorder.writing(database, partition, payloadBytes);
   }
 
+  @Nullable Object author() {
+    return author;
+  }
+
+  /// A note is recorded only where a listener may want it.
   @Nullable Effects prepareNote(int database, int partition, int keyLength) {
+    if (!store.listeners.haveInterestIn(partition)) {
+      return null;
+    }
     if (undoLog != null) {
       undoLog.checkRoom();
       undoLog.addNothing();

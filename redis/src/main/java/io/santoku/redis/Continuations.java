@@ -2,6 +2,7 @@ package io.santoku.redis;
 
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.redis.blocking.BlockedClient;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
@@ -23,6 +24,16 @@ final class Continuations {
 
   static boolean isUnfinished(Client client) {
     return client.job() != null || client.awaited() != null;
+  }
+
+  /// Ends a blocked client's wait if its turn has come, so that its command can run again.
+  static boolean takesTurn(Client client) {
+    BlockedClient blocked = client.visitor().blocked();
+    boolean hasTurn = blocked != null && blocked.hasTurn();
+    if (hasTurn) {
+      client.endWait();
+    }
+    return hasTurn;
   }
 
   /// Returns whether the command has been answered. If not, the connection is parked.
@@ -65,7 +76,9 @@ final class Continuations {
     if (awaited == null) {
       return true;
     }
-    if (!awaited.event().isDone()) {
+    BlockedClient blocked = client.visitor().blocked();
+    // A turn that has come only just now has also scheduled a wake-up.
+    if (blocked == null ? !awaited.event().isDone() : !blocked.hasGivenUp()) {
       client.connection.park(awaited.mayLastForever());
       return false;
     }

@@ -9,6 +9,7 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Connection;
 import io.santoku.network.Outbox;
 import io.santoku.network.Worker;
+import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -75,6 +76,7 @@ final class Dispatcher implements Worker.Local {
       return length;
     } finally {
       connection.outbox().setMuted(false);
+      transaction.setAuthor(null);
       meter.stop();
       batch.clear();
     }
@@ -96,12 +98,15 @@ final class Dispatcher implements Worker.Local {
     if (client.replyMode != ReplyMode.ON) {
       outbox.setMuted(true);
     }
-    boolean answered = dispatch(client, item);
-    if (answered && client.replyMode != ReplyMode.ON) {
+    if (client.visitor().waitsForOwnOffers() || !dispatch(client, item)) {
+      return false;
+    }
+    client.answered();
+    if (client.replyMode != ReplyMode.ON) {
       outbox.setMuted(false);
       client.replyMode = client.replyMode.next();
     }
-    return answered;
+    return true;
   }
 
   private boolean dispatch(Client client, Batch.Item item) {
@@ -111,7 +116,7 @@ final class Dispatcher implements Worker.Local {
       refuseUnknown(client, item.request);
       return true;
     }
-    if (Continuations.isUnfinished(client)) {
+    if (Continuations.isUnfinished(client) && !Continuations.takesTurn(client)) {
       meter.begin(known, item.bytes);
       return carryOn(client, known, item);
     }
@@ -174,10 +179,15 @@ final class Dispatcher implements Worker.Local {
     }
     try {
       // A pause begins under every lock, so only this second look is sure to see it.
-      if (admission.detains(client, known)) {
+      if (admission.detains(client, known) || client.visitor().standsBack(transaction.locks())) {
         return false;
       }
-      call.run(known, item.request, item.firstKeyHash);
+      KeyWait wait = client.visitor().waitToResume();
+      if (wait == null) {
+        call.run(known, item.request, item.firstKeyHash);
+      } else {
+        call.block(wait);
+      }
       return true;
     } finally {
       connection.commit();

@@ -3,30 +3,56 @@ package io.santoku.redis;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
+import io.santoku.engine.KeyListeners;
 import io.santoku.engine.durability.Durability;
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
 import io.santoku.redis.admin.AdminFamily;
+import io.santoku.redis.blocking.WaitingRoom;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
 import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.data.KeyspaceFamily;
+import io.santoku.redis.dump.DumpFamily;
+import io.santoku.redis.events.EventClass;
+import io.santoku.redis.events.KeyspaceEvents;
+import io.santoku.redis.geo.GeoFamily;
+import io.santoku.redis.hash.HashFamily;
+import io.santoku.redis.list.ListFamily;
 import io.santoku.redis.pubsub.Broker;
+import io.santoku.redis.set.SetFamily;
+import io.santoku.redis.sort.SortFamily;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
 import io.santoku.redis.stats.StatisticsPolicy;
+import io.santoku.redis.stream.StreamFamily;
 import io.santoku.redis.string.StringFamily;
+import io.santoku.redis.tracking.Tracking;
+import io.santoku.redis.zset.SortedSetFamily;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Set;
 
 /// Serves a store to Redis clients.
 public final class RedisDoor implements Door {
   private static final CommandTable COMMANDS =
-      new CommandTable(CommandTable.join(StringFamily.ALL, KeyspaceFamily.ALL, AdminFamily.ALL));
+      new CommandTable(
+          CommandTable.join(
+              StringFamily.ALL,
+              HashFamily.ALL,
+              SetFamily.ALL,
+              ListFamily.ALL,
+              SortedSetFamily.ALL,
+              GeoFamily.ALL,
+              StreamFamily.ALL,
+              SortFamily.ALL,
+              DumpFamily.ALL,
+              KeyspaceFamily.ALL,
+              AdminFamily.ALL));
 
   private static final int RUN_ID_BYTES = 20;
 
@@ -35,6 +61,8 @@ public final class RedisDoor implements Door {
   public RedisDoor(Host host, Engine engine, Durability durability, Network network) {
     var runId = new byte[RUN_ID_BYTES];
     new SecureRandom().nextBytes(runId);
+    KeyListeners listeners = durability.store().listeners();
+    var broker = new Broker();
     this.server =
         new ServerState(
             host,
@@ -43,12 +71,27 @@ public final class RedisDoor implements Door {
             durability,
             network,
             COMMANDS,
-            new Broker(),
+            broker,
             new Monitors(),
             new Statistics(COMMANDS.byId().size()),
             new Pause(durability.store()),
+            new WaitingRoom(listeners),
+            new Tracking(listeners, network, id -> Client.withId(network, id)),
+            new KeyspaceEvents(listeners, broker, network),
             HexFormat.of().formatHex(runId),
             System.nanoTime());
+    listeners.add(server.events());
+    listeners.add(server.tracking());
+    listeners.add(server.waitingRoom());
+  }
+
+  public void setPublishedEvents(Set<EventClass> classes) {
+    server.events().setClasses(classes);
+  }
+
+  /// Zero for no limit.
+  public void setMaxTrackedKeys(long limit) {
+    server.tracking().setMaxKeys(limit);
   }
 
   public void setStatisticsPolicy(StatisticsPolicy policy) {

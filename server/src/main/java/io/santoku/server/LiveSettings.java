@@ -32,6 +32,7 @@ import io.santoku.network.Network;
 import io.santoku.network.OutputLimit;
 import io.santoku.redis.RedisDoor;
 import io.santoku.server.config.EncodingSettings;
+import io.santoku.server.config.NotificationSettings;
 import io.santoku.server.config.OutputBufferLimits;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
@@ -71,6 +72,8 @@ final class LiveSettings {
         settings,
         () -> door.setStatisticsPolicy(StatisticsSettings.read(settings)),
         StatisticsSettings.ALL.toArray(new Setting<?>[0]));
+    settings.follow(NotificationSettings.NOTIFY_KEYSPACE_EVENTS, door::setPublishedEvents);
+    settings.follow(NotificationSettings.TRACKING_TABLE_MAX_KEYS, door::setMaxTrackedKeys);
     followAll(
         settings,
         () -> network.setLimits(clientLimits(settings)),

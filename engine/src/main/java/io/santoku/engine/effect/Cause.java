@@ -63,7 +63,12 @@ public enum Cause {
   XGROUP_DESTROY(56),
   XGROUP_CREATECONSUMER(57),
   XGROUP_DELCONSUMER(58),
-  NEW(59);
+  NEW(59),
+  RENAME_FROM(60),
+  RENAME_TO(61),
+  MOVE_FROM(62),
+  MOVE_TO(63),
+  COPY_TO(64);
 
   private static final Cause[] BY_CODE = new Cause[values().length];
 

@@ -43,7 +43,7 @@ public enum EffectKind {
     };
   }
 
-  boolean hasSecondDatabase() {
+  public boolean hasSecondDatabase() {
     return this == MOVE || this == COPY || this == SWAP;
   }
 }

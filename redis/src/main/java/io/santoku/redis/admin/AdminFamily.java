@@ -21,7 +21,8 @@ public final class AdminFamily {
           PersistenceCommands.ALL,
           PubSubCommands.ALL,
           ServerCommands.ALL,
-          StandaloneCommands.ALL);
+          StandaloneCommands.ALL,
+          TrackingCommands.ALL);
 
   private AdminFamily() {}
 }

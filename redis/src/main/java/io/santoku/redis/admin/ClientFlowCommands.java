@@ -10,6 +10,7 @@ import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.ReplyMode;
+import io.santoku.redis.command.Timeouts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -35,7 +36,7 @@ final class ClientFlowCommands {
   private static void pause(Call call, Request arguments, Reply reply) {
     boolean onlyWrites =
         chooses(arguments, "write", "all", "ERR CLIENT PAUSE mode must be WRITE or ALL");
-    long millis = Timeouts.millisAt(call, arguments, 2);
+    long millis = Timeouts.fromMillis(arguments, 2, call.nowMillis());
     Pause.Scope scope = onlyWrites ? Pause.Scope.WRITES : Pause.Scope.EVERYTHING;
     call.server().pause().begin(scope, millis, call.client().connection);
     reply.ok();
@@ -50,7 +51,7 @@ final class ClientFlowCommands {
     boolean withError =
         chooses(
             arguments, "error", "timeout", "ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
-    Client target = Clients.withId(call.server(), arguments.integer(2));
+    Client target = Client.withId(call.server().network(), arguments.integer(2));
     Awaited awaited = target == null ? null : target.awaited();
     reply.flag(awaited != null && awaited.unblock(withError));
   }

@@ -9,6 +9,7 @@ import io.santoku.redis.command.CommandQueue;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.pubsub.Subscriber;
 import io.santoku.redis.pubsub.TopicKind;
+import io.santoku.redis.tracking.Tracker;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +27,6 @@ final class Clients {
       }
     }
     return clients;
-  }
-
-  static @Nullable Client withId(ServerState server, long id) {
-    Connection connection = server.network().connection(id);
-    return connection != null && connection.session() instanceof Client.Owner owner
-        ? owner.client()
-        : null;
   }
 
   /// One line, with Redis's fields in Redis's order, since frameworks parse it. Those about buffers
@@ -65,7 +59,8 @@ final class Clients {
         + (" tot-mem=" + (input + queued + output))
         + (" events=" + (output > 0 ? "rw" : "r"))
         + (" cmd=" + (last == null ? "NULL" : last.name()))
-        + (" user=" + Users.DEFAULT_USER + " redir=-1")
+        + (" user=" + Users.DEFAULT_USER)
+        + (" redir=" + TrackingCommands.redirectOf(client))
         + (" resp=" + client.reply.version())
         + (" lib-name=" + client.libraryName)
         + (" lib-ver=" + client.libraryVersion)
@@ -80,12 +75,19 @@ final class Clients {
     return subscriber == null ? 0 : subscriber.count(kind);
   }
 
+  private static String trackingFlags(@Nullable Tracker tracker) {
+    return tracker == null
+        ? ""
+        : "t" + (tracker.isRedirectBroken() ? "R" : "") + (tracker.isBroadcast() ? "B" : "");
+  }
+
   private static String flags(Client client) {
     String flags =
         (client.isMonitoring() ? "O" : "")
             + (client.subscriber() == null ? "" : "P")
             + (client.queue() == null ? "" : "x")
             + (client.isBlocked() ? "b" : "")
+            + trackingFlags(client.tracker())
             + (client.connection.endpoints().isUnixSocket() ? "U" : "")
             + (client.noEvict ? "e" : "")
             + (client.noTouch ? "T" : "");

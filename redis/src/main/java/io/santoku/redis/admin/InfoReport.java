@@ -104,9 +104,12 @@ final class InfoReport {
     field("maxclients", network.limits().maxClients());
     List<Client> clients = Clients.of(server);
     field("blocked_clients", clients.stream().filter(Client::isBlocked).count());
+    field("tracking_clients", server.tracking().clientCount());
     field("pubsub_clients", clients.stream().filter(client -> client.subscriber() != null).count());
     field("watching_clients", clients.stream().filter(client -> client.watcher() != null).count());
     field("total_watched_keys", store.watchedKeys());
+    field("total_blocking_keys", server.waitingRoom().keyCount());
+    field("total_blocking_keys_on_nokey", server.waitingRoom().countKeysEndingWaits());
   }
 
   private void memory() {
@@ -184,6 +187,7 @@ final class InfoReport {
     decimal(
         "instantaneous_output_kbps", network.rates().perSecond(NetworkCounter.BYTES_SENT) / 1024);
     count("rejected_connections", NetworkCounter.CONNECTIONS_REFUSED);
+    field("expired_subkeys", store.counters().total(StoreCounter.EXPIRED_FIELDS));
     field("expired_keys", store.counters().total(StoreCounter.EXPIRED_KEYS));
     field("evicted_keys", store.counters().total(StoreCounter.EVICTED_KEYS));
     field("keyspace_hits", store.counters().total(StoreCounter.HITS));
@@ -191,6 +195,9 @@ final class InfoReport {
     field("pubsub_channels", server.broker().names(TopicKind.CHANNEL).size());
     field("pubsub_patterns", server.broker().names(TopicKind.PATTERN).size());
     field("pubsubshard_channels", server.broker().names(TopicKind.SHARD_CHANNEL).size());
+    field("tracking_total_keys", server.tracking().keyCount());
+    field("tracking_total_items", server.tracking().itemCount());
+    field("tracking_total_prefixes", server.tracking().prefixCount());
     count("total_error_replies", NetworkCounter.ERROR_REPLIES);
     count("client_query_buffer_limit_disconnections", NetworkCounter.DROPPED_FOR_INPUT);
     count("client_output_buffer_limit_disconnections", NetworkCounter.DROPPED_FOR_OUTPUT);
@@ -222,8 +229,7 @@ final class InfoReport {
             "db" + database,
             ("keys=" + summary.keys())
                 + (",expires=" + summary.keysWithDeadline())
-                + (",avg_ttl=" + summary.averageTimeToLiveMillis())
-                + ",subexpiry=0");
+                + (",avg_ttl=" + summary.averageTimeToLiveMillis()));
       }
     }
   }

@@ -18,6 +18,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.Timeouts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -108,7 +109,7 @@ public final class PersistenceCommands {
       throw new ErrorReply("ERR value is out of range, must be positive");
     }
     boolean wantsReplicas = arguments.integer(2) > 0;
-    long timeoutMillis = Timeouts.millisAt(call, arguments, 3);
+    long timeoutMillis = Timeouts.fromMillis(arguments, 3, call.nowMillis());
     Durability durability = call.server().durability();
     if (local == 1 && !durability.policy().logged()) {
       throw new ErrorReply(

@@ -14,6 +14,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Timeouts;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
@@ -53,7 +54,7 @@ final class StandaloneCommands {
 
   private static void waitForReplicas(Call call, Request arguments, Reply reply) {
     long replicas = arguments.integer(1);
-    long timeoutMillis = Timeouts.millisAt(call, arguments, 2);
+    long timeoutMillis = Timeouts.fromMillis(arguments, 2, call.nowMillis());
     if (replicas <= 0 || call.isInsideExec()) {
       reply.integer(0);
     } else {

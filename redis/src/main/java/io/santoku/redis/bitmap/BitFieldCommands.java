@@ -1,23 +1,22 @@
 package io.santoku.redis.bitmap;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.redis.command.Command;
 import static io.santoku.redis.command.Flag.DENYOOM;
-import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
 import static io.santoku.redis.command.Flag.FAST;
-import io.santoku.redis.command.KeyUse;
-import java.util.List;
 import static io.santoku.redis.command.Flag.READONLY;
-import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.protocol.Request;
-import io.santoku.engine.effect.ValueType;
 import static io.santoku.redis.command.Flag.WRITE;
-
 import static io.santoku.redis.command.Group.BITMAP;
 
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.redis.bitmap.FieldSteps.Action;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import java.util.List;
 
 /// Integers of any width, at any place in a string.
 public final class BitFieldCommands {
@@ -31,9 +30,8 @@ public final class BitFieldCommands {
               .arity(-2)
               .flags(WRITE, DENYOOM)
               .key(1, KeyUse.READ_AND_UPDATE)
-              .keyUseFrom(
-                  arguments ->
-                      FieldSteps.onlyReads(arguments) ? KeyUse.READ : KeyUse.READ_AND_UPDATE)
+              .keyUseFrom(arguments ->
+                  FieldSteps.onlyReads(arguments) ? KeyUse.READ : KeyUse.READ_AND_UPDATE)
               .handledBy((call, arguments, reply) -> run(call, arguments, reply, true)),
           BITMAP
               .command(

@@ -1,9 +1,9 @@
 package io.santoku.redis.bitmap;
 
+import io.santoku.engine.memory.Memory;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.engine.memory.Memory;
 import io.santoku.redis.protocol.Request;
 
 /// Arguments that name a bit. None may lie beyond the longest string that a client may send.

@@ -1,10 +1,10 @@
 package io.santoku.redis.bitmap;
 
-import io.santoku.redis.protocol.ErrorReply;
-import java.util.Locale;
 import io.santoku.engine.memory.Memory;
-import io.santoku.redis.protocol.Request;
 import io.santoku.engine.memory.Slice;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
+import java.util.Locale;
 
 /// The ways in which `BITOP` combines strings.
 ///

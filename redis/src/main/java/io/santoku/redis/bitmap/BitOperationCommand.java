@@ -1,23 +1,23 @@
 package io.santoku.redis.bitmap;
 
-import io.santoku.engine.memory.Allocator;
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.redis.command.Command;
-import static io.santoku.redis.command.Flag.DENYOOM;
-import io.santoku.engine.Entry;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.redis.command.KeyUse;
-import java.util.List;
-import io.santoku.engine.memory.Memory;
 import static io.santoku.engine.table.Records.NO_DEADLINE;
+import static io.santoku.redis.command.Flag.DENYOOM;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.BITMAP;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
-import static io.santoku.redis.command.Flag.WRITE;
-
-import static io.santoku.redis.command.Group.BITMAP;
+import java.util.List;
 
 /// `BITOP`. Shorter sources count as padded with zeros.
 public final class BitOperationCommand {

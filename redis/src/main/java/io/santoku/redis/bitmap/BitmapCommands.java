@@ -1,22 +1,22 @@
 package io.santoku.redis.bitmap;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.redis.command.Command;
 import static io.santoku.redis.command.Flag.DENYOOM;
-import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
 import static io.santoku.redis.command.Flag.FAST;
-import io.santoku.redis.command.KeyUse;
-import java.util.List;
 import static io.santoku.redis.command.Flag.READONLY;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.BITMAP;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
-import static io.santoku.redis.command.Flag.WRITE;
-
-import static io.santoku.redis.command.Group.BITMAP;
+import java.util.List;
 
 /// Setting, reading, counting and finding bits.
 public final class BitmapCommands {

@@ -1,10 +1,10 @@
 package io.santoku.redis.bitmap;
 
+import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
 
 /// A cursor over the steps of a `BITFIELD` request, which is read twice: to check it, and to run
 /// it. Each event loop reuses one.
@@ -144,7 +144,8 @@ final class FieldSteps implements AutoCloseable {
   private void readType(Slice type) {
     long digits = type.address() + 1;
     int length = type.length() - 1;
-    long bits = length > 0 && Decimals.isInteger(digits, length) ? Decimals.parse(digits, length) : 0;
+    long bits =
+        length > 0 && Decimals.isInteger(digits, length) ? Decimals.parse(digits, length) : 0;
     signed = bits > 0 && type.byteAt(0) == 'i';
     if (bits < 1 || (signed ? bits > Long.SIZE : bits >= Long.SIZE || type.byteAt(0) != 'u')) {
       throw new ErrorReply(

@@ -1,11 +1,11 @@
 package io.santoku.redis.bitmap;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
 import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
 
 /// Writes a few bits into a string, as a change to only the bytes that hold them. Each event loop
 /// reuses one.

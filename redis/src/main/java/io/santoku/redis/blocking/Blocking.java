@@ -11,11 +11,11 @@ public final class Blocking {
   /// start. It may wait again, keeping its place in line and its first timeout. Where a client
   /// cannot wait, as inside `EXEC`, it times out at once.
   public static void await(Call call, KeyWait wait) {
-    wait.timedOut().accept(call.client().reply);
+    call.block(wait);
   }
 
   /// The [KeyWait#memo] of the running command's first try, or null if this is that try.
   public static @Nullable Object memo(Call call) {
-    return null;
+    return call.memo();
   }
 }

@@ -9,10 +9,14 @@ import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import io.santoku.network.Worker;
+import io.santoku.redis.blocking.BlockedClient;
+import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.stats.Monitors;
+import io.santoku.redis.tracking.Tracker;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +39,7 @@ public final class Call implements AutoCloseable {
   private Request request = new Request();
   private int firstKey;
   private long firstKeyHash;
+  private boolean isNested;
 
   public Call(ServerState server, Worker worker) {
     this.server = server;
@@ -51,6 +56,7 @@ public final class Call implements AutoCloseable {
   public void serve(Client next) {
     client = next;
     meter.serve(next);
+    transaction.setAuthor(next);
   }
 
   /// Runs a command whose locks are held, and answers for it if it is refused.
@@ -61,6 +67,7 @@ public final class Call implements AutoCloseable {
     firstKey = command.firstKey();
     firstKeyHash = hashOfFirstKey;
     long replyStart = caller.connection.outbox().position();
+    boolean isShown = monitors.any() && caller.visitor().blocked() == null;
     try {
       command.handler().run(this, arguments, caller.reply);
     } catch (ErrorReply refusal) {
@@ -73,8 +80,12 @@ public final class Call implements AutoCloseable {
       }
       fail(known, outOfMemory(full));
     }
+    Tracker tracker = caller.tracker();
+    if (tracker != null && command.has(Flag.READONLY) && tracker.remembersReads()) {
+      command.forEachKey(arguments, (index, _) -> tracker.remember(arguments.slice(index)));
+    }
     // Under the command's locks, so that monitors see the writes to a key in their true order.
-    if (monitors.any() && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
+    if (isShown && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
       monitors.show(
           arguments, caller.connection, caller.database, server.store().clock().instant());
     }
@@ -82,7 +93,13 @@ public final class Call implements AutoCloseable {
 
   /// Runs a command as part of the running one, which holds its locks.
   public void runNested(KnownCommand known, Request arguments) {
-    run(known, arguments, known.command().firstKeyHash(arguments, server.store()));
+    boolean wasNested = isNested;
+    isNested = true;
+    try {
+      run(known, arguments, known.command().firstKeyHash(arguments, server.store()));
+    } finally {
+      isNested = wasNested;
+    }
     meter.endNested(known, arguments);
   }
 
@@ -130,9 +147,7 @@ public final class Call implements AutoCloseable {
 
   /// The key at an argument, as a client reads it: a hit or a miss, and a use.
   public Entry read(int index) {
-    Entry found = write(index);
-    found.countRead();
-    return found;
+    return counted(write(index), index);
   }
 
   /// The key at an argument, to be changed: a use.
@@ -142,9 +157,7 @@ public final class Call implements AutoCloseable {
 
   /// The key at an argument, asked about: a hit or a miss, but not a use.
   public Entry inspect(int index) {
-    Entry found = peek(index);
-    found.countRead();
-    return found;
+    return counted(peek(index), index);
   }
 
   /// The key at an argument, leaving no trace. The next lookup reuses the handle.
@@ -164,9 +177,7 @@ public final class Call implements AutoCloseable {
 
   /// As [#read(int)], on the caller's handle.
   public Entry read(Entry handle, int index) {
-    Entry found = write(handle, index);
-    found.countRead();
-    return found;
+    return counted(write(handle, index), index);
   }
 
   /// As [#write(int)], on the caller's handle.
@@ -239,9 +250,32 @@ public final class Call implements AutoCloseable {
     client().startWait(awaited);
   }
 
-  /// Whether the command is one of an `EXEC`'s, if it takes no locks of its own.
+  /// Leaves the reply until one of the keys changes, and the handler then runs again from its
+  /// start. It may block again, keeping its place in line and its first timeout. Inside `EXEC` it
+  /// times out at once.
+  public void block(KeyWait wait) {
+    if (isNested) {
+      wait.timedOut().accept(client().reply);
+    } else {
+      BlockedClient blocked =
+          client().visitor().block(wait, client().database, () -> keyHashes(wait));
+      await(
+          Awaited.blocking(
+              blocked.turn(),
+              true,
+              blocked.remainingMillis(),
+              (_, reply) -> wait.timedOut().accept(reply)));
+    }
+  }
+
+  /// The [KeyWait#memo] of the running command's first try, or null if this is that try.
+  public @Nullable Object memo() {
+    BlockedClient blocked = client().visitor().blocked();
+    return blocked == null ? null : blocked.keyWait().memo();
+  }
+
   public boolean isInsideExec() {
-    return transaction.isRunning();
+    return isNested;
   }
 
   @Override
@@ -261,6 +295,25 @@ public final class Call implements AutoCloseable {
     int length = request.length(index);
     long hash = index == firstKey ? firstKeyHash : server.store().hash(address, length);
     return handle.find(database, address, length, hash);
+  }
+
+  private long[] keyHashes(KeyWait wait) {
+    var hashes = new long[wait.keyCount()];
+    Arrays.setAll(
+        hashes,
+        i ->
+            server
+                .store()
+                .hash(request.address(wait.firstKey() + i), request.length(wait.firstKey() + i)));
+    return hashes;
+  }
+
+  private Entry counted(Entry found, int index) {
+    found.countRead();
+    if (!found.exists() && server.events().reportsMisses()) {
+      server.events().missed(client().database, request.slice(index), client().connection);
+    }
+    return found;
   }
 
   private Entry used(Entry found) {

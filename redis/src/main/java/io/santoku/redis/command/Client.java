@@ -2,8 +2,15 @@ package io.santoku.redis.command;
 
 import io.santoku.engine.Watcher;
 import io.santoku.network.Connection;
+import io.santoku.network.Network;
+import io.santoku.redis.blocking.BlockedClient;
+import io.santoku.redis.blocking.Visitor;
+import io.santoku.redis.blocking.WaitingRoom;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.pubsub.Subscriber;
+import io.santoku.redis.tracking.Tracker;
+import io.santoku.redis.tracking.TrackingMode;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// What the Redis protocol remembers about one connection.
 ///
 /// Its event loop owns it. Other threads may read it for `CLIENT LIST`, and see recent values.
-public final class Client implements AutoCloseable {
+public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.Audience {
   /// A session that has a client.
   public interface Owner {
     Client client();
@@ -38,6 +45,7 @@ public final class Client implements AutoCloseable {
   long spentNanos;
 
   private final ServerState server;
+  private final Visitor visitor;
   private boolean loggedIn;
   private @Nullable CommandQueue queue;
   private @Nullable Watcher watcher;
@@ -47,13 +55,65 @@ public final class Client implements AutoCloseable {
   /// Null while it has no subscription.
   private @Nullable Subscriber subscriber;
 
+  /// Null until it first turns tracking on.
+  private @Nullable Tracker tracker;
+
   private boolean monitoring;
 
   public Client(ServerState server, Connection connection) {
     this.server = server;
     this.connection = connection;
     this.reply = new Reply(connection.outbox());
+    this.visitor = new Visitor(server.waitingRoom(), connection);
     this.loggedIn = !passwordIsSet();
+  }
+
+  public static @Nullable Client withId(Network network, long id) {
+    Connection connection = network.connection(id);
+    return connection != null && connection.session() instanceof Owner owner
+        ? owner.client()
+        : null;
+  }
+
+  @Override
+  public Connection connection() {
+    return connection;
+  }
+
+  @Override
+  public Reply reply() {
+    return reply;
+  }
+
+  @Override
+  public Visitor visitor() {
+    return visitor;
+  }
+
+  /// Null unless it has tracking on.
+  public @Nullable Tracker tracker() {
+    return tracker == null || tracker.mode() == null ? null : tracker;
+  }
+
+  public void startTracking(TrackingMode mode, List<String> prefixes) {
+    if (tracker == null) {
+      tracker = new Tracker(server.tracking(), this);
+    }
+    tracker.start(mode, prefixes);
+  }
+
+  public void stopTracking() {
+    if (tracker != null) {
+      tracker.stop();
+    }
+  }
+
+  /// Forgets what lasts only until a request is answered.
+  public void answered() {
+    visitor.leave();
+    if (tracker != null && queue == null) {
+      tracker.commandEnded(lastCommand != null && lastCommand.name().startsWith("client|"));
+    }
   }
 
   /// As in Redis, setting a password locks out only those who connect afterwards.
@@ -133,6 +193,10 @@ public final class Client implements AutoCloseable {
 
   /// Whether a blocking command or a pause keeps it waiting. Any thread may ask.
   public boolean isBlocked() {
+    BlockedClient blocked = visitor.blocked();
+    if (blocked != null) {
+      return !blocked.hasGivenUp();
+    }
     Awaited current = awaited;
     return (current != null && current.blocks() && !current.event().isDone())
         || server.pause().detains(connection);
@@ -158,6 +222,7 @@ public final class Client implements AutoCloseable {
   }
 
   /// Whether it could not tell a reply from a message, and so may send only a few commands.
+  @Override
   public boolean isInSubscriberMode() {
     return subscriber != null && reply.version() == 2;
   }
@@ -187,6 +252,7 @@ public final class Client implements AutoCloseable {
     name = "";
     noTouch = false;
     noEvict = false;
+    stopTracking();
     stopListening();
     if (replyMode != ReplyMode.SKIP) {
       setReplyMode(ReplyMode.ON);
@@ -200,6 +266,10 @@ public final class Client implements AutoCloseable {
     discardTransaction();
     endJob();
     endWait();
+    visitor.leave();
+    if (tracker != null) {
+      tracker.close();
+    }
     stopListening();
     server.pause().forget(connection);
   }

@@ -4,9 +4,12 @@ import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Durability;
 import io.santoku.network.Network;
+import io.santoku.redis.blocking.WaitingRoom;
+import io.santoku.redis.events.KeyspaceEvents;
 import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
+import io.santoku.redis.tracking.Tracking;
 
 /// What all of a door's clients share.
 ///
@@ -22,6 +25,9 @@ public record ServerState(
     Monitors monitors,
     Statistics statistics,
     Pause pause,
+    WaitingRoom waitingRoom,
+    Tracking tracking,
+    KeyspaceEvents events,
     String runId,
     long startedNanos) {
 

@@ -1,12 +1,12 @@
 package io.santoku.redis.hyperloglog;
 
-import io.santoku.engine.memory.Allocator;
-import io.santoku.engine.effect.Cause;
 import io.santoku.engine.Entry;
+import io.santoku.engine.Store;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.Store;
 
 /// A working copy of a HyperLogLog. The key sees none of its changes until they are all made, so a
 /// value that turns out to be corrupt is left as it was.
@@ -77,7 +77,9 @@ final class Draft implements AutoCloseable {
       first++;
     }
     int end = value.length();
-    while (end > first && end <= old.length() && Memory.getByte(start + end - 1) == old.byteAt(end - 1)) {
+    while (end > first
+        && end <= old.length()
+        && Memory.getByte(start + end - 1) == old.byteAt(end - 1)) {
       end--;
     }
     entry.writeRange(first, view.wrap(start + first, end - first), Cause.PFADD);

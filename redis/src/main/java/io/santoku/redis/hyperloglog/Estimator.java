@@ -1,10 +1,10 @@
 package io.santoku.redis.hyperloglog;
 
-import java.util.Arrays;
-import io.santoku.engine.memory.Slice;
-
 import static io.santoku.redis.hyperloglog.Elements.MAX_RANK;
 import static io.santoku.redis.hyperloglog.Elements.REGISTERS;
+
+import io.santoku.engine.memory.Slice;
+import java.util.Arrays;
 
 /// Estimates a cardinality from how many registers have each rank, by algorithm 6 of Ertl, "New
 /// cardinality estimation algorithms for HyperLogLog sketches" (2017). The standard error is 0.81%.

@@ -1,10 +1,10 @@
 package io.santoku.redis.hyperloglog;
 
 import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.ValueType;
+import io.santoku.redis.protocol.ErrorReply;
 
 /// The 16 bytes that start a HyperLogLog. Its [DenseRegisters] or [SparseRegisters] follow.
 ///

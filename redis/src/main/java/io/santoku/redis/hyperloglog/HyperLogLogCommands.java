@@ -1,25 +1,25 @@
 package io.santoku.redis.hyperloglog;
 
-import io.santoku.engine.memory.Allocator;
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.redis.command.Command;
 import static io.santoku.redis.command.Flag.DENYOOM;
-import io.santoku.engine.Entry;
 import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.READONLY;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.HYPERLOGLOG;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.Store;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.redis.command.KeyUse;
-import java.util.List;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
-import static io.santoku.redis.command.Flag.READONLY;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.Store;
-import static io.santoku.redis.command.Flag.WRITE;
-
-import static io.santoku.redis.command.Group.HYPERLOGLOG;
+import java.util.List;
 
 /// Adding to, counting and merging HyperLogLogs. Each event loop has one, for its working memory.
 public final class HyperLogLogCommands implements AutoCloseable {
@@ -36,7 +36,8 @@ public final class HyperLogLogCommands implements AutoCloseable {
               .arity(-2)
               .flags(READONLY)
               .keys(1, -1, 1, KeyUse.READ_AND_REFRESH)
-              .handledBy((call, arguments, reply) -> reply.integer(local(call).count(call, arguments))),
+              .handledBy(
+                  (call, arguments, reply) -> reply.integer(local(call).count(call, arguments))),
           HYPERLOGLOG
               .command("PFMERGE destination [source...]", "Merges HyperLogLogs into one.")
               .arity(-2)

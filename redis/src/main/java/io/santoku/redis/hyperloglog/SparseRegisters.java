@@ -1,9 +1,9 @@
 package io.santoku.redis.hyperloglog;
 
-import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
+import io.santoku.redis.protocol.ErrorReply;
 
 /// Registers as runs of equal ranks. A length or rank is stored less one.
 ///
@@ -113,8 +113,8 @@ final class SparseRegisters {
     }
   }
 
-  /// Moves what follows a stretch of bytes, to give that stretch a new length. The whole buffer
-  /// may move.
+  /// Moves what follows a stretch of bytes, to give that stretch a new length. The whole buffer may
+  /// move.
   private static void resize(GrowableBuffer value, int offset, int oldBytes, int newBytes) {
     int tailBytes = value.length() - offset - oldBytes;
     if (newBytes != oldBytes) {

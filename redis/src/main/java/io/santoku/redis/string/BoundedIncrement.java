@@ -1,23 +1,23 @@
 package io.santoku.redis.string;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.redis.command.Command;
-import static io.santoku.redis.command.Flag.DENYOOM;
-import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.redis.data.Expiry;
-import io.santoku.redis.text.ExtendedFloat;
-import static io.santoku.redis.command.Flag.FAST;
-import io.santoku.redis.command.KeyUse;
 import static io.santoku.engine.table.Records.NO_DEADLINE;
-import org.jspecify.annotations.Nullable;
+import static io.santoku.redis.command.Flag.DENYOOM;
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.STRING;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.Expiry;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
-import static io.santoku.redis.command.Flag.WRITE;
-
-import static io.santoku.redis.command.Group.STRING;
+import io.santoku.redis.text.ExtendedFloat;
+import org.jspecify.annotations.Nullable;
 
 /// `INCREX`: an increment with bounds and a deadline, as a rate limiter needs. A sum out of bounds
 /// changes nothing, or with `SATURATE` stops at the bound. Each event loop reuses one.

@@ -1,9 +1,9 @@
 package io.santoku.redis.string;
 
 import io.santoku.engine.Entry;
-import org.jspecify.annotations.Nullable;
-import io.santoku.redis.protocol.Request;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.redis.protocol.Request;
+import org.jspecify.annotations.Nullable;
 
 /// The options that make a write depend on the string that is there.
 enum Comparison {

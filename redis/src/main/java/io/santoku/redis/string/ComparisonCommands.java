@@ -1,19 +1,19 @@
 package io.santoku.redis.string;
 
+import static io.santoku.redis.command.Flag.FAST;
+import static io.santoku.redis.command.Flag.READONLY;
+import static io.santoku.redis.command.Flag.WRITE;
+import static io.santoku.redis.command.Group.STRING;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
-import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
-import static io.santoku.redis.command.Flag.FAST;
 import io.santoku.redis.command.KeyUse;
-import java.util.List;
-import static io.santoku.redis.command.Flag.READONLY;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.engine.effect.ValueType;
-import static io.santoku.redis.command.Flag.WRITE;
-
-import static io.santoku.redis.command.Group.STRING;
+import java.util.List;
 
 /// Deleting a string only if it is as expected.
 final class ComparisonCommands {

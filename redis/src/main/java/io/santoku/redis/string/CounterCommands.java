@@ -82,7 +82,8 @@ public final class CounterCommands {
 
   private static void addFloat(Call call, Request arguments, Reply reply) {
     Entry counter = Strings.write(call, 1);
-    ExtendedFloat updated = floatIn(counter).plus(Strings.parseFloat(arguments.slice(2), NOT_A_FLOAT));
+    ExtendedFloat updated =
+        floatIn(counter).plus(Strings.parseFloat(arguments.slice(2), NOT_A_FLOAT));
     if (!updated.isFinite()) {
       throw new ErrorReply("ERR increment would produce NaN or Infinity");
     }

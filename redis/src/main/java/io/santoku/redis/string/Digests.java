@@ -1,14 +1,13 @@
 package io.santoku.redis.string;
 
-import io.santoku.redis.protocol.ErrorReply;
-import java.util.HexFormat;
-import io.santoku.engine.memory.Memory;
-import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
-
 import com.dynatrace.hash4j.hashing.ByteAccess;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
+import java.util.HexFormat;
 
 /// The digests of strings: XXH3, as 16 hexadecimal digits. The library is loaded on first use.
 final class Digests {

@@ -1,15 +1,16 @@
 package io.santoku.redis.string;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.redis.data.Expiry;
 import static io.santoku.engine.table.Records.NO_DEADLINE;
-import org.jspecify.annotations.Nullable;
-import io.santoku.redis.protocol.Request;
-import io.santoku.engine.memory.Slice;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.data.Expiry;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
+import org.jspecify.annotations.Nullable;
 
 /// The options of `SET` and `MSETEX`. Each event loop reuses one.
 final class SetOptions implements AutoCloseable {

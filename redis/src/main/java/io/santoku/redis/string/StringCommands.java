@@ -33,7 +33,11 @@ public final class StringCommands {
               .handledBy(StringCommands::get),
           STRING
               .command(
-                  "SET key value [NX|XX|" + Comparison.USAGE + "] [GET] [" + EXPIRY_USAGE + "|KEEPTTL]",
+                  "SET key value [NX|XX|"
+                      + Comparison.USAGE
+                      + "] [GET] ["
+                      + EXPIRY_USAGE
+                      + "|KEEPTTL]",
                   "Stores a string, replacing whatever the key held.")
               .arity(-3)
               .flags(WRITE, DENYOOM)
@@ -108,7 +112,8 @@ public final class StringCommands {
               .arity(-4)
               .flags(WRITE, DENYOOM)
               .countedKeys(1, 2, KeyUse.OVERWRITE)
-              .handledBy((call, arguments, reply) -> reply.flag(setAllWithOptions(call, arguments))));
+              .handledBy(
+                  (call, arguments, reply) -> reply.flag(setAllWithOptions(call, arguments))));
 
   private static final String INVALID_KEY_COUNT = "ERR invalid numkeys value";
 

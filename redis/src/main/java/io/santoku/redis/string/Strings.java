@@ -1,14 +1,14 @@
 package io.santoku.redis.string;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.effect.Cause;
-import io.santoku.redis.text.Doubles;
 import io.santoku.engine.Entry;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.redis.text.ExtendedFloat;
-import io.santoku.redis.protocol.Reply;
-import io.santoku.engine.memory.Slice;
+import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.text.Doubles;
+import io.santoku.redis.text.ExtendedFloat;
 
 /// Steps that the commands on strings share.
 final class Strings {

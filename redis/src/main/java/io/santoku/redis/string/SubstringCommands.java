@@ -1,7 +1,5 @@
 package io.santoku.redis.string;
 
-import io.santoku.engine.effect.ValueType;
-
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
@@ -10,6 +8,7 @@ import static io.santoku.redis.command.Group.STRING;
 
 import io.santoku.engine.Entry;
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;

@@ -243,7 +243,6 @@ final class IgnoredSettings {
         declare("lua-replicate-commands", yesOrNo(), "yes"),
         declare("stream-idmp-duration", longInteger(1, 86_400), "100"),
         declare("stream-idmp-maxsize", longInteger(1, 10_000), "100"),
-        declare("tracking-table-max-keys", longInteger(0, MAX_LONG), "1000000"),
         declare("vset-force-single-threaded-execution", yesOrNo(), "no"));
   }
 

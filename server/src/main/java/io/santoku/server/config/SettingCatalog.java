@@ -21,8 +21,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Every setting. Those that the server obeys are declared here, in [EncodingSettings] and in
-/// [StatisticsSettings]; the rest of Redis's are in [UnsupportedSettings] and [IgnoredSettings].
+/// Every setting. Those that the server obeys are declared here, in [EncodingSettings],
+/// [NotificationSettings] and [StatisticsSettings]; the rest of Redis's are in
+/// [UnsupportedSettings] and [IgnoredSettings].
 ///
 /// To bring one to life, move its declaration here, end it with `applied`, and add it to [#APPLIED]
 /// and to `docs/configuration.md`. Tests check the last two.
@@ -233,7 +234,7 @@ public final class SettingCatalog {
 
   /// The settings that the server obeys, in the order of `--help`.
   public static final List<Setting<?>> APPLIED =
-      Stream.of(GENERAL, EncodingSettings.ALL, StatisticsSettings.ALL)
+      Stream.of(GENERAL, EncodingSettings.ALL, NotificationSettings.ALL, StatisticsSettings.ALL)
           .flatMap(List::stream)
           .toList();
 

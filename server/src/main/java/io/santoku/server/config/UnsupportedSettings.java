@@ -72,7 +72,6 @@ final class UnsupportedSettings {
         declare("gopher-enabled", yesOrNo(), "no").refused("there is no Gopher protocol"),
         declare("app", text(), "").startupOnly().refused("Lua applications cannot be run"),
         directive("loadmodule").refused("modules cannot be loaded"),
-        declare("notify-keyspace-events", text(), "").refused("there are no keyspace events"),
 
         // The process
         declare("enable-debug-command", oneOf("no", "yes", "local"), "no")

@@ -62,7 +62,6 @@ class RedisConfigurationTest {
           save                   | 1       | Invalid save parameters
           aof-load-truncated     | no      | not supported yet: a torn tail of the log is always cut
           shutdown-on-sigint     | save    | not supported yet: SIGINT does as shutdown-on-sigterm says
-          notify-keyspace-events | KEA     | not supported yet: there are no keyspace events
           """)
   void aRefusalGivesItsCause(String name, String value, String cause) {
     assertThatThrownBy(() -> configuration.set(List.of(entry(name, value))))

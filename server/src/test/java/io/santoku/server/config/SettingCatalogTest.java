@@ -17,6 +17,7 @@ class SettingCatalogTest {
   @Test
   void theConstantsAreExactlyTheAppliedSettings() throws IllegalAccessException {
     List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
+    constants.addAll(NotificationSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);
     for (Field field : SettingCatalog.class.getFields()) {
       if (field.get(null) instanceof Setting<?> setting) {

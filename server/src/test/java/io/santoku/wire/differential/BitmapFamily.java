@@ -32,7 +32,8 @@ final class BitmapFamily implements CommandFamily {
   /// Redis hides from `WATCH` a string's growth for steps that all fail, so a write follows `FAIL`.
   private static List<Command> fields(Dice dice, String key) {
     Command command =
-        Command.of(dice.oneIn(6) ? "BITFIELD_RO" : "BITFIELD", key, dice.several(0, 4, () -> step(dice)));
+        Command.of(
+            dice.oneIn(6) ? "BITFIELD_RO" : "BITFIELD", key, dice.several(0, 4, () -> step(dice)));
     return command.words().stream().anyMatch("FAIL"::equalsIgnoreCase)
         ? List.of(command, Command.of("SETRANGE", key, FIELD_BYTES, "x"))
         : List.of(command);
@@ -42,14 +43,18 @@ final class BitmapFamily implements CommandFamily {
     String type =
         dice.oneIn(40)
             ? dice.oneOf("", "i", "u64", "i65", "i0", "u-1", "U8", "x8", "i08")
-            : dice.oneOf("i" + dice.between(1, 64), "u" + dice.between(1, 63), "i64", "u63", "i4", "u4");
+            : dice.oneOf(
+                "i" + dice.between(1, 64), "u" + dice.between(1, 63), "i64", "u63", "i4", "u4");
     String offset =
         dice.oneIn(40)
             ? dice.oneOf("-1", "#", "#-1", "#x", "", "4294967296", "#4294967296")
             : dice.oneOf("0", "#" + dice.between(0, 3), "" + dice.between(0, 200));
     return switch (dice.between(0, 3)) {
       case 0 -> List.of(dice.keyword("GET"), type, offset);
-      case 1 -> List.of(dice.keyword("OVERFLOW"), dice.oneIn(20) ? "NOSUCH" : dice.keyword("WRAP", "SAT", "FAIL"));
+      case 1 ->
+          List.of(
+              dice.keyword("OVERFLOW"),
+              dice.oneIn(20) ? "NOSUCH" : dice.keyword("WRAP", "SAT", "FAIL"));
       default -> List.of(dice.keyword("SET", "INCRBY"), type, offset, operand(dice));
     };
   }
@@ -63,7 +68,8 @@ final class BitmapFamily implements CommandFamily {
 
   /// Often with long stretches of one bit.
   private static String bitmap(Dice dice) {
-    return dice.oneOf("\0", "\u00ff").repeat(dice.between(0, 30)) + dice.bytes(dice.oneIn(2) ? 0 : dice.between(1, 30));
+    return dice.oneOf("\0", "\u00ff").repeat(dice.between(0, 30))
+        + dice.bytes(dice.oneIn(2) ? 0 : dice.between(1, 30));
   }
 
   private static String bit(Dice dice) {
@@ -79,7 +85,8 @@ final class BitmapFamily implements CommandFamily {
   }
 
   private static List<String> range(Dice dice) {
-    return List.of(position(dice), position(dice), dice.keyword("BIT", "BIT", "BIT", "BYTE", "WORD"))
+    return List.of(
+            position(dice), position(dice), dice.keyword("BIT", "BIT", "BIT", "BYTE", "WORD"))
         .subList(0, Math.min(3, dice.between(0, 5)));
   }
 

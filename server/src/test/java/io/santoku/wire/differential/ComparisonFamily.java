@@ -27,7 +27,11 @@ final class ComparisonFamily implements CommandFamily {
     return List.of(
         switch (dice.between(0, 7)) {
           case 0 -> Command.of("DIGEST", key);
-          case 1 -> Command.of("SET", key, dice.oneIn(2) ? dice.from(VALUES) : dice.bytes(dice.between(0, 1100)));
+          case 1 ->
+              Command.of(
+                  "SET",
+                  key,
+                  dice.oneIn(2) ? dice.from(VALUES) : dice.bytes(dice.between(0, 1100)));
           case 2 -> Command.of("DELEX", key, dice.several(0, 1, () -> comparison(dice)));
           case 3 -> Command.of("DELEX", key, dice.keyword("IFDEQ", "IFDNE", "NOSUCH"), "short");
           // Never with GET, to which Redis 8.8 would send two replies.

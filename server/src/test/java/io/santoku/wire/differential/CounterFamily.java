@@ -24,12 +24,13 @@ final class CounterFamily implements CommandFamily {
   public List<Command> generate(Dice dice) {
     String key = dice.key();
     Command arithmetic =
-        dice.oneIn(2) ? bounded(dice, key) :
-        switch (dice.between(0, FLOATS_COMPARE ? 2 : 1)) {
-          case 0 -> Command.of(dice.oneOf("INCR", "DECR"), key);
-          case 1 -> Command.of(dice.oneOf("INCRBY", "DECRBY"), key, dice.integer());
-          default -> Command.of("INCRBYFLOAT", key, decimal(dice));
-        };
+        dice.oneIn(2)
+            ? bounded(dice, key)
+            : switch (dice.between(0, FLOATS_COMPARE ? 2 : 1)) {
+              case 0 -> Command.of(dice.oneOf("INCR", "DECR"), key);
+              case 1 -> Command.of(dice.oneOf("INCRBY", "DECRBY"), key, dice.integer());
+              default -> Command.of("INCRBYFLOAT", key, decimal(dice));
+            };
     if (dice.oneIn(3)) {
       String start = dice.oneIn(3) ? decimal(dice) : dice.integer();
       return List.of(Command.of("SET", key, start, "KEEPTTL"), arithmetic);

@@ -1,8 +1,8 @@
 package io.santoku.wire.differential;
 
 import io.santoku.wire.Command;
-import java.util.List;
 import io.santoku.wire.RealRedis;
+import java.util.List;
 
 /// `DELIFEQ`, which only Valkey has.
 final class DeleteIfEqualFamily implements CommandFamily {

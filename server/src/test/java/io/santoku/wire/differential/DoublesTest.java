@@ -1,19 +1,19 @@
 package io.santoku.wire.differential;
 
-import io.santoku.engine.memory.Allocator;
-import io.santoku.redis.text.DoublePrinter;
-import io.santoku.redis.text.Doubles;
-import io.santoku.engine.memory.GrowableBuffer;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.santoku.engine.memory.Memory;
-import io.santoku.wire.Resp;
-import io.santoku.wire.RespClient;
-import io.santoku.engine.memory.Slice;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.text.DoublePrinter;
+import io.santoku.redis.text.Doubles;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /// Any text is refused, or read and printed again, just as Redis does with a score.
 class DoublesTest extends BothServers {

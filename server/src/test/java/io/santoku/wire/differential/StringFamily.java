@@ -16,7 +16,8 @@ final class StringFamily implements CommandFamily {
     return switch (dice.between(0, 11)) {
       case 0, 1 ->
           List.of(
-              Command.of("SET", dice.key(), dice.value(), dice.several(1, 3, () -> setOption(dice))));
+              Command.of(
+                  "SET", dice.key(), dice.value(), dice.several(1, 3, () -> setOption(dice))));
       case 2 -> setSeveralWithOptions(dice);
       default -> List.of(single(dice));
     };

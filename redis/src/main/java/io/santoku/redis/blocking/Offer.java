@@ -1,0 +1,31 @@
+package io.santoku.redis.blocking;
+
+import io.santoku.network.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/// The time from a change to a key until those in a [Line] for it have had what they can get.
+/// Others who need the key's partition stand back meanwhile, unless it takes too long.
+final class Offer {
+  /// A client that does not read its replies may never take its turn.
+  private static final int PATIENCE_MILLIS = 100;
+
+  final CompletableFuture<@Nullable Void> over = new CompletableFuture<>();
+
+  /// Those that serving this one has made, as a `BLMOVE` does. Guarded by the [WaitingRoom].
+  final List<Offer> consequences = new ArrayList<>(0);
+
+  /// Parks a connection until this is over.
+  void standBack(Connection connection) {
+    connection.park(false);
+    Future<?> timer = connection.schedule(() -> over.complete(null), PATIENCE_MILLIS);
+    var _ =
+        over.whenComplete((_, _) -> {
+          timer.cancel(false);
+          connection.wake();
+        });
+  }
+}
