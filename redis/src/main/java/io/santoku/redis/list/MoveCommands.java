@@ -9,7 +9,6 @@ import io.santoku.engine.Entry;
 import io.santoku.engine.ListValue;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.MemoryExhaustedException;
-import io.santoku.redis.blocking.Blocking;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
@@ -73,7 +72,7 @@ final class MoveCommands {
     if (!tryMove(call, reply, from, to)) {
       // Redis has one null for a wait that ran out, and another for one that could not begin.
       Consumer<Reply> timedOut = isSentByItself(call) ? Reply::nilArray : Reply::nil;
-      Blocking.await(call, new KeyWait(1, 1, ValueType.LIST, timeoutMillis, timedOut));
+      call.block(new KeyWait(1, 1, ValueType.LIST, timeoutMillis, timedOut));
     }
   }
 

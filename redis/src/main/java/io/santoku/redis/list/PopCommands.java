@@ -7,7 +7,6 @@ import static io.santoku.redis.command.Group.LIST;
 
 import io.santoku.engine.ListValue;
 import io.santoku.engine.effect.ValueType;
-import io.santoku.redis.blocking.Blocking;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
@@ -179,7 +178,6 @@ final class PopCommands {
   }
 
   private static void await(Call call, int firstKey, int keyCount, long timeoutMillis) {
-    Blocking.await(
-        call, new KeyWait(firstKey, keyCount, ValueType.LIST, timeoutMillis, Reply::nilArray));
+    call.block(new KeyWait(firstKey, keyCount, ValueType.LIST, timeoutMillis, Reply::nilArray));
   }
 }

@@ -38,15 +38,7 @@ final class ConnectionFamily implements CommandFamily {
 
   @Override
   public boolean tolerates(Command command, Resp expected, Resp actual) {
-    return expected.equals(withoutEmptyArguments(actual))
-        || (command.name().equals("HELLO") && anonymous(expected).equals(anonymous(actual)));
-  }
-
-  /// Of an unknown command without arguments, Redis 8.8 says less than Redis 7.4 and Valkey do.
-  static Resp withoutEmptyArguments(Resp reply) {
-    return reply.type() == '-'
-        ? Resp.error(reply.text().replaceFirst(", with args beginning with: $", ""))
-        : reply;
+    return command.name().equals("HELLO") && anonymous(expected).equals(anonymous(actual));
   }
 
   private static Resp anonymous(Resp greeting) {

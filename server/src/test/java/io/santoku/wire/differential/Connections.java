@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
 final class Connections implements AutoCloseable {
   /// A connection that takes no part in the sequence, and so is never inside a transaction.
   static final int INSPECTOR = Sequences.MAX_CONNECTIONS;
+
+  private static final int LISTENER = INSPECTOR + 1;
 
   private List<RespClient> clients;
 
@@ -20,7 +23,11 @@ final class Connections implements AutoCloseable {
     assertThat(
             clients
                 .get(INSPECTOR)
-                .pipeline(List.of(List.of("FLUSHALL"), PackingLimits.usual().words())))
+                .pipeline(
+                    List.of(
+                        List.of("FLUSHALL"),
+                        PackingLimits.usual().words(),
+                        List.of("CONFIG", "SET", "notify-keyspace-events", ""))))
         .containsOnly(Resp.OK);
   }
 
@@ -44,12 +51,28 @@ final class Connections implements AutoCloseable {
     return List.of(reply);
   }
 
+  /// The keyspace events since the last call. They precede the reply to any later request.
+  Resp events() {
+    RespClient listener = clients.get(LISTENER);
+    var events = new ArrayList<Resp>();
+    listener.send("PING");
+    for (Resp next = listener.read();
+        next.get(0).text().equals("pmessage");
+        next = listener.read()) {
+      events.add(Resp.bulk(next.get(2).text() + " " + next.get(3).text()));
+    }
+    return Resp.array(events);
+  }
+
   @Override
   public void close() {
     clients.forEach(RespClient::close);
   }
 
   private static List<RespClient> connect(int port) {
-    return Stream.generate(() -> RespClient.connect(port)).limit(INSPECTOR + 1).toList();
+    List<RespClient> clients =
+        Stream.generate(() -> RespClient.connect(port)).limit(LISTENER + 1).toList();
+    clients.get(LISTENER).call("PSUBSCRIBE", "__keyevent@*");
+    return clients;
   }
 }

@@ -114,6 +114,6 @@ class RawRequestTest extends BothServers {
       replies.add(
           Resp.simple(e.getCause() instanceof SocketTimeoutException ? "silent" : "closed"));
     }
-    return replies.stream().map(ConnectionFamily::withoutEmptyArguments).toList();
+    return replies;
   }
 }

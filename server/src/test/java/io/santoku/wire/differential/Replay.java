@@ -12,9 +12,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/// Runs one sequence on both servers in lockstep, comparing each reply and finally all the data,
-/// before and after a restart of Santoku.
+/// Runs one sequence on both servers in lockstep, comparing replies, events and finally all the
+/// data, before and after a restart of Santoku.
 final class Replay {
+  static final Command PUBLISH_EVENTS = Command.of("CONFIG", "SET", "notify-keyspace-events", "EA");
+
   private static final int DATABASES = 16;
   private static final Resp QUEUED = Resp.simple("QUEUED");
 
@@ -30,6 +32,8 @@ final class Replay {
 
   /// What each connection has queued since `MULTI`, to tell which reply of `EXEC` answers what.
   private final Map<Integer, List<Command>> queues = new HashMap<>();
+
+  private boolean comparesEvents;
 
   private Replay(int redisPort, Connections redis, DurableSantoku server, Connections santoku) {
     this.redisPort = redisPort;
@@ -99,6 +103,7 @@ final class Replay {
 
   private void restart() {
     done.add(RESTART);
+    comparesEvents = false;
     try {
       server.restart();
     } catch (UncheckedIOException e) {
@@ -131,7 +136,19 @@ final class Replay {
       done.add(batch.get(i));
       compareStep(batch.get(i), expected.get(i), actual.get(i));
     }
+    compareEvents(batch.getLast().command());
     return expected;
+  }
+
+  private void compareEvents(Command last) {
+    comparesEvents |= last.equals(PUBLISH_EVENTS);
+    if (comparesEvents) {
+      Resp expected = redis.events();
+      Resp actual = santoku.events();
+      if (!expected.equals(actual)) {
+        throw disagreement(last, expected, actual);
+      }
+    }
   }
 
   private void compareStep(Step step, Resp expected, Resp actual) {

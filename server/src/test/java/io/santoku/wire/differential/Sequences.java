@@ -18,6 +18,9 @@ final class Sequences {
     if (dice.oneIn(3)) {
       steps.add(new Step(Connections.INSPECTOR, PackingLimits.low(dice), false));
     }
+    if (dice.oneIn(2)) {
+      steps.add(new Step(Connections.INSPECTOR, Replay.PUBLISH_EVENTS, false));
+    }
     for (int connection = 0; connection < connections; connection++) {
       if (dice.oneIn(2)) {
         steps.add(new Step(connection, Command.of("HELLO", 3), false));
