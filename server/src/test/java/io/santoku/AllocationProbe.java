@@ -7,11 +7,15 @@ import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.lang.management.ManagementFactory;
 
-/// Prints, for GET and SET at two pipeline depths, the heap bytes that the event loop allocates per
-/// request once it is warm. It needs a JVM of its own, because checked memory allocates.
+/// Prints, for GET, SET and HSET at two pipeline depths, the heap bytes that the event loop
+/// allocates per request once it is warm. It needs a JVM of its own, because checked memory
+/// allocates.
 final class AllocationProbe {
   private static final int ROUNDS = 12;
   private static final int PIPELINES_PER_ROUND = 1000;
+
+  /// Makes a hash paged.
+  private static final String LONG_VALUE = "x".repeat(100);
 
   private AllocationProbe() {}
 
@@ -22,6 +26,8 @@ final class AllocationProbe {
         System.out.println(
             "SET " + depth + " " + measure(client, depth, "SET", "key", "x".repeat(50)));
         System.out.println("GET " + depth + " " + measure(client, depth, "GET", "key"));
+        System.out.println(
+            "HSET " + depth + " " + measure(client, depth, "HSET", "hash", "f", LONG_VALUE));
       }
     }
   }

@@ -13,12 +13,12 @@ class AllocationTest {
   private static final int MAX_BYTES_PER_PIPELINE = 400;
 
   @Test
-  void getAndSetAllocateNothingPerRequest(@TempDir Path directory) throws Exception {
+  void getSetAndHsetAllocateNothingPerRequest(@TempDir Path directory) throws Exception {
     try (var probe = new JavaProcess(directory, AllocationProbe.class, "event-loops 1")) {
       assertThat(probe.awaitExitStatus()).as("%s", probe.output()).isZero();
 
       assertThat(probe.output())
-          .hasSize(4)
+          .hasSize(6)
           .allSatisfy(line -> {
             String[] fields = line.split(" ", 3);
             assertThat(Integer.parseInt(fields[1]) * Double.parseDouble(fields[2]))

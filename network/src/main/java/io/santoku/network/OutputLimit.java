@@ -10,7 +10,7 @@ public record OutputLimit(long hardBytes, long softBytes, Duration softTime) {
   private static final long PAUSE_BYTES = 8 << 20;
   private static final long CEILING_BYTES = 2L << 30;
 
-  long dropAtBytes() {
+  public long dropAtBytes() {
     return hardBytes == 0 ? CEILING_BYTES : hardBytes;
   }
 

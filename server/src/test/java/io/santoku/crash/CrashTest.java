@@ -53,6 +53,8 @@ class CrashTest {
       Stream.of(
               new Transactions("first"),
               new Transactions("second"),
+              new HashWrites("hashes"),
+              new SetWrites("sets"),
               new StringWrites("strings"),
               new DatabaseWrites(2, 3))
           .map(Witness::new)

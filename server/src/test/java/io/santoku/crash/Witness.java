@@ -8,6 +8,7 @@ import io.santoku.wire.RespClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /// Runs a [Workload] across restarts, and remembers how much of it the server has owned up to. One
 /// thread may write while another reads.
@@ -81,6 +82,7 @@ final class Witness {
     Resp replies = client.pipeline(commands.stream().map(Command::words).toList()).getLast();
     return replies.elements().stream()
         .filter(reply -> !reply.equals(Resp.OK))
+        .flatMap(reply -> reply.elements().isEmpty() ? Stream.of(reply) : reply.elements().stream())
         .map(reply -> reply.isNull() ? Workload.NIL : reply.text())
         .toList();
   }

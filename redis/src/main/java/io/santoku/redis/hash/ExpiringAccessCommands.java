@@ -72,12 +72,12 @@ final class ExpiringAccessCommands {
     boolean isTimed = deadline != KEEP_DEADLINE && deadline != NO_DEADLINE;
     if (isTimed && FieldDeadlines.hasCome(deadline, call)) {
       // Redis announces the setting as well as the deletion.
-      putAll(call, hash, arguments, pairs, NO_DEADLINE);
+      putAll(hash, arguments, pairs, NO_DEADLINE);
       for (int i = pairs.first(); i < pairs.end(); i += 2) {
         hash.remove(arguments.slice(i), Cause.HDEL);
       }
     } else {
-      putAll(call, hash, arguments, pairs, deadline);
+      putAll(hash, arguments, pairs, deadline);
       if (isTimed) {
         hash.note(Cause.HEXPIRE);
       }
@@ -85,12 +85,11 @@ final class ExpiringAccessCommands {
     return true;
   }
 
-  private static void putAll(
-      Call call, HashValue hash, Request arguments, FieldList pairs, long deadline) {
+  private static void putAll(HashValue hash, Request arguments, FieldList pairs, long deadline) {
     for (int i = pairs.first(); i < pairs.end(); i += 2) {
       Slice field = arguments.slice(i);
       long own = deadline == KEEP_DEADLINE ? deadlineOf(hash, field) : deadline;
-      hash.put(field, Hashes.valueAt(call, arguments, i + 1), own, Cause.HSET);
+      hash.put(field, arguments.secondSlice(i + 1), own, Cause.HSET);
     }
   }
 

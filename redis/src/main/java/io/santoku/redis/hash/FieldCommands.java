@@ -70,7 +70,7 @@ final class FieldCommands {
     HashValue hash = Hashes.write(call);
     int added = 0;
     for (int i = 2; i < arguments.count(); i += 2) {
-      Slice value = Hashes.valueAt(call, arguments, i + 1);
+      Slice value = arguments.secondSlice(i + 1);
       added += hash.put(arguments.slice(i), value, NO_DEADLINE, Cause.HSET) ? 1 : 0;
     }
     return added;
@@ -86,7 +86,7 @@ final class FieldCommands {
     Slice field = arguments.slice(2);
     boolean isAbsent = !hash.find(field);
     if (isAbsent) {
-      hash.put(field, Hashes.valueAt(call, arguments, 3), NO_DEADLINE, Cause.HSET);
+      hash.put(field, arguments.secondSlice(3), NO_DEADLINE, Cause.HSET);
     }
     reply.flag(isAbsent);
   }

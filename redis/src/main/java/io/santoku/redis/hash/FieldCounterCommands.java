@@ -17,6 +17,7 @@ import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.text.Doubles;
 import io.santoku.redis.text.ExtendedFloat;
 import java.util.List;
 
@@ -28,9 +29,6 @@ final class FieldCounterCommands {
               .handledBy(FieldCounterCommands::add),
           counter("HINCRBYFLOAT key field increment", "Adds to a floating-point number in a field.")
               .handledBy(FieldCounterCommands::addFloat));
-
-  /// Far beyond any float that Redis accepts; it keeps a huge value from being copied to the heap.
-  private static final int MAX_FLOAT_BYTES = 64 << 10;
 
   private FieldCounterCommands() {}
 
@@ -83,7 +81,7 @@ final class FieldCounterCommands {
 
   private static ExtendedFloat parseFloat(Slice text, String error) {
     ExtendedFloat number =
-        text.length() > MAX_FLOAT_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
+        text.length() > Doubles.MAX_PARSED_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
     if (number == null) {
       throw new ErrorReply(error);
     }

@@ -9,6 +9,9 @@ record FieldList(int first, int end) {
 
   private static final String NOT_POSITIVE = "ERR Number of fields must be a positive integer";
 
+  /// Redis quotes a stray argument whole, but an error's text passes through the heap.
+  private static final int MAX_QUOTED_BYTES = 1 << 20;
+
   /// For a command that has nothing else after its key.
   static FieldList afterKey(Request arguments) {
     if (!arguments.is(2, "fields")) {
@@ -48,7 +51,7 @@ record FieldList(int first, int end) {
 
   /// For an argument that is neither an option nor part of the clause.
   static ErrorReply stray(Request arguments, int index) {
-    return new ErrorReply("ERR unknown argument: " + arguments.excerpt(index));
+    return new ErrorReply("ERR unknown argument: " + arguments.excerpt(index, MAX_QUOTED_BYTES));
   }
 
   /// The number of arguments.

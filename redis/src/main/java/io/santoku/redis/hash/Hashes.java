@@ -4,28 +4,17 @@ import io.santoku.engine.HashValue;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.protocol.Request;
 
-/// What an event loop reuses for commands on a hash, whose key is always the first argument.
-final class Hashes implements AutoCloseable {
-  private final HashValue hash;
-  private final Slice value = new Slice();
-
-  private Hashes(Call call) {
-    this.hash = new HashValue(call.transaction());
-  }
+/// Steps that the commands on a hash share. Its key is always the first argument.
+final class Hashes {
+  private Hashes() {}
 
   static HashValue read(Call call) {
-    return of(call).hash.open(call.read(1));
+    return handle(call).open(call.read(1));
   }
 
   static HashValue write(Call call) {
-    return of(call).hash.open(call.write(1));
-  }
-
-  /// An argument, in a view that can be used beside the request's own.
-  static Slice valueAt(Call call, Request arguments, int index) {
-    return of(call).value.wrap(arguments.address(index), arguments.length(index));
+    return handle(call).open(call.write(1));
   }
 
   /// Replies with a field's value or with nil. Returns whether it was found.
@@ -39,11 +28,7 @@ final class Hashes implements AutoCloseable {
     return found;
   }
 
-  /// A handle on a key holds nothing.
-  @Override
-  public void close() {}
-
-  private static Hashes of(Call call) {
-    return call.local(Hashes.class, Hashes::new);
+  private static HashValue handle(Call call) {
+    return call.local(HashValue.class, owner -> new HashValue(owner.transaction()));
   }
 }

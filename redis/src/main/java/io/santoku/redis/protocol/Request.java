@@ -19,6 +19,7 @@ public final class Request {
   private static final int MAX_QUOTED_BYTES = 128;
 
   private final Slice slice = new Slice();
+  private final Slice secondSlice = new Slice();
   private long[] addresses = new long[USUAL_ARGUMENTS];
   private int[] lengths = new int[USUAL_ARGUMENTS];
   private int count;
@@ -38,6 +39,11 @@ public final class Request {
   /// The view is good until the next call.
   public Slice slice(int index) {
     return slice.wrap(addresses[index], lengths[index]);
+  }
+
+  /// As [#slice], in a view that can be used beside that one.
+  public Slice secondSlice(int index) {
+    return secondSlice.wrap(addresses[index], lengths[index]);
   }
 
   public byte[] bytes(int index) {

@@ -4,6 +4,7 @@ import io.santoku.engine.CollectionValue;
 import io.santoku.engine.SetValue;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.OutputLimit;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -12,7 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-/// One request's random choice among the members of a set or the fields of a hash.
+/// One request's random choice among the members or fields of a collection.
 ///
 /// A positive count asks for distinct items, and every subset of that size is equally likely. A
 /// negative one asks for independent draws, which may repeat. Both take time in proportion to the
@@ -24,9 +25,6 @@ public final class Sampler {
   /// Two draws for each item and this many more nearly always suffice.
   private static final int SPARE_DRAWS = 32;
 
-  /// As much as a client with no output limit may have unsent.
-  private static final long MAX_REPLY_BYTES = 2L << 30;
-
   private final Call call;
   private final CollectionValue items;
   private final BooleanSupplier moveAtRandom;
@@ -34,7 +32,8 @@ public final class Sampler {
   private final long population;
   private final long size;
 
-  /// Refuses a count whose reply could never be sent.
+  /// Refuses a count whose reply could never be sent. A client that has an output limit is dropped
+  /// on reaching it instead, as in Redis.
   public Sampler(Call call, CollectionValue items, BooleanSupplier moveAtRandom, long count) {
     this.call = call;
     this.items = items;
@@ -42,7 +41,9 @@ public final class Sampler {
     this.repeats = count < 0;
     this.population = items.size();
     this.size = repeats && population > 0 ? -count : Math.clamp(count, 0, population);
-    if (repeats && outputLimitBytes() == 0 && size > MAX_REPLY_BYTES / Reply.bulkBytes(0)) {
+    if (repeats
+        && outputLimit().hardBytes() == 0
+        && size > outputLimit().dropAtBytes() / Reply.bulkBytes(0)) {
       throw new ErrorReply("ERR value is out of range, the reply would be too long");
     }
   }
@@ -75,7 +76,7 @@ public final class Sampler {
       drawWithRepeats(writer);
       return;
     }
-    try (SetValue drawn = Sets.draft(call)) {
+    try (SetValue drawn = call.local(SetValue.class, Sampler::newSet).draft()) {
       if (!items.isPacked() && size < population / ITEMS_PER_PICK_TO_WALK) {
         drawDistinct(drawn, writer);
       }
@@ -85,7 +86,7 @@ public final class Sampler {
 
   /// The outbox throws away what is over the limit, so only this loop can end the waste.
   private void drawWithRepeats(LongSupplier writer) {
-    long bytesLeft = outputLimitBytes() == 0 ? MAX_REPLY_BYTES : outputLimitBytes();
+    long bytesLeft = outputLimit().dropAtBytes();
     for (long i = 0; i < size; i++) {
       if (bytesLeft < 0) {
         call.client().connection.closeAfterReplies();
@@ -119,8 +120,11 @@ public final class Sampler {
     }
   }
 
-  /// Zero for none.
-  private long outputLimitBytes() {
-    return call.server().network().limits().output().hardBytes();
+  private static SetValue newSet(Call call) {
+    return new SetValue(call.transaction());
+  }
+
+  private OutputLimit outputLimit() {
+    return call.server().network().limits().output();
   }
 }

@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 /// Arithmetic on strings.
 final class CounterFamily implements CommandFamily {
   /// Redis computes in the machine's `long double`; Santoku reproduces that of x86-64.
-  private static final boolean FLOATS_COMPARE =
+  static final boolean FLOATS_COMPARE =
       List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
   @Override
@@ -59,7 +59,7 @@ final class CounterFamily implements CommandFamily {
     };
   }
 
-  private static String decimal(Dice dice) {
+  static String decimal(Dice dice) {
     return switch (dice.between(0, 5)) {
       case 0 ->
           dice.oneOf(
