@@ -92,11 +92,13 @@ final class ItemEditor {
     return !isPaged;
   }
 
-  /// Returns whether the key was new. A set's member that is not is left alone.
+  /// Returns whether the key was new. A member that is there with this number is left alone.
   boolean put(long number, Slice name, Slice value, Cause cause) {
     long item = stage(BY_KEY, number, name, value);
-    boolean isNew = form().findKeyOf(item) == 0;
-    if (isNew || type != ValueType.SET) {
+    long found = form().findKeyOf(item);
+    boolean isNew = found == 0;
+    boolean hasValues = type != ValueType.SET && type != ValueType.SORTED_SET;
+    if (isNew || hasValues || Items.number(found) != number) {
       Effects effects = prepare();
       if (unsaved() instanceof UnsavedKeyedItems unsaved) {
         unsaved.beforeChange(item, transaction);

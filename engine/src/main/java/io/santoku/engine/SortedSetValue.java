@@ -3,6 +3,7 @@ package io.santoku.engine;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import java.util.Objects;
 
@@ -46,13 +47,16 @@ public final class SortedSetValue extends OrderedValue {
   }
 
   /// How many members sort before these bytes or, if `orEqual`, not after them. It is meaningful
-  /// where all scores are equal.
+  /// where the members' bytes are in order, as when all scores are equal.
   public long countBelow(Slice member, boolean orEqual) {
+    if (!hasOneScore()) {
+      return bisect(member, orEqual);
+    }
     boolean isMember = first() && seekKey(itemNumber(), member) && name().contentEquals(member);
     return rank() + (isMember && orEqual ? 1 : 0);
   }
 
-  /// Returns whether the member is new.
+  /// Returns whether the member is new. Giving one the score that it has is no change.
   public boolean put(Slice member, double score, Cause cause) {
     return editor.put(numberOf(score), member, nothing, cause);
   }
@@ -83,6 +87,30 @@ public final class SortedSetValue extends OrderedValue {
   /// Goes to any member, each about as likely as the others.
   public boolean random() {
     return !isEmpty() && moveTo(editor.form().random());
+  }
+
+  private boolean hasOneScore() {
+    if (!first()) {
+      return true;
+    }
+    long lowest = itemNumber();
+    return seek(size() - 1) && itemNumber() == lowest;
+  }
+
+  private long bisect(Slice member, boolean orEqual) {
+    long low = 0;
+    for (long high = size(); low < high; ) {
+      long middle = (low + high) >>> 1;
+      seek(middle);
+      Slice name = name();
+      int order = Memory.compare(name.address(), name.length(), member.address(), member.length());
+      if (order < 0 || (order == 0 && orEqual)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   private static long numberOf(double score) {
