@@ -56,6 +56,7 @@ class CrashTest {
               new HashWrites("hashes"),
               new SetWrites("sets"),
               new StringWrites("strings"),
+              new SortedSetWrites("sorted"),
               new DatabaseWrites(2, 3))
           .map(Witness::new)
           .toList();

@@ -10,6 +10,7 @@ import io.santoku.engine.effect.ValueType;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.Timeouts;
 import io.santoku.redis.protocol.ErrorReply;
@@ -104,9 +105,9 @@ final class PopCommands {
   }
 
   private static void multiPop(Call call, Request arguments, Reply reply) {
-    int keyCount = keyCountAt(arguments, 1);
+    int keyCount = Counts.keysToPopAt(arguments, 1);
     End end = End.at(arguments, 2 + keyCount);
-    long count = countOptionAt(arguments, 3 + keyCount);
+    long count = Counts.itemsToPopAt(arguments, 3 + keyCount);
     ListValue list = beginWithFirstList(call, arguments, reply, 2, keyCount);
     if (list == null) {
       reply.nilArray();
@@ -116,9 +117,9 @@ final class PopCommands {
   }
 
   private static void multiPopOrWait(Call call, Request arguments, Reply reply) {
-    int keyCount = keyCountAt(arguments, 2);
+    int keyCount = Counts.keysToPopAt(arguments, 2);
     End end = End.at(arguments, 3 + keyCount);
-    long count = countOptionAt(arguments, 4 + keyCount);
+    long count = Counts.itemsToPopAt(arguments, 4 + keyCount);
     long timeoutMillis = Timeouts.fromSeconds(arguments, 1, call.nowMillis());
     ListValue list = beginWithFirstList(call, arguments, reply, 3, keyCount);
     if (list == null) {
@@ -126,30 +127,6 @@ final class PopCommands {
     } else {
       takeUpTo(count, list, end, reply);
     }
-  }
-
-  /// The number of keys, which must leave room for an end after them.
-  private static int keyCountAt(Request arguments, int index) {
-    long keyCount = Counts.atLeast(1, arguments, index, "ERR numkeys should be greater than 0");
-    if (keyCount > arguments.count() - index - 2) {
-      throw ErrorReply.syntax();
-    }
-    return (int) keyCount;
-  }
-
-  /// Reads the optional `COUNT` that ends a request.
-  private static long countOptionAt(Request arguments, int index) {
-    if (index == arguments.count()) {
-      return 1;
-    }
-    if (!arguments.isFollowed(index, "count")) {
-      throw ErrorReply.syntax();
-    }
-    long count = Counts.atLeast(1, arguments, index + 1, "ERR count should be greater than 0");
-    if (index + 2 < arguments.count()) {
-      throw ErrorReply.syntax();
-    }
-    return count;
   }
 
   /// Opens the first of the keys that exists, if any does, and begins the pair that names it.
