@@ -111,8 +111,12 @@ public final class Transaction implements AutoCloseable {
   /// Call it before declaring any lock: the limit is never enforced halfway.
   public boolean admit() {
     store.garbage.helpRelease(this);
-    long limit = store.memoryPolicy().maxBytes();
-    return limit == 0 || meter.storeBytes() <= limit || evictor().makeRoom();
+    return !isOverLimit() || evictor().makeRoom();
+  }
+
+  /// Whether the store is over its memory limit, and nothing keeps it from evicting but its policy.
+  public boolean shouldEvict() {
+    return isOverLimit() && store.mayDelete();
   }
 
   /// Where to declare the locks of the transaction that is about to begin.
@@ -335,6 +339,11 @@ public final class Transaction implements AutoCloseable {
   /// A view that is not yet on any collection.
   PagedItems newPagedItems() {
     return new PagedItems(workspace.blocks(), store.hasher);
+  }
+
+  private boolean isOverLimit() {
+    long limit = store.memoryPolicy().maxBytes();
+    return limit != 0 && meter.storeBytes() > limit;
   }
 
   private void dispose(long root) {

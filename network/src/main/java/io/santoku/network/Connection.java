@@ -49,7 +49,7 @@ public final class Connection implements Parcel.Source {
   private volatile boolean subscribed;
 
   /// No further request will run.
-  private boolean finished;
+  private volatile boolean finished;
 
   private boolean closed;
   private int batchesSinceFlush;
@@ -224,6 +224,7 @@ public final class Connection implements Parcel.Source {
 
   /// Closes without sending what is left. Any thread may call it.
   public void kill() {
+    finished = true;
     execute(this::close);
   }
 
@@ -366,6 +367,7 @@ public final class Connection implements Parcel.Source {
     return inbox;
   }
 
+  /// Any thread may ask.
   boolean isFinished() {
     return finished;
   }

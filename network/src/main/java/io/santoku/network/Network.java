@@ -93,17 +93,19 @@ public final class Network implements AutoCloseable {
     return clientCount.get();
   }
 
-  /// The open connections, oldest first.
+  /// The connections that can still run a request, oldest first.
   public List<Connection> connections() {
     var all = new ArrayList<Connection>();
     workers.forEach(worker -> all.addAll(worker.connections()));
+    all.removeIf(Connection::isFinished);
     all.sort(Comparator.comparingLong(Connection::id));
     return all;
   }
 
-  /// The open connection with this id, if any.
+  /// The one of [#connections] with this id, if any.
   public @Nullable Connection connection(long id) {
-    return workerOf(id).connection(id);
+    Connection found = workerOf(id).connection(id);
+    return found == null || found.isFinished() ? null : found;
   }
 
   /// Makes parcels that wait for a journal position, or for nothing if that is zero. Whoever uses

@@ -44,7 +44,12 @@ final class Admission {
   @Nullable ErrorReply makeRoom(Client client, Command command) {
     CommandQueue queue = queueRunBy(client, command);
     boolean needsMemory = command.needsMemory() || (queue != null && queue.needsMemory());
-    return !needsMemory || store.isLoading() || transaction.admit()
+    if (needsMemory ? store.isLoading() : !transaction.shouldEvict()) {
+      return null;
+    }
+    boolean hasRoom = transaction.admit();
+    client.connection.deliverParcels(); // It hears of an eviction before it sees the result.
+    return hasRoom || !needsMemory
         ? null
         : new ErrorReply("OOM command not allowed when used memory > 'maxmemory'.");
   }

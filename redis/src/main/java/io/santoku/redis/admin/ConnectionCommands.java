@@ -163,6 +163,6 @@ public final class ConnectionCommands {
 
   private static void quit(Call call, Request arguments, Reply reply) {
     reply.ok();
-    call.client().connection.closeAfterReplies();
+    call.client().quit();
   }
 }

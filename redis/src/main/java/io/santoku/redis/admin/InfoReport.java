@@ -133,6 +133,7 @@ final class InfoReport {
     size("total_system_memory", AddressSpace.physicalMemoryBytes());
     size("maxmemory", policy.maxBytes());
     field("maxmemory_policy", policy.eviction().label());
+    field("mem_not_counted_for_evict", 0);
     field("mem_clients_normal", network.allocator().allocatedBytes());
     field("mem_allocator", "santoku");
     field("lazyfree_pending_objects", store.keysAwaitingRelease());

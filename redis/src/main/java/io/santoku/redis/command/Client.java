@@ -261,6 +261,13 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     reply.setVersion(2);
   }
 
+  /// Others see it gone before it has its last reply.
+  public void quit() {
+    stopTracking();
+    stopListening();
+    connection.closeAfterReplies();
+  }
+
   @Override
   public void close() {
     discardTransaction();
