@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 PEERS = Path(os.environ.get("PEERS", CACHE / "santoku-peers"))
 CONNECTIONS, VALUE_BYTES = 50, 100
+MAX_SNAPSHOT_SECONDS = 120
 KV_SPACE = ("box.schema.space.create('kv', {id = 512, if_not_exists = true})"
             ":create_index('pkey', {type = 'TREE', parts = {{field = 1, type = 'str'}}, if_not_exists = true})")
 
@@ -111,6 +112,17 @@ class Server:
     def info(self, *sections):
         lines = self.ask("INFO " + " ".join(sections)).splitlines()
         return dict(line.split(":", 1) for line in lines if ":" in line)
+
+    def await_snapshots(self):
+        """Yields INFO for as long as a snapshot is running."""
+        deadline = time.monotonic() + MAX_SNAPSHOT_SECONDS
+        while time.monotonic() < deadline:
+            info = self.info("persistence", "stats")
+            if info["rdb_bgsave_in_progress"] == info["aof_rewrite_in_progress"] == "0":
+                return
+            yield info
+            time.sleep(0.02)
+        sys.exit(f"{self.name} did not finish its snapshot")
 
     def stats(self):
         """The process id and the fields of /proc/PID/stat after the name, for the server and its children."""
