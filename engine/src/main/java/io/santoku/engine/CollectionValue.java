@@ -82,6 +82,10 @@ public abstract sealed class CollectionValue implements AutoCloseable
     return found != 0;
   }
 
+  final long slot() {
+    return slot;
+  }
+
   final boolean findName(Slice wanted) {
     return moveTo(editor.form().find(Items.NO_NUMBER, wanted.address(), wanted.length()));
   }

@@ -18,6 +18,9 @@ public final class HashValue extends CollectionValue {
 
   private boolean hasHiddenFields;
 
+  /// The first field that is not hidden, once [#random] has had to walk there, or zero.
+  private long firstLiveSlot;
+
   public HashValue(Transaction transaction) {
     super(transaction, ValueType.HASH);
     this.transaction = transaction;
@@ -74,12 +77,14 @@ public final class HashValue extends CollectionValue {
 
   /// Returns whether the field is new.
   public boolean put(Slice field, Slice value, long deadline, Cause cause) {
+    firstLiveSlot = 0;
     boolean wasHidden = hides() && findName(field) && !isLive();
     return editor.put(deadline, field, value, cause) || wasHidden;
   }
 
   /// Returns whether it was there.
   public boolean remove(Slice field, Cause cause) {
+    firstLiveSlot = 0;
     return (!hides() || find(field)) && editor.remove(Items.NO_NUMBER, field, cause);
   }
 
@@ -94,19 +99,26 @@ public final class HashValue extends CollectionValue {
         });
   }
 
-  /// Goes to any field, each about as likely as the others.
+  /// Goes to any field, each about as likely as the others unless nearly all are hidden.
   public boolean random() {
-    for (int tries = 0; tries < RANDOM_TRIES && super.size() > 0; tries++) {
+    if (super.size() == 0) {
+      return false;
+    }
+    for (int tries = 0; tries < RANDOM_TRIES; tries++) {
       if (moveTo(editor.form().random()) && isLive()) {
         return true;
       }
     }
-    return first();
+    if (firstLiveSlot == 0 && first()) {
+      firstLiveSlot = slot();
+    }
+    return moveTo(firstLiveSlot);
   }
 
   /// Opens a hash, and returns how many of its expired fields it has deleted.
   int expireFieldsOf(Entry entry, int limit) {
     editor.open(entry);
+    firstLiveSlot = 0;
     int deleted = 0;
     for (; isDue(entry) && deleted < limit && transaction.store().mayDelete(); deleted++) {
       moveTo(editor.form().firstDue());
