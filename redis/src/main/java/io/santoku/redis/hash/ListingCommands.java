@@ -9,12 +9,12 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.ItemSampler;
 import io.santoku.redis.data.ItemScan;
 import io.santoku.redis.data.ScanOptions;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.set.Sampler;
 import java.util.List;
 
 /// Reading fields without naming them: all at once, step by step, or at random.
@@ -93,7 +93,7 @@ final class ListingCommands {
   }
 
   private static void sample(Call call, Request arguments, Reply reply) {
-    long count = Sampler.countAt(arguments, 2);
+    long count = ItemSampler.countAt(arguments, 2);
     boolean withValues = arguments.count() > 3;
     if (withValues && (arguments.count() > 4 || !arguments.is(3, "withvalues"))) {
       throw ErrorReply.syntax();
@@ -102,15 +102,15 @@ final class ListingCommands {
       throw new ErrorReply("ERR value is out of range");
     }
     HashValue hash = Hashes.read(call);
-    var sampler = new Sampler(call, hash, hash::random, count);
+    var sampler = new ItemSampler(call, hash, hash::random, count);
     boolean nestsPairs = withValues && reply.version() > 2;
     reply.array(withValues && !nestsPairs ? 2 * sampler.size() : sampler.size());
     sampler.forEach(() -> {
       if (nestsPairs) {
         reply.array(2);
       }
-      long bytes = Sampler.write(hash.name(), reply);
-      return withValues ? bytes + Sampler.write(hash.value(), reply) : bytes;
+      long bytes = ItemSampler.write(hash.name(), reply);
+      return withValues ? bytes + ItemSampler.write(hash.value(), reply) : bytes;
     });
   }
 }

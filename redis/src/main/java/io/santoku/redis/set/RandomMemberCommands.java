@@ -11,6 +11,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Handler;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.ItemSampler;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -57,11 +58,11 @@ final class RandomMemberCommands {
   }
 
   private static void sample(Call call, Request arguments, Reply reply) {
-    long count = Sampler.countAt(arguments, 2);
+    long count = ItemSampler.countAt(arguments, 2);
     SetValue set = Sets.read(call);
-    var sampler = new Sampler(call, set, set::random, count);
+    var sampler = new ItemSampler(call, set, set::random, count);
     reply.array(sampler.size());
-    sampler.forEach(() -> Sampler.write(set.name(), reply));
+    sampler.forEach(() -> ItemSampler.write(set.name(), reply));
   }
 
   private static void pop(Call call, Request arguments, Reply reply) {

@@ -8,12 +8,12 @@ import io.santoku.engine.effect.ValueType;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.ItemSampler;
 import io.santoku.redis.data.ItemScan;
 import io.santoku.redis.data.ScanOptions;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.set.Sampler;
 import java.util.List;
 
 /// Reading some of the members, in no promised order.
@@ -52,7 +52,7 @@ final class SamplingCommands {
   }
 
   private static void sample(Call call, Request arguments, Reply reply) {
-    long count = Sampler.countAt(arguments, 2);
+    long count = ItemSampler.countAt(arguments, 2);
     boolean withScores = arguments.count() == 4 && arguments.is(3, "withscores");
     if (arguments.count() > 3 && !withScores) {
       throw ErrorReply.syntax();
@@ -66,7 +66,7 @@ final class SamplingCommands {
       listing.reply(call, set, End.MAX, 0, set.size()); // In Redis's order.
       return;
     }
-    var sampler = new Sampler(call, set, set::random, count);
+    var sampler = new ItemSampler(call, set, set::random, count);
     listing.begin(call, sampler.size());
     sampler.forEach(() -> {
       listing.add(call, set.name(), set.score());

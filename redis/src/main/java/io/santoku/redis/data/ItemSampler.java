@@ -1,4 +1,4 @@
-package io.santoku.redis.set;
+package io.santoku.redis.data;
 
 import io.santoku.engine.CollectionValue;
 import io.santoku.engine.SetValue;
@@ -18,7 +18,7 @@ import java.util.function.LongSupplier;
 /// A positive count asks for distinct items, and every subset of that size is equally likely. A
 /// negative one asks for independent draws, which may repeat. Both take time in proportion to the
 /// count, not to the collection.
-public final class Sampler {
+public final class ItemSampler {
   /// With at most this many items for each one wanted, walking them all beats drawing.
   private static final int ITEMS_PER_PICK_TO_WALK = 8;
 
@@ -34,7 +34,7 @@ public final class Sampler {
 
   /// Refuses a count whose reply could never be sent. A client that has an output limit is dropped
   /// on reaching it instead, as in Redis.
-  public Sampler(Call call, CollectionValue items, BooleanSupplier moveAtRandom, long count) {
+  public ItemSampler(Call call, CollectionValue items, BooleanSupplier moveAtRandom, long count) {
     this.call = call;
     this.items = items;
     this.moveAtRandom = moveAtRandom;
@@ -76,7 +76,7 @@ public final class Sampler {
       drawWithRepeats(writer);
       return;
     }
-    try (SetValue drawn = call.local(SetValue.class, Sampler::newSet).draft()) {
+    try (SetValue drawn = call.local(SetValue.class, ItemSampler::newSet).draft()) {
       if (!items.isPacked() && size < population / ITEMS_PER_PICK_TO_WALK) {
         drawDistinct(drawn, writer);
       }
