@@ -5,6 +5,7 @@ import io.santoku.engine.effect.ItemChange;
 import io.santoku.engine.effect.MalformedDataException;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.ItemForm;
 import io.santoku.engine.item.Items;
 import io.santoku.engine.memory.Slice;
 import java.util.EnumMap;
@@ -29,8 +30,12 @@ final class ItemApplier {
   }
 
   void changeItems(Entry entry, ValueType type, ItemChange change, Slice bytes, Cause cause) {
-    boolean isByRank = change == ItemChange.INSERT || change == ItemChange.REMOVE_RANGE;
-    requireThat(type != ValueType.STRING && isByRank == (type == ValueType.LIST));
+    requireThat(
+        switch (change) {
+          case PUT, REMOVE -> type != ValueType.STRING && type != ValueType.LIST;
+          case INSERT -> type == ValueType.LIST;
+          case REMOVE_RANGE -> type == ValueType.LIST || type == ValueType.STREAM;
+        });
     if (entry.exists() && !entry.holds(type)) {
       entry.delete(Cause.NONE);
     }
@@ -47,11 +52,26 @@ final class ItemApplier {
           editor.insert(rank, name, cause);
         }
         case REMOVE_RANGE -> {
-          long rank = readAtMost(editor.form().size());
-          editor.removeRange(rank, readAtMost(editor.form().size() - rank), cause);
+          if (type == ValueType.STREAM) {
+            removeBetweenKeys(editor, cause);
+          } else {
+            long rank = readAtMost(editor.form().size());
+            editor.removeRange(rank, readAtMost(editor.form().size() - rank), cause);
+          }
         }
       }
     }
+  }
+
+  private void removeBetweenKeys(ItemEditor editor, Cause cause) {
+    ItemForm form = editor.form();
+    form.seek(readItem(), name.address(), name.length());
+    long first = form.rank();
+    long lastNumber = readItem();
+    boolean hasLast = form.find(lastNumber, name.address(), name.length()) != 0;
+    form.seek(lastNumber, name.address(), name.length());
+    long end = form.rank() + (hasLast ? 1 : 0);
+    editor.removeRange(first, Math.max(end - first, 0), cause);
   }
 
   private ItemEditor editorFor(ValueType type) {

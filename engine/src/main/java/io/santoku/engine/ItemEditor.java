@@ -153,10 +153,9 @@ final class ItemEditor {
     if (count == form().size()) {
       clear(cause);
     } else if (count > 0) {
-      staging.clear(KEPT_STAGING_BYTES);
-      stageNumber(rank);
-      stageNumber(count);
+      stageRange(rank, count);
       Effects effects = prepare();
+      saveOfStream(rank, count);
       UnsavedList unsaved = saveOfList(rank, count);
       beginChange();
       try {
@@ -217,6 +216,21 @@ final class ItemEditor {
     return Items.append(staging, number, name, value);
   }
 
+  private void stageRange(long rank, long count) {
+    staging.clear(KEPT_STAGING_BYTES);
+    if (type == ValueType.STREAM) {
+      stageKey(form().seek(rank));
+      stageKey(form().seek(rank + count - 1));
+    } else {
+      stageNumber(rank);
+      stageNumber(count);
+    }
+  }
+
+  private void stageKey(long slot) {
+    Items.append(staging, Items.number(slot), Items.name(slot, staged), nothing);
+  }
+
   private void stageNumber(long number) {
     Varints.put(staging.extend(Varints.size(number)), number);
   }
@@ -249,6 +263,15 @@ final class ItemEditor {
     }
     unsaved.beforeChange(rank, count, transaction);
     return unsaved;
+  }
+
+  private void saveOfStream(long rank, long count) {
+    if (unsaved() instanceof UnsavedKeyedItems unsaved) {
+      long slot = form().seek(rank);
+      for (long left = count; left > 0; left--, slot = form().next()) {
+        unsaved.beforeChange(Items.resolve(slot), transaction);
+      }
+    }
   }
 
   private void store(long rank, long item, boolean replaces) {

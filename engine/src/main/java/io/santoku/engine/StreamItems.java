@@ -52,4 +52,9 @@ public final class StreamItems extends OrderedValue {
   public boolean remove(long number, Slice name, Cause cause) {
     return editor.remove(number, name, cause);
   }
+
+  /// Removes items from a rank on, a page at a time and with one short effect.
+  public void removeRange(long rank, long count, Cause cause) {
+    editor.removeRange(rank, count, cause);
+  }
 }

@@ -10,6 +10,7 @@ import io.santoku.engine.effect.VarintReader;
 import io.santoku.engine.item.Items;
 import io.santoku.engine.memory.Slice;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,9 @@ public final class Model implements Effects {
 
   /// The number is a deadline, a score's bits or the start of a stream's key.
   public record Item(long number, String name, String value) {
+    static final Comparator<Item> ORDER =
+        Comparator.comparingLong(Item::number).thenComparing(Item::name);
+
     String keyIn(ValueType type) {
       return type == ValueType.STREAM ? number + " " + name : name;
     }
@@ -111,11 +115,22 @@ public final class Model implements Effects {
         case REMOVE -> items(key, type).remove(read(input, type).keyIn(type));
         case INSERT -> list(key).add(input.nextInt(), read(input, type).name);
         case REMOVE_RANGE -> {
-          int rank = input.nextInt();
-          list(key).subList(rank, rank + input.nextInt()).clear();
+          if (type == ValueType.STREAM) {
+            removeBetween(key, read(input, type), read(input, type));
+          } else {
+            int rank = input.nextInt();
+            list(key).subList(rank, rank + input.nextInt()).clear();
+          }
         }
       }
     }
+  }
+
+  private void removeBetween(Key key, Item first, Item last) {
+    items(key, ValueType.STREAM)
+        .values()
+        .removeIf(
+            item -> Item.ORDER.compare(first, item) <= 0 && Item.ORDER.compare(item, last) <= 0);
   }
 
   @Override

@@ -35,6 +35,8 @@ final class RandomItemChanges {
       boolean removes = random.nextInt(100) < removalPercent && entry.exists();
       if (type == ValueType.LIST) {
         changeList(model, key, removes, names);
+      } else if (removes && type == ValueType.STREAM && random.nextInt(100) == 0) {
+        removeRangeOfStream(model, key);
       } else if (removes) {
         remove(model, key, type, newItem(type, names));
       } else {
@@ -69,6 +71,19 @@ final class RandomItemChanges {
       list.insert(rank, client.texts.of(element), Cause.LINSERT);
       model.list(key).add(rank, element);
     }
+  }
+
+  private void removeRangeOfStream(Model model, Model.Key key) {
+    int rank = random.nextInt((int) stream.size());
+    long count = Math.min(random.nextInt(150), stream.size() - rank);
+    stream.removeRange(rank, count, Cause.XTRIM);
+    var items = model.items(key, ValueType.STREAM);
+    items.values().stream()
+        .sorted(Model.Item.ORDER)
+        .skip(rank)
+        .limit(count)
+        .toList()
+        .forEach(item -> items.remove(item.keyIn(ValueType.STREAM)));
   }
 
   private void put(Model model, Model.Key key, ValueType type, Model.Item item) {

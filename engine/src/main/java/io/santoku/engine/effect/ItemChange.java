@@ -8,7 +8,8 @@ public enum ItemChange {
   REMOVE,
   /// For a list: pairs of a rank and the item that is to have it.
   INSERT,
-  /// For a list: pairs of a rank and how many items to remove from there.
+  /// For a list: pairs of a rank and how many items to remove from there. For a stream: pairs of
+  /// items without values, whose keys are the first and the last to be removed.
   REMOVE_RANGE;
 
   private static final ItemChange[] ALL = values();

@@ -49,7 +49,7 @@ public sealed interface ItemForm permits PackedItems, PagedItems {
   /// For a list.
   void insert(long rank, long item);
 
-  /// For a list.
+  /// For a list or a stream.
   void remove(long rank, long count);
 
   /// For a hash: how many items have a deadline before this time.
