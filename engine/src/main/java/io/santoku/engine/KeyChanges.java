@@ -88,6 +88,16 @@ public final class KeyChanges {
     return isOnTarget ? Cause.MOVE_TO : Cause.MOVE_FROM;
   }
 
+  /// Whether it is only to a stream's groups or counters, which Redis does not count as a change of
+  /// the key. Whatever adds or removes entries has one change that says so.
+  public boolean isBookkeeping() {
+    return effect.changesItemsOf(ValueType.STREAM)
+        && switch (effect.cause()) {
+          case XADD, XTRIM, XDEL -> false;
+          default -> true;
+        };
+  }
+
   /// What the key with this hash holds now, or null. It must be among those changed.
   public @Nullable ValueType typeOf(int database, long keyHash) {
     KeyTable table =

@@ -44,10 +44,10 @@ final class Watches implements KeyListeners.Listener {
   @Override
   public void committed(KeyChanges changes) {
     while (!byHash.isEmpty() && changes.next()) {
-      if (changes.kind() == KeyChanges.Kind.KEY) {
-        mark(byHash.getOrDefault(changes.keyHash(), Set.of()), changes);
-      } else {
+      if (changes.kind() != KeyChanges.Kind.KEY) {
         byHash.values().forEach(watches -> mark(watches, changes));
+      } else if (!changes.isBookkeeping()) {
+        mark(byHash.getOrDefault(changes.keyHash(), Set.of()), changes);
       }
     }
   }

@@ -82,6 +82,10 @@ public final class EffectReader {
     return bytes;
   }
 
+  public boolean changesItemsOf(ValueType type) {
+    return kind() == EffectKind.CHANGE_ITEMS && ItemChange.typeOf(number()) == type;
+  }
+
   public void sendTo(Effects target) {
     switch (kind) {
       case PUT_STRING -> target.putString(cause, database, key, bytes, number);
