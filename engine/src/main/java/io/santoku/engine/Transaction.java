@@ -7,6 +7,7 @@ import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.stats.Counters;
+import io.santoku.engine.table.ItemPrefetcher;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.engine.table.Records;
@@ -58,6 +59,7 @@ public final class Transaction implements AutoCloseable {
   private final PartitionLocks locks;
   private final LockSet lockSet = new LockSet();
   private final Prefetcher prefetcher;
+  private final ItemPrefetcher itemPrefetcher;
   private @Nullable Evictor evictor;
   private @Nullable Waiter waiter;
   private @Nullable UndoLog undoLog;
@@ -78,6 +80,7 @@ public final class Transaction implements AutoCloseable {
     this.captureScratch = new CaptureScratch(this);
     this.counters = store.counters().newLocal();
     this.prefetcher = new Prefetcher(store.allocator);
+    this.itemPrefetcher = new ItemPrefetcher(store.allocator, store.hasher);
   }
 
   public Store store() {
@@ -99,8 +102,17 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  /// Names a field or member of an expected key. Its bytes must stay until the next [#prefetch].
+  public void expectItem(int database, long keyHash, long name, int nameLength) {
+    KeyTable table = store.databases[database].tables[PartitionLocks.partitionOf(keyHash)];
+    if (table != null) {
+      itemPrefetcher.add(table, keyHash, name, nameLength);
+    }
+  }
+
   public void prefetch() {
     prefetcher.run();
+    itemPrefetcher.run();
   }
 
   void prefetchBuckets() {

@@ -123,6 +123,11 @@ final class Batch implements AutoCloseable {
   private void expect(int database, Item item) {
     if (item.isWellFormed && item.known != null && item.known.command().firstKey() != 0) {
       transaction.expect(database, item.firstKeyHash);
+      int named = item.known.command().itemIn(item.request);
+      if (named != 0) {
+        transaction.expectItem(
+            database, item.firstKeyHash, item.request.address(named), item.request.length(named));
+      }
     }
   }
 

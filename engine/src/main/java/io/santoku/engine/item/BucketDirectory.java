@@ -1,5 +1,6 @@
 package io.santoku.engine.item;
 
+import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.Memory;
 
 /// Where a [HashTable]'s buckets are: a *cell* for each, holding the address of its [Page].
@@ -16,13 +17,18 @@ final class BucketDirectory {
     this.pages = pages;
   }
 
+  static long peekCell(Allocator allocator, long root, int index) {
+    long segments = allocator.peekLong(root + Root.SEGMENTS);
+    return cellIn(
+        allocator.peekLong(segments + (long) (index >>> SEGMENT_SHIFT) * Long.BYTES), index);
+  }
+
   int count() {
     return field(Root.BUCKET_COUNT);
   }
 
   long cell(int index) {
-    return Memory.getLong(segmentReference(index >>> SEGMENT_SHIFT))
-        + (long) (index & (SEGMENT_CELLS - 1)) * Long.BYTES;
+    return cellIn(Memory.getLong(segmentReference(index >>> SEGMENT_SHIFT)), index);
   }
 
   /// Makes sure that [#add] has a cell to use.
@@ -92,6 +98,10 @@ final class BucketDirectory {
     }
     pages.putLong(reference, array);
     return doubled;
+  }
+
+  private static long cellIn(long segment, int index) {
+    return segment + (long) (index & (SEGMENT_CELLS - 1)) * Long.BYTES;
   }
 
   private long segmentReference(int segment) {

@@ -1,5 +1,6 @@
 package io.santoku.engine.item;
 
+import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
@@ -37,6 +38,14 @@ final class HashTable {
     this.pages = pages;
     this.hasher = hasher;
     this.directory = new BucketDirectory(pages);
+  }
+
+  static long peekCell(Allocator allocator, long root, long nameHash) {
+    int count = (int) allocator.peekLong(root + Root.BUCKET_COUNT);
+    int salt = (int) allocator.peekLong(root + Root.SALT);
+    return count <= 0
+        ? 0
+        : BucketDirectory.peekCell(allocator, root, indexOf(placeOf(nameHash, salt), count));
   }
 
   long size() {
@@ -93,7 +102,7 @@ final class HashTable {
     if (bucketCount() == 0) {
       return 0;
     }
-    int index = indexOf((int) cursor);
+    int index = indexOf((int) cursor, bucketCount());
     long page = page(index);
     for (long slot = Page.start(page); slot < Page.end(page); slot += Items.size(slot)) {
       visitor.accept(slot);
@@ -215,16 +224,18 @@ final class HashTable {
   }
 
   private long cellOf(long hash) {
-    return directory.cell(indexOf(placeOf(hash)));
+    return directory.cell(indexOf(placeOf(hash), bucketCount()));
   }
 
   private int placeOf(long hash) {
-    return (int)
-        (((hash ^ (Memory.getInt(pages.root + Root.SALT) * SPREAD)) * SPREAD) >>> Integer.SIZE);
+    return placeOf(hash, Memory.getInt(pages.root + Root.SALT));
   }
 
-  private int indexOf(int place) {
-    int count = bucketCount();
+  private static int placeOf(long hash, int salt) {
+    return (int) (((hash ^ (salt * SPREAD)) * SPREAD) >>> Integer.SIZE);
+  }
+
+  private static int indexOf(int place, int count) {
     int half = Integer.highestOneBit(count);
     int index = place & (2 * half - 1);
     return index < count ? index : index - half;

@@ -53,6 +53,11 @@ public final class PagedItems implements ItemForm {
     return RankedTree.firstNumber(root);
   }
 
+  /// A guess at where the address of a name's bucket is kept, from what may no longer be a root.
+  public static long peekCell(Allocator allocator, long root, long nameHash) {
+    return HashTable.peekCell(allocator, root, nameHash);
+  }
+
   /// Makes an empty collection and wraps it.
   public PagedItems create(ValueType created) {
     long root = pages.blocks.allocate(Root.SIZE);

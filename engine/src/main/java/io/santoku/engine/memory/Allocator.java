@@ -108,6 +108,11 @@ public final class Allocator implements AutoCloseable {
     return address >= space.base() && address < space.base() + space.size() - length;
   }
 
+  /// As [Memory#peekLong], but zero where that is not safe.
+  public long peekLong(long address) {
+    return isReadable(address, Long.BYTES) ? Memory.peekLong(address) : 0;
+  }
+
   public void beginEvacuation() {
     for (SlabGroup group : groups) {
       group.beginEvacuation();

@@ -16,7 +16,7 @@ public final class Prefetcher {
   /// How much of a record to fetch. The processor streams the rest of a longer one by itself.
   private static final int RECORD_BYTES = 120;
 
-  private static final int CHAIN_DEPTH = 2;
+  static final int CHAIN_DEPTH = 2;
 
   private final Allocator allocator;
   private final Buckets buckets;

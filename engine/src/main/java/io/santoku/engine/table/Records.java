@@ -3,6 +3,7 @@ package io.santoku.engine.table;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.PackedItems;
 import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.SizeClasses;
@@ -139,6 +140,16 @@ public final class Records {
 
   public static boolean isPaged(long record) {
     return (form(record) & PAGED) != 0;
+  }
+
+  /// A guess at a paged collection's root, or zero, from what may no longer be a record.
+  static long peekRoot(Allocator allocator, long record) {
+    long start = allocator.peekLong(record);
+    int header = (int) start;
+    int keyLength = (int) (start >>> Integer.SIZE);
+    return isGeneral(header) && (header & PAGED) != 0
+        ? allocator.peekLong(record + keyOffset(header) + keyLength)
+        : 0;
   }
 
   public static long key(long record) {

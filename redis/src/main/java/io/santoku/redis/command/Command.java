@@ -28,6 +28,7 @@ public final class Command {
   private final List<KeyRange> keyRanges;
   private final KeyRange[] keys;
   private final int firstKey;
+  private final int item;
   private final boolean hasOneKey;
   private final boolean writes;
   private final boolean needsMemory;
@@ -50,6 +51,7 @@ public final class Command {
     this.firstKey = keys.length == 0 ? 0 : placeOf(keys[0]);
     this.hasOneKey =
         keys.length == 1 && keys[0] instanceof KeyRange.Fixed only && only.to() == firstKey;
+    this.item = declared.item;
     this.usesAnyKey = declared.usesAnyKey;
     this.writes = declared.flags.contains(Flag.WRITE);
     this.needsMemory = declared.flags.contains(Flag.DENYOOM);
@@ -119,6 +121,11 @@ public final class Command {
   /// The index of the first key among the arguments, zero if there is none, or [#VARIES].
   public int firstKey() {
     return firstKey;
+  }
+
+  /// The index of an argument that names an item of the first key, or zero.
+  public int itemIn(Request request) {
+    return item < 0 ? request.count() + item : item;
   }
 
   public boolean hasVariableKeyUse() {

@@ -20,6 +20,7 @@ public final class CommandBuilder {
   final Set<Category> categories = EnumSet.noneOf(Category.class);
   final List<KeyRange> keys = new ArrayList<>();
   int arity;
+  int item;
   Locking locking = Locking.NONE;
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
@@ -81,6 +82,13 @@ public final class CommandBuilder {
   public CommandBuilder anyKeyIf(Predicate<Request> test, KeyUse use) {
     usesAnyKey = test;
     return keyFoundBy(_ -> 0, use);
+  }
+
+  /// The argument that names a field or member of the first key, so that a pipeline can fetch it
+  /// early. A negative index counts from the end.
+  public CommandBuilder item(int index) {
+    item = index;
+    return this;
   }
 
   /// For a command whose options decide what it does with its key.

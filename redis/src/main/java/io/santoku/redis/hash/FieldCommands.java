@@ -24,18 +24,25 @@ final class FieldCommands {
   static final List<Command> ALL =
       List.of(
           setter("HSET key (field value)...", -4, KeyUse.UPDATE, "Sets fields of a hash.")
+              .item(2)
               .handledBy((call, arguments, reply) -> reply.integer(set(call, arguments, "hset"))),
           setter("HMSET key (field value)...", -4, KeyUse.UPDATE, "Sets fields, and replies OK.")
+              .item(2)
               .handledBy(FieldCommands::setAndConfirm),
           setter("HSETNX key field value", 4, KeyUse.EXTEND, "Sets a field unless it exists.")
+              .item(2)
               .handledBy(FieldCommands::setIfAbsent),
           getter("HGET key field", 3, KeyUse.READ, "Returns the value of a field.")
+              .item(2)
               .handledBy(FieldCommands::get),
           getter("HMGET key field...", -3, KeyUse.READ, "Returns the values of fields.")
+              .item(2)
               .handledBy(FieldCommands::getEach),
           getter("HEXISTS key field", 3, KeyUse.INSPECT, "Says whether a hash has a field.")
+              .item(2)
               .handledBy(FieldCommands::exists),
           getter("HSTRLEN key field", 3, KeyUse.INSPECT, "Returns the length of a field's value.")
+              .item(2)
               .handledBy(FieldCommands::valueLength),
           getter("HLEN key", 2, KeyUse.INSPECT, "Returns the number of fields in a hash.")
               .handledBy((call, _, reply) -> reply.integer(Hashes.read(call).size())),
@@ -43,6 +50,7 @@ final class FieldCommands {
               .arity(-3)
               .flags(WRITE, FAST)
               .key(1, KeyUse.REMOVE_PART)
+              .item(2)
               .handledBy(FieldCommands::delete),
           HASH.command(
                   "HGETDEL key " + FieldList.USAGE,

@@ -26,8 +26,10 @@ final class FieldCounterCommands {
   static final List<Command> ALL =
       List.of(
           counter("HINCRBY key field increment", "Adds to an integer in a field.")
+              .item(2)
               .handledBy(FieldCounterCommands::add),
           counter("HINCRBYFLOAT key field increment", "Adds to a floating-point number in a field.")
+              .item(2)
               .handledBy(FieldCounterCommands::addFloat));
 
   private FieldCounterCommands() {}

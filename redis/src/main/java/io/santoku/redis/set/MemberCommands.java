@@ -28,11 +28,13 @@ final class MemberCommands {
               .arity(-3)
               .flags(WRITE, DENYOOM, FAST)
               .key(1, KeyUse.EXTEND)
+              .item(2)
               .handledBy(MemberCommands::add),
           SET.command("SREM key member...", "Removes members from a set.")
               .arity(-3)
               .flags(WRITE, FAST)
               .key(1, KeyUse.REMOVE_PART)
+              .item(2)
               .handledBy(MemberCommands::remove),
           SET.command("SMOVE source destination member", "Moves a member to another set.")
               .arity(4)
@@ -49,6 +51,7 @@ final class MemberCommands {
               .arity(3)
               .flags(READONLY, FAST)
               .key(1, KeyUse.INSPECT)
+              .item(2)
               .handledBy(MemberCommands::test),
           SET.command("SMISMEMBER key member...", "Says which of some members a set has.")
               .arity(-3)

@@ -34,12 +34,14 @@ final class AddCommands {
               .arity(-4)
               .flags(WRITE, DENYOOM, FAST)
               .key(1, KeyUse.UPDATE)
+              .item(-1)
               .handledBy(AddCommands::add),
           SORTED_SET
               .command("ZINCRBY key increment member", "Adds to a member's score.")
               .arity(4)
               .flags(WRITE, DENYOOM, FAST)
               .key(1, KeyUse.READ_AND_UPDATE)
+              .item(3)
               .handledBy(AddCommands::incrementBy));
 
   private AddCommands() {}

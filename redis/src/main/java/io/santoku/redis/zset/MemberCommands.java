@@ -32,6 +32,7 @@ final class MemberCommands {
               .arity(3)
               .flags(READONLY, FAST)
               .key(1, KeyUse.READ)
+              .item(2)
               .handledBy(MemberCommands::score),
           SORTED_SET
               .command("ZMSCORE key member [member ...]", "Returns the scores of members.")
@@ -46,6 +47,7 @@ final class MemberCommands {
               .arity(-3)
               .flags(READONLY, FAST)
               .key(1, KeyUse.READ)
+              .item(2)
               .handledBy((call, arguments, reply) -> rank(call, arguments, reply, End.MIN)),
           SORTED_SET
               .command(
@@ -54,12 +56,14 @@ final class MemberCommands {
               .arity(-3)
               .flags(READONLY, FAST)
               .key(1, KeyUse.READ)
+              .item(2)
               .handledBy((call, arguments, reply) -> rank(call, arguments, reply, End.MAX)),
           SORTED_SET
               .command("ZREM key member [member ...]", "Removes members from a sorted set.")
               .arity(-3)
               .flags(WRITE, FAST)
               .key(1, KeyUse.REMOVE_PART)
+              .item(2)
               .handledBy(MemberCommands::remove));
 
   private MemberCommands() {}
