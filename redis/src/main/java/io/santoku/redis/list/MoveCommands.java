@@ -71,15 +71,9 @@ final class MoveCommands {
     long timeoutMillis = Timeouts.fromSeconds(arguments, arguments.count() - 1, call.nowMillis());
     if (!tryMove(call, reply, from, to)) {
       // Redis has one null for a wait that ran out, and another for one that could not begin.
-      Consumer<Reply> timedOut = isSentByItself(call) ? Reply::nilArray : Reply::nil;
+      Consumer<Reply> timedOut = call.isInsideExec() ? Reply::nil : Reply::nilArray;
       call.block(new KeyWait(1, 1, ValueType.LIST, timeoutMillis, timedOut));
     }
-  }
-
-  /// Whether the running blocking command is the client's request, and not part of another.
-  private static boolean isSentByItself(Call call) {
-    Command sent = call.client().lastCommand;
-    return sent != null && sent.has(BLOCKING);
   }
 
   /// Returns false, without a reply, if there is no source.
