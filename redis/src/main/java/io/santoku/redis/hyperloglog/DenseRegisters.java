@@ -8,6 +8,10 @@ final class DenseRegisters {
   static final int BYTES = Elements.REGISTERS * BITS / Byte.SIZE;
 
   private static final int MASK = (1 << BITS) - 1;
+  private static final int GROUP_REGISTERS = 8;
+  private static final int GROUP_BYTES = GROUP_REGISTERS * BITS / Byte.SIZE;
+  private static final long EVENS = 0x03F_03F_03F_03FL;
+  private static final long ABOVE_EVENS = 0x040_040_040_040L;
 
   private DenseRegisters() {}
 
@@ -36,21 +40,36 @@ final class DenseRegisters {
 
   /// Raises each of the target's registers to at least this one's.
   static void mergeInto(long registers, long target) {
-    for (int register = 0; register < Elements.REGISTERS; register++) {
-      raise(target, register, get(registers, register));
+    for (int offset = 0; offset < BYTES; offset += GROUP_BYTES) {
+      long ours = group(registers + offset);
+      long theirs = group(target + offset);
+      long higher = higherEvens(ours, theirs) | higherEvens(ours >>> BITS, theirs >>> BITS) << BITS;
+      Memory.putInt(target + offset, (int) higher);
+      Memory.putShort(target + offset + Integer.BYTES, (int) (higher >>> Integer.SIZE));
     }
   }
 
   /// Adds one for each register to the count at its rank.
   static void tally(long registers, int[] counts) {
-    // Eight registers make six bytes.
-    for (int offset = 0; offset < BYTES; offset += BITS) {
-      long at = registers + offset;
-      long ranks = Memory.getUnsignedInt(at) | (long) Memory.getUnsignedShort(at + 4) << 32;
-      for (int i = 0; i < Byte.SIZE; i++) {
+    for (int offset = 0; offset < BYTES; offset += GROUP_BYTES) {
+      long ranks = group(registers + offset);
+      for (int i = 0; i < GROUP_REGISTERS; i++) {
         counts[(int) (ranks >>> (i * BITS)) & MASK]++;
       }
     }
+  }
+
+  private static long group(long at) {
+    return Memory.getUnsignedInt(at)
+        | (long) Memory.getUnsignedShort(at + Integer.BYTES) << Integer.SIZE;
+  }
+
+  /// Compares the even registers of two groups at once. Subtracting borrows the bit above a
+  /// register just where the second group has the higher rank.
+  private static long higherEvens(long first, long second) {
+    long unborrowed = (((first & EVENS) | ABOVE_EVENS) - (second & EVENS)) & ABOVE_EVENS;
+    long fromFirst = unborrowed - (unborrowed >>> BITS);
+    return (first & fromFirst) | (second & EVENS & ~fromFirst);
   }
 
   private static int pair(long registers, int register) {

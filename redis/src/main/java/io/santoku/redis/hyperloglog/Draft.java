@@ -48,6 +48,19 @@ final class Draft implements AutoCloseable {
     return DenseRegisters.raise(value.address() + Header.BYTES, register, rank);
   }
 
+  /// Raises every register to at least that of these dense ones.
+  void raiseTo(long registers) {
+    for (int i = 0; i < Elements.REGISTERS && !Header.isDense(value.address()); i++) {
+      int rank = DenseRegisters.get(registers, i);
+      if (rank > 0) {
+        raise(i, rank);
+      }
+    }
+    if (Header.isDense(value.address())) {
+      DenseRegisters.mergeInto(registers, value.address() + Header.BYTES);
+    }
+  }
+
   void makeDense() {
     if (Header.isDense(value.address())) {
       return;

@@ -155,12 +155,7 @@ public final class HyperLogLogCommands implements AutoCloseable {
       if (anyDense) {
         draft.makeDense();
       }
-      for (int register = 0; register < Elements.REGISTERS; register++) {
-        int rank = DenseRegisters.get(scratch.address(), register);
-        if (rank > 0) {
-          draft.raise(register, rank);
-        }
-      }
+      draft.raiseTo(scratch.address());
       draft.save(destination);
     } finally {
       draft.trim();
