@@ -58,31 +58,41 @@ public final class BitFieldCommands {
     if (writtenEnd > (long) Entry.MAX_STRING_BYTES * Byte.SIZE) {
       throw new ErrorReply("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
     }
-
-    // The string grows once, before the reply begins, and even for steps that will fail.
-    boolean grows = writtenEnd > Bits.bitLength(entry.value());
-    if (grows) {
-      FieldWriter.of(call).write(entry, writtenEnd - 1, 1, 0, Cause.SETBIT);
-    }
-    reply.array(stepCount);
-    boolean changed = grows;
-    for (FieldSteps step = FieldSteps.start(call); step.advance(call, arguments); ) {
-      changed |= apply(call, step, entry, changed ? Cause.NONE : Cause.SETBIT, reply);
-    }
+    runSteps(call, arguments, entry, stepCount, writtenEnd, reply);
   }
 
-  /// Returns whether the step changed the string.
-  private static boolean apply(Call call, FieldSteps step, Entry entry, Cause cause, Reply reply) {
-    long current = step.read(entry.value());
-    if (step.fails(current)) {
-      reply.nil();
-      return false;
+  private static void runSteps(
+      Call call, Request arguments, Entry entry, int stepCount, long writtenEnd, Reply reply) {
+    // So that a lack of memory stops every step or none, the string grows first.
+    boolean grows = writtenEnd > Bits.bitLength(entry.value());
+    if (grows && stepCount > 1) {
+      FieldWriter.of(call).write(entry, writtenEnd - 1, 1, 0, Cause.NONE);
     }
-    long result = step.result(current);
-    if (result != current) {
-      FieldWriter.of(call).write(entry, step.offset(), step.width(), result, cause);
+    if (stepCount == 0) {
+      reply.array(0);
     }
-    reply.integer(step.action() == Action.INCRBY ? result : current);
-    return result != current;
+    boolean announced = false;
+    FieldSteps step = FieldSteps.start(call);
+    for (int i = 0; step.advance(call, arguments); i++) {
+      long current = step.read(entry.value());
+      boolean fails = step.fails(current);
+      long result = fails ? current : step.result(current);
+      // As in Redis, growing is an event only if some write succeeds.
+      boolean isEvent = result != current || (grows && !fails && step.action() != Action.GET);
+      if (isEvent || step.lengthens(entry.value())) {
+        Cause cause = isEvent && !announced ? Cause.SETBIT : Cause.NONE;
+        FieldWriter.of(call).write(entry, step.offset(), step.width(), result, cause);
+        announced |= isEvent;
+      }
+      // Only now, as the first write is the one that may have to copy the string.
+      if (i == 0) {
+        reply.array(stepCount);
+      }
+      if (fails) {
+        reply.nil();
+      } else {
+        reply.integer(step.action() == Action.INCRBY ? result : current);
+      }
+    }
   }
 }

@@ -92,6 +92,11 @@ final class FieldSteps implements AutoCloseable {
     return wrapped(Bits.field(bytes, offset, width));
   }
 
+  /// A write beyond the end lengthens the string, even if it fails.
+  boolean lengthens(Slice bytes) {
+    return action != Action.GET && offset + width > Bits.bitLength(bytes);
+  }
+
   /// Whether the step must leave a field with this value alone.
   boolean fails(long current) {
     return overflow == Overflow.FAIL && excess(current) != 0;

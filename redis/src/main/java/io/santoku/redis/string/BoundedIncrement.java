@@ -182,7 +182,7 @@ final class BoundedIncrement implements AutoCloseable {
     if (deadline == NO_DEADLINE || (onlyFirstDeadline && hasDeadline)) {
       counter.setString(text, persists ? NO_DEADLINE : counter.deadline(), cause);
       if (persists && hasDeadline) {
-        counter.setDeadline(NO_DEADLINE, Cause.PERSIST);
+        counter.note(Cause.PERSIST);
       }
     } else if (deadline <= call.nowMillis()) {
       Strings.deleteIfPresent(counter);

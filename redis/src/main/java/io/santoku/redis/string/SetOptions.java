@@ -4,7 +4,6 @@ import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.Entry;
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.data.Expiry;
@@ -42,9 +41,6 @@ final class SetOptions implements AutoCloseable {
 
   /// Whether the conditions let this key be written.
   boolean allow(Entry entry, Request arguments) {
-    if (comparison != null) {
-      entry.expecting(ValueType.STRING);
-    }
     return (entry.exists() ? !ifAbsent : !ifPresent)
         && (comparison == null || comparison.holds(entry, arguments, operandIndex));
   }
@@ -58,6 +54,16 @@ final class SetOptions implements AutoCloseable {
       entry.setString(value, keepsDeadline ? entry.deadline() : NO_DEADLINE, Cause.SET);
     } else {
       Strings.setExpiring(entry, value, deadline, Cause.SET);
+    }
+  }
+
+  /// Unlike `SET`, Redis's `MSETEX` announces a deadline ahead of its value.
+  void storeAmongSeveral(Entry entry, Slice value) {
+    if (deadline == NO_DEADLINE) {
+      store(entry, value);
+    } else {
+      entry.setString(value, deadline, Cause.EXPIRE);
+      entry.note(Cause.SET);
     }
   }
 

@@ -256,7 +256,7 @@ public final class StringCommands {
       }
     }
     for (int i = 2; i < end; i += 2) {
-      options.store(call.write(i), arguments.slice(i + 1));
+      options.storeAmongSeveral(call.write(i), arguments.slice(i + 1));
     }
     return true;
   }

@@ -36,10 +36,10 @@ final class Strings {
     }
   }
 
-  /// Stores a string with a new deadline. Those are two events, and so two effects.
+  /// Stores a string with a new deadline. That is one change, but two events.
   static void setExpiring(Entry entry, Slice value, long deadline, Cause cause) {
     entry.setString(value, deadline, cause);
-    entry.setDeadline(deadline, Cause.EXPIRE);
+    entry.note(Cause.EXPIRE);
   }
 
   static boolean deleteIfPresent(Entry entry) {
