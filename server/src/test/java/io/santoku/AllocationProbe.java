@@ -7,7 +7,7 @@ import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.lang.management.ManagementFactory;
 
-/// Prints, for GET, SET and HSET at two pipeline depths, the heap bytes that the event loop
+/// Prints, for the hottest commands at two pipeline depths, the heap bytes that the event loop
 /// allocates per request once it is warm. It needs a JVM of its own, because checked memory
 /// allocates.
 final class AllocationProbe {
@@ -22,12 +22,14 @@ final class AllocationProbe {
   public static void main(String[] settings) {
     try (var server = ServerUnderTest.start(settings)) {
       RespClient client = server.connect();
+      client.call("CONFIG", "SET", "hll-sparse-max-bytes", 0);
       for (int depth : new int[] {100, 1}) {
         System.out.println(
             "SET " + depth + " " + measure(client, depth, "SET", "key", "x".repeat(50)));
         System.out.println("GET " + depth + " " + measure(client, depth, "GET", "key"));
         System.out.println(
             "HSET " + depth + " " + measure(client, depth, "HSET", "hash", "f", LONG_VALUE));
+        System.out.println("PFADD " + depth + " " + measure(client, depth, "PFADD", "dense", "x"));
       }
     }
   }

@@ -13,12 +13,12 @@ class AllocationTest {
   private static final int MAX_BYTES_PER_PIPELINE = 400;
 
   @Test
-  void getSetAndHsetAllocateNothingPerRequest(@TempDir Path directory) throws Exception {
+  void theHottestCommandsAllocateNothingPerRequest(@TempDir Path directory) throws Exception {
     try (var probe = new JavaProcess(directory, AllocationProbe.class, "event-loops 1")) {
       assertThat(probe.awaitExitStatus()).as("%s", probe.output()).isZero();
 
       assertThat(probe.output())
-          .hasSize(6)
+          .hasSize(8)
           .allSatisfy(line -> {
             String[] fields = line.split(" ", 3);
             assertThat(Integer.parseInt(fields[1]) * Double.parseDouble(fields[2]))
