@@ -17,7 +17,9 @@ import java.util.function.LongConsumer;
 public final class PackedItems implements ItemForm {
   public static final int HEADER_BYTES = 2;
 
-  private static final int MAX_BYTES = 64 << 10;
+  /// Room for the largest hash that the default settings keep packed, which takes 71 KiB.
+  private static final int MAX_BYTES = 128 << 10;
+
   private static final int MAX_COUNT = (1 << 14) - 1;
   private static final int HAS_HAD_TEXT = 1 << 14;
   private static final int HAS_HAD_NUMBERS = 1 << 15;

@@ -40,6 +40,14 @@ class HashTest {
   }
 
   @Test
+  void aHashAtBothOfItsPackingLimitsKeepsTheOrderOfInsertion() {
+    List<String> fields = IntStream.range(0, 512).mapToObj("%064d"::formatted).toList();
+    run("HSET", "h", fields.stream().map(field -> List.of(field, field)).toList());
+
+    assertThat(client.query("HKEYS", "h").texts()).isEqualTo(fields);
+  }
+
+  @Test
   void aRefusedCommandCreatesNoKey() {
     assertThat(
             client.pipeline(
