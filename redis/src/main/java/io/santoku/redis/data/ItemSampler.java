@@ -10,7 +10,6 @@ import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /// One request's random choice among the members or fields of a collection.
@@ -27,14 +26,14 @@ public final class ItemSampler {
 
   private final Call call;
   private final CollectionValue items;
-  private final BooleanSupplier moveAtRandom;
+  private final Runnable moveAtRandom;
   private final boolean repeats;
   private final long population;
   private final long size;
 
   /// Refuses a count whose reply could never be sent. A client that has an output limit is dropped
   /// on reaching it instead, as in Redis.
-  public ItemSampler(Call call, CollectionValue items, BooleanSupplier moveAtRandom, long count) {
+  public ItemSampler(Call call, CollectionValue items, Runnable moveAtRandom, long count) {
     this.call = call;
     this.items = items;
     this.moveAtRandom = moveAtRandom;
@@ -92,7 +91,7 @@ public final class ItemSampler {
         call.client().connection.closeAfterReplies();
         return;
       }
-      moveAtRandom.getAsBoolean();
+      moveAtRandom.run();
       bytesLeft -= writer.getAsLong();
     }
   }
@@ -100,9 +99,9 @@ public final class ItemSampler {
   /// The draws are bounded, as a hash whose fields have nearly all expired keeps giving the same.
   private void drawDistinct(SetValue drawn, LongSupplier writer) {
     for (long draws = 2 * size + SPARE_DRAWS; draws > 0 && drawn.size() < size; draws--) {
-      moveAtRandom.getAsBoolean();
+      moveAtRandom.run();
       if (drawn.add(items.name(), Cause.NONE)) {
-        writer.getAsLong();
+        var _ = writer.getAsLong();
       }
     }
   }
@@ -114,7 +113,7 @@ public final class ItemSampler {
     long toCome = population - drawn.size();
     for (boolean more = wanted > 0 && items.first(); more; more = wanted > 0 && items.next()) {
       if (!drawn.find(items.name()) && random.nextLong(toCome--) < wanted) {
-        writer.getAsLong();
+        var _ = writer.getAsLong();
         wanted--;
       }
     }
