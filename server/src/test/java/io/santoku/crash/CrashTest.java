@@ -54,6 +54,7 @@ class CrashTest {
               new Transactions("first"),
               new Transactions("second"),
               new HashWrites("hashes"),
+              new ListWrites("lists"),
               new SetWrites("sets"),
               new StringWrites("strings"),
               new SortedSetWrites("sorted"),
