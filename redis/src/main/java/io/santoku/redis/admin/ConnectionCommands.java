@@ -15,6 +15,7 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -28,6 +29,7 @@ public final class ConnectionCommands {
               .command("PING [message]", "Returns PONG, or the message.")
               .arity(-1)
               .flags(FAST)
+              .traits(Trait.FOR_SUBSCRIBERS)
               .handledBy(ConnectionCommands::ping),
           CONNECTION
               .command("ECHO message", "Returns the message.")
@@ -50,10 +52,12 @@ public final class ConnectionCommands {
           open("RESET", "Makes the connection as good as new.")
               .arity(1)
               .immediate()
+              .traits(Trait.FOR_SUBSCRIBERS)
               .handledBy(ConnectionCommands::reset),
           open("QUIT", "Closes the connection.")
               .arity(-1)
               .immediate()
+              .traits(Trait.FOR_SUBSCRIBERS)
               .handledBy(ConnectionCommands::quit));
 
   private ConnectionCommands() {}

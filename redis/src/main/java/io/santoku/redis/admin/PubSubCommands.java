@@ -16,6 +16,7 @@ import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.Group;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -47,6 +48,7 @@ final class PubSubCommands {
               TopicKind.SHARD_CHANNEL),
           command("PUBLISH channel message", 3, "Sends a message to a channel's listeners.")
               .flags(FAST)
+              .traits(Trait.SOMETIMES_LONG, Trait.REPLICATED)
               .handledBy(PubSubCommands::publish),
           command(
                   "SPUBLISH shardchannel message",
@@ -54,6 +56,7 @@ final class PubSubCommands {
                   "Sends a message to a shard channel's listeners.")
               .flags(FAST)
               .key(1, KeyUse.NOT_KEY)
+              .traits(Trait.SOMETIMES_LONG, Trait.REPLICATED)
               .handledBy(PubSubCommands::publishToShard),
           CommandTable.container(Group.PUBSUB, "PUBSUB", "Holds the commands about channels."),
           CommandTable.help(Group.PUBSUB, "PUBSUB"),
@@ -88,6 +91,7 @@ final class PubSubCommands {
   private static Command subscribe(String usage, String summary, TopicKind kind) {
     return routed(command(usage, -2, summary), kind)
         .flags(DENYOOM, NOSCRIPT)
+        .traits(Trait.FOR_SUBSCRIBERS)
         .handledBy((call, arguments, _) -> subscribe(call, arguments, kind));
   }
 
@@ -111,6 +115,7 @@ final class PubSubCommands {
   private static Command unsubscribe(String usage, String summary, TopicKind kind) {
     return routed(command(usage, -1, summary), kind)
         .flags(NOSCRIPT)
+        .traits(Trait.FOR_SUBSCRIBERS)
         .handledBy((call, arguments, _) ->
             call.client()
                 .changeSubscriptions(subscriber -> unsubscribe(subscriber, arguments, kind)));

@@ -19,6 +19,7 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Host;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -52,6 +53,7 @@ public final class ServerCommands {
               .command("DEBUG subcommand", "Is refused to every client.")
               .arity(-2)
               .flags(ADMIN, NOSCRIPT, LOADING, STALE)
+              .traits(Trait.FORBIDDEN)
               .handledBy((_, _, _) -> {
                 throw new AssertionError("DEBUG is never admitted");
               }),

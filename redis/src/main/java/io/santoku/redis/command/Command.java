@@ -25,6 +25,7 @@ public final class Command {
   private final int arity;
   private final EnumSet<Flag> flags = EnumSet.noneOf(Flag.class);
   private final EnumSet<Category> categories = EnumSet.noneOf(Category.class);
+  private final Set<Trait> traits;
   private final List<KeyRange> keyRanges;
   private final KeyRange[] keys;
   private final int firstKey;
@@ -45,6 +46,7 @@ public final class Command {
     this.summary = declared.summary;
     this.group = declared.group;
     this.arity = declared.arity;
+    this.traits = Set.copyOf(declared.traits);
     this.keyRanges = List.copyOf(declared.keys);
     this.keys =
         keyRanges.stream().filter(range -> range.use() != KeyUse.NOT_KEY).toArray(KeyRange[]::new);
@@ -95,6 +97,10 @@ public final class Command {
 
   public boolean has(Flag flag) {
     return flags.contains(flag);
+  }
+
+  boolean is(Trait trait) {
+    return traits.contains(trait);
   }
 
   public boolean writes() {

@@ -17,6 +17,7 @@ public final class CommandBuilder {
   final String usage;
   final String summary;
   final Set<Flag> flags = EnumSet.noneOf(Flag.class);
+  final Set<Trait> traits = EnumSet.noneOf(Trait.class);
   final Set<Category> categories = EnumSet.noneOf(Category.class);
   final List<KeyRange> keys = new ArrayList<>();
   int arity;
@@ -40,6 +41,11 @@ public final class CommandBuilder {
 
   public CommandBuilder flags(Flag... added) {
     flags.addAll(List.of(added));
+    return this;
+  }
+
+  public CommandBuilder traits(Trait... added) {
+    traits.addAll(List.of(added));
     return this;
   }
 

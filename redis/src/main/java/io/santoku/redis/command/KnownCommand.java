@@ -1,7 +1,5 @@
 package io.santoku.redis.command;
 
-import java.util.Set;
-
 /// A command as a [CommandTable] holds it, with what is asked about it on every request.
 ///
 /// @param id its place among the table's commands, from zero
@@ -18,34 +16,14 @@ public record KnownCommand(
     boolean isForSubscribers,
     boolean isForbidden) {
 
-  /// Redis calls them fast, but they may copy a value, trim a stream or reach many clients.
-  private static final Set<String> FAST_BUT_UNBOUNDED =
-      Set.of("append", "xadd", "publish", "spublish");
-
-  private static final Set<String> REPLICATED_WITHOUT_WRITING =
-      Set.of("publish", "spublish", "pfcount");
-
-  private static final Set<String> FOR_SUBSCRIBERS =
-      Set.of(
-          "subscribe",
-          "psubscribe",
-          "ssubscribe",
-          "unsubscribe",
-          "punsubscribe",
-          "sunsubscribe",
-          "ping",
-          "quit",
-          "reset");
-
   static KnownCommand of(Command command, int id) {
-    String name = command.name();
-    boolean isFast = command.has(Flag.FAST) || name.equals("set");
+    boolean isFast = command.has(Flag.FAST) && !command.has(Flag.BLOCKING);
     return new KnownCommand(
         command,
         id,
-        isFast && !command.has(Flag.BLOCKING) && !FAST_BUT_UNBOUNDED.contains(name),
-        command.writes() || REPLICATED_WITHOUT_WRITING.contains(name),
-        FOR_SUBSCRIBERS.contains(name),
-        name.equals("debug"));
+        (isFast && !command.is(Trait.SOMETIMES_LONG)) || command.is(Trait.BRIEF),
+        command.writes() || command.is(Trait.REPLICATED),
+        command.is(Trait.FOR_SUBSCRIBERS),
+        command.is(Trait.FORBIDDEN));
   }
 }

@@ -17,6 +17,7 @@ import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class HyperLogLogCommands implements AutoCloseable {
               .arity(-2)
               .flags(READONLY)
               .keys(1, -1, 1, KeyUse.READ_AND_REFRESH)
+              .traits(Trait.REPLICATED)
               .handledBy(
                   (call, arguments, reply) -> reply.integer(local(call).count(call, arguments))),
           HYPERLOGLOG

@@ -12,6 +12,7 @@ import io.santoku.engine.stream.StreamId;
 import io.santoku.engine.stream.StreamValue;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -29,6 +30,7 @@ final class AddCommands {
               .arity(-5)
               .flags(WRITE, DENYOOM, FAST)
               .key(1, KeyUse.UPDATE)
+              .traits(Trait.SOMETIMES_LONG)
               .handledBy(handler(AddCommands::add)),
           STREAM
               .command(

@@ -14,6 +14,7 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.data.Expiry;
 import io.santoku.redis.data.ExpiryCommands;
 import io.santoku.redis.protocol.ErrorReply;
@@ -43,6 +44,7 @@ public final class StringCommands {
               .flags(WRITE, DENYOOM)
               .key(1, KeyUse.READ_AND_UPDATE)
               .keyUseFrom(StringCommands::keyUseOfSet)
+              .traits(Trait.BRIEF)
               .handledBy(StringCommands::set),
           STRING
               .command("SETNX key value", "Stores a string if the key does not exist.")

@@ -13,6 +13,7 @@ import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -34,6 +35,7 @@ public final class SubstringCommands {
               .arity(3)
               .flags(WRITE, DENYOOM, FAST)
               .key(1, KeyUse.EXTEND)
+              .traits(Trait.SOMETIMES_LONG)
               .handledBy(SubstringCommands::append),
           STRING
               .command("GETRANGE key start end", "Returns part of a string.")
