@@ -14,7 +14,7 @@ final class AllocationProbe {
   private static final int ROUNDS = 12;
   private static final int PIPELINES_PER_ROUND = 1000;
 
-  /// Makes a hash paged.
+  /// Makes a hash or a sorted set paged.
   private static final String LONG_VALUE = "x".repeat(100);
 
   private AllocationProbe() {}
@@ -30,6 +30,8 @@ final class AllocationProbe {
         System.out.println(
             "HSET " + depth + " " + measure(client, depth, "HSET", "hash", "f", LONG_VALUE));
         System.out.println("PFADD " + depth + " " + measure(client, depth, "PFADD", "dense", "x"));
+        Object[] rescoring = {"ZADD", "scores", 1, LONG_VALUE, 2, LONG_VALUE};
+        System.out.println("ZADD " + depth + " " + measure(client, depth, rescoring));
       }
     }
   }

@@ -6,14 +6,11 @@ import io.santoku.wire.RespClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /// Commands on one sorted set at a time, and the pops.
 final class SortedSetFamily implements CommandFamily {
   static final String KIND = "sortedset";
-
-  private static final int MAX_SCAN_STEPS = 100_000;
 
   @Override
   public int weight() {
@@ -40,7 +37,7 @@ final class SortedSetFamily implements CommandFamily {
   public boolean tolerates(Command command, Resp expected, Resp actual) {
     return switch (command.name()) {
       case "ZRANDMEMBER" -> shapeOf(expected).equals(shapeOf(actual));
-      case "ZSCAN" -> isScanStep(expected) && isScanStep(actual);
+      case "ZSCAN" -> Unordered.isScanStep(expected) && Unordered.isScanStep(actual);
       // Redis keeps a score of -0 in a large set, and not in a small one.
       default ->
           command.name().matches("B?Z.*") && unsignedZeros(expected).equals(unsignedZeros(actual));
@@ -51,25 +48,9 @@ final class SortedSetFamily implements CommandFamily {
   /// of the set.
   @Override
   public Resp followUp(Command command, Resp reply, RespClient client) {
-    if (!command.name().equals("ZSCAN") || !isScanStep(reply) || !command.word(2).equals("0")) {
-      return reply;
-    }
-    var words = new ArrayList<>(command.words());
-    var scores = new TreeMap<String, Double>();
-    Resp step = reply;
-    for (int steps = 0; isScanStep(step) && steps < MAX_SCAN_STEPS; steps++) {
-      List<String> found = step.get(1).texts();
-      for (int i = 0; i < found.size(); i += 2) {
-        scores.put(
-            found.get(i), Double.parseDouble(found.get(i + 1).replace("inf", "Infinity")) + 0.0);
-      }
-      if (step.get(0).text().equals("0")) {
-        return Resp.bulk(scores.toString());
-      }
-      words.set(2, step.get(0).text());
-      step = client.query(words.toArray());
-    }
-    return Resp.error("The scan did not end: " + step);
+    return command.name().equals("ZSCAN")
+        ? Unordered.finishScan(command, reply, client, 2, SortedSetFamily::withPlainScores)
+        : reply;
   }
 
   static String member(Dice dice) {
@@ -150,9 +131,7 @@ final class SortedSetFamily implements CommandFamily {
               "ZRANDMEMBER",
               key,
               dice.several(0, 1, () -> List.of(sampleSize(dice), dice.keywords(1, "WITHSCORES"))));
-      case 22 ->
-          Command.of(
-              "ZSCAN", key, dice.oneIn(8) ? "x" : "0", dice.several(0, 2, () -> scanOption(dice)));
+      case 22 -> Unordered.scan(dice, "ZSCAN", key);
       default -> Command.of("ZADD", key, pairs(dice, 6));
     };
   }
@@ -249,16 +228,13 @@ final class SortedSetFamily implements CommandFamily {
         : Integer.toString(dice.between(-9, 20));
   }
 
-  private static List<String> scanOption(Dice dice) {
-    return switch (dice.between(0, 6)) {
-      case 0 -> List.of(dice.oneOf("NOVALUES", "TYPE"));
-      case 1, 2, 3 -> List.of(dice.keyword("MATCH"), dice.oneOf("*", "a*", "?", "*1*"));
-      default -> List.of(dice.keyword("COUNT"), dice.oneOf("1", "3", "1000", "0", "x"));
-    };
-  }
-
-  private static boolean isScanStep(Resp reply) {
-    return reply.type() == '*' && reply.elements().size() == 2 && reply.get(1).type() == '*';
+  private static List<Resp> withPlainScores(List<Resp> scanned) {
+    var plain = new ArrayList<>(scanned);
+    for (int i = 1; i < plain.size(); i += 2) {
+      double score = Double.parseDouble(plain.get(i).text().replace("inf", "Infinity"));
+      plain.set(i, Resp.bulk(Double.toString(score + 0.0)));
+    }
+    return plain;
   }
 
   private static List<String> shapeOf(Resp reply) {

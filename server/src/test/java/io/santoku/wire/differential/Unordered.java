@@ -5,6 +5,7 @@ import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /// Ways to compare replies that list a collection's items in each server's own order, or at random.
@@ -45,6 +46,16 @@ final class Unordered {
 
   /// Runs a scan of one key from the start to its end, and returns the distinct items, sorted.
   static Resp finishScan(Command scan, Resp firstStep, RespClient client, int width) {
+    return finishScan(scan, firstStep, client, width, UnaryOperator.identity());
+  }
+
+  /// As the other, for elements that must first be put into a common form.
+  static Resp finishScan(
+      Command scan,
+      Resp firstStep,
+      RespClient client,
+      int width,
+      UnaryOperator<List<Resp>> normalize) {
     if (!isScanStep(firstStep) || !scan.word(2).equals("0")) {
       return firstStep;
     }
@@ -60,7 +71,10 @@ final class Unordered {
       found.addAll(step.get(1).elements());
     }
     return Resp.array(
-        sortedItems(Resp.array(found), width).stream().distinct().map(Resp::bulk).toList());
+        sortedItems(Resp.array(normalize.apply(found)), width).stream()
+            .distinct()
+            .map(Resp::bulk)
+            .toList());
   }
 
   private static List<String> scanOption(Dice dice) {
