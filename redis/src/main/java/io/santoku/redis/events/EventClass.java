@@ -35,7 +35,8 @@ public enum EventClass {
   /// Null if a letter is unknown.
   public static @Nullable Set<EventClass> parse(String letters) {
     Set<EventClass> classes = EnumSet.noneOf(EventClass.class);
-    for (char letter : letters.toCharArray()) {
+    for (int i = 0; i < letters.length(); i++) {
+      char letter = letters.charAt(i);
       List<EventClass> named =
           Arrays.stream(values())
               .filter(each -> each.letter == letter || (letter == ALL_CHANGES && each.isChange()))
