@@ -193,7 +193,7 @@ public record Payload(String form, String body, int version, Command read, List<
   private static String littleEndian(long number, int length) {
     var bytes = new StringBuilder();
     for (int i = 0; i < length; i++) {
-      bytes.append((char) (number >>> (Byte.SIZE * i) & 0xFF));
+      bytes.append((char) ((number >>> (Byte.SIZE * i)) & 0xFF));
     }
     return bytes.toString();
   }

@@ -20,7 +20,7 @@ public final class Crc64 {
       long word = crc ^ Memory.getLong(at);
       crc = 0;
       for (int i = 0; i < Long.BYTES; i++) {
-        crc ^= TABLE[256 * (Long.BYTES - 1 - i) + ((int) (word >>> 8 * i) & 0xFF)];
+        crc ^= TABLE[256 * (Long.BYTES - 1 - i) + ((int) (word >>> (8 * i)) & 0xFF)];
       }
     }
     for (; at < end; at++) {

@@ -41,7 +41,7 @@ final class Listpack implements Elements {
   }
 
   static int linkByte(long size, int linkBytes, int index) {
-    int bits = (int) (size >>> LINK_BITS * (linkBytes - 1 - index)) & LINK_MASK;
+    int bits = (int) (size >>> (LINK_BITS * (linkBytes - 1 - index))) & LINK_MASK;
     return index == 0 ? bits : bits | 0x80;
   }
 
@@ -94,8 +94,8 @@ final class Listpack implements Elements {
       return form;
     }
     if (form >= INTEGER_13 && form < STRING_12) {
-      int unusedBits = Integer.SIZE - 13;
-      return (form << Byte.SIZE | input.unsignedByte()) << unusedBits >> unusedBits;
+      int unusedBits = Long.SIZE - 13;
+      return ((long) form << Byte.SIZE | input.unsignedByte()) << unusedBits >> unusedBits;
     }
     return input.signed(
         switch (form) {

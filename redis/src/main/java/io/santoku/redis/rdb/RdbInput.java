@@ -15,6 +15,8 @@ public final class RdbInput extends ByteReader {
   private long maxExpandedBytes;
   private long expandedBytes;
 
+  /// Starts on other bytes.
+  ///
   /// @param maxExpandedBytes how much may come of all that is compressed, before reading throws
   ///   [MemoryExhaustedException]
   public RdbInput open(long address, long length, long maxExpandedBytes) {

@@ -76,7 +76,7 @@ public final class RdbOutput implements AutoCloseable {
   void littleEndian(long number, int bytes) {
     long at = buffer.extend(bytes);
     for (int i = 0; i < bytes; i++) {
-      Memory.putByte(at + i, (int) (number >>> Byte.SIZE * i));
+      Memory.putByte(at + i, (int) (number >>> (Byte.SIZE * i)));
     }
   }
 

@@ -66,7 +66,7 @@ final class Ziplist implements Elements {
 
   private long integer(int form) {
     if (form >= ZERO && form <= TWELVE) {
-      return form - ZERO;
+      return (long) form - ZERO;
     }
     return input.signed(
         switch (form) {

@@ -1,5 +1,6 @@
 package io.santoku.wire.behaviour;
 
+import static io.santoku.wire.Payload.hex;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.RespClient;
@@ -58,7 +59,7 @@ class BitmapTest {
     "ONE, 68FF"
   })
   void operationsFollowTheirTruthTables(String operation, String expectedHex) {
-    client.call("MSET", "a", "\u000f\u00ff", "b", "\u0033", "c", "\u0055");
+    client.call("MSET", "a", hex("0f ff"), "b", hex("33"), "c", hex("55"));
 
     assertThat(client.query("BITOP", operation, "a", "a", "b", "c").asLong()).isEqualTo(2);
     assertThat(client.query("BITFIELD_RO", "a", "GET", "u16", 0).get(0).asLong())
