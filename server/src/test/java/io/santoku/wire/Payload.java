@@ -124,7 +124,7 @@ public record Payload(String form, String body, int version, Command read, List<
     for (int i = 0; i < covered.length(); i++) {
       crc ^= covered.charAt(i);
       for (int bit = 0; bit < Byte.SIZE; bit++) {
-        crc = (crc & 1) == 0 ? crc >>> 1 : (crc >>> 1) ^ CRC_POLYNOMIAL;
+        crc = (crc >>> 1) ^ ((crc & 1) == 0 ? 0 : CRC_POLYNOMIAL);
       }
     }
     return covered + littleEndian(crc, Long.BYTES);
