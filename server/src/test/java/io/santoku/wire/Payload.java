@@ -20,6 +20,11 @@ public record Payload(String form, String body, int version, Command read, List<
   private static final Command HASH = Command.of("HGETALL");
   private static final Command SCORES = Command.of("ZRANGE", 0, -1, "WITHSCORES");
   private static final Command DEADLINES = Command.of("HPEXPIRETIME", "FIELDS", 2, "a", "b");
+  private static final Command LENGTH = Command.of("XLEN");
+
+  private static final String COUNTERS = "05 01 05 02 03";
+  private static final String TIME = "e8 03 00 00 00 00 00 00";
+  private static final String NO_PRODUCERS = "40 64 40 64 00 00 00";
 
   /// One for each form that Redis reads, down to those that only Redis 2 wrote.
   public static final List<Payload> OF_REDIS =
@@ -106,7 +111,12 @@ public record Payload(String form, String body, int version, Command read, List<
                       "81 61", "80", "f4" + toHex(littleEndian(DEADLINE, 8)), "81 62", "80", "00"),
               DEADLINES,
               DEADLINE,
-              -1));
+              -1),
+          stream("stream", 15, "", "", "", ""),
+          stream("stream with counters", 19, COUNTERS, "01", "", ""),
+          stream("stream with active times", 21, COUNTERS, "01", TIME, ""),
+          stream("stream with producers", 26, COUNTERS, "01", TIME, NO_PRODUCERS),
+          stream("stream with released entries", 27, COUNTERS, "01", TIME, "00" + NO_PRODUCERS));
 
   /// The one form that Valkey has and Redis lacks.
   public static final Payload OF_VALKEY =
@@ -155,6 +165,27 @@ public record Payload(String form, String body, int version, Command read, List<
 
   private static Payload of(String form, int type, String value, Command read, Object... contents) {
     return new Payload(form, (char) type + value, 12, read, Command.of(contents).words());
+  }
+
+  /// Three entries, of which the second is deleted, and the first pending for a group's consumer.
+  /// The arguments are in hex, and are what later forms add.
+  private static Payload stream(
+      String form, int type, String counters, String entriesRead, String activeTime, String end) {
+    String id = "00 00 00 00 00 00 00 05 00 00 00 00 00 00 00 01";
+    String node =
+        listpack(
+            "02,01,01,81 61,00, 02,00,00,07,04, 03,00,01,08,04, 00,01,00,01,81 62,09,06"
+                .split(","));
+    return of(
+        form,
+        type,
+        hex("01 10" + id)
+            + node
+            + hex("02 06 01" + counters)
+            + hex("01 01 67 05 01" + entriesRead + "01" + id + TIME + "01")
+            + hex("01 01 63" + TIME + activeTime + "01" + id + end),
+        LENGTH,
+        2);
   }
 
   /// Of up to 63 bytes.

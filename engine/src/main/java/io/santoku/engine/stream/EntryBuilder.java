@@ -29,6 +29,7 @@ public final class EntryBuilder implements AutoCloseable {
   private final GrowableBuffer names;
   private final VarintReader reader = new VarintReader();
   private final Slice view = new Slice();
+  private boolean mayShareNames;
 
   public EntryBuilder(Allocator allocator) {
     this.entry = new GrowableBuffer(allocator);
@@ -40,12 +41,14 @@ public final class EntryBuilder implements AutoCloseable {
     clear();
     append(entry, fields);
     append(names, fields);
+    mayShareNames = true;
     return this;
   }
 
   public EntryBuilder name(Slice name) {
     append(entry, name);
-    if (names.length() <= MAX_SHARED_BYTES) {
+    mayShareNames = mayShareNames && name.length() <= MAX_SHARED_BYTES - names.length();
+    if (mayShareNames) {
       append(names, name);
     }
     return this;
@@ -68,7 +71,7 @@ public final class EntryBuilder implements AutoCloseable {
   }
 
   boolean mayShareNames() {
-    return names.length() <= MAX_SHARED_BYTES;
+    return mayShareNames;
   }
 
   /// The view, like that of [#bytes], is good until the next call of either.

@@ -83,9 +83,10 @@ public final class Removals {
       long run = Math.min(unneededFrom(kept), Math.min(end - kept, maxCount) - removed);
       if (run == 0) {
         kept++;
+      } else {
+        stream.remove(kept, run, Cause.XTRIM);
+        removed += run;
       }
-      stream.remove(kept, run, Cause.XTRIM);
-      removed += run;
     }
     return removed;
   }

@@ -107,15 +107,17 @@ public final class StreamValue implements AutoCloseable {
     return EntryKeys.read(items, found);
   }
 
-  /// Adds an entry, whose ID must be after the [#lastId], and clears the builder.
-  public void append(StreamId id, EntryBuilder entry, Cause cause) {
+  /// Adds an entry, whose ID must be after the [#lastId], and clears the builder. Returns whether
+  /// it has the shared names, which then take no room.
+  public boolean append(StreamId id, EntryBuilder entry, Cause cause) {
     if (!lastId.isBefore(id)) {
       throw new IllegalArgumentException(id + " is not after " + lastId);
     }
     if (!exists()) {
       saveCounters(cause);
     }
-    if (entry.mayShareNames() && shareNames(entry, cause)) {
+    boolean sharesNames = entry.mayShareNames() && shareNames(entry, cause);
+    if (sharesNames) {
       entry.dropNames();
     }
     items.put(EntryKeys.number(id), EntryKeys.name(id, sections), entry.bytes(), cause);
@@ -124,6 +126,7 @@ public final class StreamValue implements AutoCloseable {
     if (length++ == 0) {
       firstId.set(id);
     }
+    return sharesNames;
   }
 
   /// No entry may be after `last`. It creates the stream if need be.
@@ -156,9 +159,6 @@ public final class StreamValue implements AutoCloseable {
   }
 
   void remove(long index, long count, Cause cause) {
-    if (count == 0) {
-      return;
-    }
     // The counters first, so that whatever fails, no ID is given out twice.
     removed += count;
     saveCounters(cause);

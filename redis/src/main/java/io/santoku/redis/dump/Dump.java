@@ -3,6 +3,7 @@ package io.santoku.redis.dump;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.GENERIC;
 
+import io.santoku.engine.memory.Allocator;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
@@ -25,8 +26,9 @@ final class Dump implements AutoCloseable {
   private final RdbOutput output;
 
   private Dump(Call call) {
-    writer = new ValueWriter(call.transaction());
-    output = new RdbOutput(call.server().engine().allocator());
+    Allocator allocator = call.server().engine().allocator();
+    writer = new ValueWriter(call.transaction(), allocator);
+    output = new RdbOutput(allocator);
   }
 
   private void run(Call call, Reply reply) {
@@ -43,6 +45,7 @@ final class Dump implements AutoCloseable {
 
   @Override
   public void close() {
+    writer.close();
     output.close();
   }
 }

@@ -4,6 +4,7 @@ import io.santoku.engine.Entry;
 import io.santoku.engine.effect.MalformedDataException;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.stream.StreamId;
 import io.santoku.redis.text.Doubles;
 
 /// Reads RDB's [lengths, strings and scores][Prefixes] from untrusted bytes. What makes no sense
@@ -64,6 +65,10 @@ public final class RdbInput extends ByteReader {
   /// A time in Unix milliseconds.
   public long millis() {
     return signed(Long.BYTES);
+  }
+
+  StreamId streamId(StreamId id) {
+    return id.readFrom(skip(StreamId.BYTES));
   }
 
   /// It may be NaN.

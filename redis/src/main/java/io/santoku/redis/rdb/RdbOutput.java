@@ -4,6 +4,7 @@ import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.stream.StreamId;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.text.DoublePrinter;
 
@@ -53,13 +54,21 @@ public final class RdbOutput implements AutoCloseable {
   public void string(Slice bytes) {
     if (!tryInteger(bytes) && !tryCompressed(bytes)) {
       length(bytes.length());
-      buffer.append(bytes.address(), bytes.length());
+      raw(bytes);
     }
   }
 
   /// A time in Unix milliseconds.
   public void millis(long millis) {
     littleEndian(millis, Long.BYTES);
+  }
+
+  void raw(Slice bytes) {
+    buffer.append(bytes.address(), bytes.length());
+  }
+
+  void streamId(StreamId id) {
+    id.writeTo(buffer.extend(StreamId.BYTES));
   }
 
   void textScore(double score) {

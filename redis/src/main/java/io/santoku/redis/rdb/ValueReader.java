@@ -28,6 +28,7 @@ public final class ValueReader implements AutoCloseable {
   private final SetValue set;
   private final SortedSetValue sortedSet;
   private final HashValue hash;
+  private final StreamReader stream;
 
   private final CountedStrings counted = new CountedStrings();
   private final Intset intset = new Intset();
@@ -47,6 +48,7 @@ public final class ValueReader implements AutoCloseable {
     set = new SetValue(transaction);
     sortedSet = new SortedSetValue(transaction);
     hash = new HashValue(transaction);
+    stream = new StreamReader(transaction, allocator);
     container = new StringSlot(allocator);
     name = new StringSlot(allocator);
     value = new StringSlot(allocator);
@@ -80,8 +82,10 @@ public final class ValueReader implements AutoCloseable {
       }
       case HASH_DEADLINES_LISTPACK_PRERELEASE -> readHashWithDeadlines(listpack(input));
       case HASH_DEADLINES_VALKEY -> readValkeyHash(input);
-      case STREAM, STREAM_2, STREAM_3, STREAM_4, STREAM_5 ->
-          throw new UnsupportedValueException("streams are not supported");
+      case STREAM, STREAM_2, STREAM_3, STREAM_4, STREAM_5 -> {
+        collection = stream.draft();
+        stream.read(type, input);
+      }
       case MODULE, MODULE_PRERELEASE -> throw UnsupportedValueException.ofModule(input.length());
       case MODULE_METADATA ->
           throw new UnsupportedValueException("a module's metadata is not supported");
@@ -115,6 +119,7 @@ public final class ValueReader implements AutoCloseable {
 
   @Override
   public void close() {
+    stream.close();
     container.close();
     name.close();
     value.close();

@@ -9,21 +9,24 @@ import io.santoku.engine.ListValue;
 import io.santoku.engine.SetValue;
 import io.santoku.engine.SortedSetValue;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.Allocator;
 import org.jspecify.annotations.Nullable;
 
 /// Writes values in the oldest forms that lose nothing, which the most servers can read. Valkey
 /// reads all but that of a hash with deadlines, for which it and Redis have no form in common.
-public final class ValueWriter {
+public final class ValueWriter implements AutoCloseable {
   private final ListValue list;
   private final SetValue set;
   private final SortedSetValue sortedSet;
   private final HashValue hash;
+  private final StreamWriter stream;
 
-  public ValueWriter(Transaction transaction) {
+  public ValueWriter(Transaction transaction, Allocator allocator) {
     list = new ListValue(transaction);
     set = new SetValue(transaction);
     sortedSet = new SortedSetValue(transaction);
     hash = new HashValue(transaction);
+    stream = new StreamWriter(transaction, allocator);
   }
 
   /// The form for a key's value, or null if it has none, as when all its fields have expired.
@@ -50,8 +53,14 @@ public final class ValueWriter {
       case SORTED_SET -> writeSortedSet(sortedSet.open(entry), output);
       case HASH -> writeHash(hash.open(entry), output);
       case HASH_DEADLINES -> writeHashWithDeadlines(hash.open(entry), output);
+      case STREAM_3 -> stream.write(entry, output);
       default -> throw new IllegalArgumentException("cannot write a " + type);
     }
+  }
+
+  @Override
+  public void close() {
+    stream.close();
   }
 
   private static @Nullable RdbType typeOf(HashValue hash) {

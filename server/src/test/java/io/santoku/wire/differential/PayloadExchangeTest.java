@@ -1,6 +1,7 @@
 package io.santoku.wire.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.santoku.wire.Command;
 import io.santoku.wire.Payload;
@@ -144,6 +145,83 @@ class PayloadExchangeTest {
         transfer(santoku, peer, reads);
       }
     }
+  }
+
+  @Test
+  void streams() {
+    for (List<String> texts : collections()) {
+      peer.call("DEL", "k");
+      peer.pipeline(
+          IntStream.range(0, texts.size()).mapToObj(i -> addEntry(i, texts).words()).toList());
+      peer.pipeline(dice.several(0, 30, () -> changeStream(texts).words()));
+      exchangeStream();
+    }
+  }
+
+  @Test
+  void streamsWithNoEntriesOrWithExtremeOnes() {
+    peer.call("XGROUP", "CREATE", "k", "g", "$", "MKSTREAM");
+    exchangeStream();
+    peer.call("XADD", "k", "0-18446744073709551615", "f", "v");
+    peer.call("XADD", "k", "9223372036854775809-0", "f", "v");
+    run(peer, Command.of("XADD", "k", "*", dice.several(70_000, 70_000, this::number)));
+    for (int length : List.of(63, 64, 125, 126, 4_095, 4_096, 16_377, 16_378, 2_097_146)) {
+      peer.call("XADD", "k", "*", "f", "v".repeat(length));
+    }
+    exchangeStream();
+  }
+
+  @Test
+  void whatOnlyRedisKeepsInAStreamLosesNoEntry() {
+    assumeThat(isValkey()).isFalse();
+    String id = peer.query("XADD", "k", "IDMP", "producer", "message", "*", "f", "v").text();
+    peer.call("XGROUP", "CREATE", "k", "g", 0);
+    peer.call("XREADGROUP", "GROUP", "g", "ann", "STREAMS", "k", ">");
+    assertThat(peer.query("XNACK", "k", "g", "FAIL", "IDS", 1, id).asLong()).isOne();
+
+    transfer(
+        peer,
+        santoku,
+        Command.of("XRANGE", "k", "-", "+"),
+        Command.of("XAUTOCLAIM", "k", "g", "bob", 3_600_000, 0),
+        Command.of("XPENDING", "k", "g"));
+  }
+
+  private Command addEntry(int index, List<String> texts) {
+    String text = texts.get(index);
+    return Command.of(
+        "XADD",
+        "k",
+        (1 + index / 7) + "-*",
+        dice.oneIn(5) ? List.of(text, "v") : List.of("f", text, texts.getFirst(), index));
+  }
+
+  private Command changeStream(List<String> texts) {
+    String group = dice.oneOf("g", texts.getFirst());
+    List<String> consumer = List.of(group, dice.from(texts));
+    String id = dice.between(1, 1 + texts.size() / 7) + "-" + dice.between(0, 6);
+    return switch (dice.between(0, 7)) {
+      case 0, 1 -> Command.of("XGROUP", "CREATE", "k", group, dice.oneOf("0", "0", id));
+      case 2 -> Command.of("XDEL", "k", id);
+      case 3 -> Command.of("XTRIM", "k", "MAXLEN", texts.size() * 2 / 3);
+      case 4 -> Command.of("XCLAIM", "k", consumer, 0, id, "FORCE");
+      default ->
+          Command.of(
+              "XREADGROUP", "GROUP", consumer, "COUNT", 1 + texts.size() / 9, "STREAMS", "k", ">");
+    };
+  }
+
+  /// The peer must get back from Santoku all that it had.
+  private void exchangeStream() {
+    List<Resp> original = describeStream();
+    transfer(peer, santoku, Command.of("XRANGE", "k", "-", "+"), Command.of("XPENDING", "k", "g"));
+    transfer(santoku, peer, Command.of("XREVRANGE", "k", "+", "-"));
+    assertThat(describeStream()).isEqualTo(original);
+  }
+
+  private List<Resp> describeStream() {
+    Resp description = peer.query("XINFO", "STREAM", "k", "FULL", "COUNT", 0);
+    return StreamFamily.withoutNodeCounts(description).elements();
   }
 
   private boolean isValkey() {

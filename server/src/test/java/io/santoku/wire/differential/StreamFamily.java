@@ -169,7 +169,7 @@ final class StreamFamily implements CommandFamily {
         dice.oneIn(2) ? List.of() : List.of("LIMIT", dice.between(-1, length)));
   }
 
-  private static Resp withoutNodeCounts(Resp reply) {
+  static Resp withoutNodeCounts(Resp reply) {
     var elements = new ArrayList<>(reply.elements());
     for (int i = 0; i + 1 < elements.size(); i += 2) {
       if (NODE_COUNTS.contains(String.valueOf(elements.get(i).payload()))) {
