@@ -57,6 +57,7 @@ class CrashTest {
               new ListWrites("lists"),
               new SetWrites("sets"),
               new StringWrites("strings"),
+              new StreamWrites("streams"),
               new SortedSetWrites("sorted"),
               new DatabaseWrites(2, 3))
           .map(Witness::new)

@@ -82,8 +82,14 @@ final class Witness {
     Resp replies = client.pipeline(commands.stream().map(Command::words).toList()).getLast();
     return replies.elements().stream()
         .filter(reply -> !reply.equals(Resp.OK))
-        .flatMap(reply -> reply.elements().isEmpty() ? Stream.of(reply) : reply.elements().stream())
+        .flatMap(Witness::leaves)
         .map(reply -> reply.isNull() ? Workload.NIL : reply.text())
         .toList();
+  }
+
+  private static Stream<Resp> leaves(Resp reply) {
+    return reply.elements().isEmpty()
+        ? Stream.of(reply)
+        : reply.elements().stream().flatMap(Witness::leaves);
   }
 }
