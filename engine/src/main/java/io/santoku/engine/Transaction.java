@@ -183,6 +183,14 @@ public final class Transaction implements AutoCloseable {
     state = State.DYNAMIC;
   }
 
+  /// As [#beginDynamic], and goes on to block until it holds these locks.
+  public void beginDynamic(LockSet first) {
+    beginDynamic();
+    for (int i = 0; i < first.size(); i++) {
+      lockOnDemand(first.get(i));
+    }
+  }
+
   /// Blocks until it holds every lock. Not for an event loop.
   public void beginExclusive() {
     beginDynamic();

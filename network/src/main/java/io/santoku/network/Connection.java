@@ -33,6 +33,7 @@ public final class Connection implements Parcel.Source {
   private final Worker worker;
   private final Channel channel;
   private final Endpoints endpoints;
+  private final Workspace workspace;
   private final Transaction transaction;
   private final Backlog backlog;
   private final Outbox outbox;
@@ -41,6 +42,7 @@ public final class Connection implements Parcel.Source {
   private final Runnable resume = this::resume;
   private @Nullable Session session;
   private @Nullable Waiter waiter;
+  private @Nullable Loan loan;
   private boolean parked;
   private boolean parkedForever;
   private boolean paused;
@@ -51,6 +53,7 @@ public final class Connection implements Parcel.Source {
   /// No further request will run.
   private volatile boolean finished;
 
+  private boolean closing;
   private boolean closed;
   private int batchesSinceFlush;
   private long waitingIntakeBytes;
@@ -62,8 +65,9 @@ public final class Connection implements Parcel.Source {
     this.worker = worker;
     this.channel = channel;
     this.endpoints = Endpoints.of(channel);
-    this.transaction = worker.transaction();
-    this.backlog = new Backlog(worker.allocator());
+    this.workspace = worker.workspace();
+    this.transaction = workspace.transaction();
+    this.backlog = new Backlog(workspace.allocator());
     this.outbox = new Outbox(this, worker.chunks());
     this.timers = new ClientTimers(System.nanoTime());
   }
@@ -144,22 +148,29 @@ public final class Connection implements Parcel.Source {
     return false;
   }
 
-  /// Commits the worker's transaction, and holds its reply until what it saw is safe.
+  /// Commits the serving thread's transaction, and holds its reply until what it saw is safe.
   public void commit() {
-    try {
-      outbox.dependOn(transaction.commit());
-    } finally {
-      worker.mailroom().committedAt(outbox.dependency());
-    }
+    servingWorkspace().commit(outbox);
   }
 
   /// A parcel that waits for all that this client has read or written, the running transaction
   /// included.
   @Override
   public Parcel newParcel(int length) {
-    return transaction.isRunning()
-        ? worker.mailroom().newUncommittedParcel(length)
-        : new Parcel(worker.allocator(), length, outbox.dependency());
+    return servingWorkspace().newParcel(length, outbox);
+  }
+
+  /// Parks the connection, for another thread to run the requests that it is being offered.
+  public Loan lend(long input, int length) {
+    var made = new Loan(this, workspace.allocator(), input, length);
+    park(false);
+    loan = made;
+    return made;
+  }
+
+  /// Whether a parcel waits. Any thread may ask.
+  public boolean hasParcels() {
+    return !inbox.isEmpty();
   }
 
   /// Call it before each request, so that its reply follows the parcels sent so far. If one is
@@ -174,9 +185,10 @@ public final class Connection implements Parcel.Source {
     return false;
   }
 
-  /// Writes the parcels that are ready. Not in the middle of a reply.
+  /// Writes the parcels that are ready, unless a loan or a transaction may be halfway through a
+  /// reply.
   public void deliverParcels() {
-    if (!inbox.isEmpty()) {
+    if (!inbox.isEmpty() && loan == null && !transaction.isRunning()) {
       inbox.deliver();
     }
   }
@@ -246,7 +258,7 @@ public final class Connection implements Parcel.Source {
   }
 
   void received(long address, int length) {
-    worker.counters().add(NetworkCounter.BYTES_RECEIVED, length);
+    workspace.counters().add(NetworkCounter.BYTES_RECEIVED, length);
     receivedBytes += length;
     timers.active();
     if (finished) {
@@ -284,7 +296,7 @@ public final class Connection implements Parcel.Source {
     transaction.reportMemory();
     deliverParcels();
     long sent = outbox.flush(channel, worker.safePosition());
-    worker.counters().add(NetworkCounter.BYTES_SENT, sent);
+    workspace.counters().add(NetworkCounter.BYTES_SENT, sent);
     sentBytes += sent;
     if (hasOverflowed()) {
       drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies passed the hard limit");
@@ -297,7 +309,7 @@ public final class Connection implements Parcel.Source {
 
   /// Returns false if a parcel is left, because it is uncommitted.
   boolean sendParcels() {
-    boolean deliveredAll = inbox.deliver();
+    boolean deliveredAll = loan != null || inbox.deliver();
     if (outbox.isSparse() && !hasOverflowed()) {
       flushIsOwed = true;
     } else {
@@ -347,6 +359,7 @@ public final class Connection implements Parcel.Source {
 
   void close() {
     finished = true;
+    closing = true;
     var _ = channel.close();
   }
 
@@ -358,23 +371,48 @@ public final class Connection implements Parcel.Source {
     backlog.close();
     inbox.close();
     outbox.discard();
-    if (session != null) {
+    if (session != null && loan == null) {
       session.close();
     }
+  }
+
+  /// Ends the loan. Any thread may call it.
+  void takeBack(Spool replies, int doneBytes) {
+    execute(() -> {
+      loan = null;
+      try (replies) {
+        if (!closed) {
+          outbox.write(replies.address(), replies.length());
+          backlog.consume(doneBytes);
+        } else if (session != null) {
+          session.close();
+        }
+      } catch (RuntimeException | Error cause) {
+        failed(cause);
+      }
+      resume();
+      if (hasParcels()) {
+        worker.mailroom().announce(this);
+      }
+    });
   }
 
   Inbox inbox() {
     return inbox;
   }
 
-  /// Any thread may ask.
-  boolean isFinished() {
+  /// Whether no further request will run. Any thread may ask.
+  public boolean isFinished() {
     return finished;
   }
 
   /// Any thread may ask.
   OutputLimit outputLimit() {
     return subscribed ? limits().subscriberOutput() : limits().output();
+  }
+
+  private Workspace servingWorkspace() {
+    return loan == null || loan.borrower == null ? workspace : loan.borrower;
   }
 
   private ClientLimits limits() {
@@ -413,7 +451,7 @@ public final class Connection implements Parcel.Source {
   }
 
   private void resume() {
-    if (closed) {
+    if (closed || loan != null) {
       return;
     }
     parked = false;
@@ -452,7 +490,8 @@ public final class Connection implements Parcel.Source {
 
   private boolean isDone() {
     return (finished || (inputEnded && (parkedForever || (!parked && !paused))))
-        && outbox.isEmpty();
+        && outbox.isEmpty()
+        && loan == null;
   }
 
   private void leaveQueue() {
@@ -463,8 +502,8 @@ public final class Connection implements Parcel.Source {
   }
 
   private void drop(NetworkCounter counter, @Nullable String reason) {
-    if (channel.isOpen()) {
-      worker.counters().increment(counter);
+    if (!closing && channel.isOpen()) {
+      workspace.counters().increment(counter);
       LOG.log(WARNING, "Dropping client " + endpoints.remote() + ": " + reason);
     }
     close();

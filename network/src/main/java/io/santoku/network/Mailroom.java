@@ -3,7 +3,6 @@ package io.santoku.network;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.netty.channel.EventLoop;
-import io.santoku.engine.memory.Allocator;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +15,7 @@ final class Mailroom {
   private static final int COMMIT_POLL_MICROS = 100;
 
   private final EventLoop loop;
-  private final Allocator allocator;
+
   private final Runnable deliverAnnounced = this::deliverAnnounced;
 
   /// Under the lock.
@@ -25,12 +24,8 @@ final class Mailroom {
   /// Those whose next parcel is still in another thread's transaction.
   private final Set<Connection> awaitingCommit = new LinkedHashSet<>();
 
-  /// Made in this loop's running transaction.
-  private final ArrayList<Parcel> uncommitted = new ArrayList<>();
-
-  Mailroom(EventLoop loop, Allocator allocator) {
+  Mailroom(EventLoop loop) {
     this.loop = loop;
-    this.allocator = allocator;
   }
 
   /// Says that a connection has parcels. Any thread may call it.
@@ -45,19 +40,6 @@ final class Mailroom {
       loop.execute(deliverAnnounced);
     } catch (RejectedExecutionException stopping) {
       // The loop closes every inbox as it stops.
-    }
-  }
-
-  Parcel newUncommittedParcel(int length) {
-    var parcel = new Parcel(allocator, length, Parcel.UNCOMMITTED);
-    uncommitted.add(parcel);
-    return parcel;
-  }
-
-  void committedAt(long position) {
-    if (!uncommitted.isEmpty()) {
-      uncommitted.forEach(parcel -> parcel.commitAt(position));
-      uncommitted.clear();
     }
   }
 

@@ -115,7 +115,7 @@ public final class Network implements AutoCloseable {
   }
 
   public List<LoopLoad> loads() {
-    return workers.stream().map(Worker::load).toList();
+    return workers.stream().map(worker -> worker.workspace().load()).toList();
   }
 
   /// Closes every socket, ends every thread and frees every buffer. Not for an event loop.

@@ -1,7 +1,6 @@
 package io.santoku.network;
 
 import io.netty.channel.Channel;
-import io.santoku.engine.memory.Memory;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// flight* until the kernel has taken it. An idle connection has none. Past the hard limit, further
 /// bytes are thrown away, so that the command that writes them can finish before the client is
 /// dropped.
-public final class Outbox {
-  /// The most that [#reserve] gives at once.
-  public static final int MAX_RESERVED_BYTES = 4096;
+public final class Outbox extends ReplyBuffer {
 
   private static final long UNSTAMPED = -1;
 
@@ -28,8 +25,7 @@ public final class Outbox {
   private final ChunkPool pool;
   private final Deque<Chunk> held = new ArrayDeque<>(2);
   private @Nullable Chunk filling;
-  private long position;
-  private long end;
+
   private long dependency;
   private long unsentBytes;
   private long unsentCapacity;
@@ -43,43 +39,7 @@ public final class Outbox {
     this.pool = pool;
   }
 
-  /// Returns where up to `length` bytes may be written. Follow it with [#advanceTo].
-  public long reserve(int length) {
-    if (end - position < length) {
-      startChunk(length);
-    }
-    return position;
-  }
-
-  /// Where the next byte goes. Between flushes, it differs if and only if something was written.
-  public long position() {
-    return position;
-  }
-
-  public void advanceTo(long address) {
-    position = address;
-  }
-
-  public void write(long from, int length) {
-    for (int done = 0; done < length; ) {
-      int count = room(length - done);
-      Memory.copy(from + done, position, count);
-      position += count;
-      done += count;
-    }
-  }
-
-  public void write(byte[] bytes) {
-    for (int done = 0; done < bytes.length; ) {
-      int count = room(bytes.length - done);
-      Memory.copy(bytes, done, position, count);
-      position += count;
-      done += count;
-    }
-  }
-
-  /// While it is muted, which must end before the next flush, whatever is written is thrown away.
-  /// Returns whether it was muted before.
+  @Override
   public boolean setMuted(boolean wanted) {
     boolean was = muted;
     if (wanted && !was) {
@@ -171,14 +131,8 @@ public final class Outbox {
     }
   }
 
-  private int room(int wanted) {
-    if (position == end) {
-      startChunk(wanted);
-    }
-    return (int) Math.min(wanted, end - position);
-  }
-
-  private void startChunk(int wanted) {
+  @Override
+  void makeRoom(int wanted) {
     if (muted) {
       position = pool.waste();
       end = position + ChunkPool.CHUNK_BYTES;

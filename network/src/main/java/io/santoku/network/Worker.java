@@ -11,9 +11,7 @@ import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import io.santoku.engine.Store;
 import io.santoku.engine.Threads;
-import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Journal;
-import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,9 +39,9 @@ public final class Worker {
   private final ChunkPool chunks;
   private final RecvByteBufAllocator receiveAllocator;
   private final EventLoop loop;
-  private final Transaction transaction;
+  private final Workspace workspace;
   private final Round round;
-  private final LoopLoad load;
+
   private final Mailroom mailroom;
   private final Counters<NetworkCounter>.Local counters;
   private final @Nullable HeldReplies heldReplies;
@@ -60,11 +58,10 @@ public final class Worker {
     ThreadFactory threads = task -> newThread(task, "santoku-loop-" + index);
     // A loop by itself: a group would leave one of Netty's global threads behind when it stops.
     this.loop = new SingleThreadIoEventLoop(null, threads, network.transport().handler(chunks));
-    this.transaction = store.newTransaction();
-    this.counters = network.counters().newLocal();
-    this.load = new LoopLoad(counters);
-    this.round = new Round(loop, transaction, load);
-    this.mailroom = new Mailroom(loop, network.allocator());
+    this.workspace = new Workspace(network, store);
+    this.counters = workspace.counters();
+    this.round = new Round(loop, workspace.transaction(), workspace.load());
+    this.mailroom = new Mailroom(loop);
     Journal journal = store.journal();
     this.heldReplies = journal == null ? null : new HeldReplies(loop, journal);
   }
@@ -78,22 +75,8 @@ public final class Worker {
     return index;
   }
 
-  /// Used by one connection at a time, and never left running between them.
-  public Transaction transaction() {
-    return transaction;
-  }
-
-  public Counters<NetworkCounter>.Local counters() {
-    return counters;
-  }
-
-  public LoopLoad load() {
-    return load;
-  }
-
-  /// For buffers that belong to clients, which do not count as data.
-  public Allocator allocator() {
-    return network.allocator();
+  public Workspace workspace() {
+    return workspace;
   }
 
   /// This loop's one instance of a type, made on first use.
@@ -174,8 +157,7 @@ public final class Worker {
     connections().forEach(this::remove);
     locals.values().forEach(Local::close);
     chunks.close();
-    transaction.close();
-    counters.close();
+    workspace.close();
   }
 
   private void register(Channel channel, Door door, long id) {
@@ -230,7 +212,7 @@ public final class Worker {
     for (Connection connection : connections()) {
       connection.tick(nowNanos);
     }
-    transaction.trim();
+    workspace.transaction().trim();
     counters.add(NetworkCounter.TICK_NANOS, System.nanoTime() - nowNanos);
   }
 

@@ -85,7 +85,7 @@ final class TinyDoor implements Door {
     public void close() {}
 
     private boolean useKey(long request, byte verb) {
-      Transaction transaction = connection.worker().transaction();
+      Transaction transaction = connection.worker().workspace().transaction();
       transaction.locks().addKey(KEY_HASH);
       if (!connection.tryBegin()) {
         return false;

@@ -13,7 +13,7 @@ import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import org.jspecify.annotations.Nullable;
 
-/// The checks that all commands share. There is one for each event loop.
+/// The checks that all commands share. There is one for each thread that runs them.
 final class Admission {
   private final Store store;
   private final Pause pause;
@@ -56,7 +56,8 @@ final class Admission {
 
   /// Whether the command must wait for the disk to catch up.
   boolean isBacklogged(Client client, Command command) {
-    return writes(client, command) && store.isBacklogged();
+    return (writes(client, command) || command.locking() == Locking.DYNAMIC)
+        && store.isBacklogged();
   }
 
   private static @Nullable ErrorReply checkClient(Client client, KnownCommand known) {
@@ -98,7 +99,7 @@ final class Admission {
     return null;
   }
 
-  private boolean isPaused(Client client, KnownCommand known) {
+  boolean isPaused(Client client, KnownCommand known) {
     Pause.Scope scope = pause.scope();
     if (scope != Pause.Scope.WRITES) {
       return scope == Pause.Scope.EVERYTHING;

@@ -4,9 +4,10 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.table.Prefetcher;
-import io.santoku.network.Worker;
+import io.santoku.network.Workspace;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.KnownCommand;
+import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
@@ -14,13 +15,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// The next few requests of a pipeline, parsed together so that their keys can be fetched from
-/// memory together. Each event loop reuses one.
+/// memory together. Each thread reuses one.
 final class Batch implements AutoCloseable {
   private static final int CAPACITY = Prefetcher.CAPACITY;
 
   /// One request, and what is known of it before it runs.
   static final class Item {
     final Request request = new Request();
+    long address;
     int bytes;
     @Nullable KnownCommand known;
 
@@ -38,11 +40,11 @@ final class Batch implements AutoCloseable {
   private final RequestParser previewer = new RequestParser();
   private int size;
 
-  Batch(CommandTable commands, Worker worker) {
+  Batch(CommandTable commands, Workspace workspace) {
     this.commands = commands;
-    this.transaction = worker.transaction();
+    this.transaction = workspace.transaction();
     this.store = transaction.store();
-    this.inlineWords = new GrowableBuffer(worker.allocator());
+    this.inlineWords = new GrowableBuffer(workspace.allocator());
     Arrays.setAll(items, _ -> new Item());
   }
 
@@ -63,6 +65,7 @@ final class Batch implements AutoCloseable {
       // An inline request ends a batch, as the next one would overwrite its words.
       for (long at = start; at < end && size < CAPACITY && !inline; at += items[size++].bytes) {
         Item item = items[size];
+        item.address = at;
         inline = RequestParser.isInline(at);
         item.bytes =
             inline
@@ -107,6 +110,20 @@ final class Batch implements AutoCloseable {
     } catch (ProtocolException malformed) {
       // It is reported when the request is served.
     }
+  }
+
+  /// The length of a request and of the [dynamic][Locking#DYNAMIC] ones that follow it.
+  int bytesOfDynamicRun(Item first) {
+    int bytes = first.bytes;
+    for (int i = 0; i < size; i++) {
+      Item item = items[i];
+      if (item.address == first.address + bytes
+          && item.known != null
+          && item.known.command().locking() == Locking.DYNAMIC) {
+        bytes += item.bytes;
+      }
+    }
+    return bytes;
   }
 
   void clear() {

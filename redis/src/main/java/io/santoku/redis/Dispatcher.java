@@ -4,11 +4,11 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
-import io.santoku.engine.Watcher;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Connection;
 import io.santoku.network.Outbox;
 import io.santoku.network.Worker;
+import io.santoku.network.Workspace;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
@@ -17,7 +17,6 @@ import io.santoku.redis.command.CommandMeter;
 import io.santoku.redis.command.CommandQueue;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
-import io.santoku.redis.command.ReplyMode;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.ProtocolException;
@@ -34,6 +33,7 @@ final class Dispatcher implements Worker.Local {
   private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
   private final ServerState server;
+  private final DynamicLane lane;
   private final Store store;
   private final Transaction transaction;
   private final Batch batch;
@@ -42,12 +42,13 @@ final class Dispatcher implements Worker.Local {
   private final Admission admission;
   private final Continuations continuations;
 
-  Dispatcher(ServerState server, Worker worker) {
+  Dispatcher(ServerState server, DynamicLane lane, Workspace workspace) {
+    this.lane = lane;
     this.server = server;
     this.store = server.store();
-    this.transaction = worker.transaction();
-    this.batch = new Batch(server.commands(), worker);
-    this.call = new Call(server, worker);
+    this.transaction = workspace.transaction();
+    this.batch = new Batch(server.commands(), workspace);
+    this.call = new Call(server, workspace);
     this.meter = call.meter();
     this.admission = new Admission(server, transaction);
     this.continuations = new Continuations(call);
@@ -92,20 +93,12 @@ final class Dispatcher implements Worker.Local {
     call.close();
   }
 
-  /// Dispatches a request, and throws its reply away if the client has asked for that.
   private boolean answer(Client client, Batch.Item item) {
-    Outbox outbox = client.connection.outbox();
-    if (client.replyMode != ReplyMode.ON) {
-      outbox.setMuted(true);
-    }
+    client.beginAnswer();
     if (client.visitor().waitsForOwnOffers() || !dispatch(client, item)) {
       return false;
     }
     client.answered();
-    if (client.replyMode != ReplyMode.ON) {
-      outbox.setMuted(false);
-      client.replyMode = client.replyMode.next();
-    }
     return true;
   }
 
@@ -139,10 +132,21 @@ final class Dispatcher implements Worker.Local {
       refuse(client, known, refusal);
     } else if (queue != null) {
       enqueue(client, queue, known, item);
+    } else if (DynamicLane.isFor(client, command)) {
+      lend(client, command, item);
+      return false;
     } else {
       return run(client, known, item);
     }
     return true;
+  }
+
+  private void lend(Client client, Command command, Batch.Item first) {
+    if (admission.isBacklogged(client, command)) {
+      client.connection.retrySoon();
+    } else {
+      lane.add(client, client.connection.lend(first.address, batch.bytesOfDynamicRun(first)));
+    }
   }
 
   private boolean run(Client client, KnownCommand known, Batch.Item item) {
@@ -170,7 +174,7 @@ final class Dispatcher implements Worker.Local {
       return false;
     }
     if (command.locking() == Locking.QUEUED) {
-      declareQueuedLocks(client);
+      client.addTransactionLocks(transaction.locks());
     } else {
       command.addLocks(item.request, item.firstKeyHash, store, transaction.locks());
     }
@@ -201,17 +205,6 @@ final class Dispatcher implements Worker.Local {
     }
     meter.end(known, item.request, true);
     return true;
-  }
-
-  private void declareQueuedLocks(Client client) {
-    CommandQueue queue = client.queue();
-    Watcher watcher = client.watcher();
-    if (queue != null) {
-      transaction.locks().addAll(queue.locks());
-    }
-    if (watcher != null) {
-      transaction.locks().addAll(watcher.partitions());
-    }
   }
 
   private void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {

@@ -38,7 +38,7 @@ import java.util.HexFormat;
 import java.util.Set;
 
 /// Serves a store to Redis clients.
-public final class RedisDoor implements Door {
+public final class RedisDoor implements Door, AutoCloseable {
   private static final CommandTable COMMANDS =
       new CommandTable(
           CommandTable.join(
@@ -57,6 +57,7 @@ public final class RedisDoor implements Door {
   private static final int RUN_ID_BYTES = 20;
 
   private final ServerState server;
+  private final DynamicLane lane;
 
   public RedisDoor(Host host, Engine engine, Durability durability, Network network) {
     var runId = new byte[RUN_ID_BYTES];
@@ -80,6 +81,7 @@ public final class RedisDoor implements Door {
             new KeyspaceEvents(listeners, broker, network),
             HexFormat.of().formatHex(runId),
             System.nanoTime());
+    this.lane = new DynamicLane(server);
     listeners.add(server.events());
     listeners.add(server.tracking());
     listeners.add(server.waitingRoom());
@@ -101,8 +103,16 @@ public final class RedisDoor implements Door {
   @Override
   public Session open(Connection connection) {
     Dispatcher dispatcher =
-        connection.worker().local(Dispatcher.class, worker -> new Dispatcher(server, worker));
+        connection
+            .worker()
+            .local(Dispatcher.class, worker -> new Dispatcher(server, lane, worker.workspace()));
     return new RedisSession(dispatcher, new Client(server, connection));
+  }
+
+  /// Close it before the network.
+  @Override
+  public void close() {
+    lane.close();
   }
 
   @Override

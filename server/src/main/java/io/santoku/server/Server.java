@@ -41,6 +41,7 @@ public final class Server implements AutoCloseable {
   private final Engine engine;
   private final Durability durability;
   private final Network network;
+  private final RedisDoor door;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private List<String> addresses = List.of();
   private volatile int maxBulkBytes;
@@ -51,6 +52,7 @@ public final class Server implements AutoCloseable {
     this.engine = engine;
     this.durability = durability;
     this.network = network;
+    this.door = new RedisDoor(new RedisHost(), engine, durability, network);
   }
 
   /// Returns once the data is loaded. With `anyPort`, the system picks the TCP port, whatever the
@@ -122,8 +124,8 @@ public final class Server implements AutoCloseable {
       return;
     }
     try (engine) {
-      try {
-        network.close();
+      try (network) {
+        door.close();
       } finally {
         durability.close(snapshot);
       }
@@ -139,7 +141,7 @@ public final class Server implements AutoCloseable {
       throws IOException {
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
-    var door = new RedisDoor(new RedisHost(), engine, durability, network);
+
     LiveSettings.apply(settings, durability, network, door);
     if (loadsFirst) {
       loading.await();

@@ -70,6 +70,9 @@ final class CommandDescriptions {
     if (command.hasVariableKeyUse()) {
       flags.add("variable_flags");
     }
+    if (range instanceof KeyRange.Trailing) {
+      flags.add("incomplete");
+    }
     reply.map(3);
     reply.bulk("flags");
     reply.statusSet(flags);
@@ -86,10 +89,12 @@ final class CommandDescriptions {
         reply.field("keystep", step);
       }
       case KeyRange.AfterKeyword(String keyword, int searchFrom, boolean halfOfRest, _) -> {
-        startStep("begin_search", "keyword", 2, reply);
-        reply.field("keyword", keyword.toUpperCase(Locale.ROOT));
-        reply.field("startfrom", searchFrom);
+        replyStartKeyword(keyword, searchFrom, reply);
         replyExtent(halfOfRest ? -1 : 0, 1, halfOfRest ? 2 : 0, reply);
+      }
+      case KeyRange.Trailing trailing -> {
+        replyStartKeyword(trailing.keyword(), -2, reply); // Clients search back from the end.
+        replyExtent(-1, 1, 0, reply);
       }
       case KeyRange.Found _ -> {
         startStep("begin_search", "unknown", 0, reply);
@@ -101,6 +106,12 @@ final class CommandDescriptions {
   private static void replyStartIndex(int index, Reply reply) {
     startStep("begin_search", "index", 1, reply);
     reply.field("index", index);
+  }
+
+  private static void replyStartKeyword(String keyword, int searchFrom, Reply reply) {
+    startStep("begin_search", "keyword", 2, reply);
+    reply.field("keyword", keyword.toUpperCase(Locale.ROOT));
+    reply.field("startfrom", searchFrom);
   }
 
   private static void replyExtent(int lastKey, int step, int limit, Reply reply) {

@@ -154,7 +154,7 @@ public final class ConnectionCommands {
 
   private static void logIn(Call call, String user, byte[] password) {
     if (!call.server().network().users().accepts(user, password)) {
-      call.client().connection.worker().counters().increment(NetworkCounter.FAILED_LOGINS);
+      call.workspace().counters().increment(NetworkCounter.FAILED_LOGINS);
       throw new ErrorReply("WRONGPASS invalid username-password pair or user is disabled.");
     }
     call.client().logIn();

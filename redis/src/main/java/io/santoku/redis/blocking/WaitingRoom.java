@@ -11,8 +11,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,14 @@ public final class WaitingRoom implements KeyListeners.Listener {
     return linesByHash.values().stream()
         .filter(lines -> lines.keySet().stream().anyMatch(Line.Id::endsWithKey))
         .count();
+  }
+
+  /// Blocks until the offers that are now open are over, or have taken too long. It is how a
+  /// transaction that does not know its keys stands back.
+  public void awaitOffers() {
+    if (hasOffers) {
+      Offer.awaitAll(openOffers());
+    }
   }
 
   @Override
@@ -165,6 +175,10 @@ public final class WaitingRoom implements KeyListeners.Listener {
       offers.addAll(offers.removeFirst().consequences);
     }
     return offers.peekFirst();
+  }
+
+  private synchronized List<Offer> openOffers() {
+    return offersByPartition.values().stream().flatMap(Set::stream).toList();
   }
 
   private synchronized @Nullable Offer offerIn(int partition) {

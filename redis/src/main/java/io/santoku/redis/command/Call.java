@@ -8,7 +8,7 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
-import io.santoku.network.Worker;
+import io.santoku.network.Workspace;
 import io.santoku.redis.blocking.BlockedClient;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.protocol.Decimals;
@@ -21,11 +21,12 @@ import java.util.IdentityHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/// The running command's way to its keys, its client and the server. Each event loop reuses one.
+/// The running command's way to its keys, its client and the server. Each thread reuses one.
 public final class Call implements AutoCloseable {
   private static final int KEPT_SCRATCH_BYTES = 16 << 10;
 
   private final ServerState server;
+  private final Workspace workspace;
   private final CommandMeter meter;
   private final Monitors monitors;
   private final Transaction transaction;
@@ -41,15 +42,16 @@ public final class Call implements AutoCloseable {
   private long firstKeyHash;
   private boolean isNested;
 
-  public Call(ServerState server, Worker worker) {
+  public Call(ServerState server, Workspace workspace) {
     this.server = server;
-    this.meter = new CommandMeter(server, worker);
+    this.workspace = workspace;
+    this.meter = new CommandMeter(server, workspace);
     this.monitors = server.monitors();
-    this.transaction = worker.transaction();
+    this.transaction = workspace.transaction();
     this.databases = new Databases(transaction);
     this.entry = new Entry(transaction);
     this.otherEntry = new Entry(transaction);
-    this.scratch = new GrowableBuffer(worker.allocator());
+    this.scratch = new GrowableBuffer(workspace.allocator());
   }
 
   /// Says whose commands come next.
@@ -66,7 +68,7 @@ public final class Call implements AutoCloseable {
     request = arguments;
     firstKey = command.firstKey();
     firstKeyHash = hashOfFirstKey;
-    long replyStart = caller.connection.outbox().position();
+    long replyStart = caller.reply.buffer().position();
     boolean isShown = monitors.any() && caller.visitor().blocked() == null;
     try {
       command.handler().run(this, arguments, caller.reply);
@@ -75,7 +77,7 @@ public final class Call implements AutoCloseable {
     } catch (WrongTypeException wrongType) {
       fail(known, new ErrorReply("WRONGTYPE " + wrongType.getMessage()));
     } catch (MemoryExhaustedException full) {
-      if (caller.connection.outbox().position() != replyStart) {
+      if (caller.reply.buffer().position() != replyStart) {
         throw full; // Half a reply cannot be taken back, so the connection must go.
       }
       fail(known, outOfMemory(full));
@@ -131,6 +133,10 @@ public final class Call implements AutoCloseable {
       throw new IllegalStateException("no client is being served");
     }
     return client;
+  }
+
+  public Workspace workspace() {
+    return workspace;
   }
 
   public Transaction transaction() {

@@ -1,6 +1,7 @@
 package io.santoku.redis.command;
 
 import io.santoku.engine.Watcher;
+import io.santoku.engine.lock.LockSet;
 import io.santoku.network.Connection;
 import io.santoku.network.Network;
 import io.santoku.redis.blocking.BlockedClient;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /// What the Redis protocol remembers about one connection.
 ///
-/// Its event loop owns it. Other threads may read it for `CLIENT LIST`, and see recent values.
+/// Its event loop owns it, or the thread that has it on loan. Other threads may read it for `CLIENT
+/// LIST`, and see recent values.
 public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.Audience {
   /// A session that has a client.
   public interface Owner {
@@ -108,8 +110,19 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     }
   }
 
+  /// Throws the next reply away, if the client has asked for that.
+  public void beginAnswer() {
+    if (replyMode != ReplyMode.ON) {
+      reply.buffer().setMuted(true);
+    }
+  }
+
   /// Forgets what lasts only until a request is answered.
   public void answered() {
+    if (replyMode != ReplyMode.ON) {
+      reply.buffer().setMuted(false);
+      replyMode = replyMode.next();
+    }
     visitor.leave();
     if (tracker != null && queue == null) {
       tracker.commandEnded(lastCommand != null && lastCommand.name().startsWith("client|"));
@@ -131,7 +144,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   }
 
   public void startQueue() {
-    queue = new CommandQueue(connection.worker().allocator());
+    queue = new CommandQueue(connection.worker().workspace().allocator());
   }
 
   /// Leaves `MULTI`. The caller closes the queue.
@@ -148,7 +161,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
 
   public Watcher startWatching() {
     if (watcher == null) {
-      watcher = new Watcher(connection.worker().transaction().store());
+      watcher = new Watcher(connection.worker().workspace().transaction().store());
     }
     return watcher;
   }
@@ -157,6 +170,16 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     if (watcher != null) {
       watcher.close();
       watcher = null;
+    }
+  }
+
+  /// Adds the locks that `EXEC` needs.
+  public void addTransactionLocks(LockSet locks) {
+    if (queue != null) {
+      locks.addAll(queue.locks());
+    }
+    if (watcher != null) {
+      locks.addAll(watcher.partitions());
     }
   }
 
@@ -241,7 +264,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   public void setReplyMode(ReplyMode mode) {
     replyMode = mode;
     if (mode != ReplyMode.SKIP_NEXT) {
-      connection.outbox().setMuted(mode != ReplyMode.ON);
+      reply.buffer().setMuted(mode != ReplyMode.ON);
     }
   }
 

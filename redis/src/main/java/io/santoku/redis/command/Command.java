@@ -140,7 +140,12 @@ public final class Command {
 
   /// Goes through the keys that a request of the right arity names.
   public void forEachKey(Request request, KeyVisitor visitor) {
-    for (KeyRange range : keys) {
+    boolean onlyLast =
+        keys.length > 0
+            && keys[keys.length - 1] instanceof KeyRange.Trailing last
+            && last.last(request) > 0;
+    for (int at = onlyLast ? keys.length - 1 : 0; at < keys.length; at++) {
+      KeyRange range = keys[at];
       KeyUse use = keyUse == null ? range.use() : keyUse.apply(request);
       for (int i = range.first(request), last = range.last(request); i <= last; i += range.step()) {
         visitor.visit(i, use);
@@ -195,7 +200,7 @@ public final class Command {
     return switch (range) {
       case KeyRange.Fixed fixed -> fixed.from();
       case KeyRange.Counted counted -> counted.countIndex() + 1;
-      case KeyRange.AfterKeyword _, KeyRange.Found _ -> VARIES;
+      case KeyRange.AfterKeyword _, KeyRange.Trailing _, KeyRange.Found _ -> VARIES;
     };
   }
 

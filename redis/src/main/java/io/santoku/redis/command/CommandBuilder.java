@@ -84,6 +84,12 @@ public final class CommandBuilder {
     return keys(new KeyRange.Found(finder, use));
   }
 
+  /// Every argument after a keyword, in the place of the other keys. The finder gives the keyword's
+  /// index or zero, and must not throw.
+  public CommandBuilder orKeysAfter(String keyword, ToIntFunction<Request> finder, KeyUse use) {
+    return keys(new KeyRange.Trailing(keyword, finder, use));
+  }
+
   /// Some requests use keys that they do not name, and so take every lock. The test must not throw.
   public CommandBuilder anyKeyIf(Predicate<Request> test, KeyUse use) {
     usesAnyKey = test;

@@ -2,7 +2,7 @@ package io.santoku.redis.command;
 
 import io.santoku.network.LoopLoad;
 import io.santoku.network.NetworkCounter;
-import io.santoku.network.Worker;
+import io.santoku.network.Workspace;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.stats.LatencyEvents;
@@ -32,7 +32,7 @@ public final class CommandMeter {
   private final ServerState server;
   private final Statistics statistics;
   private final LoopStatistics counts;
-  private final Worker worker;
+  private final Workspace workspace;
   private final LoopLoad load;
 
   /// Of the commands in the run: how often each occurs, by id, and which do.
@@ -49,12 +49,12 @@ public final class CommandMeter {
   private long startNanos;
   private long nestedStartNanos;
 
-  CommandMeter(ServerState server, Worker worker) {
+  CommandMeter(ServerState server, Workspace workspace) {
     this.server = server;
     this.statistics = server.statistics();
     this.counts = statistics.newLoop();
-    this.worker = worker;
-    this.load = worker.load();
+    this.workspace = workspace;
+    this.load = workspace.load();
     this.callsById = new int[server.commands().byId().size()];
     this.ids = new int[callsById.length];
   }
@@ -112,7 +112,7 @@ public final class CommandMeter {
   }
 
   void answeredWith(ErrorReply error) {
-    worker.counters().increment(NetworkCounter.ERROR_REPLIES);
+    workspace.counters().increment(NetworkCounter.ERROR_REPLIES);
     counts.answeredWithError(error.text());
   }
 

@@ -17,6 +17,7 @@ public final class CommandQueue implements AutoCloseable {
   private boolean writes;
   private boolean needsMemory;
   private boolean replicated;
+  private boolean dynamic;
   private boolean spoiled;
 
   CommandQueue(Allocator allocator) {
@@ -31,6 +32,7 @@ public final class CommandQueue implements AutoCloseable {
       writes |= command.writes();
       needsMemory |= command.needsMemory();
       replicated |= known.isReplicated();
+      dynamic |= command.locking() == Locking.DYNAMIC;
       size++;
     }
   }
@@ -57,6 +59,10 @@ public final class CommandQueue implements AutoCloseable {
 
   public boolean isReplicated() {
     return replicated;
+  }
+
+  public boolean isDynamic() {
+    return dynamic;
   }
 
   /// Notes that a command was refused, so that none of them may run.

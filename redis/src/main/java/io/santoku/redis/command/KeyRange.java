@@ -99,6 +99,22 @@ public sealed interface KeyRange {
     }
   }
 
+  /// All that follows a keyword, which only the command's own grammar can find. If the request has
+  /// it, these are its only keys.
+  ///
+  /// @param finder gives the keyword's index, or zero
+  record Trailing(String keyword, ToIntFunction<Request> finder, KeyUse use) implements KeyRange {
+    @Override
+    public int first(Request request) {
+      return finder.applyAsInt(request) + 1;
+    }
+
+    @Override
+    public int last(Request request) {
+      return first(request) == 1 ? 0 : request.count() - 1;
+    }
+  }
+
   /// At most one key, which only the command's own grammar can find. Zero stands for none.
   record Found(ToIntFunction<Request> finder, KeyUse use) implements KeyRange {
     @Override

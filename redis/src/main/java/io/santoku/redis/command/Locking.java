@@ -9,6 +9,8 @@ public enum Locking {
   EVERYTHING,
   /// One at a time, as a [SteppedJob]. Inside a transaction it takes them all.
   STEPS,
+  /// Whichever it turns out to need. It runs on a thread of its own, and so may take long.
+  DYNAMIC,
   /// Those of the client's queued commands and watched keys.
   QUEUED
 }

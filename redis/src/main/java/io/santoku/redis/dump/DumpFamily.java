@@ -5,7 +5,7 @@ import java.util.List;
 
 /// Every command on serialized values.
 public final class DumpFamily {
-  public static final List<Command> ALL = List.of(Dump.COMMAND, Restore.COMMAND);
+  public static final List<Command> ALL = List.of(Dump.COMMAND, Restore.COMMAND, Migration.COMMAND);
 
   private DumpFamily() {}
 }

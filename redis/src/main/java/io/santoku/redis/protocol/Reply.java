@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.network.Outbox;
+import io.santoku.network.ReplyBuffer;
 import java.math.BigDecimal;
 import java.util.Collection;
 
@@ -24,11 +24,20 @@ public final class Reply {
   private static final long NULL_BULK = word("$-1\r\n");
   private static final long NULL_ARRAY = word("*-1\r\n");
 
-  private final Outbox outbox;
+  private ReplyBuffer buffer;
   private int version = 2;
 
-  public Reply(Outbox outbox) {
-    this.outbox = outbox;
+  public Reply(ReplyBuffer buffer) {
+    this.buffer = buffer;
+  }
+
+  public ReplyBuffer buffer() {
+    return buffer;
+  }
+
+  /// Sends later replies elsewhere.
+  public void setBuffer(ReplyBuffer buffer) {
+    this.buffer = buffer;
   }
 
   public int version() {
@@ -92,7 +101,7 @@ public final class Reply {
       bulk(address, length);
     } else {
       putWord(',', 1);
-      outbox.write(address, length);
+      buffer.write(address, length);
       putWord(CRLF, 2);
     }
   }
@@ -109,10 +118,10 @@ public final class Reply {
 
   /// A bulk string of the number's digits.
   public void bulkInteger(long number) {
-    long at = outbox.reserve(MAX_FRAMING_BYTES + Decimals.MAX_BYTES);
+    long at = buffer.reserve(MAX_FRAMING_BYTES + Decimals.MAX_BYTES);
     // The digits are counted by writing them, where the header cannot reach.
     long digits = at + MAX_HEADER_BYTES;
-    outbox.advanceTo(putBulk(at, digits, (int) (Decimals.write(digits, number) - digits)));
+    buffer.advanceTo(putBulk(at, digits, (int) (Decimals.write(digits, number) - digits)));
   }
 
   public void bulk(Slice bytes) {
@@ -120,11 +129,11 @@ public final class Reply {
   }
 
   public void bulk(long address, int length) {
-    if (length <= Outbox.MAX_RESERVED_BYTES - MAX_FRAMING_BYTES) {
-      outbox.advanceTo(putBulk(outbox.reserve(length + MAX_FRAMING_BYTES), address, length));
+    if (length <= ReplyBuffer.MAX_RESERVED_BYTES - MAX_FRAMING_BYTES) {
+      buffer.advanceTo(putBulk(buffer.reserve(length + MAX_FRAMING_BYTES), address, length));
     } else {
       header('$', length);
-      outbox.write(address, length);
+      buffer.write(address, length);
       putWord(CRLF, 2);
     }
   }
@@ -153,7 +162,7 @@ public final class Reply {
 
   public void array(BulkList elements) {
     array(elements.size());
-    outbox.write(elements.address(), elements.length());
+    buffer.write(elements.address(), elements.length());
   }
 
   /// Starts a message that answers no request. In RESP2 it is an array.
@@ -191,12 +200,12 @@ public final class Reply {
 
   /// Elements that are already in RESP.
   public void encoded(long address, int length) {
-    outbox.write(address, length);
+    buffer.write(address, length);
   }
 
   /// Elements that are already in RESP.
   public void encoded(byte[] bytes) {
-    outbox.write(bytes);
+    buffer.write(bytes);
   }
 
   /// The bytes that [#putBulk] writes for a string of this length.
@@ -224,18 +233,18 @@ public final class Reply {
   }
 
   private void header(char type, long number) {
-    outbox.advanceTo(putHeader(outbox.reserve(MAX_HEADER_BYTES), type, number));
+    buffer.advanceTo(putHeader(buffer.reserve(MAX_HEADER_BYTES), type, number));
   }
 
   private void blob(char type, byte[] bytes) {
     header(type, bytes.length);
-    outbox.write(bytes);
+    buffer.write(bytes);
     putWord(CRLF, 2);
   }
 
   /// A line break in the text, which may quote a client, would end the reply early.
   private void line(char type, String text) {
-    outbox.write((type + text.replace('\r', ' ').replace('\n', ' ') + "\r\n").getBytes(ISO_8859_1));
+    buffer.write((type + text.replace('\r', ' ').replace('\n', ' ') + "\r\n").getBytes(ISO_8859_1));
   }
 
   private void putNull(long inVersion2) {
@@ -247,9 +256,9 @@ public final class Reply {
   }
 
   private void putWord(long word, int length) {
-    long at = outbox.reserve(Long.BYTES);
+    long at = buffer.reserve(Long.BYTES);
     Memory.putLong(at, word);
-    outbox.advanceTo(at + length);
+    buffer.advanceTo(at + length);
   }
 
   private static long word(String text) {

@@ -65,15 +65,13 @@ public final class Subscriber {
   /// A publisher that counted this subscriber gets through, unless `EXEC`'s reply is in the way.
   private void end(TopicKind kind, Subscription subscription) {
     broker.remove(kind, subscription);
-    if (!connection.worker().transaction().isRunning()) {
-      connection.deliverParcels();
-    }
+    connection.deliverParcels();
     subscription.end();
   }
 
   /// Confirmations are pushes, so `CLIENT REPLY` does not silence them.
   private void confirm(TopicKind kind, String word, @Nullable String name) {
-    boolean wasMuted = connection.outbox().setMuted(false);
+    boolean wasMuted = reply.buffer().setMuted(false);
     reply.push(3);
     reply.bulk(word);
     if (name == null) {
@@ -83,7 +81,7 @@ public final class Subscriber {
     }
     reply.integer(
         kind == TopicKind.SHARD_CHANNEL ? shardChannels.size() : channels.size() + patterns.size());
-    connection.outbox().setMuted(wasMuted);
+    reply.buffer().setMuted(wasMuted);
   }
 
   private Map<String, Subscription> of(TopicKind kind) {

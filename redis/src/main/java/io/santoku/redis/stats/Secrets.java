@@ -8,6 +8,8 @@ import java.util.List;
 final class Secrets {
   static final String REDACTED = "(redacted)";
 
+  private static final int FIRST_OPTION_OF_MIGRATE = 6;
+
   private static final List<String> SECRET_SETTINGS =
       List.of(
           "requirepass",
@@ -26,6 +28,12 @@ final class Secrets {
     var secrets = new BitSet(0);
     if (request.is(0, "auth")) {
       secrets.set(1, request.count());
+    } else if (request.is(0, "migrate")) {
+      for (int i = FIRST_OPTION_OF_MIGRATE; i < request.count() && !request.is(i, "keys"); i++) {
+        int words = request.is(i, "auth") ? 1 : request.is(i, "auth2") ? 2 : 0;
+        secrets.set(i + 1, i + 1 + words);
+        i += words;
+      }
     } else if (request.is(0, "hello")) {
       for (int i = 1; i < request.count(); i++) {
         if (request.is(i, "auth")) {

@@ -111,14 +111,15 @@ class BlockingTest {
       for (int i = 0; i < 6; i++) {
         RespClient consumer = server.connect();
         Object[] pop = {"BLPOP", "k" + i % 3, "k" + (i + 1) % 3, i < 3 ? "0.001" : "0.2"};
-        threads.execute(() -> {
-          while (taken.size() < items) {
-            Resp reply = consumer.query(pop);
-            if (!reply.isNull()) {
-              taken.add(Integer.parseInt(reply.get(1).text()));
-            }
-          }
-        });
+        var _ =
+            threads.submit(() -> {
+              while (taken.size() < items) {
+                Resp reply = consumer.query(pop);
+                if (!reply.isNull()) {
+                  taken.add(Integer.parseInt(reply.get(1).text()));
+                }
+              }
+            });
       }
       for (int item = 0; item < items; item += 2) {
         writer.call("RPUSH", "k" + item % 3, item, item + 1);
