@@ -4,6 +4,7 @@ import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
 import io.santoku.engine.KeyChanges;
 import io.santoku.engine.KeyListeners;
+import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.MemoryExhaustedException;
@@ -80,7 +81,8 @@ public final class WaitingRoom implements KeyListeners.Listener {
     while (!linesByHash.isEmpty() && changes.next()) {
       if (changes.kind() != KeyChanges.Kind.KEY) {
         linesByHash.keySet().forEach(keyHash -> reconsider(keyHash, changes));
-      } else if (linesByHash.containsKey(changes.keyHash())) {
+      } else if (linesByHash.containsKey(changes.keyHash())
+          && (changes.cause() != Cause.NONE || !changes.isBookkeeping())) {
         reconsider(changes.keyHash(), changes);
       }
     }

@@ -69,7 +69,7 @@ final class Migration implements AutoCloseable {
     this.call = call;
     this.arguments = arguments;
     this.options = new MigrateOptions(arguments);
-    this.writer = new ValueWriter(call.transaction());
+    this.writer = new ValueWriter(call.transaction(), call.server().engine().allocator());
     this.payload = new RdbOutput(call.server().engine().allocator());
     this.requests = new Spool(call.workspace().allocator());
     this.request = new Reply(requests);
@@ -104,6 +104,7 @@ final class Migration implements AutoCloseable {
 
   @Override
   public void close() {
+    writer.close();
     payload.close();
     requests.close();
   }

@@ -79,7 +79,7 @@ public final class Tracking implements KeyListeners.Listener {
     while (changes.next()) {
       if (changes.kind() != KeyChanges.Kind.KEY) {
         changedDatabase = true;
-      } else if (changes.cause() != Cause.NEW) {
+      } else if (changes.cause() != Cause.NEW && !changes.isBookkeeping()) {
         changed(changes.key().toString(), authorOf(changes), source, broadcasts);
       }
     }
