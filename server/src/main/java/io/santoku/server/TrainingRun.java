@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.server.config.Settings;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -11,6 +13,8 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 
 /// Starts a server, uses it for a few seconds, restarts it and exits.
@@ -27,6 +31,24 @@ public final class TrainingRun {
   private static final String VALUE = "v".repeat(100);
   private static final int OK_BYTES = "+OK\r\n".length();
   private static final int VALUE_REPLY_BYTES = bulk(VALUE).length();
+  private static final int COLLECTION_ROUNDS = 150;
+  private static final int ITEMS = 20_000;
+
+  /// Each # becomes a random number.
+  private static final List<String> COLLECTION_REQUESTS =
+      List.of(
+          "HSET hash field:#-of-many #",
+          "HGET hash field:#-of-many",
+          "HSET small:# name # age #",
+          "SADD set member:#",
+          "ZADD ranking # member:#-of-many",
+          "ZADD ranking # member:#-of-many",
+          "RPUSH queue job:#",
+          "LPOP queue",
+          "PFADD visitors visitor:#",
+          "INCR counter:#",
+          "EXPIRE counter:# 100");
+
   private static final String OTHER_REQUESTS =
       """
       HELLO 3
@@ -45,8 +67,10 @@ public final class TrainingRun {
       """;
 
   private final Socket socket;
+  private final InputStream replies;
 
-  private TrainingRun(Socket socket) {
+  private TrainingRun(Socket socket) throws IOException {
+    this.replies = new BufferedInputStream(socket.getInputStream());
     this.socket = socket;
   }
 
@@ -82,6 +106,7 @@ public final class TrainingRun {
         client.exchange("BGSAVE\r\n", "+Background saving started\r\n".length());
         client.setAndGet(KEYS, PIPELINE);
         client.setAndGet(LONE_REQUESTS, 1);
+        client.useCollections();
       }
       // Stopping without a snapshot leaves both one and a log for the next run to load.
       client.exchange(OTHER_REQUESTS, Integer.MAX_VALUE);
@@ -103,9 +128,37 @@ public final class TrainingRun {
     }
   }
 
+  /// Without these, the first command of each kind would undo much of what has been compiled.
+  private void useCollections() throws IOException {
+    var random = new Random(1);
+    for (int round = 0; round < COLLECTION_ROUNDS; round++) {
+      var requests = new StringBuilder();
+      for (String template : COLLECTION_REQUESTS) {
+        for (int i = 0; i < PIPELINE; i++) {
+          String[] words = template.split(" ");
+          requests.append('*').append(words.length).append("\r\n");
+          for (String word : words) {
+            requests.append(bulk(word.replace("#", Integer.toString(random.nextInt(ITEMS)))));
+          }
+        }
+      }
+      exchange(requests + "*2\r\n" + bulk("ECHO") + bulk("!"), 0);
+      skipRepliesUpTo('!');
+    }
+    exchange("", "\r\n".length());
+  }
+
+  private void skipRepliesUpTo(char mark) throws IOException {
+    for (int next = 0; next != mark; next = replies.read()) {
+      if (next < 0) {
+        throw new EOFException();
+      }
+    }
+  }
+
   private void exchange(String requests, int replyBytes) throws IOException {
     socket.getOutputStream().write(requests.getBytes(US_ASCII));
-    socket.getInputStream().readNBytes(replyBytes);
+    replies.readNBytes(replyBytes);
   }
 
   private static String bulk(String text) {

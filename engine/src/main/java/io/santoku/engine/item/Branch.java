@@ -13,6 +13,7 @@ final class Branch {
 
   private static final int HEADER_BYTES = 8;
   private static final int ENTRY_BYTES = 24;
+  private static final int STRIDE = 6;
   static final int BYTES = HEADER_BYTES + FANOUT * ENTRY_BYTES;
 
   private Branch() {}
@@ -51,6 +52,22 @@ final class Branch {
     return Memory.getLong(childAt(branch, index));
   }
 
+  /// The last child whose first number is lower, or else the first. It counts instead of bisecting,
+  /// so that no read waits for another and no jump is mispredicted; see `zadd-32`.
+  static int lastBelow(long branch, long number) {
+    int count = count(branch);
+    int stride = 0;
+    for (int i = STRIDE; i < count; i += STRIDE) {
+      stride += isBelow(firstNumber(branch, i), number);
+    }
+    int first = stride * STRIDE;
+    int last = first;
+    for (int i = 1; i < STRIDE; i++) {
+      last += isBelow(firstNumber(branch, Math.min(first + i, count - 1)), number);
+    }
+    return Math.min(last, count - 1);
+  }
+
   /// The items beneath the children before this one.
   static long sizeBefore(long branch, int index) {
     long size = 0;
@@ -81,6 +98,12 @@ final class Branch {
     pages.move(entry(from, first), entry(to, count(to)), moved * ENTRY_BYTES);
     pages.add(to, moved);
     pages.add(from, -moved);
+  }
+
+  /// One or zero, by arithmetic that survives overflow.
+  private static int isBelow(long first, long second) {
+    long difference = first - second;
+    return (int) ((difference ^ ((first ^ second) & (difference ^ first))) >>> (Long.SIZE - 1));
   }
 
   private static long entry(long branch, int index) {

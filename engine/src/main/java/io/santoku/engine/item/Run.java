@@ -47,9 +47,14 @@ final class Run {
 
   /// Goes on to the first slot that does not sort before this number and name.
   long skipBefore(long number, long name, int length) {
-    while (index < count && Items.compare(address(), number, name, length) < 0) {
-      moveTo(index + 1);
+    int passed = index;
+    int offset = offsets[passed];
+    while (passed < count && Items.compare(start + offset, number, name, length) < 0) {
+      offset += Items.size(start + offset);
+      offsets[++passed] = offset;
     }
+    index = passed;
+    furthest = Math.max(furthest, passed);
     return slot();
   }
 }

@@ -8,6 +8,9 @@ final class TreePath {
   /// A tree gains a level only when the one below has grown twentyfold.
   private static final int MAX_HEIGHT = 16;
 
+  private static final int LINE_BYTES = 64;
+  private static final int TYPICAL_LEAF_BYTES = 13 * LINE_BYTES;
+
   final long[] branches = new long[MAX_HEIGHT];
   final int[] indexes = new int[MAX_HEIGHT];
   final Run run = new Run();
@@ -15,6 +18,9 @@ final class TreePath {
   long leaf;
 
   private final Pages pages;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
+  private long sink;
 
   TreePath(Pages pages) {
     this.pages = pages;
@@ -39,16 +45,10 @@ final class TreePath {
   long seek(long number, long name, int length) {
     long node = top();
     for (int level = 0; level < height; level++) {
-      int low = 0;
-      for (int high = Branch.count(node) - 1; low < high; ) {
-        int middle = (low + high + 1) >>> 1;
-        if (startsBefore(level, node, middle, number, name, length)) {
-          low = middle;
-        } else {
-          high = middle - 1;
-        }
-      }
-      node = descend(level, node, low);
+      node = descend(level, node, childFor(level, node, number, name, length));
+    }
+    if (height > 1) {
+      touch(node);
     }
     enter(node);
     return run.skipBefore(number, name, length) != 0 ? run.slot() : stepLeaf(1);
@@ -93,6 +93,35 @@ final class TreePath {
     }
     enter(node);
     return run.moveTo(direction > 0 ? 0 : run.count() - 1);
+  }
+
+  /// The last child that starts before a key, or else the first.
+  private int childFor(int level, long branch, long number, long name, int length) {
+    int low = Branch.lastBelow(branch, number);
+    int high = Branch.count(branch) - 1;
+    if (low == high || Branch.firstNumber(branch, low + 1) != number) {
+      return low;
+    }
+    while (low < high) {
+      int middle = (low + high + 1) >>> 1;
+      if (startsBefore(level, branch, middle, number, name, length)) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low;
+  }
+
+  /// A search of a leaf waits for each cache line in turn, unless they were all asked for at once.
+  private void touch(long page) {
+    if (pages.blocks.allocator().isReadable(page, TYPICAL_LEAF_BYTES)) {
+      long sum = 0;
+      for (int offset = 0; offset < TYPICAL_LEAF_BYTES; offset += LINE_BYTES) {
+        sum += Memory.peekLong(page + offset);
+      }
+      sink += sum;
+    }
   }
 
   private boolean startsBefore(
