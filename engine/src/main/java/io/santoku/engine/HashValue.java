@@ -120,12 +120,14 @@ public final class HashValue extends CollectionValue {
     editor.open(entry);
     firstLiveSlot = 0;
     int deleted = 0;
-    for (; isDue(entry) && deleted < limit && transaction.store().mayDelete(); deleted++) {
+    for (hasHiddenFields = isDue(entry);
+        hasHiddenFields && deleted < limit && transaction.store().mayDelete();
+        deleted++) {
       moveTo(editor.form().firstDue());
       editor.remove(Items.NO_NUMBER, name(), Cause.HEXPIRED);
       transaction.counters.increment(StoreCounter.EXPIRED_FIELDS);
+      hasHiddenFields = isDue(entry);
     }
-    hasHiddenFields = isDue(entry);
     return deleted;
   }
 

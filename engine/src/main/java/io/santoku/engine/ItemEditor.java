@@ -61,9 +61,10 @@ final class ItemEditor {
     recordHome.wrap(key);
     packed.wrap(recordHome);
     announced.clear();
-    isPaged = key.root() != 0;
+    long root = key.root();
+    isPaged = root != 0;
     if (isPaged) {
-      paged.wrap(key.root());
+      paged.wrap(root);
     }
   }
 
@@ -335,8 +336,10 @@ final class ItemEditor {
     if (isPaged && entry != null) {
       paged.setUndo(null);
       long bytes = PagedItems.bytes(paged.root()) - bytesBefore;
-      entry.table().addBytes(bytes);
-      transaction.meter.add(store.databases[entry.databaseNumber()], bytes);
+      if (bytes != 0) {
+        entry.table().addBytes(bytes);
+        transaction.meter.add(store.databases[entry.databaseNumber()], bytes);
+      }
     }
   }
 }

@@ -99,6 +99,20 @@ public final class Items {
 
   public static int size(long slot) {
     int header = header(slot);
+    if (header >>> NAME_SHIFT < LONG_NAME) {
+      int afterNumber = afterNumber(header);
+      if ((header & HAS_VALUE) == 0) {
+        return afterNumber + (header >>> NAME_SHIFT);
+      }
+      int shortLength = Memory.getByte(slot + afterNumber) & 0xFF;
+      if (shortLength != LONG_VALUE) {
+        return afterNumber + 1 + (header >>> NAME_SHIFT) + shortLength;
+      }
+    }
+    return sizeOfLong(slot, header);
+  }
+
+  private static int sizeOfLong(long slot, int header) {
     if (header >>> NAME_SHIFT == STUB) {
       return afterNumber(header) + Long.BYTES;
     }
@@ -151,16 +165,7 @@ public final class Items {
   /// The slot with this name in a run of slots, or zero. `hash` matters only to stubs.
   static long find(long start, long end, long name, int length, long hash) {
     for (long slot = start; slot < end; slot += size(slot)) {
-      long item = slot;
-      if (isStub(slot)) {
-        if ((Memory.getLong(referenceOf(slot)) ^ hash) >>> TAG_SHIFT != 0) {
-          continue;
-        }
-        item = resolve(slot);
-      }
-      if (nameLength(item) == length
-          && endsAlike(name(item), name, length)
-          && Memory.equal(name(item), name, length)) {
+      if (isStub(slot) ? isStubFor(slot, name, length, hash) : hasName(slot, name, length)) {
         return slot;
       }
     }
@@ -184,9 +189,20 @@ public final class Items {
     Memory.putLong(reference, item | (Memory.getLong(reference) & ~ADDRESS_MASK));
   }
 
-  /// Names in one collection tend to share their start.
-  private static boolean endsAlike(long first, long second, int length) {
-    return length == 0 || Memory.getByte(first + length - 1) == Memory.getByte(second + length - 1);
+  private static boolean isStubFor(long stub, long name, int length, long hash) {
+    return (Memory.getLong(referenceOf(stub)) ^ hash) >>> TAG_SHIFT == 0
+        && hasName(resolve(stub), name, length);
+  }
+
+  /// Names in one collection tend to share their start, so the ends are compared first.
+  private static boolean hasName(long item, long name, int length) {
+    if (nameLength(item) != length) {
+      return false;
+    }
+    long own = name(item);
+    int lastWord = length - Long.BYTES;
+    return (lastWord < 0 || Memory.getLong(own + lastWord) == Memory.getLong(name + lastWord))
+        && Memory.equal(own, name, length);
   }
 
   private static int header(long slot) {

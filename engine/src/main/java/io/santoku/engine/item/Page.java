@@ -60,11 +60,15 @@ final class Page {
   /// where the page now is.
   static long store(Pages pages, long page, long at, int removedBytes, long slot) {
     int size = Items.size(slot);
+    if (size == removedBytes) {
+      pages.copy(slot, at, size);
+      return page;
+    }
     int used = usedBytes(page) + size - removedBytes;
     long target = page != 0 && HEADER_BYTES + used <= capacity(page) ? page : create(pages, used);
     int count = count(page) + (removedBytes == 0 ? 1 : 0);
     splice(pages, page, target, at, removedBytes, size, count);
-    pages.move(slot, target + (at - page), size);
+    pages.copy(slot, target + (at - page), size);
     return target;
   }
 

@@ -83,6 +83,12 @@ public final class Pages {
     Memory.putInt(address, value);
   }
 
+  /// From outside the collection.
+  void copy(long from, long to, int length) {
+    overwriting(to, length);
+    Memory.copy(from, to, length);
+  }
+
   void move(long from, long to, int length) {
     if (length > 0 && from != to) {
       overwriting(to, length);
