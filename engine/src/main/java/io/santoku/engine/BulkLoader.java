@@ -37,7 +37,7 @@ public final class BulkLoader implements AutoCloseable {
     put.wrap(effects, length);
     try {
       while (put.next()) {
-        if (put.highestDatabase() >= store.databases.length || !put.kind().changesOneKey()) {
+        if (put.highestDatabase() >= store.databaseCount() || !put.kind().changesOneKey()) {
           throw new MalformedDataException("a snapshot holds an effect that it cannot");
         }
         if (put.kind() == EffectKind.PUT_STRING) {
@@ -75,8 +75,8 @@ public final class BulkLoader implements AutoCloseable {
             put.number());
     Memory.copy(put.bytes().address(), Records.value(record), valueLength);
     Records.setStampAndMark(record, store.stamps().fresh(), store.mark);
-    if (put.number() != Records.NO_DEADLINE && !store.databases[put.database()].hasHadDeadlines) {
-      store.databases[put.database()].hasHadDeadlines = true;
+    if (put.number() != Records.NO_DEADLINE && !store.database(put.database()).hasHadDeadlines) {
+      store.database(put.database()).hasHadDeadlines = true;
     }
     records[pending] = record;
     hashes[pending] = store.hash(key, keyLength);
@@ -100,7 +100,7 @@ public final class BulkLoader implements AutoCloseable {
       KeyTable table = store.table(database, partition);
       long bytesBefore = table.bytes();
       table.insert(hash, record, transaction.workspace);
-      transaction.meter.add(store.databases[database], table.bytes() - bytesBefore);
+      transaction.meter.add(store.database(database), table.bytes() - bytesBefore);
     } finally {
       transaction.commit();
     }

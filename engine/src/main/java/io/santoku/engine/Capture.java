@@ -54,7 +54,10 @@ public final class Capture implements AutoCloseable {
   private final Transaction transaction;
   private final Store store;
   private final Sink sink;
+
+  /// These two, and [#database], go by [Store#indexOf].
   private final Database[] databases;
+
   private final long[] keyCounts;
   private final Queue<LargeValue> largeValues = new ConcurrentLinkedQueue<>();
   private final Queue<UnsavedCollection> collections = new ConcurrentLinkedQueue<>();
@@ -77,7 +80,7 @@ public final class Capture implements AutoCloseable {
     this.transaction = transaction;
     this.store = transaction.store();
     this.sink = sink;
-    this.databases = store.databases.clone();
+    this.databases = store.allDatabases();
     this.keyCounts = Arrays.stream(databases).mapToLong(each -> each.sum(KeyTable::size)).toArray();
   }
 
@@ -88,17 +91,17 @@ public final class Capture implements AutoCloseable {
       throw new IllegalStateException("the store is being captured already");
     }
     var capture = new Capture(transaction, sink);
-    for (int number = 0; number < store.databases.length; number++) {
-      store.databases[number].capturedNumber = number;
+    for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
+      store.database(number).capturedNumber = number;
     }
     store.mark = !store.mark;
     store.capture = capture;
     return capture;
   }
 
-  /// By database, at the moment.
+  /// By database from 0, at the moment.
   public long[] keyCounts() {
-    return keyCounts.clone();
+    return Arrays.copyOfRange(keyCounts, Store.indexOf(0), keyCounts.length);
   }
 
   /// Gives out a little more. Returns false when everything has been.
@@ -159,7 +162,7 @@ public final class Capture implements AutoCloseable {
 
   /// Takes a flushed database, if the scan may need it. Under every lock.
   boolean keeps(Database emptied) {
-    return emptied.capturedNumber >= 0 && flushed.add(emptied);
+    return emptied.capturedNumber != Database.NOT_CAPTURED && flushed.add(emptied);
   }
 
   @Nullable UnsavedCollection unsavedCollection(long root) {
@@ -218,7 +221,7 @@ public final class Capture implements AutoCloseable {
       for (int i = 0; i < records.size(); i++) {
         long record = records.get(i);
         if (Records.mark(record) != store.mark && !discarding) {
-          describe(database, record, effects, transaction);
+          describe(databases[database].capturedNumber, record, effects, transaction);
         }
         Records.setMark(record, store.mark);
         if (effects.length() > (i == records.size() - 1 ? 0 : BYTES_PER_WRITE)) {

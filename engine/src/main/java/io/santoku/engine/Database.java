@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
 /// It does not know its number. Swapping databases exchanges two of these, and flushing replaces
 /// one. Whatever belongs to a partition is guarded by that partition's lock.
 final class Database {
+  static final int NOT_CAPTURED = Integer.MIN_VALUE;
+
   final @Nullable KeyTable[] tables = new KeyTable[PARTITIONS];
   final AtomicLong usedBytes = new AtomicLong();
 
   /// Spares the search for expired keys from looking at databases that never had a deadline.
   volatile boolean hasHadDeadlines;
 
-  /// Its number when the latest [Capture] began, or -1 if it is younger. Guarded by every lock.
-  int capturedNumber = -1;
+  /// Its number when the latest [Capture] began, unless it is younger. Guarded by every lock.
+  int capturedNumber = NOT_CAPTURED;
 
   /// Without every lock, a recent value.
   long sum(ToLongFunction<KeyTable> figure) {

@@ -42,12 +42,12 @@ public final class Databases {
     transaction.counters.add(StoreCounter.CHANGES, keys);
     long bytes = flushed.sum(KeyTable::bytes);
     if (bytes > 0) {
-      store.databases[database] = new Database();
+      store.replace(database, new Database());
       store.usedBytes.addAndGet(-bytes);
       made(
           () -> store.discard(flushed),
           () -> {
-            store.databases[database] = flushed;
+            store.replace(database, flushed);
             store.usedBytes.addAndGet(bytes);
           });
     } else {
@@ -74,7 +74,7 @@ public final class Databases {
   public @Nullable Slice randomKey(int database) {
     var random = ThreadLocalRandom.current();
     for (long size = size(database); size > 0; size--) {
-      KeyTable table = tableHolding(store.databases[database], random.nextLong(size));
+      KeyTable table = tableHolding(store.database(database), random.nextLong(size));
       records.clear();
       table.sample(random.nextLong(), records);
       long record = records.get(random.nextInt(records.size()));
@@ -135,7 +135,7 @@ public final class Databases {
 
   /// For when expired keys cannot be deleted, and so could be drawn again and again.
   private @Nullable Slice firstLiveKey(int database) {
-    for (KeyTable table : store.databases[database].tables) {
+    for (KeyTable table : store.database(database).tables) {
       for (int segment = 0; table != null && segment < table.segmentCount(); segment++) {
         records.clear();
         table.collectSegment(segment, records);
@@ -153,7 +153,7 @@ public final class Databases {
     for (int partition = 0; partition < PARTITIONS; partition++) {
       transaction.access(database, partition);
     }
-    return store.databases[database];
+    return store.database(database);
   }
 
   private Effects prepareChange(int database) {
@@ -174,9 +174,9 @@ public final class Databases {
   }
 
   private void exchange(int first, int second) {
-    Database database = store.databases[first];
-    store.databases[first] = store.databases[second];
-    store.databases[second] = database;
+    Database database = store.database(first);
+    store.replace(first, store.database(second));
+    store.replace(second, database);
   }
 
   private static KeyTable tableHolding(Database database, long keyIndex) {

@@ -62,8 +62,9 @@ public final class EffectApplier implements AutoCloseable {
     exclusively(() -> databases.makeRoomFor(database, keys));
   }
 
+  /// Empties the system database too.
   public void flushAll() {
-    for (int number = 0; number < store.databaseCount(); number++) {
+    for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
       int database = number;
       exclusively(() -> databases.flush(database));
     }

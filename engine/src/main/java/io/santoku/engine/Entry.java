@@ -340,7 +340,7 @@ public final class Entry {
     if (record == 0) {
       note(Cause.NEW);
     } else if (capture != null) {
-      capture.preserve(store.databases[databaseNumber], record, transaction);
+      capture.preserve(store.database(databaseNumber), record, transaction);
     }
     return transaction.prepareChange(
         databaseNumber, partition(), (long) key.length() + payloadBytes);
@@ -395,7 +395,7 @@ public final class Entry {
   }
 
   private void exchange(long created, boolean valueHandedOn, boolean valueBorrowed, long spare) {
-    Database database = store.databases[databaseNumber];
+    Database database = store.database(databaseNumber);
     KeyTable table = table();
     RecordChange.exchange(transaction, database, table, hash, record, created);
     UndoLog undoLog = transaction.undoLog();
@@ -423,7 +423,7 @@ public final class Entry {
   }
 
   private void noteDeadline(long deadline) {
-    Database database = store.databases[databaseNumber];
+    Database database = store.database(databaseNumber);
     if (!database.hasHadDeadlines && deadline != NO_DEADLINE) {
       database.hasHadDeadlines = true;
     }

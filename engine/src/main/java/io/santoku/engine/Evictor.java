@@ -63,8 +63,8 @@ final class Evictor {
   private boolean sampleDatabases(MemoryPolicy policy) {
     transaction.meter.report();
     boolean found = false;
-    for (int number = 0; number < store.databases.length; number++) {
-      Database database = store.databases[number];
+    for (int number = 0; number < store.databaseCount(); number++) {
+      Database database = store.database(number);
       if (database.usedBytes.get() > 0 && (database.hasHadDeadlines || !needsDeadline())) {
         found |= sampleDatabase(number, policy.samples());
       }
@@ -79,7 +79,7 @@ final class Evictor {
     int sampled = 0;
     for (int i = 0; i < PARTITIONS && sampled < wanted; i++) {
       int partition = (start + i) % PARTITIONS;
-      KeyTable glimpsed = store.databases[number].tables[partition];
+      KeyTable glimpsed = store.database(number).tables[partition];
       if (glimpsed != null && (needsDeadline() ? glimpsed.deadlineCount() : glimpsed.size()) > 0) {
         found = true;
         if (!transaction.tryBeginOn(partition)) {

@@ -34,8 +34,8 @@ final class Expirer implements AutoCloseable {
   /// Visits once each table that was due at `nowMillis`. Returns whether any of them has more.
   boolean visitDueTables(long nowMillis) {
     boolean more = false;
-    for (int number = 0; number < store.databases.length; number++) {
-      Database database = store.databases[number];
+    for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
+      Database database = store.database(number);
       for (int partition = 0; database.hasHadDeadlines && partition < PARTITIONS; partition++) {
         KeyTable glimpsed = database.tables[partition];
         if (glimpsed != null

@@ -326,7 +326,7 @@ final class ItemEditor {
     if (undoLog != null && entry != null) {
       var change =
           new PageChange(
-              transaction, store.databases[entry.databaseNumber()], entry.table(), paged.root());
+              transaction, store.database(entry.databaseNumber()), entry.table(), paged.root());
       undoLog.add(change);
       paged.setUndo(change);
     }
@@ -338,7 +338,7 @@ final class ItemEditor {
       long bytes = PagedItems.bytes(paged.root()) - bytesBefore;
       if (bytes != 0) {
         entry.table().addBytes(bytes);
-        transaction.meter.add(store.databases[entry.databaseNumber()], bytes);
+        transaction.meter.add(store.database(entry.databaseNumber()), bytes);
       }
     }
   }

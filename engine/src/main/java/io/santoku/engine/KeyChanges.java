@@ -47,15 +47,14 @@ public final class KeyChanges {
     return transaction.author();
   }
 
+  /// It passes over changes to the system database.
   public boolean next() {
-    if (hasTarget && !isOnTarget) {
-      isOnTarget = true;
-      return true;
+    while (advance()) {
+      if (database() >= 0) {
+        return true;
+      }
     }
-    boolean found = effect.next();
-    hasTarget = found && effect.kind().hasSecondDatabase();
-    isOnTarget = hasTarget && effect.kind() == EffectKind.COPY;
-    return found;
+    return false;
   }
 
   public Kind kind() {
@@ -101,7 +100,7 @@ public final class KeyChanges {
   /// What the key with this hash holds now, or null. It must be among those changed.
   public @Nullable ValueType typeOf(int database, long keyHash) {
     KeyTable table =
-        transaction.store().databases[database].tables[PartitionLocks.partitionOf(keyHash)];
+        transaction.store().database(database).tables[PartitionLocks.partitionOf(keyHash)];
     if (table == null) {
       return null;
     }
@@ -123,5 +122,16 @@ public final class KeyChanges {
   void rewind() {
     effect.wrap(effects.address(), effects.length());
     hasTarget = false;
+  }
+
+  private boolean advance() {
+    if (hasTarget && !isOnTarget) {
+      isOnTarget = true;
+      return true;
+    }
+    boolean found = effect.next();
+    hasTarget = found && effect.kind().hasSecondDatabase();
+    isOnTarget = hasTarget && effect.kind() == EffectKind.COPY;
+    return found;
   }
 }

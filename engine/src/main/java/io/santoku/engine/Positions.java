@@ -14,11 +14,11 @@ final class Positions {
 
   Positions(Journal journal, int databaseCount) {
     this.journal = journal;
-    this.lastWrite = new long[databaseCount * PARTITIONS];
+    this.lastWrite = new long[Store.indexOf(databaseCount) * PARTITIONS];
   }
 
   static int place(int database, int partition) {
-    return database * PARTITIONS + partition;
+    return Store.indexOf(database) * PARTITIONS + partition;
   }
 
   long lastWrite(int place) {

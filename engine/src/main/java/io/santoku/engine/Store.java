@@ -1,5 +1,6 @@
 package io.santoku.engine;
 
+import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.item.Encodings;
 import io.santoku.engine.lock.PartitionLocks;
@@ -17,13 +18,16 @@ import org.jspecify.annotations.Nullable;
 /// All access to the data is through a [Transaction]. A store has no thread of its own, and an
 /// empty one holds no off-heap memory. Its public methods are thread-safe.
 public final class Store {
+  /// Holds the server's own data, as durably as any other, and is not among [#databaseCount]. It is
+  /// never evicted from, its keys are in no count, and no listener is told of them. Its memory does
+  /// count.
+  public static final int SYSTEM_DATABASE = -1;
+
+  static final int LOWEST_DATABASE = Effects.LOWEST_DATABASE;
+
   final Allocator allocator;
   final KeyHasher hasher;
   final PartitionLocks locks = new PartitionLocks();
-
-  /// An element changes only under every lock.
-  final Database[] databases;
-
   final KeyListeners listeners = new KeyListeners();
   final Watches watches = new Watches(listeners);
   final Garbage garbage = new Garbage();
@@ -35,6 +39,9 @@ public final class Store {
 
   /// It changes only under every lock.
   volatile @Nullable Capture capture;
+
+  /// By [#indexOf]. An element changes only under every lock.
+  private final Database[] databases;
 
   private final InstantSource clock;
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
@@ -54,7 +61,7 @@ public final class Store {
     this.allocator = allocator;
     this.hasher = hasher;
     this.clock = clock;
-    this.databases = new Database[databaseCount];
+    this.databases = new Database[indexOf(databaseCount)];
     Arrays.setAll(databases, _ -> new Database());
     this.positions = journal == null ? null : new Positions(journal, databaseCount);
     this.stamps = new AccessStamps(clock.millis() / 1000, policy);
@@ -70,8 +77,9 @@ public final class Store {
     return hasher.hash(key, keyLength);
   }
 
+  /// How many databases clients have. They are numbered from 0.
   public int databaseCount() {
-    return databases.length;
+    return databases.length + LOWEST_DATABASE;
   }
 
   public KeyListeners listeners() {
@@ -113,9 +121,12 @@ public final class Store {
         || (current != null && current.isBacklogged());
   }
 
-  /// A recent count, over all databases.
+  /// A recent count, over all of the clients' databases.
   public long keyCount() {
-    return Arrays.stream(databases).mapToLong(database -> database.sum(KeyTable::size)).sum();
+    return Arrays.stream(databases)
+        .skip(indexOf(0))
+        .mapToLong(database -> database.sum(KeyTable::size))
+        .sum();
   }
 
   public Counters<StoreCounter> counters() {
@@ -161,7 +172,7 @@ public final class Store {
   }
 
   public DatabaseSummary summary(int databaseNumber) {
-    Database database = databases[databaseNumber];
+    Database database = database(databaseNumber);
     long withDeadline = database.sum(KeyTable::deadlineCount);
     long timeToLive = 0;
     if (withDeadline > 0) {
@@ -173,6 +184,25 @@ public final class Store {
         database.sum(KeyTable::size), withDeadline, timeToLive, database.usedBytes.get());
   }
 
+  /// A database's place among all of them, the system's included.
+  static int indexOf(int databaseNumber) {
+    return databaseNumber - LOWEST_DATABASE;
+  }
+
+  Database database(int number) {
+    return databases[indexOf(number)];
+  }
+
+  /// Under every lock.
+  void replace(int number, Database database) {
+    databases[indexOf(number)] = database;
+  }
+
+  /// A copy, by [#indexOf].
+  Database[] allDatabases() {
+    return databases.clone();
+  }
+
   /// Whether keys and fields may be expired or evicted now. If not, the expired are only hidden.
   boolean mayDelete() {
     return !loading && !holdsDeletions && writeFailure() == null;
@@ -180,7 +210,7 @@ public final class Store {
 
   /// The table of a locked partition, made if need be.
   KeyTable table(int databaseNumber, int partition) {
-    Database database = databases[databaseNumber];
+    Database database = database(databaseNumber);
     KeyTable table = database.tables[partition];
     if (table == null) {
       table = new KeyTable(hasher, allocator);

@@ -66,7 +66,7 @@ final class StoreKeeper implements AutoCloseable {
 
   /// Frees all of the store's data. Nobody may be using it.
   void releaseEverything() {
-    for (Database database : store.databases) {
+    for (Database database : store.allDatabases()) {
       store.garbage.add(database);
     }
     while (store.garbage.releaseSome(transaction)) {}

@@ -13,7 +13,7 @@ final class TableWalk {
 
   private final Transaction transaction;
   private final SegmentAction action;
-  private int database;
+  private int database = Store.LOWEST_DATABASE;
   private int partition;
   private int segment;
 

@@ -96,7 +96,7 @@ public final class Transaction implements AutoCloseable {
   public void expect(int database, long hash) {
     int partition = PartitionLocks.partitionOf(hash);
     locks.prefetch(partition);
-    KeyTable table = store.databases[database].tables[partition];
+    KeyTable table = store.database(database).tables[partition];
     if (table != null) {
       prefetcher.add(table, hash);
     }
@@ -104,7 +104,7 @@ public final class Transaction implements AutoCloseable {
 
   /// Names a field or member of an expected key. Its bytes must stay until the next [#prefetch].
   public void expectItem(int database, long keyHash, long name, int nameLength) {
-    KeyTable table = store.databases[database].tables[PartitionLocks.partitionOf(keyHash)];
+    KeyTable table = store.database(database).tables[PartitionLocks.partitionOf(keyHash)];
     if (table != null) {
       itemPrefetcher.add(table, keyHash, name, nameLength);
     }
@@ -285,7 +285,7 @@ public final class Transaction implements AutoCloseable {
       lockOnDemand(partition);
     }
     recorder.reading(database, partition);
-    return store.databases[database].tables[partition];
+    return store.database(database).tables[partition];
   }
 
   /// Everything about a change that can fail, short of its own allocations.

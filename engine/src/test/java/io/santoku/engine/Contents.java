@@ -12,10 +12,10 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /// Reads a whole value into the form that a [Model] gives it.
-final class Contents {
+public final class Contents {
   private Contents() {}
 
-  static Object of(Entry entry, Transaction transaction) {
+  public static Object of(Entry entry, Transaction transaction) {
     return switch (entry.type()) {
       case STRING -> entry.value().toString();
       case LIST -> {

@@ -22,7 +22,7 @@ class EntryTest extends StoreFixture {
       assertThat(client.data()).isEqualTo(changes.expected());
       long total = 0;
       for (int database = 0; database < DATABASES; database++) {
-        long bytes = store.databases[database].sum(KeyTable::bytes);
+        long bytes = store.database(database).sum(KeyTable::bytes);
         assertThat(store.summary(database).usedBytes()).isEqualTo(bytes);
         total += bytes;
       }

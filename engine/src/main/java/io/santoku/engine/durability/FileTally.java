@@ -37,7 +37,7 @@ final class FileTally implements RecordReader.Visitor {
     while (effect.next()) {
       if (effect.kind() == EffectKind.FLUSH) {
         flushed.add(effect.database());
-      } else {
+      } else if (effect.highestDatabase() >= 0) {
         puts +=
             effect.kind() == EffectKind.PUT_STRING || effect.kind() == EffectKind.PUT_COLLECTION
                 ? 1

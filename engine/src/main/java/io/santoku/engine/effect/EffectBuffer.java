@@ -1,5 +1,7 @@
 package io.santoku.engine.effect;
 
+import static java.lang.Integer.toUnsignedLong;
+
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
@@ -126,17 +128,17 @@ public final class EffectBuffer implements Effects, AutoCloseable {
 
   @Override
   public void move(int database, Slice key, int targetDatabase, Slice targetKey) {
-    add(EffectKind.MOVE, Cause.NONE, database, targetDatabase, key, targetKey);
+    add(EffectKind.MOVE, Cause.NONE, database, toUnsignedLong(targetDatabase), key, targetKey);
   }
 
   @Override
   public void copy(int database, Slice key, int targetDatabase, Slice targetKey) {
-    add(EffectKind.COPY, Cause.NONE, database, targetDatabase, key, targetKey);
+    add(EffectKind.COPY, Cause.NONE, database, toUnsignedLong(targetDatabase), key, targetKey);
   }
 
   @Override
   public void swap(int database, int otherDatabase) {
-    add(EffectKind.SWAP, Cause.NONE, database, otherDatabase, nothing, nothing);
+    add(EffectKind.SWAP, Cause.NONE, database, toUnsignedLong(otherDatabase), nothing, nothing);
   }
 
   @Override
@@ -162,7 +164,7 @@ public final class EffectBuffer implements Effects, AutoCloseable {
     seal();
     long at = Varints.put(buffer.address() + buffer.length(), kind.code);
     at = Varints.put(at, cause.code);
-    at = Varints.put(at, database);
+    at = Varints.put(at, toUnsignedLong(database));
     at = Varints.put(at, number);
     return Varints.put(at, key.length());
   }

@@ -26,9 +26,12 @@ public final class EffectReader {
     address = input.skip(0);
     kind = EffectKind.of(input.nextInt());
     cause = Cause.of(input.nextInt());
-    database = input.nextInt();
-    number =
-        kind == EffectKind.WRITE_RANGE || kind.hasSecondDatabase() ? input.nextInt() : input.next();
+    database = nextDatabase();
+    if (kind.hasSecondDatabase()) {
+      number = nextDatabase();
+    } else {
+      number = kind == EffectKind.WRITE_RANGE ? input.nextInt() : input.next();
+    }
     int keyLength = input.nextInt();
     int bytesLength = input.nextInt();
     key.wrap(input.skip(keyLength), keyLength);
@@ -102,6 +105,14 @@ public final class EffectReader {
       case SWAP -> target.swap(database, (int) number);
       case FLUSH -> target.flush(database);
     }
+  }
+
+  private int nextDatabase() {
+    long unsigned = input.next();
+    if (unsigned >>> Integer.SIZE != 0 || (int) unsigned < Effects.LOWEST_DATABASE) {
+      throw new MalformedDataException("no database has the number " + unsigned);
+    }
+    return (int) unsigned;
   }
 
   private void sendCollectionTo(Effects target) {

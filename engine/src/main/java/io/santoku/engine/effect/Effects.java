@@ -7,6 +7,9 @@ import io.santoku.engine.memory.Slice;
 ///
 /// The slices are good only during the call.
 public interface Effects {
+  /// Databases below zero are the server's own.
+  int LOWEST_DATABASE = -1;
+
   /// Makes the key a string, whatever it was.
   void putString(Cause cause, int database, Slice key, Slice value, long deadline);
 
