@@ -19,6 +19,7 @@
   <modules>
     <module>engine</module>
     <module>network</module>
+    <module>lua</module>
     <module>redis</module>
     <module>server</module>
     <module>bench</module>

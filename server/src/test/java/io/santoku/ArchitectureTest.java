@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String ENGINE = "io.santoku.engine..";
   private static final String NETWORK = "io.santoku.network..";
+  private static final String LUA = "io.santoku.lua..";
   private static final String REDIS = "io.santoku.redis..";
   private static final String PLATFORM = "java..";
   private static final String NULLNESS = "org.jspecify..";
@@ -39,6 +40,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void luaKnowsNothingOfOurs() {
+    assertUsesOnly(LUA, LUA, PLATFORM, NULLNESS);
+  }
+
+  @Test
   void theNetworkKnowsNoDoor() {
     assertUsesOnly(NETWORK, NETWORK, ENGINE, PLATFORM, NULLNESS, "io.netty..", "jdk.net");
   }
@@ -48,6 +54,7 @@ class ArchitectureTest {
     assertUsesOnly(
         REDIS,
         REDIS,
+        LUA,
         NETWORK,
         ENGINE,
         PLATFORM,
@@ -76,10 +83,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheMemoryAndSystemPackagesReachForeignMemory() {
+  void onlyTheMemoryAndSystemPackagesAndLuaReachForeignMemory() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("io.santoku.engine.memory", "io.santoku.engine.system")
+        .resideOutsideOfPackages("io.santoku.engine.memory", "io.santoku.engine.system", LUA)
         .should()
         .dependOnClassesThat()
         .resideInAPackage("java.lang.foreign..")

@@ -90,6 +90,9 @@ public final class Capture implements AutoCloseable {
     if (store.capture != null) {
       throw new IllegalStateException("the store is being captured already");
     }
+    if (store.spoiledBy != null) {
+      throw new IllegalStateException(store.spoiledBy);
+    }
     var capture = new Capture(transaction, sink);
     for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
       store.database(number).capturedNumber = number;

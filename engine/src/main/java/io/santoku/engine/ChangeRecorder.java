@@ -19,6 +19,7 @@ final class ChangeRecorder implements AutoCloseable {
   private int writtenCount;
   private long dependency;
   private boolean interestsListeners;
+  private boolean isDisowned;
 
   ChangeRecorder(Transaction transaction) {
     Store store = transaction.store();
@@ -26,6 +27,10 @@ final class ChangeRecorder implements AutoCloseable {
     this.positions = store.positions;
     this.effects = new EffectBuffer(store.allocator);
     this.changes = new KeyChanges(transaction, effects);
+  }
+
+  void disown() {
+    isDisowned = true;
   }
 
   void reading(int database, int partition) {
@@ -79,6 +84,9 @@ final class ChangeRecorder implements AutoCloseable {
   long commit(Transaction transaction) {
     long position = 0;
     try {
+      if (isDisowned) {
+        effects.clear();
+      }
       if (effects.length() > 0 && positions != null && isJournaled()) {
         position = positions.journal.append(transaction.nowMillis(), effects);
       }

@@ -31,6 +31,10 @@ public final class Store {
   final KeyListeners listeners = new KeyListeners();
   final Watches watches = new Watches(listeners);
   final Garbage garbage = new Garbage();
+
+  /// See [Transaction#disown].
+  volatile @Nullable String spoiledBy;
+
   final AtomicLong usedBytes = new AtomicLong();
   final @Nullable Positions positions;
 
@@ -111,7 +115,12 @@ public final class Store {
 
   /// Why a write could not be made safe, or null. Doors refuse writes meanwhile.
   public @Nullable String writeFailure() {
-    return positions == null ? null : positions.journal.failure();
+    return positions == null || spoiledBy != null ? spoiledBy : positions.journal.failure();
+  }
+
+  /// Why the data in memory must not be saved, or null.
+  public @Nullable String spoiledBy() {
+    return spoiledBy;
   }
 
   /// Whether the disk has fallen behind. Doors make writes wait meanwhile.

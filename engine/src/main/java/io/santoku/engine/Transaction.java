@@ -204,6 +204,17 @@ public final class Transaction implements AutoCloseable {
     return recorder.mark() > 0;
   }
 
+  public boolean isDynamic() {
+    return state == State.DYNAMIC;
+  }
+
+  /// For a transaction that cannot be finished or undone, in a store that is about to close. Its
+  /// changes are never logged, and the store is never saved or changed again.
+  public void disown(String reason) {
+    store.spoiledBy = reason;
+    recorder.disown();
+  }
+
   public boolean isRunning() {
     return state != State.IDLE;
   }

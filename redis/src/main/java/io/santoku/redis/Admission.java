@@ -11,15 +11,19 @@ import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
 import org.jspecify.annotations.Nullable;
 
 /// The checks that all commands share. There is one for each thread that runs them.
 final class Admission {
+  private final ServerState server;
   private final Store store;
   private final Pause pause;
   private final Transaction transaction;
+  private boolean hasRoom;
 
   Admission(ServerState server, Transaction transaction) {
+    this.server = server;
     this.store = server.store();
     this.pause = server.pause();
     this.transaction = transaction;
@@ -36,22 +40,26 @@ final class Admission {
   }
 
   /// Parks the client if a pause holds its command back.
-  boolean detains(Client client, KnownCommand known) {
-    return isPaused(client, known) && pause.detain(client.connection);
+  boolean detains(Client client, KnownCommand known, Request request) {
+    return isPaused(client, known, request) && pause.detain(client.connection);
   }
 
   /// Evicts if need be, so it comes after the pause, in which nothing may be evicted.
   @Nullable ErrorReply makeRoom(Client client, Command command) {
     CommandQueue queue = queueRunBy(client, command);
     boolean needsMemory = command.needsMemory() || (queue != null && queue.needsMemory());
+    hasRoom = true;
     if (needsMemory ? store.isLoading() : !transaction.shouldEvict()) {
       return null;
     }
-    boolean hasRoom = transaction.admit();
+    hasRoom = transaction.admit();
     client.connection.deliverParcels(); // It hears of an eviction before it sees the result.
-    return hasRoom || !needsMemory
-        ? null
-        : new ErrorReply("OOM command not allowed when used memory > 'maxmemory'.");
+    return hasRoom || !needsMemory ? null : ErrorReply.overMaxMemory();
+  }
+
+  /// What the last [#makeRoom] found, even for a command that needs none.
+  boolean hasRoom() {
+    return hasRoom;
   }
 
   /// Whether the command must wait for the disk to catch up.
@@ -91,21 +99,24 @@ final class Admission {
           ? null
           : new ErrorReply("LOADING Redis is loading the dataset in memory");
     }
+    ErrorReply busy = server.scriptWatch().busy();
+    if (busy != null && !command.has(Flag.ALLOW_BUSY)) {
+      return busy;
+    }
     String failure = writes(client, command) ? store.writeFailure() : null;
     if (failure != null) {
-      return new ErrorReply(
-          "MISCONF Errors writing to disk, so writes are refused for now: " + failure);
+      return ErrorReply.diskFailure(failure);
     }
     return null;
   }
 
-  boolean isPaused(Client client, KnownCommand known) {
+  boolean isPaused(Client client, KnownCommand known, Request request) {
     Pause.Scope scope = pause.scope();
     if (scope != Pause.Scope.WRITES) {
       return scope == Pause.Scope.EVERYTHING;
     }
     CommandQueue queue = queueRunBy(client, known.command());
-    return known.isReplicated() || (queue != null && queue.isReplicated());
+    return known.isReplicated(server, request) || (queue != null && queue.isReplicated());
   }
 
   private static boolean writes(Client client, Command command) {

@@ -123,7 +123,7 @@ final class Dispatcher implements Worker.Local {
     }
     ErrorReply refusal = admission.check(client, known, item.isWellFormed);
     if (refusal == null) {
-      if (admission.detains(client, known)) {
+      if (admission.detains(client, known, item.request)) {
         return false;
       }
       refusal = admission.makeRoom(client, command);
@@ -132,7 +132,7 @@ final class Dispatcher implements Worker.Local {
       refuse(client, known, refusal);
     } else if (queue != null) {
       enqueue(client, queue, known, item);
-    } else if (DynamicLane.isFor(client, command)) {
+    } else if (lane.isFor(client, command)) {
       lend(client, command, item);
       return false;
     } else {
@@ -183,7 +183,8 @@ final class Dispatcher implements Worker.Local {
     }
     try {
       // A pause begins under every lock, so only this second look is sure to see it.
-      if (admission.detains(client, known) || client.visitor().standsBack(transaction.locks())) {
+      if (admission.detains(client, known, item.request)
+          || client.visitor().standsBack(transaction.locks())) {
         return false;
       }
       KeyWait wait = client.visitor().waitToResume();
@@ -209,7 +210,7 @@ final class Dispatcher implements Worker.Local {
 
   private void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {
     try {
-      queue.add(known, item.request, item.firstKeyHash, store);
+      queue.add(known, item.request, item.firstKeyHash, server);
       client.reply.queued();
     } catch (MemoryExhaustedException full) {
       refuse(client, known, Call.outOfMemory(full));

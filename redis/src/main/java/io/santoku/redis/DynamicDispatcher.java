@@ -93,11 +93,12 @@ final class DynamicDispatcher implements AutoCloseable {
     call.meter().begin(known, item.bytes);
     begin(client, known.command(), item);
     try {
-      if (admission.isPaused(client, known)) {
+      if (admission.isPaused(client, known, item.request)) {
         return false;
       }
       client.lastCommand = known.command();
       client.beginAnswer();
+      call.setFoundNoRoom(!admission.hasRoom());
       call.run(known, item.request, item.firstKeyHash);
     } finally {
       client.connection.commit();
@@ -110,7 +111,7 @@ final class DynamicDispatcher implements AutoCloseable {
   private boolean admits(Client client, KnownCommand known, Batch.Item item) {
     return !client.connection.isFinished()
         && admission.check(client, known, item.isWellFormed) == null
-        && !admission.isPaused(client, known)
+        && !admission.isPaused(client, known, item.request)
         && !admission.isBacklogged(client, known.command())
         && admission.makeRoom(client, known.command()) == null;
   }

@@ -1,12 +1,16 @@
 package io.santoku.redis;
 
 import io.santoku.engine.Threads;
+import io.santoku.lua.Interpreter;
+import io.santoku.network.Connection;
 import io.santoku.network.Loan;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.ServerState;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// starts with the first of them. A client is in line at most once, which bounds the line.
 /// Thread-safe.
 final class DynamicLane implements AutoCloseable {
+  private static final int WATCH_MILLIS = 10;
+
   private record Visit(Client client, Loan loan) {}
 
   private final ServerState server;
@@ -22,15 +28,19 @@ final class DynamicLane implements AutoCloseable {
   // Under the lock.
   private final Deque<Visit> line = new ArrayDeque<>();
   private @Nullable Thread thread;
+  private boolean isIdle;
+  private boolean isWatched;
   private boolean closed;
 
   DynamicLane(ServerState server) {
     this.server = server;
   }
 
-  static boolean isFor(Client client, Command command) {
+  /// What may run while the server is busy must do so on its event loop.
+  boolean isFor(Client client, Command command) {
     if (command.locking() != Locking.QUEUED) {
-      return command.locking() == Locking.DYNAMIC;
+      return command.locking() == Locking.DYNAMIC
+          && !(command.has(Flag.ALLOW_BUSY) && server.scriptWatch().busy() != null);
     }
     CommandQueue queue = client.queue();
     return queue != null && queue.isDynamic();
@@ -43,13 +53,18 @@ final class DynamicLane implements AutoCloseable {
     }
     line.add(new Visit(client, loan));
     if (thread == null) {
-      thread = new Thread(this::run, "santoku-dynamic");
+      thread = new Thread(null, this::run, "santoku-dynamic", Interpreter.STACK_BYTES);
       thread.start();
+    }
+    if (!isWatched) {
+      isWatched = true;
+      watchSoon(client.connection);
     }
     notifyAll();
   }
 
-  /// Interrupts the running command, and drops the clients that are in line.
+  /// Interrupts the running command, stops a script once it is overdue, and drops the clients that
+  /// are in line.
   @Override
   public void close() {
     Thread running;
@@ -61,7 +76,27 @@ final class DynamicLane implements AutoCloseable {
     }
     if (running != null) {
       running.interrupt();
-      Threads.joinUninterruptibly(running);
+      Threads.joinUninterruptibly(
+          running, Duration.ofMillis(WATCH_MILLIS), server.scriptWatch()::checkAtShutdown);
+    }
+  }
+
+  /// On the connection's event loop, even once the connection has closed.
+  private void watchSoon(Connection timer) {
+    var _ = timer.schedule(() -> watch(timer), WATCH_MILLIS);
+  }
+
+  /// Those who wait for a script that has made the server busy are sent back to be told so.
+  private synchronized void watch(Connection timer) {
+    if (server.scriptWatch().check()) {
+      server.network().connections().forEach(Connection::wake);
+    }
+    while (server.scriptWatch().busy() != null && !line.isEmpty()) {
+      line.remove().loan.end(0);
+    }
+    isWatched = !closed && !(isIdle && line.isEmpty());
+    if (isWatched) {
+      watchSoon(timer);
     }
   }
 
@@ -76,9 +111,11 @@ final class DynamicLane implements AutoCloseable {
   /// Null once it has been closed.
   private synchronized @Nullable Visit next() {
     try {
+      isIdle = true;
       while (line.isEmpty() && !closed) {
         wait();
       }
+      isIdle = false;
       return line.poll();
     } catch (InterruptedException closing) {
       return null;

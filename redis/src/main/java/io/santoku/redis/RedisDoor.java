@@ -15,6 +15,8 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
 import io.santoku.redis.command.Pause;
+import io.santoku.redis.command.ScriptFacts;
+import io.santoku.redis.command.ScriptWatch;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.data.KeyspaceFamily;
 import io.santoku.redis.dump.DumpFamily;
@@ -24,6 +26,7 @@ import io.santoku.redis.geo.GeoFamily;
 import io.santoku.redis.hash.HashFamily;
 import io.santoku.redis.list.ListFamily;
 import io.santoku.redis.pubsub.Broker;
+import io.santoku.redis.script.ScriptFamily;
 import io.santoku.redis.set.SetFamily;
 import io.santoku.redis.sort.SortFamily;
 import io.santoku.redis.stats.Monitors;
@@ -51,6 +54,7 @@ public final class RedisDoor implements Door, AutoCloseable {
               StreamFamily.ALL,
               SortFamily.ALL,
               DumpFamily.ALL,
+              ScriptFamily.ALL,
               KeyspaceFamily.ALL,
               AdminFamily.ALL));
 
@@ -76,6 +80,8 @@ public final class RedisDoor implements Door, AutoCloseable {
             new Monitors(),
             new Statistics(COMMANDS.byId().size()),
             new Pause(durability.store()),
+            new ScriptWatch(),
+            new ScriptFacts(),
             new WaitingRoom(listeners),
             new Tracking(listeners, network, id -> Client.withId(network, id)),
             new KeyspaceEvents(listeners, broker, network),
@@ -89,6 +95,12 @@ public final class RedisDoor implements Door, AutoCloseable {
 
   public void setPublishedEvents(Set<EventClass> classes) {
     server.events().setClasses(classes);
+  }
+
+  /// A script makes the server busy after this long, unless that is zero.
+  public void setScriptLimits(long busyAfterMillis, long maxBytes) {
+    server.scriptWatch().setBusyAfterMillis(busyAfterMillis);
+    server.scriptFacts().maxBytes = maxBytes;
   }
 
   /// Zero for no limit.

@@ -34,6 +34,7 @@ import io.santoku.redis.RedisDoor;
 import io.santoku.server.config.EncodingSettings;
 import io.santoku.server.config.NotificationSettings;
 import io.santoku.server.config.OutputBufferLimits;
+import io.santoku.server.config.ScriptSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.StatisticsSettings;
@@ -72,6 +73,13 @@ final class LiveSettings {
         settings,
         () -> door.setStatisticsPolicy(StatisticsSettings.read(settings)),
         StatisticsSettings.ALL.toArray(new Setting<?>[0]));
+    followAll(
+        settings,
+        () ->
+            door.setScriptLimits(
+                settings.get(ScriptSettings.BUSY_REPLY_THRESHOLD),
+                settings.get(ScriptSettings.LUA_MEMORY_LIMIT)),
+        ScriptSettings.ALL.toArray(new Setting<?>[0]));
     settings.follow(NotificationSettings.NOTIFY_KEYSPACE_EVENTS, door::setPublishedEvents);
     settings.follow(NotificationSettings.TRACKING_TABLE_MAX_KEYS, door::setMaxTrackedKeys);
     followAll(

@@ -162,6 +162,9 @@ public final class Durability {
         return;
       }
       try {
+        if (store.spoiledBy() != null) {
+          throw new IOException(store.spoiledBy());
+        }
         takeSnapshot(false);
       } catch (IOException failure) {
         if (!wasLogged || !logIsWhole) {

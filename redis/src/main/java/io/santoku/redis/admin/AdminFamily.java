@@ -13,7 +13,6 @@ public final class AdminFamily {
           ClientFlowCommands.ALL,
           ClusterCommands.ALL,
           ConfigCommands.ALL,
-          FunctionCommands.ALL,
           LatencyCommands.ALL,
           MemoryCommands.ALL,
           ObservationCommands.ALL,

@@ -83,7 +83,7 @@ public final class ConfigCommands {
     } catch (Configuration.RefusedException refused) {
       throw new ErrorReply("ERR " + refused.getMessage());
     }
-    if (call.isInsideExec()
+    if (call.isNested()
         || changes.stream().noneMatch(change -> change.getKey().equalsIgnoreCase("appendonly"))) {
       reply.ok();
     } else {

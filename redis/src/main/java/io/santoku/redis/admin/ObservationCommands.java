@@ -70,7 +70,7 @@ final class ObservationCommands {
 
   /// As in Redis, a client that asks again gets no reply.
   private static void monitor(Call call, Request arguments, Reply reply) {
-    if (call.isInsideExec()) {
+    if (call.isNested()) {
       throw new ErrorReply("ERR MONITOR isn't allowed for DENY BLOCKING client");
     }
     if (!call.client().isMonitoring()) {

@@ -90,7 +90,7 @@ public final class PersistenceCommands {
   }
 
   private static String start(Call call) {
-    String outcome = isBusy(call) || call.isInsideExec() ? "scheduled" : "started";
+    String outcome = isBusy(call) || call.isNested() ? "scheduled" : "started";
     var _ = call.server().durability().snapshot();
     return outcome;
   }
@@ -117,7 +117,7 @@ public final class PersistenceCommands {
     }
 
     long position = call.client().connection.outbox().dependency();
-    if (call.isInsideExec()) {
+    if (call.isNested()) {
       // The transaction's own writes have no position yet.
       replySynced(!call.transaction().hasChanges() && durability.isSynced(position), reply);
       return;

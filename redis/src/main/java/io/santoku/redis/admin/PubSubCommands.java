@@ -96,7 +96,7 @@ final class PubSubCommands {
   }
 
   private static void subscribe(Call call, Request arguments, TopicKind kind) {
-    if (kind == TopicKind.SHARD_CHANNEL && call.isInsideExec()) {
+    if (kind == TopicKind.SHARD_CHANNEL && call.isNested()) {
       throw new ErrorReply("ERR SSUBSCRIBE isn't allowed for a DENY BLOCKING client");
     }
     long nameBytes = 0;

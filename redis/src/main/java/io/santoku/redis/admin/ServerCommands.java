@@ -107,6 +107,10 @@ public final class ServerCommands {
     if (options.contains("abort")) {
       throw new ErrorReply("ERR No shutdown in progress.");
     }
+    ErrorReply busy = call.server().scriptWatch().busy();
+    if (busy != null && !options.contains("nosave")) {
+      throw busy;
+    }
     Durability durability = call.server().durability();
     DurabilityPolicy policy = durability.policy();
     boolean saves =

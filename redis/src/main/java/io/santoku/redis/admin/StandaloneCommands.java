@@ -55,7 +55,7 @@ final class StandaloneCommands {
   private static void waitForReplicas(Call call, Request arguments, Reply reply) {
     long replicas = arguments.integer(1);
     long timeoutMillis = Timeouts.fromMillis(arguments, 2, call.nowMillis());
-    if (replicas <= 0 || call.isInsideExec()) {
+    if (replicas <= 0 || call.isNested()) {
       reply.integer(0);
     } else {
       call.await(

@@ -41,6 +41,8 @@ public final class Call implements AutoCloseable {
   private int firstKey;
   private long firstKeyHash;
   private boolean isNested;
+  private boolean isInScript;
+  private boolean foundNoRoom;
 
   public Call(ServerState server, Workspace workspace) {
     this.server = server;
@@ -83,14 +85,51 @@ public final class Call implements AutoCloseable {
       fail(known, outOfMemory(full));
     }
     Tracker tracker = caller.tracker();
-    if (tracker != null && command.has(Flag.READONLY) && tracker.remembersReads()) {
+    if (tracker != null
+        && command.has(Flag.READONLY)
+        && command.locking() != Locking.DYNAMIC
+        && tracker.remembersReads()) {
       command.forEachKey(arguments, (index, _) -> tracker.remember(arguments.slice(index)));
     }
     // Under the command's locks, so that monitors see the writes to a key in their true order.
     if (isShown && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
-      monitors.show(
-          arguments, caller.connection, caller.database, server.store().clock().instant());
+      showToMonitors(arguments);
     }
+  }
+
+  /// For a command that is flagged to skip them, because it must come before those that it runs.
+  public void showToMonitors(Request arguments) {
+    if (monitors.any()) {
+      monitors.show(
+          arguments,
+          client().connection,
+          isInScript,
+          client().database,
+          server.store().clock().instant());
+    }
+  }
+
+  /// As [#runNested], in a dynamic transaction that takes the command's locks as it goes.
+  public void runForScript(KnownCommand known, Request arguments) {
+    isInScript = true;
+    try {
+      runNested(known, arguments);
+    } finally {
+      isInScript = false;
+    }
+  }
+
+  public boolean isInScript() {
+    return isInScript;
+  }
+
+  /// Whether memory was full, with nothing to evict, when the running dynamic command was admitted.
+  public boolean foundNoRoom() {
+    return foundNoRoom;
+  }
+
+  public void setFoundNoRoom(boolean foundNoRoom) {
+    this.foundNoRoom = foundNoRoom;
   }
 
   /// Runs a command as part of the running one, which holds its locks.
@@ -112,7 +151,9 @@ public final class Call implements AutoCloseable {
   }
 
   public void refuse(ErrorReply refusal) {
-    meter.answeredWith(refusal);
+    if (!refusal.isCounted()) {
+      meter.answeredWith(refusal);
+    }
     client().reply.error(refusal.text());
   }
 
@@ -241,7 +282,7 @@ public final class Call implements AutoCloseable {
 
   /// Leaves the rest of the command, and its reply, to a job. Inside `EXEC` that runs at once.
   public void continueWith(SteppedJob job) {
-    if (!isInsideExec()) {
+    if (!isNested()) {
       client().startJob(job);
       return;
     }
@@ -280,7 +321,8 @@ public final class Call implements AutoCloseable {
     return blocked == null ? null : blocked.keyWait().memo();
   }
 
-  public boolean isInsideExec() {
+  /// Whether the command is part of an `EXEC` or a script, and so cannot wait.
+  public boolean isNested() {
     return isNested;
   }
 

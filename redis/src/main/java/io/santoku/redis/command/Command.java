@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class Command {
   private final boolean needsMemory;
   private final @Nullable Function<Request, KeyUse> keyUse;
   private final @Nullable Predicate<Request> usesAnyKey;
+  private final @Nullable BiPredicate<ServerState, Request> isHarmless;
   private final Locking locking;
   private final boolean immediate;
   private final Handler handler;
@@ -58,6 +60,7 @@ public final class Command {
     this.writes = declared.flags.contains(Flag.WRITE);
     this.needsMemory = declared.flags.contains(Flag.DENYOOM);
     this.keyUse = declared.keyUse;
+    this.isHarmless = declared.isHarmless;
     this.locking = declared.locking;
     this.immediate = declared.immediate;
     this.handler = handler;
@@ -101,6 +104,10 @@ public final class Command {
 
   boolean is(Trait trait) {
     return traits.contains(trait);
+  }
+
+  boolean isHarmless(ServerState server, Request request) {
+    return isHarmless != null && isHarmless.test(server, request);
   }
 
   public boolean writes() {

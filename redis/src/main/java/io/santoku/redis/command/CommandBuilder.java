@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -26,6 +27,7 @@ public final class CommandBuilder {
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
   @Nullable Predicate<Request> usesAnyKey;
+  @Nullable BiPredicate<ServerState, Request> isHarmless;
 
   CommandBuilder(Group group, String usage, String summary) {
     this.group = group;
@@ -101,6 +103,12 @@ public final class CommandBuilder {
   public CommandBuilder item(int index) {
     item = index;
     return this;
+  }
+
+  /// It is [Trait#REPLICATED], except for requests that pass a test, which must not throw.
+  public CommandBuilder replicatedUnless(BiPredicate<ServerState, Request> test) {
+    isHarmless = test;
+    return traits(Trait.REPLICATED);
   }
 
   /// For a command whose options decide what it does with its key.

@@ -1,6 +1,5 @@
 package io.santoku.redis.command;
 
-import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
@@ -24,14 +23,14 @@ public final class CommandQueue implements AutoCloseable {
     this.requests = new GrowableBuffer(allocator);
   }
 
-  public void add(KnownCommand known, Request request, long firstKeyHash, Store store) {
+  public void add(KnownCommand known, Request request, long firstKeyHash, ServerState server) {
     if (!spoiled) {
       Command command = known.command();
       request.appendTo(requests);
-      command.addLocks(request, firstKeyHash, store, locks);
+      command.addLocks(request, firstKeyHash, server.store(), locks);
       writes |= command.writes();
       needsMemory |= command.needsMemory();
-      replicated |= known.isReplicated();
+      replicated |= known.isReplicated(server, request);
       dynamic |= command.locking() == Locking.DYNAMIC;
       size++;
     }

@@ -1,5 +1,7 @@
 package io.santoku.redis.command;
 
+import io.santoku.redis.protocol.Request;
+
 /// A command as a [CommandTable] holds it, with what is asked about it on every request.
 ///
 /// @param id its place among the table's commands, from zero
@@ -15,6 +17,11 @@ public record KnownCommand(
     boolean isReplicated,
     boolean isForSubscribers,
     boolean isForbidden) {
+
+  /// As [#isReplicated()], for one request of the right arity.
+  public boolean isReplicated(ServerState server, Request request) {
+    return isReplicated && !command.isHarmless(server, request);
+  }
 
   static KnownCommand of(Command command, int id) {
     boolean isFast = command.has(Flag.FAST) && !command.has(Flag.BLOCKING);

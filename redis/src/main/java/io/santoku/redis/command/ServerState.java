@@ -25,6 +25,8 @@ public record ServerState(
     Monitors monitors,
     Statistics statistics,
     Pause pause,
+    ScriptWatch scriptWatch,
+    ScriptFacts scriptFacts,
     WaitingRoom waitingRoom,
     Tracking tracking,
     KeyspaceEvents events,

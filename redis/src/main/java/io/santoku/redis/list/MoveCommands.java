@@ -71,7 +71,7 @@ final class MoveCommands {
     long timeoutMillis = Timeouts.fromSeconds(arguments, arguments.count() - 1, call.nowMillis());
     if (!tryMove(call, reply, from, to)) {
       // Redis has one null for a wait that ran out, and another for one that could not begin.
-      Consumer<Reply> timedOut = call.isInsideExec() ? Reply::nil : Reply::nilArray;
+      Consumer<Reply> timedOut = call.isNested() ? Reply::nil : Reply::nilArray;
       call.block(new KeyWait(1, 1, ValueType.LIST, timeoutMillis, timedOut));
     }
   }

@@ -6,9 +6,26 @@ import java.util.Locale;
 public final class ErrorReply extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  private final boolean isCounted;
+
   /// The text starts with its code, such as `ERR`.
   public ErrorReply(String text) {
+    this(text, false);
+  }
+
+  /// A script passes on errors that the statistics have counted already.
+  public ErrorReply(String text, boolean isCounted) {
     super(text, null, false, false);
+    this.isCounted = isCounted;
+  }
+
+  public static ErrorReply overMaxMemory() {
+    return new ErrorReply("OOM command not allowed when used memory > 'maxmemory'.");
+  }
+
+  public static ErrorReply diskFailure(String reason) {
+    return new ErrorReply(
+        "MISCONF Errors writing to disk, so writes are refused for now: " + reason);
   }
 
   public static ErrorReply syntax() {
@@ -28,6 +45,10 @@ public final class ErrorReply extends RuntimeException {
     return new ErrorReply(
         "ERR unknown subcommand or wrong number of arguments for '%s'. Try %s HELP."
             .formatted(request.excerpt(1), request.text(0).toUpperCase(Locale.ROOT)));
+  }
+
+  public boolean isCounted() {
+    return isCounted;
   }
 
   public String text() {

@@ -155,6 +155,27 @@ public final class Reply {
     }
   }
 
+  /// As [#verbatim(String)], in a format with a name of three bytes.
+  public void verbatim(String format, long address, int length) {
+    if (version == 2) {
+      bulk(address, length);
+    } else {
+      header('=', format.length() + 1L + length);
+      buffer.write((format + ":").getBytes(ISO_8859_1));
+      buffer.write(address, length);
+      putWord(CRLF, 2);
+    }
+  }
+
+  /// RESP3's big number, which is a bulk string in RESP2.
+  public void bigNumber(String digits) {
+    if (version == 2) {
+      bulk(digits.replace('\r', ' ').replace('\n', ' '));
+    } else {
+      line('(', digits);
+    }
+  }
+
   /// Starts an array, whose elements are the next replies.
   public void array(long size) {
     header('*', size);

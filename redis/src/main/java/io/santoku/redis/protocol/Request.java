@@ -153,7 +153,8 @@ public final class Request {
     }
   }
 
-  void add(long address, int length) {
+  /// The bytes must stay where they are for as long as the request is used.
+  public void add(long address, int length) {
     if (count == addresses.length) {
       addresses = Arrays.copyOf(addresses, 2 * count);
       lengths = Arrays.copyOf(lengths, 2 * count);

@@ -5,6 +5,8 @@ public final class RdbVersions {
   /// Of Redis 2.6, the first with `DUMP`.
   static final int FIRST_WITH_DUMP = 6;
 
+  static final int FIRST_WITH_FUNCTIONS = 10;
+
   /// Of Redis 8.8.
   static final int NEWEST_REDIS = 14;
 

@@ -64,8 +64,11 @@ public final class Monitors {
 
   /// Shows a command that a client has just run. Monitors that cannot be told are disconnected,
   /// rather than left with a gap that they know nothing of.
-  public void show(Request request, Connection client, int database, Instant time) {
-    byte[] heading = heading(client.endpoints(), database, time).getBytes(ISO_8859_1);
+  public void show(
+      Request request, Connection client, boolean byScript, int database, Instant time) {
+    byte[] heading =
+        heading(byScript ? "lua" : originOf(client.endpoints()), database, time)
+            .getBytes(ISO_8859_1);
     BitSet secrets = Secrets.in(request);
     try (Parcel line = client.newParcel(lineBytes(heading, request, secrets))) {
       long at = put(line.address(), heading);
@@ -83,10 +86,14 @@ public final class Monitors {
     }
   }
 
-  private static String heading(Endpoints endpoints, int database, Instant time) {
+  private static String originOf(Endpoints endpoints) {
     String remote = endpoints.remote();
-    String origin =
-        endpoints.isUnixSocket() ? "unix:" + remote.substring(0, remote.lastIndexOf(':')) : remote;
+    return endpoints.isUnixSocket()
+        ? "unix:" + remote.substring(0, remote.lastIndexOf(':'))
+        : remote;
+  }
+
+  private static String heading(String origin, int database, Instant time) {
     String micros = Integer.toString(1_000_000 + time.getNano() / 1000).substring(1);
     return "+" + time.getEpochSecond() + "." + micros + " [" + database + " " + origin + "]";
   }

@@ -228,7 +228,6 @@ final class IgnoredSettings {
     return List.of(
         declare("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels"),
         declare("acllog-max-len", longInteger(0, MAX_LONG), "128"),
-        declare("busy-reply-threshold", longInteger(0, MAX_LONG), "5000").alias("lua-time-limit"),
         declare("commandlog-large-reply-max-len", longInteger(0, MAX_LONG), "128"),
         declare("commandlog-large-request-max-len", longInteger(0, MAX_LONG), "128"),
         declare("commandlog-reply-larger-than", longInteger(-1, MAX_LONG), "1048576"),

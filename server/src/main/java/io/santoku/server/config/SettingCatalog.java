@@ -234,7 +234,12 @@ public final class SettingCatalog {
 
   /// The settings that the server obeys, in the order of `--help`.
   public static final List<Setting<?>> APPLIED =
-      Stream.of(GENERAL, EncodingSettings.ALL, NotificationSettings.ALL, StatisticsSettings.ALL)
+      Stream.of(
+              GENERAL,
+              EncodingSettings.ALL,
+              NotificationSettings.ALL,
+              ScriptSettings.ALL,
+              StatisticsSettings.ALL)
           .flatMap(List::stream)
           .toList();
 

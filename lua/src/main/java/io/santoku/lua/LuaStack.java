@@ -1,0 +1,141 @@
+package io.santoku.lua;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/// The stack of whichever coroutine has called the host, or else the main one. Indexes count from 1
+/// at the bottom, and from -1 at the top. In text, each char stands for one byte.
+///
+/// A Lua error that passed through Java would end the process. So nothing here runs Lua code or
+/// metamethods, a table must be known to be one, and pushes need [room][#hasRoomFor]; 20 slots are
+/// always there.
+public final class LuaStack {
+  private static final int REGISTRY = -10000;
+
+  private final MemorySegment lengthCell;
+
+  long state;
+
+  LuaStack(Arena arena) {
+    this.lengthCell = arena.allocate(JAVA_LONG);
+  }
+
+  public int size() {
+    return (int) Api.call(Api.GETTOP, state, 0);
+  }
+
+  public void resize(int size) {
+    Api.call(Api.SETTOP, state, size);
+  }
+
+  public void pop(int count) {
+    resize(-count - 1);
+  }
+
+  public boolean hasRoomFor(int slots) {
+    return (int) Api.call(Api.CHECKSTACK, state, slots) != 0;
+  }
+
+  public LuaType type(int index) {
+    return LuaType.of((int) Api.call(Api.TYPE, state, index));
+  }
+
+  public boolean isTrue(int index) {
+    return (int) Api.call(Api.TOBOOLEAN, state, index) != 0;
+  }
+
+  public double number(int index) {
+    return Api.toNumber(state, index);
+  }
+
+  /// Where a string's bytes are, for as long as it is on the stack, or zero for a value that is
+  /// neither a string nor a number. [#lastLength] then tells how many they are.
+  public long bytes(int index) {
+    return Api.call(Api.TOLSTRING, state, index, lengthCell.address());
+  }
+
+  public int lastLength() {
+    return (int) lengthCell.get(JAVA_LONG, 0);
+  }
+
+  /// At most the start of a string, and empty for a value that has no text.
+  public String text(int index, int maxBytes) {
+    long address = bytes(index);
+    int length = address == 0 ? 0 : Math.min(lastLength(), maxBytes);
+    return new String(
+        MemorySegment.ofAddress(address).reinterpret(length).toArray(JAVA_BYTE), ISO_8859_1);
+  }
+
+  public void pushNil() {
+    Api.call(Api.PUSHNIL, state, 0);
+  }
+
+  public void push(boolean value) {
+    Api.call(Api.PUSHBOOLEAN, state, value ? 1 : 0);
+  }
+
+  /// LuaJIT keeps its other types in the bits of NaNs, and takes care of those that it is given.
+  public void push(double number) {
+    Api.pushNumber(state, number);
+  }
+
+  public void push(long address, int length) {
+    Api.call(Api.PUSHLSTRING, state, address, length);
+  }
+
+  public void push(String text) {
+    try (var arena = Arena.ofConfined()) {
+      push(arena.allocateFrom(JAVA_BYTE, text.getBytes(ISO_8859_1)).address(), text.length());
+    }
+  }
+
+  public void pushCopy(int index) {
+    Api.call(Api.PUSHVALUE, state, index);
+  }
+
+  public void pushTable(int elements, int fields) {
+    Api.call(Api.CREATETABLE, state, elements, fields);
+  }
+
+  /// Replaces the key at the top by its value in a table, and returns the value's type.
+  public LuaType get(int table) {
+    Api.call(Api.RAWGET, state, table);
+    return type(-1);
+  }
+
+  /// Pops a value and the key beneath it, which must be neither nil nor NaN, into a table.
+  public void set(int table) {
+    Api.call(Api.RAWSET, state, table);
+  }
+
+  public void pushElement(int table, int position) {
+    Api.call(Api.RAWGETI, state, table, position);
+  }
+
+  /// Pops a value into a table.
+  public void setElement(int table, int position) {
+    Api.call(Api.RAWSETI, state, table, position);
+  }
+
+  /// Replaces a key of a table, or nil, by the next key and its value. At the end it only pops.
+  public boolean next(int table) {
+    return (int) Api.call(Api.NEXT, state, table) != 0;
+  }
+
+  /// Pops a value and keeps it alive, under the number that it returns.
+  public int keep() {
+    return (int) Api.call(Api.REF, state, REGISTRY);
+  }
+
+  public void pushKept(int reference) {
+    pushElement(REGISTRY, reference);
+  }
+
+  public void forget(int reference) {
+    Api.call(Api.UNREF, state, REGISTRY, reference);
+  }
+}

@@ -1,0 +1,205 @@
+-- What a client's code can reach. It is given a function that returns a shared library's source.
+--
+-- Nothing that a script does may outlast it, so it sees the globals and libraries only through
+-- empty proxies. Nothing may escape the hook that stops it, or overflow the C stack.
+
+local source_of = ...
+
+local error, getmetatable, load, next, pairs, pcall = error, getmetatable, load, next, pairs, pcall
+local rawget, rawset, setfenv, setmetatable, type = rawget, rawset, setfenv, setmetatable, type
+local insert = table.insert
+
+local READ_ONLY = "Attempt to modify a readonly table"
+local MAX_C_DEPTH = 200
+-- A coroutine has a Lua stack of its own, and a full one can take megabytes of the C stack.
+local COROUTINE_DEPTH = 10
+
+local sandbox = {}
+local contents = setmetatable({}, { __mode = "k" })
+
+local function refuse_write()
+  error(READ_ONLY, 2)
+end
+
+function sandbox.read_only(real)
+  local proxy = setmetatable({}, { __index = real, __newindex = refuse_write, __metatable = false })
+  contents[proxy] = real
+  return proxy
+end
+
+local function refuse_name(name)
+  local text = (type(name) == "string" or type(name) == "number") and name or type(name)
+  error("Script attempted to access nonexistent global variable '" .. text .. "'", 3)
+end
+
+-- Makes it an error to read what a table does not have.
+function sandbox.strict(real)
+  return setmetatable(real, { __index = function(_, name) refuse_name(name) end })
+end
+
+local function copy(library, names)
+  local copied = {}
+  for name, value in pairs(library) do
+    if not names or names:find(" " .. name .. " ", 1, true) then
+      copied[name] = value
+    end
+  end
+  return copied
+end
+
+local function writing(operation)
+  return function(target, ...)
+    if contents[target] then
+      error(READ_ONLY, 2)
+    end
+    return operation(target, ...)
+  end
+end
+
+local function load_library(name)
+  return assert(load(source_of(name), "=" .. name, "t"))()
+end
+
+local depth = 0
+
+local function leave(outer_depth, succeeded, ...)
+  depth = outer_depth
+  if not succeeded then
+    error((...), 0)
+  end
+  return ...
+end
+
+-- For a C function that calls back into Lua, and so may be entered again and again.
+local function counted(operation, cost)
+  return function(...)
+    local outer_depth = depth
+    if outer_depth + cost > MAX_C_DEPTH then
+      error("C stack overflow", 2)
+    end
+    depth = outer_depth + cost
+    return leave(outer_depth, pcall(operation, ...))
+  end
+end
+
+local globals = copy(_G, " _VERSION assert error gcinfo ipairs pcall rawequal select tonumber tostring type unpack ")
+local view = { __index = globals, __newindex = refuse_write, __metatable = false }
+local environment = setmetatable({}, view)
+contents[environment] = globals
+globals._G = environment
+globals.rawset, globals.setmetatable = writing(rawset), writing(setmetatable)
+globals.getmetatable = getmetatable
+
+function globals.rawget(target, key)
+  return rawget(contents[target] or target, key)
+end
+
+function globals.next(target, key)
+  return next(contents[target] or target, key)
+end
+
+local function next_of_proxy(proxy, key)
+  return next(contents[proxy], key)
+end
+
+function globals.pairs(target)
+  if contents[target] then
+    return next_of_proxy, target, nil
+  end
+  return pairs(target)
+end
+
+local function handle(handler, succeeded, ...)
+  if succeeded then
+    return true, ...
+  end
+  local handled, outcome = pcall(handler, (...))
+  return false, handled and outcome or nil
+end
+
+-- The real one runs its handler where no hook can stop it.
+function globals.xpcall(body, handler)
+  return handle(handler, pcall(body))
+end
+
+local counted_load = counted(load, 1)
+
+function globals.load(chunk, name)
+  return counted_load(chunk, name, "t", environment)
+end
+
+globals.loadstring = globals.load
+
+function globals.collectgarbage(request)
+  if request == nil or request == "collect" or request == "count" or request == "step" then
+    return collectgarbage(request or "collect")
+  end
+  return 0 -- The others would tune the collector for every later script.
+end
+
+local strings = copy(string)
+local counted_gsub, plain_gsub = counted(strings.gsub, 1), strings.gsub
+
+function strings.gsub(subject, pattern, replacement, limit)
+  return (type(replacement) == "string" and plain_gsub or counted_gsub)(subject, pattern, replacement, limit)
+end
+
+strings.gfind = strings.gmatch
+globals.string = sandbox.read_only(strings)
+local string_metatable = getmetatable("")
+string_metatable.__index = strings
+string_metatable.__metatable = sandbox.read_only({ __index = globals.string })
+
+local tables = copy(table, " concat foreach foreachi getn maxn remove ")
+tables.insert, tables.sort = writing(insert), counted(table.sort, 1)
+globals.table = sandbox.read_only(tables)
+
+local coroutines = copy(coroutine, " create running status yield ")
+coroutines.resume = counted(coroutine.resume, COROUTINE_DEPTH)
+
+function coroutines.wrap(body)
+  return counted(coroutine.wrap(body), COROUTINE_DEPTH)
+end
+
+globals.coroutine = sandbox.read_only(coroutines)
+
+local maths = copy(math)
+maths.mod = math.fmod
+globals.math = sandbox.read_only(maths)
+
+local bits = copy(bit)
+local tohex = bit.tohex
+
+function bits.tohex(number, digits)
+  return tohex(number, math.max(math.min(digits or 8, 8), -8))
+end
+
+globals.bit = sandbox.read_only(bits)
+globals.os = sandbox.read_only({ clock = os.clock })
+
+-- Most scripts use none of these, so each is compiled when it is first named.
+local shared_libraries = { cjson = true, cmsgpack = true, struct = true }
+
+setmetatable(globals, {
+  __index = function(_, name)
+    if not shared_libraries[name] then
+      refuse_name(name)
+    end
+    globals[name] = sandbox.read_only(load_library(name))
+    return globals[name]
+  end,
+})
+
+-- A door adds its own names to these.
+sandbox.globals, sandbox.math = globals, maths
+
+-- Shows scripts another table as their globals.
+function sandbox.expose(real)
+  view.__index, contents[environment] = real, real
+end
+
+function sandbox.confine(chunk)
+  return setfenv(chunk, environment)
+end
+
+return sandbox

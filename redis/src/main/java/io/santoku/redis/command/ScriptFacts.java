@@ -1,0 +1,24 @@
+package io.santoku.redis.command;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/// What the thread that runs scripts shares with the others. Thread-safe.
+public final class ScriptFacts {
+  /// The digests of scripts, and the lower-case names of functions, that have promised not to
+  /// write.
+  public final Set<String> readOnlyScripts = ConcurrentHashMap.newKeySet();
+
+  public final Set<String> readOnlyFunctions = ConcurrentHashMap.newKeySet();
+
+  /// For each of the two interpreters, and for the cached sources.
+  public volatile long maxBytes = Long.MAX_VALUE;
+
+  public volatile int scriptCount;
+  public volatile long sourceBytes;
+  public volatile int libraryCount;
+  public volatile int functionCount;
+  public final AtomicLong scriptInterpreterBytes = new AtomicLong();
+  public final AtomicLong functionInterpreterBytes = new AtomicLong();
+}

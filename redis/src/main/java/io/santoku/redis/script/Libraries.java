@@ -1,0 +1,236 @@
+package io.santoku.redis.script;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.HashValue;
+import io.santoku.engine.Store;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.ScriptFacts;
+import io.santoku.redis.command.ScriptWatch.Kind;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The libraries of functions. Their code is a hash in the system database, by name, and so is
+/// logged and saved like any data. It is loaded into an interpreter when first needed.
+final class Libraries implements AutoCloseable {
+  enum Policy {
+    APPEND,
+    REPLACE,
+    FLUSH
+  }
+
+  private static final System.Logger LOG = System.getLogger(Libraries.class.getName());
+  private static final byte[] KEY = "functions".getBytes(US_ASCII);
+
+  private final Call call;
+  private final ScriptFacts facts;
+  private final Entry entry;
+  private final HashValue stored;
+  private final GrowableBuffer key;
+  private final Map<String, Library> byName = new LinkedHashMap<>();
+  private final Map<String, Program> functions = new HashMap<>();
+
+  /// While it is null, nothing has been loaded.
+  private @Nullable LuaRuntime runtime;
+
+  private Libraries(Call call) {
+    this.call = call;
+    this.facts = call.server().scriptFacts();
+    this.entry = call.newHandle();
+    this.stored = new HashValue(call.transaction());
+    this.key = new GrowableBuffer(call.workspace().allocator());
+    key.append(KEY);
+  }
+
+  static Libraries of(Call call) {
+    return call.local(Libraries.class, Libraries::new);
+  }
+
+  Collection<Library> all() {
+    loadStored();
+    return byName.values();
+  }
+
+  @Nullable Program function(String lowerCaseName) {
+    loadStored();
+    return functions.get(lowerCaseName);
+  }
+
+  /// Shows each library's code as it is stored, without running any.
+  void forEachCode(Consumer<Slice> visitor) {
+    HashValue codes = open();
+    for (boolean more = codes.first(); more; more = codes.next()) {
+      visitor.accept(codes.value());
+    }
+  }
+
+  void run(Program function, Request request, int keyCount, boolean isReadOnly) {
+    try {
+      Objects.requireNonNull(runtime).run(function, request, keyCount, isReadOnly);
+    } finally {
+      unloadIfSpent();
+    }
+  }
+
+  /// Adds all of some libraries, or throws and adds none.
+  void add(List<Slice> codes, Policy policy) {
+    loadStored();
+    LuaRuntime current = runtime();
+    var added = new LinkedHashMap<String, Library>();
+    try {
+      for (Slice code : codes) {
+        String name = Library.nameOf(code);
+        if (added.containsKey(name) || (policy == Policy.APPEND && byName.containsKey(name))) {
+          throw new ErrorReply("ERR Library '" + name + "' already exists");
+        }
+        added.put(name, Library.load(code, current, call.workspace().allocator()));
+      }
+      List<Library> kept =
+          byName.values().stream()
+              .filter(library -> policy != Policy.FLUSH && !added.containsKey(library.name()))
+              .toList();
+      checkDistinct(Stream.concat(kept.stream(), added.values().stream()).toList());
+      store(added.values(), policy);
+      byName.values().stream()
+          .filter(library -> !kept.contains(library))
+          .toList()
+          .forEach(this::forget);
+    } catch (RuntimeException failure) {
+      added.values().forEach(library -> library.release(current));
+      unloadIfSpent();
+      throw failure;
+    }
+    added.values().forEach(this::remember);
+  }
+
+  /// Returns whether there was such a library.
+  boolean delete(Slice name) {
+    boolean found = open().remove(name, Cause.NONE);
+    Library library = found ? byName.get(name.toString()) : null;
+    if (library != null) {
+      forget(library);
+    }
+    return found;
+  }
+
+  void flush() {
+    open().clear(Cause.NONE);
+    unload();
+  }
+
+  @Override
+  public void close() {
+    unload();
+    stored.close();
+    key.close();
+  }
+
+  /// Also makes the reply wait until the libraries are safe in the log.
+  private HashValue open() {
+    long hash = call.server().store().hash(key.address(), key.length());
+    return stored.open(entry.find(Store.SYSTEM_DATABASE, key.address(), key.length(), hash));
+  }
+
+  private void store(Collection<Library> added, Policy policy) {
+    if (policy == Policy.FLUSH) {
+      open().clear(Cause.NONE);
+    }
+    for (Library library : added) {
+      open()
+          .put(
+              call.offHeap(library.name().getBytes(US_ASCII)),
+              library.source().text(),
+              Records.NO_DEADLINE,
+              Cause.NONE);
+    }
+  }
+
+  private void loadStored() {
+    if (open().isEmpty() || runtime != null) {
+      return;
+    }
+    LuaRuntime current = runtime();
+    try {
+      forEachCode(code -> remember(Library.load(code, current, call.workspace().allocator())));
+    } catch (ErrorReply failure) {
+      unload();
+      LOG.log(System.Logger.Level.WARNING, "A stored library of functions does not load");
+      throw new ErrorReply(
+          "ERR A stored library does not load; FUNCTION DUMP and DELETE still work: "
+              + failure.text());
+    }
+  }
+
+  private static void checkDistinct(List<Library> libraries) {
+    var keys = new HashSet<String>();
+    for (Library library : libraries) {
+      for (Library.Member member : library.functions()) {
+        if (!keys.add(member.key())) {
+          throw new ErrorReply("ERR Function " + member.program().name() + " already exists");
+        }
+      }
+    }
+  }
+
+  private void remember(Library library) {
+    byName.put(library.name(), library);
+    for (Library.Member member : library.functions()) {
+      functions.put(member.key(), member.program());
+      if (member.program().has(ScriptFlag.NO_WRITES)) {
+        facts.readOnlyFunctions.add(member.key());
+      }
+    }
+    count();
+  }
+
+  private void forget(Library library) {
+    byName.remove(library.name());
+    for (Library.Member member : library.functions()) {
+      functions.remove(member.key());
+      facts.readOnlyFunctions.remove(member.key());
+    }
+    library.release(runtime());
+    count();
+  }
+
+  private void count() {
+    facts.libraryCount = byName.size();
+    facts.functionCount = functions.size();
+  }
+
+  private LuaRuntime runtime() {
+    if (runtime == null) {
+      runtime = new LuaRuntime(call, Kind.FUNCTION, facts.functionInterpreterBytes);
+    }
+    return runtime;
+  }
+
+  private void unloadIfSpent() {
+    if (runtime != null && runtime.isSpent()) {
+      unload();
+    }
+  }
+
+  private void unload() {
+    List.copyOf(byName.values()).forEach(this::forget);
+    if (runtime != null) {
+      runtime.close();
+      runtime = null;
+    }
+  }
+}
