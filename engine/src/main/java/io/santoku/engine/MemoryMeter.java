@@ -7,6 +7,9 @@ final class MemoryMeter {
   /// How far behind each thread lets the counts fall.
   private static final long MAX_UNREPORTED_BYTES = 8 << 10;
 
+  /// An empty store counts as this, so a limit with no room for a first key admits none.
+  private static final long LEAST_STORE_BYTES = 64;
+
   private final Store store;
   private @Nullable Database database;
   private long unreportedBytes;
@@ -30,7 +33,7 @@ final class MemoryMeter {
   }
 
   long storeBytes() {
-    return store.usedBytes.get() + unreportedBytes;
+    return Math.max(store.usedBytes.get() + unreportedBytes, LEAST_STORE_BYTES);
   }
 
   void report() {

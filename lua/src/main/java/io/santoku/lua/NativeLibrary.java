@@ -25,7 +25,8 @@ record NativeLibrary(SymbolLookup symbols, @Nullable String failure) {
         return missing(
             "there is no LuaJIT for " + system + " on " + processor + " on the class path");
       }
-      Path file = Files.createTempFile("santoku-", name);
+      Path file =
+          Files.createTempFile(Path.of(System.getProperty("java.io.tmpdir")), "santoku-", name);
       try {
         Files.write(file, bytes.readAllBytes());
         return new NativeLibrary(SymbolLookup.libraryLookup(file, Arena.global()), null);

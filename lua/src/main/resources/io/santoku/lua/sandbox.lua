@@ -62,6 +62,12 @@ end
 
 local depth = 0
 
+-- Apart from the caller, so that nothing can fail between counting and being sure to count back.
+local function enter(inner_depth, operation, ...)
+  depth = inner_depth
+  return operation(...)
+end
+
 local function leave(outer_depth, succeeded, ...)
   depth = outer_depth
   if not succeeded then
@@ -77,8 +83,7 @@ local function counted(operation, cost)
     if outer_depth + cost > MAX_C_DEPTH then
       error("C stack overflow", 2)
     end
-    depth = outer_depth + cost
-    return leave(outer_depth, pcall(operation, ...))
+    return leave(outer_depth, pcall(enter, outer_depth + cost, operation, ...))
   end
 end
 
@@ -122,10 +127,26 @@ function globals.xpcall(body, handler)
   return handle(handler, pcall(body))
 end
 
-local counted_load = counted(load, 1)
+local function read_all(reader)
+  local pieces = {}
+  local piece = reader()
+  while piece ~= nil and piece ~= "" do
+    pieces[#pieces + 1] = piece
+    piece = reader()
+  end
+  return table.concat(pieces)
+end
 
+-- The real one catches its reader's errors in a way that turns the hook off for good.
 function globals.load(chunk, name)
-  return counted_load(chunk, name, "t", environment)
+  if type(chunk) ~= "function" then
+    return load(chunk, name, "t", environment)
+  end
+  local succeeded, text = pcall(read_all, chunk)
+  if not succeeded then
+    return nil, text
+  end
+  return load(text, name or "=(load)", "t", environment)
 end
 
 globals.loadstring = globals.load

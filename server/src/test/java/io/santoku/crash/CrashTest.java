@@ -55,6 +55,7 @@ class CrashTest {
               new Transactions("second"),
               new HashWrites("hashes"),
               new ListWrites("lists"),
+              new ScriptWrites("scripts"),
               new SetWrites("sets"),
               new StringWrites("strings"),
               new StreamWrites("streams"),

@@ -1,7 +1,9 @@
 package io.santoku.redis.admin;
 
+import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
+import static io.santoku.redis.command.Flag.NOSCRIPT;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.CONNECTION;
 import static io.santoku.redis.command.Group.SERVER;
@@ -22,6 +24,7 @@ final class ClusterCommands {
           refused(CONNECTION, "ASKING", 1, FAST),
           CommandTable.container(SERVER, "CLUSTER", "Holds the commands about clusters."),
           refused(SERVER, "CLUSTER|HELP", 2, LOADING, STALE),
+          refused(SERVER, "CLUSTER|RESET [HARD|SOFT]", -2, ADMIN, NOSCRIPT, STALE),
           refused(SERVER, "CLUSTER|INFO", 2, LOADING, STALE),
           refused(SERVER, "CLUSTER|NODES", 2, LOADING, STALE),
           refused(SERVER, "CLUSTER|SLOTS", 2, LOADING, STALE),

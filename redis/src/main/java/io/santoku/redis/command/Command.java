@@ -216,7 +216,8 @@ public final class Command {
     if (has(Flag.WRITE)) {
       categories.add(Category.WRITE);
     }
-    if (has(Flag.READONLY)) {
+    // What a script may read is judged command by command.
+    if (has(Flag.READONLY) && group != Group.SCRIPTING) {
       categories.add(Category.READ);
     }
     if (has(Flag.BLOCKING)) {

@@ -101,7 +101,7 @@ final class FunctionCommands {
     }
     Slice code = arguments.slice(last);
     String name = Library.nameOf(code);
-    Libraries.of(call).add(List.of(code), last > 2 ? Policy.REPLACE : Policy.APPEND);
+    Libraries.of(call).add(List.of(code), last > 2 ? Policy.REPLACE : Policy.APPEND, false);
     reply.bulk(name);
   }
 
@@ -146,7 +146,7 @@ final class FunctionCommands {
             Library.nameOf(code);
             sources.add(new Source(allocator, code));
           });
-      Libraries.of(call).add(sources.stream().map(Source::text).toList(), policy);
+      Libraries.of(call).add(sources.stream().map(Source::text).toList(), policy, true);
     } catch (MalformedDataException | UnsupportedValueException wrong) {
       throw new ErrorReply("ERR Bad data format: " + wrong.getMessage());
     } finally {

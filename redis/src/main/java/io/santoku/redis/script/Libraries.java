@@ -88,7 +88,7 @@ final class Libraries implements AutoCloseable {
   }
 
   /// Adds all of some libraries, or throws and adds none.
-  void add(List<Slice> codes, Policy policy) {
+  void add(List<Slice> codes, Policy policy, boolean isRestored) {
     loadStored();
     LuaRuntime current = runtime();
     var added = new LinkedHashMap<String, Library>();
@@ -96,7 +96,8 @@ final class Libraries implements AutoCloseable {
       for (Slice code : codes) {
         String name = Library.nameOf(code);
         if (added.containsKey(name) || (policy == Policy.APPEND && byName.containsKey(name))) {
-          throw new ErrorReply("ERR Library '" + name + "' already exists");
+          throw new ErrorReply(
+              "ERR Library " + (isRestored ? name : "'" + name + "'") + " already exists");
         }
         added.put(name, Library.load(code, current, call.workspace().allocator()));
       }
