@@ -127,7 +127,7 @@ function globals.xpcall(body, handler)
   return handle(handler, pcall(body))
 end
 
-local function read_all(reader)
+local read_all = counted(function(reader)
   local pieces = {}
   local piece = reader()
   while piece ~= nil and piece ~= "" do
@@ -135,7 +135,7 @@ local function read_all(reader)
     piece = reader()
   end
   return table.concat(pieces)
-end
+end, 1)
 
 -- The real one catches its reader's errors in a way that turns the hook off for good.
 function globals.load(chunk, name)
