@@ -56,8 +56,12 @@ local function writing(operation)
   end
 end
 
-local function load_library(name)
-  return assert(load(source_of(name), "=" .. name, "t"))()
+local modules = {}
+
+-- A module is a chunk with the whole standard library. It is run once, when it is first needed.
+local function import(name)
+  modules[name] = modules[name] or assert(load(source_of(name), "=" .. name, "t"))(import, sandbox.read_only)
+  return modules[name]
 end
 
 local depth = 0
@@ -159,6 +163,10 @@ function globals.collectgarbage(request)
 end
 
 local strings = copy(string)
+for name, guarded in pairs(import("pattern_guard")) do
+  strings[name] = guarded
+end
+
 local counted_gsub, plain_gsub = counted(strings.gsub, 1), strings.gsub
 
 function strings.gsub(subject, pattern, replacement, limit)
@@ -206,13 +214,14 @@ setmetatable(globals, {
     if not shared_libraries[name] then
       refuse_name(name)
     end
-    globals[name] = sandbox.read_only(load_library(name))
+    globals[name] = sandbox.read_only(import(name))
     return globals[name]
   end,
 })
 
 -- A door adds its own names to these.
 sandbox.globals, sandbox.math = globals, maths
+sandbox.import = import
 
 -- Shows scripts another table as their globals.
 function sandbox.expose(real)
