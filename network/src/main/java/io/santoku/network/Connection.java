@@ -8,24 +8,20 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.netty.channel.Channel;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.Waiter;
-import io.santoku.engine.memory.MemoryExhaustedException;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/// One client: feeds its bytes to a [Session], and decides when that must wait.
+/// One client: decides when its [Session] may run, and when it must wait or close. Requests come in
+/// through an [Intake], and replies leave through an [Outbox].
 ///
 /// A connection never blocks its event loop. It is *parked* while it queues for locks or lets
-/// others have a go, and *paused* while too many of its replies are unsent. Either way it goes on
-/// receiving, at a limited rate, because many clients send a whole pipeline before they read.
+/// others have a go, and *paused* while too many of its replies are unsent.
 ///
 /// Only its event loop may call it, except where a method says otherwise.
 public final class Connection implements Parcel.Source {
   private static final System.Logger LOG = System.getLogger(Connection.class.getName());
 
-  private static final int BATCHES_PER_GO = 64;
-  private static final int WAITING_INTAKE_BYTES_PER_TICK = 4 << 20;
-  private static final int MAX_INPUT_BYTES_BEFORE_LOGIN = 1 << 20;
   private static final int LOCK_POLL_MICROS = 50;
   private static final int RETRY_MICROS = 500;
 
@@ -35,7 +31,7 @@ public final class Connection implements Parcel.Source {
   private final Endpoints endpoints;
   private final Workspace workspace;
   private final Transaction transaction;
-  private final Backlog backlog;
+  private final Intake intake;
   private final Outbox outbox;
   private final Inbox inbox = new Inbox(this);
   private final ClientTimers timers;
@@ -55,8 +51,6 @@ public final class Connection implements Parcel.Source {
 
   private boolean closing;
   private boolean closed;
-  private int batchesSinceFlush;
-  private long waitingIntakeBytes;
   private long receivedBytes;
   private long sentBytes;
 
@@ -67,7 +61,7 @@ public final class Connection implements Parcel.Source {
     this.endpoints = Endpoints.of(channel);
     this.workspace = worker.workspace();
     this.transaction = workspace.transaction();
-    this.backlog = new Backlog(workspace.allocator());
+    this.intake = new Intake(this, channel.config(), workspace.allocator());
     this.outbox = new Outbox(this, worker.chunks());
     this.timers = new ClientTimers(System.nanoTime());
   }
@@ -94,7 +88,7 @@ public final class Connection implements Parcel.Source {
 
   /// Any thread may ask, and gets a recent answer.
   public int unprocessedBytes() {
-    return Math.max(backlog.length(), 0);
+    return intake.unprocessedBytes();
   }
 
   /// Any thread may ask, and gets a recent answer.
@@ -252,8 +246,8 @@ public final class Connection implements Parcel.Source {
 
   /// Shows the session bytes that it is about to be given.
   void expect(long address, int length) {
-    if (session != null && backlog.isEmpty() && !finished) {
-      session.expect(address, length);
+    if (session != null && !finished) {
+      intake.expect(session, address, length);
     }
   }
 
@@ -261,23 +255,21 @@ public final class Connection implements Parcel.Source {
     workspace.counters().add(NetworkCounter.BYTES_RECEIVED, length);
     receivedBytes += length;
     timers.active();
-    if (finished) {
-      return;
+    if (session != null && !finished) {
+      intake.receive(session, address, length);
     }
-    try {
-      if (backlog.isEmpty()) {
-        int done = serve(address, length);
-        if (done < length && !finished) {
-          backlog.append(address + done, length - done);
-        }
-      } else {
-        backlog.append(address, length);
-        serveBacklog();
-      }
-      limitInput(length);
-    } catch (MemoryExhaustedException full) {
-      drop(NetworkCounter.DROPPED_FOR_INPUT, full.getMessage());
+  }
+
+  /// The session has run what it could. Unless it is parked, any request that it queued for has
+  /// been answered some other way, or must wait anyway.
+  void served() {
+    if (!parked) {
+      leaveQueue();
     }
+  }
+
+  boolean isWaiting() {
+    return parked || paused;
   }
 
   /// The client will send no more, but may still be reading.
@@ -291,7 +283,7 @@ public final class Connection implements Parcel.Source {
     if (closed) {
       return;
     }
-    batchesSinceFlush = 0;
+    intake.beginGo();
     flushIsOwed = false;
     transaction.reportMemory();
     deliverParcels();
@@ -332,9 +324,7 @@ public final class Connection implements Parcel.Source {
 
   void tick(long nowNanos) {
     timers.tick(nowNanos);
-    if (waitingIntakeBytes > 0) {
-      receiveAtFullRate();
-    }
+    intake.tick();
     ClientLimits limits = limits();
     OutputLimit output = outputLimit();
     boolean overSoftLimit = output.softBytes() != 0 && outbox.unsentBytes() > output.softBytes();
@@ -357,6 +347,14 @@ public final class Connection implements Parcel.Source {
     close();
   }
 
+  void drop(NetworkCounter counter, @Nullable String reason) {
+    if (!closing && channel.isOpen()) {
+      workspace.counters().increment(counter);
+      LOG.log(WARNING, "Dropping client " + endpoints.remote() + ": " + reason);
+    }
+    close();
+  }
+
   void close() {
     finished = true;
     closing = true;
@@ -368,7 +366,7 @@ public final class Connection implements Parcel.Source {
     finished = true;
     closed = true;
     leaveQueue();
-    backlog.close();
+    intake.close();
     inbox.close();
     outbox.discard();
     if (session != null && loan == null) {
@@ -383,7 +381,7 @@ public final class Connection implements Parcel.Source {
       try (replies) {
         if (!closed) {
           outbox.write(replies.address(), replies.length());
-          backlog.consume(doneBytes);
+          intake.skip(doneBytes);
         } else if (session != null) {
           session.close();
         }
@@ -411,43 +409,16 @@ public final class Connection implements Parcel.Source {
     return subscribed ? limits().subscriberOutput() : limits().output();
   }
 
+  ClientLimits limits() {
+    return worker.network().limits();
+  }
+
   private Workspace servingWorkspace() {
     return loan == null || loan.borrower == null ? workspace : loan.borrower;
   }
 
-  private ClientLimits limits() {
-    return worker.network().limits();
-  }
-
   private boolean hasOverflowed() {
     return outbox.hasOverflowed() || inbox.hasOverflowed();
-  }
-
-  private int serve(long address, int length) {
-    int done = 0;
-    while (session != null && done < length && canRun()) {
-      if (++batchesSinceFlush > BATCHES_PER_GO) {
-        letOthersRun();
-        break;
-      }
-      int consumed = session.serve(address + done, length - done);
-      if (consumed == 0) {
-        break;
-      }
-      done += consumed;
-    }
-    if (!parked) {
-      // The request that was queued for has been answered some other way, or must wait anyway.
-      leaveQueue();
-    }
-    return done;
-  }
-
-  private void serveBacklog() {
-    int done = serve(backlog.address(), backlog.length());
-    if (!closed) {
-      backlog.consume(done);
-    }
   }
 
   private void resume() {
@@ -456,11 +427,9 @@ public final class Connection implements Parcel.Source {
     }
     parked = false;
     parkedForever = false;
-    batchesSinceFlush = 0;
     try {
-      serveBacklog();
-      if (waitingIntakeBytes > 0 && canRun()) {
-        receiveAtFullRate();
+      if (session != null) {
+        intake.resume(session);
       }
       flush();
     } catch (RuntimeException | Error cause) {
@@ -468,28 +437,8 @@ public final class Connection implements Parcel.Source {
     }
   }
 
-  private void limitInput(int newBytes) {
-    if (session != null && backlog.length() + session.queuedBytes() > limits().maxInputBytes()) {
-      drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests passed client-query-buffer-limit");
-    } else if (backlog.length() > MAX_INPUT_BYTES_BEFORE_LOGIN
-        && session != null
-        && session.mustLogIn()) {
-      drop(NetworkCounter.DROPPED_FOR_INPUT, "its requests piled up before it logged in");
-    } else if (parked || paused) {
-      waitingIntakeBytes += newBytes;
-      if (waitingIntakeBytes > WAITING_INTAKE_BYTES_PER_TICK) {
-        channel.config().setAutoRead(false);
-      }
-    }
-  }
-
-  private void receiveAtFullRate() {
-    waitingIntakeBytes = 0;
-    channel.config().setAutoRead(true);
-  }
-
   private boolean isDone() {
-    return (finished || (inputEnded && (parkedForever || (!parked && !paused))))
+    return (finished || (inputEnded && (parkedForever || !isWaiting())))
         && outbox.isEmpty()
         && loan == null;
   }
@@ -499,14 +448,6 @@ public final class Connection implements Parcel.Source {
       transaction.leaveQueue(waiter);
       waiter = null;
     }
-  }
-
-  private void drop(NetworkCounter counter, @Nullable String reason) {
-    if (!closing && channel.isOpen()) {
-      workspace.counters().increment(counter);
-      LOG.log(WARNING, "Dropping client " + endpoints.remote() + ": " + reason);
-    }
-    close();
   }
 
   private void execute(Runnable task) {
