@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Connection implements Parcel.Source {
   private static final System.Logger LOG = System.getLogger(Connection.class.getName());
 
+  private static final int MAX_OUTPUT_BYTES_BEFORE_LOGIN = 64 << 10;
   private static final int LOCK_POLL_MICROS = 50;
   private static final int RETRY_MICROS = 500;
 
@@ -116,7 +117,7 @@ public final class Connection implements Parcel.Source {
 
   /// Whether the session may start another request now.
   public boolean canRun() {
-    paused = paused || (outbox.unsentBytes() != 0 && outbox.exceeds(outputLimit().pauseAtBytes()));
+    paused = paused || (outbox.unsentBytes() != 0 && isBackedUp(1));
     return !parked && !paused && !finished && !outbox.hasOverflowed();
   }
 
@@ -313,7 +314,7 @@ public final class Connection implements Parcel.Source {
   /// Called from inside Netty's write path, so anything more than bookkeeping is left for later.
   void replySent() {
     timers.active();
-    if (paused && !finished && !outbox.exceeds(outputLimit().pauseAtBytes() / 2)) {
+    if (paused && !finished && !isBackedUp(2)) {
       paused = false;
       letOthersRun();
     } else if ((flushIsOwed || isDone()) && !closed) {
@@ -415,6 +416,14 @@ public final class Connection implements Parcel.Source {
 
   private Workspace servingWorkspace() {
     return loan == null || loan.borrower == null ? workspace : loan.borrower;
+  }
+
+  /// Whether the unsent replies pass the size at which the client is paused, divided by `divisor`.
+  private boolean isBackedUp(int divisor) {
+    return outbox.exceeds(outputLimit().pauseAtBytes() / divisor)
+        || (outbox.unsentCapacity() > MAX_OUTPUT_BYTES_BEFORE_LOGIN / divisor
+            && session != null
+            && session.mustLogIn());
   }
 
   private boolean hasOverflowed() {

@@ -6,6 +6,7 @@ import io.netty.channel.Channel;
 import io.santoku.engine.Store;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
+import io.santoku.network.user.Users;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -72,6 +72,11 @@ public final class Outbox extends ReplyBuffer {
     return overflowed;
   }
 
+  /// The memory that unsent replies hold, however little of it they fill.
+  long unsentCapacity() {
+    return unsentCapacity;
+  }
+
   boolean exceeds(long bytes) {
     return unsentBytes > bytes
         || unsentChunks > bytes / ChunkPool.CHUNK_BYTES + MAX_CHUNKS_BEYOND_PAYLOAD;

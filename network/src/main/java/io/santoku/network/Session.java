@@ -14,8 +14,8 @@ public interface Session extends AutoCloseable {
   /// Bytes of requests that the session is keeping for later, which count as unprocessed input.
   long queuedBytes();
 
-  /// Whether the client still owes a password. Until it gives one, it may keep little input
-  /// waiting.
+  /// Whether the client still owes a password. Until it gives one, it may keep little input or
+  /// output waiting.
   boolean mustLogIn();
 
   @Override

@@ -2,9 +2,11 @@ package io.santoku.redis;
 
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
@@ -17,25 +19,32 @@ import org.jspecify.annotations.Nullable;
 /// The checks that all commands share. There is one for each thread that runs them.
 final class Admission {
   private final ServerState server;
+  private final Call call;
+  private final boolean logsDenials;
   private final Store store;
   private final Pause pause;
   private final Transaction transaction;
   private boolean hasRoom;
 
-  Admission(ServerState server, Transaction transaction) {
+  /// @param logsDenials false on a thread that leaves a refused request to be checked again
+  Admission(Call call, boolean logsDenials) {
+    ServerState server = call.server();
+    this.call = call;
+    this.logsDenials = logsDenials;
     this.server = server;
     this.store = server.store();
     this.pause = server.pause();
-    this.transaction = transaction;
+    this.transaction = call.transaction();
   }
 
   /// Why the command may not run, or null. The order decides the error for a request with several
   /// faults.
-  @Nullable ErrorReply check(Client client, KnownCommand known, boolean isWellFormed) {
+  @Nullable ErrorReply check(
+      Client client, KnownCommand known, Request request, boolean isWellFormed) {
     if (!isWellFormed) {
       return ErrorReply.wrongArity(known.command().name());
     }
-    ErrorReply refusal = checkClient(client, known);
+    ErrorReply refusal = checkClient(client, known, request);
     return refusal != null ? refusal : checkServer(client, known);
   }
 
@@ -68,7 +77,7 @@ final class Admission {
         && store.isBacklogged();
   }
 
-  private static @Nullable ErrorReply checkClient(Client client, KnownCommand known) {
+  private @Nullable ErrorReply checkClient(Client client, KnownCommand known, Request request) {
     Command command = known.command();
     if (known.isForbidden()) {
       return new ErrorReply(
@@ -79,6 +88,12 @@ final class Admission {
     }
     if (client.queue() != null && command.has(Flag.NO_MULTI)) {
       return new ErrorReply("ERR Command not allowed inside a transaction");
+    }
+    if (!client.user().isUnrestricted()) {
+      String denial = call.denial(known, request, Denial.Context.of(client), logsDenials);
+      if (denial != null) {
+        return new ErrorReply("NOPERM " + denial);
+      }
     }
     if (client.isInSubscriberMode() && !known.isForSubscribers()) {
       return new ErrorReply(

@@ -50,7 +50,7 @@ final class Dispatcher implements Worker.Local {
     this.batch = new Batch(server.commands(), workspace);
     this.call = new Call(server, workspace);
     this.meter = call.meter();
-    this.admission = new Admission(server, transaction);
+    this.admission = new Admission(call, true);
     this.continuations = new Continuations(call);
   }
 
@@ -121,7 +121,7 @@ final class Dispatcher implements Worker.Local {
     } else {
       meter.stop();
     }
-    ErrorReply refusal = admission.check(client, known, item.isWellFormed);
+    ErrorReply refusal = admission.check(client, known, item.request, item.isWellFormed);
     if (refusal == null) {
       if (admission.detains(client, known, item.request)) {
         return false;

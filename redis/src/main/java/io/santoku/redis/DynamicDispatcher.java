@@ -37,7 +37,7 @@ final class DynamicDispatcher implements AutoCloseable {
     this.transaction = workspace.transaction();
     this.batch = new Batch(server.commands(), workspace);
     this.call = new Call(server, workspace);
-    this.admission = new Admission(server, transaction);
+    this.admission = new Admission(call, false);
   }
 
   void serve(Client client, Loan loan) {
@@ -110,7 +110,7 @@ final class DynamicDispatcher implements AutoCloseable {
 
   private boolean admits(Client client, KnownCommand known, Batch.Item item) {
     return !client.connection.isFinished()
-        && admission.check(client, known, item.isWellFormed) == null
+        && admission.check(client, known, item.request, item.isWellFormed) == null
         && !admission.isPaused(client, known, item.request)
         && !admission.isBacklogged(client, known.command())
         && admission.makeRoom(client, known.command()) == null;

@@ -9,6 +9,8 @@ import io.santoku.network.Connection;
 import io.santoku.network.Door;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
+import io.santoku.redis.acl.Acl;
+import io.santoku.redis.acl.AclFamily;
 import io.santoku.redis.admin.AdminFamily;
 import io.santoku.redis.blocking.WaitingRoom;
 import io.santoku.redis.command.Client;
@@ -42,7 +44,8 @@ import java.util.Set;
 
 /// Serves a store to Redis clients.
 public final class RedisDoor implements Door, AutoCloseable {
-  private static final CommandTable COMMANDS =
+  /// Every command, under its declared name.
+  public static final CommandTable COMMANDS =
       new CommandTable(
           CommandTable.join(
               StringFamily.ALL,
@@ -56,18 +59,22 @@ public final class RedisDoor implements Door, AutoCloseable {
               DumpFamily.ALL,
               ScriptFamily.ALL,
               KeyspaceFamily.ALL,
+              AclFamily.ALL,
               AdminFamily.ALL));
 
   private static final int RUN_ID_BYTES = 20;
 
+  private final Acl acl;
   private final ServerState server;
   private final DynamicLane lane;
 
-  public RedisDoor(Host host, Engine engine, Durability durability, Network network) {
+  public RedisDoor(
+      Host host, CommandTable commands, Engine engine, Durability durability, Network network) {
     var runId = new byte[RUN_ID_BYTES];
     new SecureRandom().nextBytes(runId);
     KeyListeners listeners = durability.store().listeners();
     var broker = new Broker();
+    this.acl = new Acl(commands, network, durability.store().clock());
     this.server =
         new ServerState(
             host,
@@ -75,10 +82,11 @@ public final class RedisDoor implements Door, AutoCloseable {
             durability.store(),
             durability,
             network,
-            COMMANDS,
+            commands,
+            acl,
             broker,
             new Monitors(),
-            new Statistics(COMMANDS.byId().size()),
+            new Statistics(commands.byId().size()),
             new Pause(durability.store()),
             new ScriptWatch(),
             new ScriptFacts(),
@@ -91,6 +99,10 @@ public final class RedisDoor implements Door, AutoCloseable {
     listeners.add(server.events());
     listeners.add(server.tracking());
     listeners.add(server.waitingRoom());
+  }
+
+  public Acl acl() {
+    return acl;
   }
 
   public void setPublishedEvents(Set<EventClass> classes) {

@@ -14,7 +14,6 @@ import static io.santoku.server.config.SettingCatalog.MAXMEMORY;
 import static io.santoku.server.config.SettingCatalog.MAXMEMORY_POLICY;
 import static io.santoku.server.config.SettingCatalog.MAXMEMORY_SAMPLES;
 import static io.santoku.server.config.SettingCatalog.PROTECTED_MODE;
-import static io.santoku.server.config.SettingCatalog.REQUIREPASS;
 import static io.santoku.server.config.SettingCatalog.SAVE;
 import static io.santoku.server.config.SettingCatalog.SNAPSHOTS_KEPT;
 import static io.santoku.server.config.SettingCatalog.STOP_WRITES_ON_BGSAVE_ERROR;
@@ -56,7 +55,6 @@ final class LiveSettings {
         AUTO_AOF_REWRITE_MIN_SIZE,
         SNAPSHOTS_KEPT,
         STOP_WRITES_ON_BGSAVE_ERROR);
-    settings.follow(REQUIREPASS, password -> network.users().setDefaultPassword(password.bytes()));
     followAll(
         settings,
         () -> store.setMemoryPolicy(memoryPolicy(settings)),

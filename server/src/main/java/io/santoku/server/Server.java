@@ -20,6 +20,7 @@ import io.santoku.engine.durability.Failures;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
 import io.santoku.redis.RedisDoor;
+import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
 import io.santoku.server.config.Settings;
@@ -47,12 +48,17 @@ public final class Server implements AutoCloseable {
   private volatile int maxBulkBytes;
   private @Nullable IOException failureToSave;
 
-  private Server(Settings settings, Engine engine, Durability durability, Network network) {
+  private Server(
+      Settings settings,
+      CommandTable commands,
+      Engine engine,
+      Durability durability,
+      Network network) {
     this.settings = settings;
     this.engine = engine;
     this.durability = durability;
     this.network = network;
-    this.door = new RedisDoor(new RedisHost(), engine, durability, network);
+    this.door = new RedisDoor(new RedisHost(), commands, engine, durability, network);
   }
 
   /// Returns once the data is loaded. With `anyPort`, the system picks the TCP port, whatever the
@@ -60,6 +66,7 @@ public final class Server implements AutoCloseable {
   public static Server start(Settings settings, InstantSource clock, Disk disk, boolean anyPort)
       throws IOException {
     settings.startupNotes().logTo(LOG);
+    CommandTable commands = Access.commands(settings);
     Backup.refuseIfIncomplete(disk);
     long storedBytes = Durability.storedBytes(disk);
     var engine = new Engine(clock);
@@ -69,7 +76,9 @@ public final class Server implements AutoCloseable {
     Loading loading = Loading.begin(durability, settings.get(FORCE_RECOVERY));
     Server server;
     try {
-      server = new Server(settings, engine, durability, startNetwork(settings, durability.store()));
+      server =
+          new Server(
+              settings, commands, engine, durability, startNetwork(settings, durability.store()));
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
       try (engine) {
@@ -142,6 +151,7 @@ public final class Server implements AutoCloseable {
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
 
+    Access.setUpUsers(settings, network.users(), door.acl());
     LiveSettings.apply(settings, durability, network, door);
     if (loadsFirst) {
       loading.await();

@@ -6,7 +6,8 @@ import static io.santoku.redis.command.Flag.NOSCRIPT;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.CONNECTION;
 
-import io.santoku.network.Users;
+import io.santoku.network.user.User;
+import io.santoku.network.user.Users;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -138,7 +139,7 @@ public final class ClientCommands {
         if (arguments.isFollowed(i, "skipme")) {
           skipsCaller = choice(arguments, i + 1, "yes", "no");
         } else {
-          victims.removeIf(killFilter(arguments, i).negate());
+          victims.removeIf(killFilter(call.server().network().users(), arguments, i).negate());
         }
       }
       if (skipsCaller) {
@@ -155,7 +156,7 @@ public final class ClientCommands {
     }
   }
 
-  private static Predicate<Client> killFilter(Request arguments, int index) {
+  private static Predicate<Client> killFilter(Users users, Request arguments, int index) {
     if (arguments.isFollowed(index, "id")) {
       String error = "ERR client-id should be greater than 0";
       long id = positive(arguments.integer(index + 1, error), error);
@@ -177,10 +178,11 @@ public final class ClientCommands {
       return client -> client.connection.endpoints().local().equals(address);
     }
     if (arguments.isFollowed(index, "user")) {
-      if (!arguments.excerpt(index + 1).equals(Users.DEFAULT_USER)) {
+      User user = users.find(arguments.text(index + 1));
+      if (user == null) {
         throw new ErrorReply("ERR No such user '" + arguments.excerpt(index + 1) + "'");
       }
-      return _ -> true;
+      return client -> client.user().equals(user);
     }
     throw ErrorReply.syntax();
   }

@@ -2,7 +2,6 @@ package io.santoku.redis.admin;
 
 import io.santoku.engine.Watcher;
 import io.santoku.network.Connection;
-import io.santoku.network.Users;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandQueue;
@@ -15,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The Redis clients of a server, as `CLIENT LIST` shows them.
-final class Clients {
+public final class Clients {
   private Clients() {}
 
   /// Oldest first.
@@ -31,7 +30,7 @@ final class Clients {
 
   /// One line, with Redis's fields in Redis's order, since frameworks parse it. Those about buffers
   /// that do not exist here are zero.
-  static String describe(Client client) {
+  public static String describe(Client client) {
     Connection connection = client.connection;
     CommandQueue queue = client.queue();
     Watcher watcher = client.watcher();
@@ -59,7 +58,7 @@ final class Clients {
         + (" tot-mem=" + (input + queued + output))
         + (" events=" + (output > 0 ? "rw" : "r"))
         + (" cmd=" + (last == null ? "NULL" : last.name()))
-        + (" user=" + Users.DEFAULT_USER)
+        + (" user=" + client.user().name())
         + (" redir=" + TrackingCommands.redirectOf(client))
         + (" resp=" + client.reply.version())
         + (" lib-name=" + client.libraryName)

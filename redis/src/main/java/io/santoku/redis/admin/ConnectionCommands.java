@@ -8,12 +8,13 @@ import static io.santoku.redis.command.Flag.NO_AUTH;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.CONNECTION;
 
-import io.santoku.network.NetworkCounter;
-import io.santoku.network.Users;
+import io.santoku.network.user.User;
+import io.santoku.network.user.Users;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
@@ -113,7 +114,7 @@ public final class ConnectionCommands {
       }
     }
     if (userIndex != 0) {
-      logIn(call, arguments.text(userIndex), arguments.bytes(userIndex + 1));
+      logIn(call, arguments, arguments.text(userIndex), userIndex + 1);
     }
     if (client.mustLogIn()) {
       throw new ErrorReply(
@@ -141,23 +142,24 @@ public final class ConnectionCommands {
       throw ErrorReply.syntax();
     }
     boolean namesUser = arguments.count() == 3;
-    if (!namesUser && !call.server().network().users().requiresLogin()) {
+    if (!namesUser && call.server().network().users().defaultUser().profile().takesAnyPassword()) {
       throw new ErrorReply(
           "ERR AUTH <password> called without any password configured for the default user. Are you sure your configuration is correct?");
     }
     logIn(
-        call,
-        namesUser ? arguments.text(1) : Users.DEFAULT_USER,
-        arguments.bytes(arguments.count() - 1));
+        call, arguments, namesUser ? arguments.text(1) : Users.DEFAULT_USER, arguments.count() - 1);
     reply.ok();
   }
 
-  private static void logIn(Call call, String user, byte[] password) {
-    if (!call.server().network().users().accepts(user, password)) {
-      call.workspace().counters().increment(NetworkCounter.FAILED_LOGINS);
-      throw new ErrorReply("WRONGPASS invalid username-password pair or user is disabled.");
+  private static void logIn(Call call, Request arguments, String name, int passwordIndex) {
+    User user = call.server().network().users().logIn(name, arguments.bytes(passwordIndex));
+    if (user == null) {
+      String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
+      var denial = new Denial(Denial.Reason.AUTH, start, arguments.excerpt(0));
+      call.log(denial, call.isNested() ? Denial.Context.EXEC : Denial.Context.TOPLEVEL);
+      throw new ErrorReply("WRONGPASS " + denial.explainFully());
     }
-    call.client().logIn();
+    call.client().logIn(user);
   }
 
   private static void reset(Call call, Request arguments, Reply reply) {

@@ -213,6 +213,9 @@ final class InfoReport {
     micros("eventloop_duration_sum", NetworkCounter.ROUND_NANOS);
     micros("eventloop_duration_cmd_sum", NetworkCounter.REQUEST_NANOS);
     count("acl_access_denied_auth", NetworkCounter.FAILED_LOGINS);
+    count("acl_access_denied_cmd", NetworkCounter.DENIED_COMMANDS);
+    count("acl_access_denied_key", NetworkCounter.DENIED_KEYS);
+    count("acl_access_denied_channel", NetworkCounter.DENIED_CHANNELS);
   }
 
   private void replication() {

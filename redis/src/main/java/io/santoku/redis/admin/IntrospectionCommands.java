@@ -133,7 +133,7 @@ public final class IntrospectionCommands {
     }
     record Key(int index, KeyUse use) {}
     var keys = new ArrayList<Key>();
-    if (command.keyRanges().stream().noneMatch(range -> range.isMalformed(request))) {
+    if (!command.miscountsKeys(request)) {
       command.forEachKey(request, (index, use) -> keys.add(new Key(index, use)));
     }
     if (keys.isEmpty() && !command.has(Flag.NO_MANDATORY_KEYS)) {

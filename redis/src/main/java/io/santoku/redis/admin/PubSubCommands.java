@@ -13,9 +13,11 @@ import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.Group;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -26,6 +28,7 @@ import io.santoku.redis.pubsub.TopicKind;
 import io.santoku.redis.text.Glob;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /// Publishing and subscribing.
 final class PubSubCommands {
@@ -48,6 +51,7 @@ final class PubSubCommands {
               TopicKind.SHARD_CHANNEL),
           command("PUBLISH channel message", 3, "Sends a message to a channel's listeners.")
               .flags(FAST)
+              .channels(1, 1, false)
               .traits(Trait.SOMETIMES_LONG, Trait.REPLICATED)
               .handledBy(PubSubCommands::publish),
           command(
@@ -56,6 +60,7 @@ final class PubSubCommands {
                   "Sends a message to a shard channel's listeners.")
               .flags(FAST)
               .key(1, KeyUse.NOT_KEY)
+              .channels(1, 1, false)
               .traits(Trait.SOMETIMES_LONG, Trait.REPLICATED)
               .handledBy(PubSubCommands::publishToShard),
           CommandTable.container(Group.PUBSUB, "PUBSUB", "Holds the commands about channels."),
@@ -91,6 +96,7 @@ final class PubSubCommands {
   private static Command subscribe(String usage, String summary, TopicKind kind) {
     return routed(command(usage, -2, summary), kind)
         .flags(DENYOOM, NOSCRIPT)
+        .channels(1, -1, kind == TopicKind.PATTERN)
         .traits(Trait.FOR_SUBSCRIBERS)
         .handledBy((call, arguments, _) -> subscribe(call, arguments, kind));
   }
@@ -110,6 +116,11 @@ final class PubSubCommands {
             subscriber.subscribe(kind, arguments.text(i));
           }
         });
+    // Whoever has taken a channel away since admission may have missed this subscription.
+    KnownCommand known = Objects.requireNonNull(call.server().commands().resolve(arguments));
+    if (call.denial(known, arguments, Denial.Context.TOPLEVEL, false) != null) {
+      call.client().connection.kill();
+    }
   }
 
   private static Command unsubscribe(String usage, String summary, TopicKind kind) {

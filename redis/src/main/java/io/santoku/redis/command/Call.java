@@ -18,6 +18,7 @@ import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.tracking.Tracker;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -93,19 +94,14 @@ public final class Call implements AutoCloseable {
     }
     // Under the command's locks, so that monitors see the writes to a key in their true order.
     if (isShown && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
-      showToMonitors(arguments);
+      showToMonitors(command, arguments);
     }
   }
 
   /// For a command that is flagged to skip them, because it must come before those that it runs.
   public void showToMonitors(Request arguments) {
     if (monitors.any()) {
-      monitors.show(
-          arguments,
-          client().connection,
-          isInScript,
-          client().database,
-          server.store().clock().instant());
+      showToMonitors(Objects.requireNonNull(server.commands().find(arguments)), arguments);
     }
   }
 
@@ -142,6 +138,30 @@ public final class Call implements AutoCloseable {
       isNested = wasNested;
     }
     meter.endNested(known, arguments);
+  }
+
+  /// Why the client's user may not make a request of the right arity, or null. The text is Redis's,
+  /// without an error code.
+  ///
+  /// @param isLogged whether a denial counts in `ACL LOG` and `INFO`
+  public @Nullable String denial(
+      KnownCommand known, Request arguments, Denial.Context context, boolean isLogged) {
+    Client caller = client();
+    Denial denial =
+        caller.user().isUnrestricted() ? null : server.access().check(caller, known, arguments);
+    if (denial == null) {
+      return null;
+    }
+    if (isLogged) {
+      log(denial, context);
+    }
+    return denial.explain(context);
+  }
+
+  /// Counts a denial in `ACL LOG` and `INFO`.
+  public void log(Denial denial, Denial.Context context) {
+    workspace.counters().increment(denial.reason().counter);
+    server.access().log(client(), denial, context);
   }
 
   /// Answers for a command that has begun to run.
@@ -336,6 +356,16 @@ public final class Call implements AutoCloseable {
         throw new IllegalStateException("cannot close " + local.getClass().getName(), e);
       }
     }
+  }
+
+  private void showToMonitors(Command command, Request arguments) {
+    monitors.show(
+        command.name(),
+        arguments,
+        client().connection,
+        isInScript,
+        client().database,
+        server.store().clock().instant());
   }
 
   private Entry find(Entry handle, int database, int index) {

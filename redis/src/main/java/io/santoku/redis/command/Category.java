@@ -1,5 +1,7 @@
 package io.santoku.redis.command;
 
+import org.jspecify.annotations.Nullable;
+
 /// Redis's ACL categories, in Redis's order.
 public enum Category {
   KEYSPACE,
@@ -10,6 +12,8 @@ public enum Category {
   LIST,
   HASH,
   STRING,
+  /// No command is in it, but rules written for Redis may name it.
+  ARRAY,
   BITMAP,
   HYPERLOGLOG,
   GEO,
@@ -22,5 +26,15 @@ public enum Category {
   DANGEROUS,
   CONNECTION,
   TRANSACTION,
-  SCRIPTING
+  SCRIPTING;
+
+  /// By its name in any case, or null.
+  public static @Nullable Category named(String name) {
+    for (Category category : values()) {
+      if (category.name().equalsIgnoreCase(name)) {
+        return category;
+      }
+    }
+    return null;
+  }
 }

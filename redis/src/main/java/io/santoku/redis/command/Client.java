@@ -4,6 +4,8 @@ import io.santoku.engine.Watcher;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.network.Connection;
 import io.santoku.network.Network;
+import io.santoku.network.user.User;
+import io.santoku.network.user.Users;
 import io.santoku.redis.blocking.BlockedClient;
 import io.santoku.redis.blocking.Visitor;
 import io.santoku.redis.blocking.WaitingRoom;
@@ -48,6 +50,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
 
   private final ServerState server;
   private final Visitor visitor;
+  private volatile User user;
   private boolean loggedIn;
   private @Nullable CommandQueue queue;
   private @Nullable Watcher watcher;
@@ -55,7 +58,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   private volatile @Nullable Awaited awaited;
 
   /// Null while it has no subscription.
-  private @Nullable Subscriber subscriber;
+  private volatile @Nullable Subscriber subscriber;
 
   /// Null until it first turns tracking on.
   private @Nullable Tracker tracker;
@@ -67,7 +70,8 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     this.connection = connection;
     this.reply = new Reply(connection.outbox());
     this.visitor = new Visitor(server.waitingRoom(), connection);
-    this.loggedIn = !passwordIsSet();
+    this.user = users().defaultUser();
+    this.loggedIn = !users().requiresLogin();
   }
 
   public static @Nullable Client withId(Network network, long id) {
@@ -131,10 +135,16 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
 
   /// As in Redis, setting a password locks out only those who connect afterwards.
   public boolean mustLogIn() {
-    return !loggedIn && passwordIsSet();
+    return !loggedIn && users().requiresLogin();
   }
 
-  public void logIn() {
+  /// The default user, until it logs in as another.
+  public User user() {
+    return user;
+  }
+
+  public void logIn(User as) {
+    user = as;
     loggedIn = true;
   }
 
@@ -280,7 +290,8 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     if (replyMode != ReplyMode.SKIP) {
       setReplyMode(ReplyMode.ON);
     }
-    loggedIn = !passwordIsSet();
+    user = users().defaultUser();
+    loggedIn = !users().requiresLogin();
     reply.setVersion(2);
   }
 
@@ -328,7 +339,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     connection.setSubscribed(false);
   }
 
-  private boolean passwordIsSet() {
-    return connection.worker().network().users().requiresLogin();
+  private Users users() {
+    return server.network().users();
   }
 }

@@ -29,6 +29,7 @@ public final class Command {
   private final Set<Trait> traits;
   private final List<KeyRange> keyRanges;
   private final KeyRange[] keys;
+  private final ChannelRange channels;
   private final int firstKey;
   private final int item;
   private final boolean hasOneKey;
@@ -55,6 +56,7 @@ public final class Command {
     this.firstKey = keys.length == 0 ? 0 : placeOf(keys[0]);
     this.hasOneKey =
         keys.length == 1 && keys[0] instanceof KeyRange.Fixed only && only.to() == firstKey;
+    this.channels = declared.channels;
     this.item = declared.item;
     this.usesAnyKey = declared.usesAnyKey;
     this.writes = declared.flags.contains(Flag.WRITE);
@@ -143,6 +145,20 @@ public final class Command {
 
   public boolean hasVariableKeyUse() {
     return keyUse != null;
+  }
+
+  public ChannelRange channels() {
+    return channels;
+  }
+
+  /// Whether a request promises keys that it does not have, which its handler refuses.
+  public boolean miscountsKeys(Request request) {
+    for (KeyRange range : keys) {
+      if (range.isMalformed(request)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /// Goes through the keys that a request of the right arity names.

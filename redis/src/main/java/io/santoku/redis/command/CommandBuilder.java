@@ -21,6 +21,7 @@ public final class CommandBuilder {
   final Set<Trait> traits = EnumSet.noneOf(Trait.class);
   final Set<Category> categories = EnumSet.noneOf(Category.class);
   final List<KeyRange> keys = new ArrayList<>();
+  ChannelRange channels = ChannelRange.NONE;
   int arity;
   int item;
   Locking locking = Locking.NONE;
@@ -96,6 +97,13 @@ public final class CommandBuilder {
   public CommandBuilder anyKeyIf(Predicate<Request> test, KeyUse use) {
     usesAnyKey = test;
     return keyFoundBy(_ -> 0, use);
+  }
+
+  /// The channels, or patterns of channels, that it publishes or listens to. A negative `last`
+  /// counts from the end.
+  public CommandBuilder channels(int first, int last, boolean arePatterns) {
+    channels = new ChannelRange(first, last, arePatterns);
+    return this;
   }
 
   /// The argument that names a field or member of the first key, so that a pipeline can fetch it

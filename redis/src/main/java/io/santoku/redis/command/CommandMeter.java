@@ -169,7 +169,7 @@ public final class CommandMeter {
       Client caller, Command command, Request request, long nanos, StatisticsPolicy policy) {
     if (policy.isSlow(nanos) && !command.has(Flag.SKIP_SLOWLOG)) {
       var who = new SlowLog.Caller(caller.connection.endpoints().remote(), caller.name);
-      statistics.slowLog().add(request, who, nowSeconds(), nanos / 1000, policy);
+      statistics.slowLog().add(command.name(), request, who, nowSeconds(), nanos / 1000, policy);
     }
     if (policy.isSpike(nanos)) {
       String event = command.has(Flag.FAST) ? LatencyEvents.FAST_COMMAND : LatencyEvents.COMMAND;

@@ -11,9 +11,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Every command, by name. Immutable.
+///
+/// A command keeps its *declared* name in permissions, statistics and errors, even if clients must
+/// [call it by another][#renamed].
 public final class CommandTable {
   private static final int MAX_QUOTED_BYTES = 128;
 
@@ -23,14 +28,22 @@ public final class CommandTable {
   private final List<KnownCommand> byId = new ArrayList<>();
   private final NameIndex<Node> index;
 
+  /// The top-level commands that clients can call, by the names that they must use.
+  private final Map<String, Command> callable;
+
   public CommandTable(List<Command> commands) {
+    this(commands, underDeclaredNames(commands));
+  }
+
+  private CommandTable(List<Command> commands, Map<String, Command> callable) {
+    this.callable = callable;
     for (Command command : commands) {
       if (byName.put(command.name(), command) != null) {
         throw new IllegalArgumentException(command.name() + " is declared twice");
       }
     }
     var nodes = new HashMap<String, Node>();
-    for (Command command : topLevel()) {
+    for (Command command : underDeclaredNames(commands).values()) {
       var children = new HashMap<String, KnownCommand>();
       for (Command child : subcommandsOf(command)) {
         children.put(child.name().substring(command.name().length() + 1), number(child));
@@ -39,7 +52,28 @@ public final class CommandTable {
           command.name(),
           new Node(number(command), children.isEmpty() ? null : new NameIndex<>(children)));
     }
-    this.index = new NameIndex<>(nodes);
+    var called = new HashMap<String, Node>();
+    callable.forEach(
+        (name, command) -> called.put(name, Objects.requireNonNull(nodes.get(command.name()))));
+    this.index = new NameIndex<>(called);
+  }
+
+  /// A table in which a command answers only to a new name, or to none if that is empty.
+  ///
+  /// @throws IllegalArgumentException with a message for the user, which keeps the new name secret
+  public CommandTable renamed(String name, String newName) {
+    var names = new LinkedHashMap<>(callable);
+    Command command = names.remove(name.toLowerCase(Locale.ROOT));
+    if (command == null) {
+      throw new IllegalArgumentException("no such command");
+    }
+    if (newName.chars().anyMatch(character -> character < ' ' || character > '~')) {
+      throw new IllegalArgumentException("the new name must be printable ASCII");
+    }
+    if (!newName.isEmpty() && names.put(newName.toLowerCase(Locale.ROOT), command) != null) {
+      throw new IllegalArgumentException("the new name is taken");
+    }
+    return new CommandTable(List.copyOf(byName.values()), names);
   }
 
   @SafeVarargs
@@ -69,9 +103,11 @@ public final class CommandTable {
         .handledBy((call, _, reply) -> call.server().commands().replyHelp(container, reply));
   }
 
-  /// Subcommands too.
+  /// Those that clients can call, subcommands too.
   public Collection<Command> all() {
-    return Collections.unmodifiableCollection(byName.values());
+    return callable.values().stream()
+        .flatMap(command -> Stream.concat(Stream.of(command), subcommandsOf(command).stream()))
+        .toList();
   }
 
   /// Subcommands too.
@@ -80,15 +116,25 @@ public final class CommandTable {
   }
 
   public List<Command> topLevel() {
-    return byName.values().stream().filter(command -> !command.name().contains("|")).toList();
+    return List.copyOf(callable.values());
   }
 
   public List<Command> subcommandsOf(Command container) {
     return withPrefix(container.name() + "|");
   }
 
+  /// By the name that clients must use, in any case; `container|subcommand` for a subcommand.
   public @Nullable Command named(String name) {
-    return byName.get(name.toLowerCase(Locale.ROOT));
+    String[] parts = name.toLowerCase(Locale.ROOT).split("\\|", 2);
+    Command command = callable.get(parts[0]);
+    return command == null || parts.length == 1
+        ? command
+        : byName.get(command.name() + "|" + parts[1]);
+  }
+
+  /// By its declared name.
+  public @Nullable Command declared(String name) {
+    return byName.get(name);
   }
 
   /// The command or subcommand that a request names, whatever its arity, or null.
@@ -123,6 +169,16 @@ public final class CommandTable {
     return new ErrorReply(
         ("ERR unknown command '" + request.excerpt(0) + "'")
             + (arguments.isEmpty() ? "" : ", with args beginning with: " + arguments));
+  }
+
+  private static Map<String, Command> underDeclaredNames(List<Command> commands) {
+    var topLevel = new LinkedHashMap<String, Command>();
+    for (Command command : commands) {
+      if (!command.name().contains("|")) {
+        topLevel.put(command.name(), command);
+      }
+    }
+    return topLevel;
   }
 
   private KnownCommand number(Command command) {

@@ -22,9 +22,24 @@ public enum KeyUse {
   NOT_KEY("not_key");
 
   private final String flags;
+  private final boolean revealsValue;
+  private final boolean changesValue;
 
   KeyUse(String flags) {
     this.flags = flags;
+    this.revealsValue = flags.contains("access");
+    this.changesValue =
+        flags.contains("insert") || flags.contains("update") || flags.contains("delete");
+  }
+
+  /// Whether it needs the permission to read.
+  public boolean revealsValue() {
+    return revealsValue;
+  }
+
+  /// Whether it needs the permission to write.
+  public boolean changesValue() {
+    return changesValue;
   }
 
   public List<String> flags() {

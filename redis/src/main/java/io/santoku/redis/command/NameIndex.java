@@ -15,7 +15,7 @@ final class NameIndex<V> {
   /// The names are in lower case.
   @SuppressWarnings("unchecked")
   NameIndex(Map<String, V> values) {
-    slots = (Slot<V>[]) new Slot<?>[8 * Integer.highestOneBit(values.size())];
+    slots = (Slot<V>[]) new Slot<?>[8 * Integer.highestOneBit(values.size() | 1)];
     for (Map.Entry<String, V> named : values.entrySet()) {
       String name = named.getKey();
       long prefix = 0;

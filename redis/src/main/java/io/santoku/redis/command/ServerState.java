@@ -21,6 +21,7 @@ public record ServerState(
     Durability durability,
     Network network,
     CommandTable commands,
+    AccessControl access,
     Broker broker,
     Monitors monitors,
     Statistics statistics,

@@ -14,7 +14,9 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -87,7 +89,13 @@ public final class TransactionCommands {
   }
 
   private static void run(Call call, Request queued) {
-    call.runNested(Objects.requireNonNull(call.server().commands().resolve(queued)), queued);
+    KnownCommand known = Objects.requireNonNull(call.server().commands().resolve(queued));
+    String denial = call.denial(known, queued, Denial.Context.EXEC, true);
+    if (denial == null) {
+      call.runNested(known, queued);
+    } else {
+      call.refuse(new ErrorReply("NOPERM " + denial));
+    }
   }
 
   private static void discard(Call call, Request arguments, Reply reply) {

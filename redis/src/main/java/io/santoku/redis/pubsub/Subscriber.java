@@ -2,19 +2,20 @@ package io.santoku.redis.pubsub;
 
 import io.santoku.network.Connection;
 import io.santoku.redis.protocol.Reply;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// One client's subscriptions. Its event loop owns it; other threads may ask for recent counts.
+/// One client's subscriptions. Its event loop owns it; other threads may ask for counts and names.
 public final class Subscriber {
   private final Broker broker;
   private final Connection connection;
   private final Reply reply;
-  private final Map<String, Subscription> channels = new LinkedHashMap<>();
-  private final Map<String, Subscription> patterns = new LinkedHashMap<>();
-  private final Map<String, Subscription> shardChannels = new LinkedHashMap<>();
+  private final Map<String, Subscription> channels = newMap();
+  private final Map<String, Subscription> patterns = newMap();
+  private final Map<String, Subscription> shardChannels = newMap();
 
   public Subscriber(Broker broker, Connection connection, Reply reply) {
     this.broker = broker;
@@ -28,6 +29,10 @@ public final class Subscriber {
 
   public int count(TopicKind kind) {
     return of(kind).size();
+  }
+
+  public List<String> names(TopicKind kind) {
+    return List.copyOf(of(kind).keySet());
   }
 
   /// Subscribes, unless it has already, and confirms it.
@@ -49,7 +54,7 @@ public final class Subscriber {
     if (of(kind).isEmpty()) {
       confirm(kind, kind.unsubscribed, null);
     }
-    for (String name : List.copyOf(of(kind).keySet())) {
+    for (String name : names(kind)) {
       unsubscribe(kind, name);
     }
   }
@@ -82,6 +87,10 @@ public final class Subscriber {
     reply.integer(
         kind == TopicKind.SHARD_CHANNEL ? shardChannels.size() : channels.size() + patterns.size());
     reply.buffer().setMuted(wasMuted);
+  }
+
+  private static Map<String, Subscription> newMap() {
+    return Collections.synchronizedMap(new LinkedHashMap<>());
   }
 
   private Map<String, Subscription> of(TopicKind kind) {

@@ -24,7 +24,7 @@ final class SortOptions {
   private long offset;
   private long count = -1;
 
-  SortOptions(Request arguments, boolean mayStore) {
+  SortOptions(Request arguments, boolean mayStore, boolean mayReadAnyKey) {
     IntStream.Builder gets = IntStream.builder();
     for (int i = FIRST_OPTION; i < arguments.count(); i = optionAfter(arguments, i)) {
       if (arguments.is(i, "asc") || arguments.is(i, "desc")) {
@@ -36,8 +36,11 @@ final class SortOptions {
         count = arguments.integer(i + 2);
       } else if (arguments.isFollowed(i, "by")) {
         weightPattern = i + 1;
-        keepsOrder |= !PatternReader.namesKeys(arguments.slice(i + 1));
+        boolean namesKeys = PatternReader.namesKeys(arguments.slice(i + 1));
+        checkPermission(mayReadAnyKey || !namesKeys, "BY");
+        keepsOrder |= !namesKeys;
       } else if (arguments.isFollowed(i, "get")) {
+        checkPermission(mayReadAnyKey, "GET");
         gets.add(i + 1);
       } else if (mayStore && arguments.isFollowed(i, "store")) {
         destination = i + 1;
@@ -82,6 +85,13 @@ final class SortOptions {
   long taken(long size) {
     long rest = size - skipped(size);
     return count < 0 ? rest : Math.min(count, rest);
+  }
+
+  private static void checkPermission(boolean isAllowed, String option) {
+    if (!isAllowed) {
+      throw new ErrorReply(
+          "ERR " + option + " option of SORT denied due to insufficient ACL permissions.");
+    }
   }
 
   /// Parsing and locking both step by this, so they agree on which words are options.

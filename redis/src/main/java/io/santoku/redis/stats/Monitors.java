@@ -65,11 +65,16 @@ public final class Monitors {
   /// Shows a command that a client has just run. Monitors that cannot be told are disconnected,
   /// rather than left with a gap that they know nothing of.
   public void show(
-      Request request, Connection client, boolean byScript, int database, Instant time) {
+      String command,
+      Request request,
+      Connection client,
+      boolean byScript,
+      int database,
+      Instant time) {
     byte[] heading =
         heading(byScript ? "lua" : originOf(client.endpoints()), database, time)
             .getBytes(ISO_8859_1);
-    BitSet secrets = Secrets.in(request);
+    BitSet secrets = Secrets.in(command, request);
     try (Parcel line = client.newParcel(lineBytes(heading, request, secrets))) {
       long at = put(line.address(), heading);
       for (int i = 0; i < request.count(); i++) {

@@ -9,6 +9,7 @@ final class Secrets {
   static final String REDACTED = "(redacted)";
 
   private static final int FIRST_OPTION_OF_MIGRATE = 6;
+  private static final int FIRST_ARGUMENT_OF_DRY_RUN = 4;
 
   private static final List<String> SECRET_SETTINGS =
       List.of(
@@ -24,31 +25,45 @@ final class Secrets {
   private Secrets() {}
 
   /// The indexes of the secret arguments, whether or not the request is valid.
-  static BitSet in(Request request) {
+  ///
+  /// @param command its declared name, which need not be the one in the request
+  static BitSet in(String command, Request request) {
     var secrets = new BitSet(0);
-    if (request.is(0, "auth")) {
-      secrets.set(1, request.count());
-    } else if (request.is(0, "migrate")) {
-      for (int i = FIRST_OPTION_OF_MIGRATE; i < request.count() && !request.is(i, "keys"); i++) {
-        int words = request.is(i, "auth") ? 1 : request.is(i, "auth2") ? 2 : 0;
-        secrets.set(i + 1, i + 1 + words);
-        i += words;
+    switch (command) {
+      case "auth" -> secrets.set(1, request.count());
+      case "acl|setuser", "acl|getuser", "acl|deluser" -> secrets.set(2, request.count());
+      case "acl|dryrun" -> secrets.set(FIRST_ARGUMENT_OF_DRY_RUN, request.count());
+      case "migrate" -> findInMigrate(request, secrets);
+      case "hello" -> findInHello(request, secrets);
+      case "config|set" -> findInSettings(request, secrets);
+      default -> {}
+    }
+    return secrets;
+  }
+
+  private static void findInMigrate(Request request, BitSet secrets) {
+    for (int i = FIRST_OPTION_OF_MIGRATE; i < request.count() && !request.is(i, "keys"); i++) {
+      int words = request.is(i, "auth") ? 1 : request.is(i, "auth2") ? 2 : 0;
+      secrets.set(i + 1, i + 1 + words);
+      i += words;
+    }
+  }
+
+  private static void findInHello(Request request, BitSet secrets) {
+    for (int i = 1; i < request.count(); i++) {
+      if (request.is(i, "auth")) {
+        secrets.set(i + 1, i + 3);
       }
-    } else if (request.is(0, "hello")) {
-      for (int i = 1; i < request.count(); i++) {
-        if (request.is(i, "auth")) {
-          secrets.set(i + 1, i + 3);
-        }
-      }
-    } else if (request.is(0, "config") && request.isFollowed(1, "set")) {
-      for (int i = 2; i < request.count(); i++) {
-        for (String setting : SECRET_SETTINGS) {
-          if (request.is(i, setting)) {
-            secrets.set(i + 1);
-          }
+    }
+  }
+
+  private static void findInSettings(Request request, BitSet secrets) {
+    for (int i = 2; i < request.count(); i++) {
+      for (String setting : SECRET_SETTINGS) {
+        if (request.is(i, setting)) {
+          secrets.set(i + 1);
         }
       }
     }
-    return secrets;
   }
 }

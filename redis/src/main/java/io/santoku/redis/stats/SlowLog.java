@@ -22,8 +22,13 @@ public final class SlowLog {
   private long nextId;
 
   public void add(
-      Request request, Caller caller, long timeSeconds, long micros, StatisticsPolicy policy) {
-    List<String> arguments = abridge(request, policy);
+      String command,
+      Request request,
+      Caller caller,
+      long timeSeconds,
+      long micros,
+      StatisticsPolicy policy) {
+    List<String> arguments = abridge(command, request, policy);
     synchronized (this) {
       entries.addFirst(new Entry(nextId++, timeSeconds, micros, arguments, caller));
       trim(policy.slowLogLength());
@@ -48,8 +53,8 @@ public final class SlowLog {
     }
   }
 
-  private static List<String> abridge(Request request, StatisticsPolicy policy) {
-    BitSet secrets = Secrets.in(request);
+  private static List<String> abridge(String command, Request request, StatisticsPolicy policy) {
+    BitSet secrets = Secrets.in(command, request);
     int count = request.count();
     int shown = count > policy.slowLogArguments() ? policy.slowLogArguments() - 1 : count;
     var arguments = new ArrayList<String>(shown + 1);

@@ -1,5 +1,9 @@
 package io.santoku.redis.text;
 
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
+import org.jspecify.annotations.Nullable;
+
 /// A pattern as `KEYS`, `SCAN` and `CONFIG GET` understand it. No pattern is malformed.
 ///
 /// `*` matches any run of bytes. Every other *element* matches exactly one byte: `?` any, `[a-cx]`
@@ -41,6 +45,15 @@ public final class Glob {
 
   /// Whether the first `length` bytes of `text` match the whole pattern.
   public boolean matches(byte[] text, int length) {
+    return matches(text, 0, length);
+  }
+
+  public boolean matches(Slice text) {
+    return matches(null, text.address(), text.length());
+  }
+
+  /// The text is in the array if there is one, and else at the address.
+  private boolean matches(byte @Nullable [] array, long address, int length) {
     if (length == 0) {
       return pattern.length == 0 || matchesEverything();
     }
@@ -60,7 +73,8 @@ public final class Glob {
         }
         elementAfterStar = element;
         textAfterStar = at;
-      } else if (element < pattern.length && accepts(element, text[at])) {
+      } else if (element < pattern.length
+          && accepts(element, array == null ? Memory.getByte(address + at) : array[at])) {
         element = endOfElement(element);
         at++;
       } else if (elementAfterStar >= 0) {

@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Splits an inline command into its arguments.
@@ -26,6 +27,22 @@ public final class Words {
   /// Returns null if a quote is left open, or closes in the middle of a word.
   public static @Nullable List<byte[]> split(byte[] line) {
     return new Words(line).readAll();
+  }
+
+  /// Splits at blanks alone: a quote is a character like any other.
+  public static List<String> unquoted(String line) {
+    return Stream.of(line.split("\\s+")).filter(word -> !word.isEmpty()).toList();
+  }
+
+  /// Changes only ASCII letters, as each char stands for a byte.
+  public static String lowerCase(String text) {
+    char[] chars = text.toCharArray();
+    for (int i = 0; i < chars.length; i++) {
+      if (chars[i] >= 'A' && chars[i] <= 'Z') {
+        chars[i] = Character.toLowerCase(chars[i]);
+      }
+    }
+    return new String(chars);
   }
 
   private @Nullable List<byte[]> readAll() {
@@ -95,7 +112,7 @@ public final class Words {
     return value == END || value == ' ' || value == '\t' || value == '\r' || value == '\n';
   }
 
-  private static boolean isBlank(int value) {
+  public static boolean isBlank(int value) {
     return value == ' ' || (value >= '\t' && value <= '\r');
   }
 }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// A setting's name and the words of its value, in byte text, with where they were written.
-record Directive(String origin, String name, List<String> words) {
+public record Directive(String origin, String name, List<String> words) {
   /// Splits a line of byte text that is not blank. Quoting is that of inline commands.
   static Directive parse(String origin, String line) {
     List<byte[]> split = Words.split(line.getBytes(ISO_8859_1));
@@ -19,6 +19,11 @@ record Directive(String origin, String name, List<String> words) {
       words.add(new String(word, ISO_8859_1));
     }
     return new Directive(origin, words.removeFirst(), words);
+  }
+
+  /// A value given as one word is split as a line would be, since a program may give it whole.
+  Directive split() {
+    return words.size() == 1 ? parse(origin, name + " " + words.getFirst()) : this;
   }
 
   /// The one word of the value.

@@ -226,8 +226,6 @@ final class IgnoredSettings {
   /// These shape commands that Santoku does not have.
   private static List<Declaration<?>> absentCommands() {
     return List.of(
-        declare("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels"),
-        declare("acllog-max-len", longInteger(0, MAX_LONG), "128"),
         declare("commandlog-large-reply-max-len", longInteger(0, MAX_LONG), "128"),
         declare("commandlog-large-request-max-len", longInteger(0, MAX_LONG), "128"),
         declare("commandlog-reply-larger-than", longInteger(-1, MAX_LONG), "1048576"),

@@ -21,8 +21,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Every setting. Those that the server obeys are declared here, in [EncodingSettings],
-/// [NotificationSettings] and [StatisticsSettings]; the rest of Redis's are in
+/// Every setting. Those that the server obeys are declared here, in [AccessSettings],
+/// [EncodingSettings], [NotificationSettings] and [StatisticsSettings]; the rest of Redis's are in
 /// [UnsupportedSettings] and [IgnoredSettings].
 ///
 /// To bring one to life, move its declaration here, end it with `applied`, and add it to [#APPLIED]
@@ -236,6 +236,7 @@ public final class SettingCatalog {
   public static final List<Setting<?>> APPLIED =
       Stream.of(
               GENERAL,
+              AccessSettings.ALL,
               EncodingSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,

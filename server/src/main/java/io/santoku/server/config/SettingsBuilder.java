@@ -124,15 +124,14 @@ public final class SettingsBuilder {
     if (setting == null) {
       throw new SettingException(directive.origin(), describeUnknown(directive.name()));
     }
-    boolean severalWords = setting.type().takesSeveralWords();
-    String text = severalWords ? directive.allWords() : directive.onlyWord();
-    if (setting.equals(SAVE) && origins.containsKey(SAVE) && !text.isBlank()) {
+    if (setting.equals(SAVE) && origins.containsKey(SAVE) && !directive.allWords().isBlank()) {
       // As in Redis, the first line replaces the default rules and later ones add to it.
-      text = (SAVE.type().print(values.get(SAVE)) + " " + text).strip();
+      values.amend(SAVE, (values.print(SAVE) + " " + directive.allWords()).strip());
+    } else {
+      values.amend(setting, directive);
     }
-    values.amend(setting, text);
     origins.put(setting, directive.origin());
-    // Lines such as `user` add up, so a later one cannot overrule this one.
+    // Lines such as `loadmodule` add up, so a later one cannot overrule this one.
     if (setting.access() == Access.HIDDEN && values.lacksSupport(setting)) {
       throw refusal(directive.origin(), setting);
     }

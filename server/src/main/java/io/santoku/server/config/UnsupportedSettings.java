@@ -10,14 +10,11 @@ import static io.santoku.server.config.WordTypes.text;
 import static io.santoku.server.config.WordTypes.words;
 import static io.santoku.server.config.WordTypes.yesOrNo;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /// Settings that switch on something Santoku lacks, where carrying on in silence would leave a
 /// server less safe, less durable or visibly other than its owner believes. Each default means off.
 final class UnsupportedSettings {
-  private static final String NO_USERS = "there is only the default user, with requirepass";
   private static final String NO_REPLICATION = "there is no replication";
   private static final String NO_CLUSTER = "there is no cluster mode";
   private static final String NO_SENTINEL = "there is no Sentinel mode";
@@ -34,9 +31,6 @@ final class UnsupportedSettings {
 
         // Safety
         port("tls-port").refused("there is no TLS"),
-        declare("aclfile", text(), "").startupOnly().refused(NO_USERS),
-        directive("user").alsoHarmless(UnsupportedSettings::isStockDefaultUser).refused(NO_USERS),
-        directive("rename-command").refused("commands cannot be renamed or disabled"),
         declare("unixsocketgroup", text(), "")
             .startupOnly()
             .refused("the socket's group cannot be chosen"),
@@ -91,13 +85,5 @@ final class UnsupportedSettings {
 
   private static Setting.Declaration<String> directive(String name) {
     return declare(name, words(), "").hiddenFromClients();
-  }
-
-  /// Redis's `CONFIG REWRITE` adds this line to every file, and it restricts nobody.
-  private static boolean isStockDefaultUser(String line) {
-    Set<String> rules = new HashSet<>(WordTypes.split(line));
-    rules.removeAll(Set.of("sanitize-payload", "&*"));
-    return line.startsWith("default ")
-        && rules.equals(Set.of("default", "on", "nopass", "~*", "+@all"));
   }
 }

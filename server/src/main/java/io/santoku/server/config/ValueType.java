@@ -12,6 +12,11 @@ interface ValueType<T> {
     return parse(text);
   }
 
+  /// The value once a line of a file, or an option, is applied over `current`.
+  default T amend(T current, Directive line) throws BadValueException {
+    return amend(current, takesSeveralWords() ? line.allWords() : line.onlyWord());
+  }
+
   /// Whether the value may be written as several words, which reach [#parse] one space apart.
   default boolean takesSeveralWords() {
     return false;

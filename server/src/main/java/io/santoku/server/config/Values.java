@@ -22,6 +22,10 @@ final class Values {
     put(setting, setting.type().amend(get(setting), text));
   }
 
+  <T> void amend(Setting<T> setting, Directive line) throws BadValueException {
+    put(setting, setting.type().amend(get(setting), line));
+  }
+
   void reset(Setting<?> setting) {
     given.remove(setting);
   }

@@ -17,6 +17,7 @@ class SettingCatalogTest {
   @Test
   void theConstantsAreExactlyTheAppliedSettings() throws IllegalAccessException {
     List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
+    constants.addAll(AccessSettings.ALL);
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);

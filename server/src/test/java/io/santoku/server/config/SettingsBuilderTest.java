@@ -105,7 +105,7 @@ class SettingsBuilderTest {
         "requirepas hunter2",
         "requirepass=hunter2",
         "\"requirepass hunter2\"",
-        "user default on >hunter2",
+        "loadmodule default on >hunter2",
         "raft-secret hunter2"
       })
   void noMessageRevealsAPassword(String line) {
@@ -119,10 +119,6 @@ class SettingsBuilderTest {
       strings = {
         "aof-load-truncated no",
         "tls-port 6380",
-        "aclfile users.acl",
-        "user default off\nuser default on nopass ~* &* +@all",
-        "user default on nopass ~* &* +@all -flushall",
-        "rename-command FLUSHALL \"\"",
         "slaveof 127.0.0.1 6380",
         "cluster-enabled yes",
         "loadmodule search.so",
@@ -144,7 +140,6 @@ class SettingsBuilderTest {
             tls-port 6380
             tls-port 0
             replicaof NO ONE
-            user default on nopass sanitize-payload ~* &* +@all
             """);
 
     assertThat(settings.startupNotes().warnings()).isEmpty();

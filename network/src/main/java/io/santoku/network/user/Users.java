@@ -1,0 +1,105 @@
+package io.santoku.network.user;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Who may use the server, through any door. Thread-safe: changes take turns, and readers take no
+/// lock.
+public final class Users {
+  public static final String DEFAULT_USER = "default";
+
+  private final User defaultUser = new User(DEFAULT_USER, Profile.OPEN);
+  private final Map<String, User> byName = new ConcurrentSkipListMap<>();
+
+  /// None or one.
+  private List<PasswordDigest> defaultPassword = List.of();
+
+  public Users() {
+    byName.put(DEFAULT_USER, defaultUser);
+  }
+
+  /// The user that every client starts as. It cannot be removed.
+  public User defaultUser() {
+    return defaultUser;
+  }
+
+  public @Nullable User find(String name) {
+    return byName.get(name);
+  }
+
+  /// In the order of their names.
+  public synchronized List<User> all() {
+    return List.copyOf(byName.values());
+  }
+
+  /// Whether nothing has been changed but the [default password][#setDefaultPassword].
+  public synchronized boolean areAsAtFirst() {
+    return byName.size() == 1
+        && defaultUser.profile().equals(Profile.OPEN.withOnly(defaultPassword));
+  }
+
+  /// Whether a new client must log in before it is served.
+  public boolean requiresLogin() {
+    Profile profile = defaultUser.profile();
+    return !profile.takesAnyPassword() || !profile.isEnabled();
+  }
+
+  /// Returns null if the name is unknown, the password wrong or the user disabled.
+  public @Nullable User logIn(String name, byte[] password) {
+    PasswordDigest offered = PasswordDigest.of(password); // First, so an unknown name is no faster.
+    User user = byName.get(name);
+    return user != null && user.profile().accepts(offered) ? user : null;
+  }
+
+  /// Replaces the default user's passwords. An empty one means that none is needed.
+  public synchronized void setDefaultPassword(byte[] password) {
+    defaultPassword = password.length == 0 ? List.of() : List.of(PasswordDigest.of(password));
+    defaultUser.setProfile(defaultUser.profile().withOnly(defaultPassword));
+  }
+
+  /// Changes or creates a user. The edit is given null for a new one; if it throws, nothing
+  /// changes.
+  public synchronized void change(String name, Function<@Nullable Profile, Profile> edit) {
+    User user = byName.get(name);
+    put(name, edit.apply(user == null ? null : user.profile()));
+  }
+
+  /// Returns whether there was such a user.
+  public synchronized boolean remove(String name) {
+    if (name.equals(DEFAULT_USER)) {
+      throw new IllegalArgumentException("the default user cannot be removed");
+    }
+    User user = byName.remove(name);
+    if (user != null) {
+      user.remove();
+    }
+    return user != null;
+  }
+
+  /// Makes these the only users. A default user that is left out, or would take any password, gets
+  /// the [default password][#setDefaultPassword]: a file of users never opens a server by accident.
+  public synchronized void replaceAll(Map<String, Profile> profiles) {
+    var wanted = new HashMap<>(profiles);
+    Profile given = wanted.getOrDefault(DEFAULT_USER, Profile.OPEN);
+    wanted.put(DEFAULT_USER, given.takesAnyPassword() ? given.withOnly(defaultPassword) : given);
+    for (String name : byName.keySet()) {
+      if (!wanted.containsKey(name)) {
+        remove(name);
+      }
+    }
+    wanted.forEach(this::put);
+  }
+
+  private void put(String name, Profile profile) {
+    User user = byName.get(name);
+    if (user == null) {
+      byName.put(name, new User(name, profile));
+    } else {
+      user.setProfile(profile);
+    }
+  }
+}

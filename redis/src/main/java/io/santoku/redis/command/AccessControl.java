@@ -1,0 +1,16 @@
+package io.santoku.redis.command;
+
+import io.santoku.redis.protocol.Request;
+import org.jspecify.annotations.Nullable;
+
+/// Judges requests by their users' permissions. Any thread may call it.
+public interface AccessControl {
+  /// Why the client's user may not make a request of the right arity, or null.
+  @Nullable Denial check(Client client, KnownCommand known, Request request);
+
+  /// Whether the client's user may make the request even if it reads keys that it does not name.
+  boolean allowsReadingAnyKey(Client client, KnownCommand known, Request request);
+
+  /// Adds to `ACL LOG`.
+  void log(Client client, Denial denial, Denial.Context context);
+}
