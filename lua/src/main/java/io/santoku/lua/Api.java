@@ -46,10 +46,15 @@ final class Api {
   private static final MethodHandle ON_INTEGERS =
       handle(
           FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+  private static final MethodHandle LOOKING =
+      handle(
+          FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+          Linker.Option.critical(false));
   private static final MethodHandle TAKING_NUMBER =
       handle(FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_DOUBLE));
   private static final MethodHandle GIVING_NUMBER =
-      handle(FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG, JAVA_INT));
+      handle(
+          FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG, JAVA_INT), Linker.Option.critical(false));
 
   private Api() {}
 
@@ -75,6 +80,15 @@ final class Api {
     }
   }
 
+  /// A quicker [#call], for a function that cannot allocate, which would call back into Java.
+  static long look(MemorySegment function, long state, long first, long second) {
+    try {
+      return (long) LOOKING.invokeExact(function, state, first, second);
+    } catch (Throwable impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
   static void pushNumber(long state, double number) {
     try {
       TAKING_NUMBER.invokeExact(PUSHNUMBER, state, number);
@@ -91,7 +105,7 @@ final class Api {
     }
   }
 
-  private static MethodHandle handle(FunctionDescriptor descriptor) {
-    return Linker.nativeLinker().downcallHandle(descriptor);
+  private static MethodHandle handle(FunctionDescriptor descriptor, Linker.Option... options) {
+    return Linker.nativeLinker().downcallHandle(descriptor, options);
   }
 }

@@ -25,11 +25,12 @@ public final class LuaStack {
   }
 
   public int size() {
-    return (int) Api.call(Api.GETTOP, state, 0);
+    return (int) Api.look(Api.GETTOP, state, 0, 0);
   }
 
+  /// It must have at least that many values.
   public void resize(int size) {
-    Api.call(Api.SETTOP, state, size);
+    Api.look(Api.SETTOP, state, size, 0);
   }
 
   public void pop(int count) {
@@ -41,11 +42,11 @@ public final class LuaStack {
   }
 
   public LuaType type(int index) {
-    return LuaType.of((int) Api.call(Api.TYPE, state, index));
+    return LuaType.of((int) Api.look(Api.TYPE, state, index, 0));
   }
 
   public boolean isTrue(int index) {
-    return (int) Api.call(Api.TOBOOLEAN, state, index) != 0;
+    return (int) Api.look(Api.TOBOOLEAN, state, index, 0) != 0;
   }
 
   public double number(int index) {
@@ -56,6 +57,11 @@ public final class LuaStack {
   /// neither a string nor a number. [#lastLength] then tells how many they are.
   public long bytes(int index) {
     return Api.call(Api.TOLSTRING, state, index, lengthCell.address());
+  }
+
+  /// As [#bytes], for a value that is known to be a string.
+  public long string(int index) {
+    return Api.look(Api.TOLSTRING, state, index, lengthCell.address());
   }
 
   public int lastLength() {

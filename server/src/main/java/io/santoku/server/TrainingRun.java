@@ -47,7 +47,8 @@ public final class TrainingRun {
           "LPOP queue",
           "PFADD visitors visitor:#",
           "INCR counter:#",
-          "EXPIRE counter:# 100");
+          "EXPIRE counter:# 100",
+          "EVAL return(redis.call('INCR',KEYS[1])) 1 counter:#");
 
   private static final String OTHER_REQUESTS =
       """

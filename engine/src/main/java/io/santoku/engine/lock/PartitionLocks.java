@@ -88,15 +88,15 @@ public final class PartitionLocks {
     }
     for (int i = 0; i < wanted.size(); i++) {
       int partition = wanted.get(i);
-      if (!waiter.held.contains(partition)) {
+      if (!waiter.held().contains(partition)) {
         if (!tryLockInTurn(partition)) {
           return false;
         }
-        waiter.held.add(partition);
+        waiter.held().add(partition);
       }
     }
-    wanted.addAll(waiter.held);
-    waiter.held.clear();
+    wanted.addAll(waiter.held());
+    waiter.held().clear();
     return true;
   }
 
@@ -112,9 +112,13 @@ public final class PartitionLocks {
   /// Gives up a place in the queue, and any locks gathered there.
   public void leave(Waiter waiter) {
     if (waiter.hasTurn()) {
-      awaited = NONE;
-      unlockAll(waiter.held);
-      waiter.held.clear();
+      if (awaited != NONE) {
+        awaited = NONE;
+      }
+      if (waiter.mayHoldLocks()) {
+        unlockAll(waiter.held());
+        waiter.held().clear();
+      }
     }
     queue.leave(waiter);
   }

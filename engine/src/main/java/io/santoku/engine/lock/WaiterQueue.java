@@ -1,8 +1,9 @@
 package io.santoku.engine.lock;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
 
 /// Gives waiters their turns one at a time, first come, first served. Thread-safe.
 ///
@@ -14,31 +15,38 @@ final class WaiterQueue {
   private final SequencedSet<Waiter> queue = new LinkedHashSet<>();
   private final SequencedSet<Waiter> newcomers = new LinkedHashSet<>();
 
+  /// The one whose turn it is. It is not in the queue, which a lone waiter thus never touches.
+  private @Nullable Waiter first;
+
   synchronized Waiter join(Runnable wake) {
     var waiter = new Waiter(wake);
-    if (queue.isEmpty()) {
+    if (first == null) {
+      first = waiter;
       waiter.giveTurn();
     } else {
       newcomers.add(waiter);
+      queue.add(waiter);
     }
-    queue.add(waiter);
     return waiter;
   }
 
   void leave(Waiter waiter) {
-    var woken = new ArrayList<Waiter>();
+    List<Waiter> woken;
     synchronized (this) {
-      newcomers.remove(waiter);
-      if (queue.remove(waiter) && waiter.hasTurn() && !queue.isEmpty()) {
-        Waiter next = queue.getFirst();
-        next.giveTurn();
-        newcomers.addFirst(next);
-        woken.addAll(newcomers);
-        newcomers.clear();
+      if (!waiter.equals(first)) {
+        newcomers.remove(waiter);
+        queue.remove(waiter);
+        return;
       }
+      first = queue.isEmpty() ? null : queue.removeFirst();
+      if (first == null) {
+        return;
+      }
+      first.giveTurn();
+      newcomers.addFirst(first);
+      woken = List.copyOf(newcomers);
+      newcomers.clear();
     }
-    for (Waiter next : woken) {
-      next.wake.run();
-    }
+    woken.forEach(next -> next.wake.run());
   }
 }

@@ -32,7 +32,11 @@ public final class ScriptWatch {
   private Kind kind = Kind.SCRIPT;
   private String name = "";
   private Runnable interrupt = () -> {};
+
+  /// Counted from when another thread first looks, which spares a short script the clock.
   private long startedNanos;
+
+  private boolean isTimed;
   private boolean hasWritten;
   private boolean isKilled;
   private boolean isStopping;
@@ -52,7 +56,7 @@ public final class ScriptWatch {
     this.name = name;
     this.request = request;
     this.interrupt = interrupt;
-    startedNanos = System.nanoTime();
+    isTimed = false;
     hasWritten = false;
     isKilled = false;
   }
@@ -141,6 +145,10 @@ public final class ScriptWatch {
   }
 
   private long runningMillis() {
+    if (!isTimed) {
+      isTimed = true;
+      startedNanos = System.nanoTime();
+    }
     return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startedNanos);
   }
 

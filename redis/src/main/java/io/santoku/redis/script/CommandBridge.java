@@ -149,7 +149,7 @@ final class CommandBridge implements AutoCloseable {
     numbers.clear(KEPT_NUMBER_BYTES);
     for (int index = 1; index <= count; index++) {
       switch (stack.type(index)) {
-        case STRING -> request.add(stack.bytes(index), stack.lastLength());
+        case STRING -> request.add(stack.string(index), stack.lastLength());
         case NUMBER -> addNumber(stack.number(index), count - index + 1);
         default ->
             throw new ErrorReply("ERR Lua redis lib command arguments must be strings or integers");

@@ -24,6 +24,8 @@ final class LuaRuntime implements AutoCloseable {
           System.Logger.Level.DEBUG,
           System.Logger.Level.INFO,
           System.Logger.Level.WARNING);
+  private static final int FIRST_KEY = 3;
+  private static final int MAX_WORDS_ON_STACK = 8;
   private static final int MAX_LOG_BYTES = 1024;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final long MIN_COLLECTED_BYTES = 4 << 20;
@@ -34,7 +36,8 @@ final class LuaRuntime implements AutoCloseable {
   private static final int GLOBALS = 3;
   private static final int KEYS_NAME = 4;
   private static final int ARGV_NAME = 5;
-  private static final int BASE = ARGV_NAME;
+  private static final int RUN_SCRIPT = 6;
+  private static final int BASE = RUN_SCRIPT;
 
   private final Call call;
   private final Kind kind;
@@ -82,6 +85,7 @@ final class LuaRuntime implements AutoCloseable {
     pushOfApi("globals");
     stack.push("KEYS");
     stack.push("ARGV");
+    pushOfApi("run_script");
   }
 
   LuaStack stack() {
@@ -115,10 +119,8 @@ final class LuaRuntime implements AutoCloseable {
       boolean succeeded;
       int version;
       try {
-        stack.pushKept(program.function());
-        pushList(request, 3, 3 + keyCount, KEYS_NAME);
-        pushList(request, 3 + keyCount, request.count(), ARGV_NAME);
-        succeeded = callWatched(kind, program.name(), request, kind == Kind.FUNCTION ? 2 : 0);
+        succeeded =
+            callWatched(kind, program.name(), request, pushCall(program, request, keyCount));
       } finally {
         version = bridge.end();
       }
@@ -167,6 +169,24 @@ final class LuaRuntime implements AutoCloseable {
         call.transaction().disown("a script was stopped halfway through its writes");
       }
     }
+  }
+
+  /// Returns how many arguments it has pushed after the function.
+  private int pushCall(Program program, Request request, int keyCount) {
+    int words = request.count() - FIRST_KEY;
+    if (kind == Kind.FUNCTION || words > MAX_WORDS_ON_STACK) {
+      stack.pushKept(program.function());
+      pushList(request, FIRST_KEY, FIRST_KEY + keyCount, KEYS_NAME);
+      pushList(request, FIRST_KEY + keyCount, request.count(), ARGV_NAME);
+      return kind == Kind.FUNCTION ? 2 : 0;
+    }
+    stack.pushCopy(RUN_SCRIPT);
+    stack.pushKept(program.function());
+    stack.push(keyCount);
+    for (int i = FIRST_KEY; i < request.count(); i++) {
+      stack.push(request.address(i), request.length(i));
+    }
+    return 2 + words;
   }
 
   /// A script finds it under a global name, and a function on the stack.
@@ -218,10 +238,7 @@ final class LuaRuntime implements AutoCloseable {
   private void tidy() {
     stack.resize(BASE);
     if (lua.usedBytes() > MIN_COLLECTED_BYTES + 4 * bytesAfterCollection && !lua.isSpent()) {
-      if (kind == Kind.SCRIPT) {
-        pushList(new Request(), 0, 0, KEYS_NAME);
-        pushList(new Request(), 0, 0, ARGV_NAME);
-      }
+
       pushOfApi("collect");
       lua.call(0, 0, 0);
       stack.resize(BASE);

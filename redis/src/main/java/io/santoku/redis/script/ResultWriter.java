@@ -33,7 +33,7 @@ final class ResultWriter {
 
   private void write(Reply reply, int depth) {
     switch (stack.type(-1)) {
-      case STRING -> reply.bulk(stack.bytes(-1), stack.lastLength());
+      case STRING -> reply.bulk(stack.string(-1), stack.lastLength());
       case NUMBER -> reply.integer(truncate(stack.number(-1)));
       case BOOLEAN -> writeBoolean(reply, stack.isTrue(-1));
       case TABLE -> writeTable(reply, depth);

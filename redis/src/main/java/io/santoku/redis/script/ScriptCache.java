@@ -53,6 +53,7 @@ final class ScriptCache implements AutoCloseable {
   private final SequencedSet<Script> unloaded = new LinkedHashSet<>();
 
   private @Nullable LuaRuntime runtime;
+  private @Nullable Script lastRun;
 
   private ScriptCache(Call call) {
     this.call = call;
@@ -91,9 +92,10 @@ final class ScriptCache implements AutoCloseable {
   }
 
   private void run(Script script, Request request, int keyCount, boolean isReadOnly) {
-    if (unloaded.contains(script)) {
+    if (!script.equals(lastRun) && unloaded.contains(script)) {
       unloaded.addLast(script);
     }
+    lastRun = script;
     try {
       Program program = compiled(script);
       runtime().run(program, request, keyCount, isReadOnly);
@@ -103,6 +105,9 @@ final class ScriptCache implements AutoCloseable {
   }
 
   private Script findOrAdd(Slice text) {
+    if (lastRun != null && lastRun.source.is(text.address(), text.length())) {
+      return lastRun;
+    }
     long hash = call.server().store().hash(text.address(), text.length());
     Script script = byTextHash.get(hash);
     if (script != null && script.source.is(text.address(), text.length())) {
@@ -141,6 +146,7 @@ final class ScriptCache implements AutoCloseable {
   }
 
   private void remove(Script script) {
+    lastRun = null;
     byDigest.remove(script.digest);
     byTextHash.remove(script.textHash, script);
     unloaded.remove(script);

@@ -2,7 +2,7 @@
 
 local sandbox, host = ...
 
-local error, pcall, rawget, select, type = error, pcall, rawget, select, type
+local error, getmetatable, pcall, rawget, select, type = error, getmetatable, pcall, rawget, select, type
 local run_command = host.run_command
 local globals, read_only = sandbox.globals, sandbox.read_only
 
@@ -182,7 +182,35 @@ end
 
 seed(os.time() + os.clock() * 1e9)
 
-local api = { globals = globals, collect = collectgarbage }
+local api = { globals = globals }
+
+-- A script can keep nothing for the next, so a few keys and arguments go into the same two tables
+-- each time. Making them anew is a fifth of `lua-32`.
+local keys, arguments = {}, {}
+local clear, setmetatable = debug.getregistry()._PRELOAD["table.clear"](), debug.setmetatable
+
+local function fill(position, key_count, word, ...)
+  if not word then
+    return
+  elseif position <= key_count then
+    keys[position] = word
+  else
+    arguments[position - key_count] = word
+  end
+  return fill(position + 1, key_count, ...)
+end
+
+function api.run_script(script, ...)
+  clear(keys)
+  clear(arguments)
+  if getmetatable(keys) ~= nil or getmetatable(arguments) ~= nil then
+    setmetatable(keys, nil)
+    setmetatable(arguments, nil)
+  end
+  fill(1, ...)
+  globals.KEYS, globals.ARGV = keys, arguments
+  return script()
+end
 
 -- Turns whatever was raised into a text, the script's line if it is known, and whether a command
 -- has counted the error already. No hook can stop it, so it runs none of the script's code.
@@ -200,6 +228,12 @@ function api.describe(problem)
   end
   local text = rawget(problem, "err")
   return { is_text(text) and tostring(text) or "ERR unknown error", line, rawget(problem, "ignore_error_stats_update") }
+end
+
+function api.collect()
+  keys, arguments = {}, {}
+  globals.KEYS, globals.ARGV = nil, nil
+  collectgarbage()
 end
 
 -- What the loading library has registered so far.
