@@ -9,6 +9,7 @@ import io.santoku.network.Spool;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.Decimals;
@@ -117,7 +118,7 @@ final class CommandBridge implements AutoCloseable {
       if (!known.command().accepts(request.count())) {
         throw new ErrorReply("ERR Wrong number of args for redis.acl_check_cmd()");
       }
-      stack.push(true);
+      stack.push(call.denial(known, request, Denial.Context.LUA, false) == null);
       return 1;
     } catch (ErrorReply refusal) {
       return fail(stack, refusal.text());
@@ -192,6 +193,10 @@ final class CommandBridge implements AutoCloseable {
       throw new ErrorReply("ERR Wrong number of args calling Redis command from script");
     } else if (command.has(Flag.NOSCRIPT)) {
       throw new ErrorReply("ERR This Redis command is not allowed from script");
+    }
+    String denial = call.denial(known, request, Denial.Context.LUA, true);
+    if (denial != null) {
+      throw new ErrorReply("ERR ACL failure in script: " + denial);
     } else if (isReadOnly && known.isReplicated()) {
       throw new ErrorReply("ERR Write commands are not allowed from read-only scripts.");
     } else if (command.writes() && !hasWritten) {

@@ -118,6 +118,22 @@ class ScriptTest {
   }
 
   @Test
+  void aScriptHasOnlyItsCallersPermissions() {
+    client.call("ACL", "SETUSER", "limited", "on", "nopass", "~own:*", "+@all", "-del");
+    client.call("AUTH", "limited", "any");
+
+    assertThat(client.call("EVAL", "return redis.call('GET', 'other')", 0))
+        .startsWith("-ERR ACL failure in script: No permissions to access a key");
+    assertThat(client.query("ACL", "LOG").get(0).toString()).contains("lua", "other");
+    assertThat(
+            client.call(
+                "EVAL",
+                "return {redis.acl_check_cmd('DEL', 'own:k'), redis.acl_check_cmd('GET', 'own:k')}",
+                0))
+        .isEqualTo("*2\r\n$-1\r\n:1\r\n");
+  }
+
+  @Test
   void onlyLoadedScriptsOutliveAFloodOfOthers() {
     String loaded = client.query("SCRIPT", "LOAD", "return 'loaded'").text();
     String sent =
