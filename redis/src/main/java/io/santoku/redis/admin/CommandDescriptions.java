@@ -88,7 +88,7 @@ final class CommandDescriptions {
         reply.field("firstkey", 1);
         reply.field("keystep", step);
       }
-      case KeyRange.AfterKeyword(String keyword, int searchFrom, boolean halfOfRest, _) -> {
+      case KeyRange.AfterKeyword(String keyword, int searchFrom, _, boolean halfOfRest, _) -> {
         replyStartKeyword(keyword, searchFrom, reply);
         replyExtent(halfOfRest ? -1 : 0, 1, halfOfRest ? 2 : 0, reply);
       }

@@ -206,7 +206,7 @@ public final class Command {
       locks.addEveryPartition();
     } else {
       for (KeyRange range : keys) {
-        int last = range.lastToLock(request);
+        int last = range.last(request);
         for (int i = range.first(request); i <= last; i += range.step()) {
           locks.addKey(store.hash(request.address(i), request.length(i)));
         }

@@ -72,14 +72,16 @@ public final class CommandBuilder {
     return keys(new KeyRange.Counted(countIndex, step, use));
   }
 
-  /// The key after a keyword, if there is one at `searchFrom` or later.
-  public CommandBuilder keyAfter(String keyword, int searchFrom, KeyUse use) {
-    return keys(new KeyRange.AfterKeyword(lowerCase(keyword), searchFrom, false, use));
+  /// The key after a keyword. The finder gives the keyword's index or zero, and must not throw.
+  public CommandBuilder keyAfter(
+      String keyword, int searchFrom, ToIntFunction<Request> finder, KeyUse use) {
+    return keys(new KeyRange.AfterKeyword(lowerCase(keyword), searchFrom, finder, false, use));
   }
 
-  /// The first half of the arguments after a keyword, which is at `searchFrom` or later.
-  public CommandBuilder keysInHalfAfter(String keyword, int searchFrom, KeyUse use) {
-    return keys(new KeyRange.AfterKeyword(lowerCase(keyword), searchFrom, true, use));
+  /// The first half of the arguments after a keyword, which is found as for [#keyAfter].
+  public CommandBuilder keysInHalfAfter(
+      String keyword, int searchFrom, ToIntFunction<Request> finder, KeyUse use) {
+    return keys(new KeyRange.AfterKeyword(lowerCase(keyword), searchFrom, finder, true, use));
   }
 
   /// The key at the index that `finder` gives, unless that is zero. The finder must not throw.

@@ -16,11 +16,6 @@ public sealed interface KeyRange {
     return 1;
   }
 
-  /// How far to lock. Locking too much is harmless, so this settles any doubt.
-  default int lastToLock(Request request) {
-    return last(request);
-  }
-
   /// Whether the request promises keys that it does not have.
   default boolean isMalformed(Request request) {
     return false;
@@ -65,37 +60,24 @@ public sealed interface KeyRange {
 
   /// One key after a keyword, or the first half of all that follows it.
   ///
-  /// The keyword may be repeated, or also be another option's value. `COMMAND GETKEYS` goes by its
-  /// first occurrence, as in Redis; the locks cover them all.
-  record AfterKeyword(String keyword, int searchFrom, boolean halfOfRest, KeyUse use)
+  /// The keyword may be repeated, or be another option's value. Locks and permissions must cover
+  /// the keys that the handler uses, so the command's own grammar says which occurrence counts.
+  ///
+  /// @param searchFrom where clients are told to start looking
+  /// @param finder gives the keyword's index, or zero
+  record AfterKeyword(
+      String keyword, int searchFrom, ToIntFunction<Request> finder, boolean halfOfRest, KeyUse use)
       implements KeyRange {
     @Override
     public int first(Request request) {
-      int at = searchFrom;
-      while (at < request.count() && !request.is(at, keyword)) {
-        at++;
-      }
-      return at + 1;
+      return finder.applyAsInt(request) + 1;
     }
 
     @Override
     public int last(Request request) {
-      return lastAfter(first(request) - 1, request);
-    }
-
-    @Override
-    public int lastToLock(Request request) {
-      for (int at = request.count() - 2; at >= searchFrom; at--) {
-        if (request.is(at, keyword)) {
-          return lastAfter(at, request);
-        }
-      }
-      return 0;
-    }
-
-    private int lastAfter(int keywordIndex, Request request) {
-      int rest = request.count() - 1 - keywordIndex;
-      return rest <= 0 ? 0 : keywordIndex + (halfOfRest ? rest / 2 : 1);
+      int at = finder.applyAsInt(request);
+      int rest = request.count() - 1 - at;
+      return at == 0 || rest == 0 ? 0 : at + (halfOfRest ? rest / 2 : 1);
     }
   }
 

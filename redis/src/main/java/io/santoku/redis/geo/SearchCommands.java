@@ -1,5 +1,6 @@
 package io.santoku.redis.geo;
 
+import io.santoku.redis.protocol.Request;
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.WRITE;
@@ -78,9 +79,29 @@ final class SearchCommands {
         .arity(-form.firstOption)
         .flags(WRITE, DENYOOM)
         .key(1, KeyUse.READ)
-        .keyAfter("STORE", form.firstOption, KeyUse.OVERWRITE)
-        .keyAfter("STOREDIST", form.firstOption, KeyUse.OVERWRITE)
+        .keyAfter(
+            "STORE",
+            form.firstOption,
+            request -> findLast("store", request, form),
+            KeyUse.OVERWRITE)
+        .keyAfter(
+            "STOREDIST",
+            form.firstOption,
+            request -> findLast("storedist", request, form),
+            KeyUse.OVERWRITE)
         .handledBy(searching(form));
+  }
+
+  /// The index of the last `STORE` or of the last `STOREDIST`, which overrules the others, or zero.
+  private static int findLast(String option, Request request, SearchForm form) {
+    int found = 0;
+    for (int at = form.firstOption; at < request.count(); at++) {
+      if (request.isFollowed(at, "store") || request.isFollowed(at, "storedist")) {
+        found = request.is(at, option) ? at : found;
+        at++;
+      }
+    }
+    return found;
   }
 
   private static Handler searching(SearchForm form) {

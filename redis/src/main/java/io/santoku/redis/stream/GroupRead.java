@@ -24,7 +24,7 @@ final class GroupRead {
               "Delivers entries to a consumer of a group, and may wait for some.")
           .arity(-7)
           .flags(WRITE, BLOCKING)
-          .keysInHalfAfter("STREAMS", 4, KeyUse.READ)
+          .keysInHalfAfter("STREAMS", 4, ReadOptions::findStreams, KeyUse.READ)
           .handledBy(handler(GroupRead::read));
 
   /// In the place of a stream's count of entries, if the reply leaves that stream out.

@@ -41,6 +41,17 @@ final class ReadOptions {
     return this;
   }
 
+  /// The index of `STREAMS` in a request that may be malformed, or zero. Of the values of options,
+  /// only the two names after `GROUP` can be that word.
+  static int findStreams(Request request) {
+    for (int at = 1; at < request.count(); at += request.is(at, "group") ? 3 : 1) {
+      if (request.is(at, "streams")) {
+        return at;
+      }
+    }
+    return 0;
+  }
+
   /// For each stream.
   long maxCount() {
     return maxCount;

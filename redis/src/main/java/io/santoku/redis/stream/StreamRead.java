@@ -25,7 +25,7 @@ final class StreamRead {
               "Returns the entries of streams after given IDs, and may wait for some.")
           .arity(-4)
           .flags(READONLY, BLOCKING)
-          .keysInHalfAfter("STREAMS", 1, KeyUse.READ)
+          .keysInHalfAfter("STREAMS", 1, ReadOptions::findStreams, KeyUse.READ)
           .handledBy(handler(StreamRead::read));
 
   private StreamRead() {}

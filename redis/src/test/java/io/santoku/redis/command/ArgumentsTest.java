@@ -36,14 +36,10 @@ class ArgumentsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "COUNT 1 streams a b 0 0, a b",
-    "COUNT 1 STREAMS, ''",
-    "COUNT 1, ''",
-    "GROUP streams c STREAMS a 0, c STREAMS a"
-  })
-  void theLocksCoverEveryReadingOfAKeyword(String arguments, String keys) throws Exception {
-    var range = new KeyRange.AfterKeyword("streams", 1, true, KeyUse.READ);
+  @CsvSource({"STREAMS a b 0 0, 1, a b", "GROUP streams c STREAMS a 0, 4, a", "COUNT 1, 0, ''"})
+  void keysFollowTheKeywordThatTheGrammarFinds(String arguments, int index, String keys)
+      throws Exception {
+    var range = new KeyRange.AfterKeyword("streams", 1, _ -> index, true, KeyUse.READ);
 
     assertThat(locked(range, request("XREAD " + arguments))).isEqualTo(keys);
   }
@@ -73,7 +69,7 @@ class ArgumentsTest {
   private static String locked(KeyRange range, Request request) {
     return String.join(
         " ",
-        IntStream.rangeClosed(range.first(request), range.lastToLock(request))
+        IntStream.rangeClosed(range.first(request), range.last(request))
             .mapToObj(request::text)
             .toList());
   }

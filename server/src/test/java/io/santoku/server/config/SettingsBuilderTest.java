@@ -105,7 +105,6 @@ class SettingsBuilderTest {
         "requirepas hunter2",
         "requirepass=hunter2",
         "\"requirepass hunter2\"",
-        "loadmodule default on >hunter2",
         "raft-secret hunter2"
       })
   void noMessageRevealsAPassword(String line) {

@@ -1,5 +1,6 @@
 package io.santoku.wire.behaviour;
 
+import static io.santoku.wire.Eventually.eventually;
 import static io.santoku.wire.RespClient.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +12,7 @@ import io.santoku.wire.ServerUnderTest;
 import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -88,6 +90,21 @@ class LoginTest {
   }
 
   @Test
+  void repliesCannotPileUpBeforeLogin() {
+    RespClient operator = server.connect();
+    operator.call("AUTH", "secret");
+
+    // Their errors come to 20 MB, far more than the kernel will take.
+    int count = 100_000;
+    client.sendRaw("HELLO\r\n".repeat(count));
+
+    eventually(() -> assertThat(unsentBytes(operator)).isPositive());
+    assertThat(Stream.generate(() -> unsentBytes(operator)).limit(500))
+        .allMatch(bytes -> bytes <= 128 << 10);
+    assertThat(client.read(count)).allMatch(Resp::isError);
+  }
+
+  @Test
   void requestsCannotPileUpBeforeLogin() {
     // Each earns a long error, which the client never reads.
     String requests = encode("HELLO").repeat(1 << 16);
@@ -97,5 +114,11 @@ class LoginTest {
     RespClient operator = server.connect();
     operator.call("AUTH", "secret");
     assertThat(Info.of(operator).number("client_query_buffer_limit_disconnections")).isOne();
+  }
+
+  /// Of the oldest client.
+  private static long unsentBytes(RespClient operator) {
+    String clients = operator.query("CLIENT", "LIST").text();
+    return Long.parseLong(clients.replaceFirst("(?s).*? omem=(\\d+).*", "$1"));
   }
 }
