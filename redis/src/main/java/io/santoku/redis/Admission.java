@@ -26,6 +26,8 @@ final class Admission {
   private final Transaction transaction;
   private boolean hasRoom;
 
+  /// Checks for the thread that owns the call.
+  ///
   /// @param logsDenials false on a thread that leaves a refused request to be checked again
   Admission(Call call, boolean logsDenials) {
     ServerState server = call.server();

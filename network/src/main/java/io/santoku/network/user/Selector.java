@@ -20,6 +20,8 @@ public record Selector(
   public static final Selector EVERYTHING =
       new Selector(true, List.of(), true, List.of(), true, List.of());
 
+  /// Allows or forbids some commands.
+  ///
   /// @param subject in lower case: `@category`, `command`, or `command|first-argument`
   public record CommandRule(boolean allows, String subject) {}
 

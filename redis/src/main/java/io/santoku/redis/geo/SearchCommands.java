@@ -1,6 +1,5 @@
 package io.santoku.redis.geo;
 
-import io.santoku.redis.protocol.Request;
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.WRITE;
@@ -14,6 +13,7 @@ import io.santoku.redis.command.Handler;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.geo.Cover.Cell;
 import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
 import io.santoku.redis.zset.SortedSets;
 import java.util.List;
 
