@@ -136,7 +136,7 @@ public final class TrainingRun {
       var requests = new StringBuilder();
       for (String template : COLLECTION_REQUESTS) {
         for (int i = 0; i < PIPELINE; i++) {
-          String[] words = template.split(" ");
+          String[] words = template.split(" ", -1);
           requests.append('*').append(words.length).append("\r\n");
           for (String word : words) {
             requests.append(bulk(word.replace("#", Integer.toString(random.nextInt(ITEMS)))));

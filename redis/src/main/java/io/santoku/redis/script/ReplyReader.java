@@ -47,8 +47,9 @@ final class ReplyReader {
       case '=' -> pushVerbatim((int) Decimals.parse(line, length));
       default -> {
         int count = (int) Decimals.parse(line, length);
+        boolean isKeyed = type == '%' || type == '~';
         return stack.hasRoomFor(SLOTS_PER_LEVEL)
-            && (type == '%' || type == '~' ? pushKeyed(type == '%', count) : pushArray(count));
+            && (isKeyed ? pushKeyed(type == '%', count) : pushArray(count));
       }
     }
     return true;
