@@ -1,7 +1,7 @@
 -- The `cmsgpack` library: MessagePack without its binary and extension types.
 
 local import = ...
-local checks, pieces, words = import("checks"), import("pieces"), import("words")
+local checks, key_order, pieces, words = import("checks"), import("key_order"), import("pieces"), import("words")
 
 local next, select, type, unpack = next, select, type, unpack
 local byte, char, sub, band, rshift = string.byte, string.char, string.sub, bit.band, bit.rshift
@@ -75,9 +75,11 @@ local function put_table(value, out, count, depth)
     end
   else
     out[count] = size < 16 and char(FIXMAP + size) or long_header(MAP16, MAP32, size)
-    for key, item in next, value do
-      count = put(item, out, put(key, out, count, depth), depth)
+    local keys = key_order.sorted(value)
+    for index = 1, size do
+      count = put(value[keys[index]], out, put(keys[index], out, count, depth), depth)
     end
+    key_order.release(keys)
   end
   return count
 end

@@ -1,7 +1,7 @@
 -- Makes `cjson.encode` for a table of settings.
 
 local import = ...
-local checks, pieces = import("checks"), import("pieces")
+local checks, key_order, pieces = import("checks"), import("key_order"), import("pieces")
 
 local next, rawget, select, type, metatable_of = next, rawget, select, type, debug.getmetatable
 local find, format, gsub, match = string.find, string.format, string.gsub, string.match
@@ -106,13 +106,15 @@ return function(settings, null, max_depth)
   end
 
   local function put_object(object, out, count, depth)
-    local separator = "{"
-    for key, value in next, object do
+    local keys, separator = key_order.sorted(object), "{"
+    for index = 1, #keys do
+      local key = keys[index]
       out[count + 1] = separator
       out[count + 2] = labels[key] or other_label(key)
-      count = put(value, out, count + 2, depth)
+      count = put(rawget(object, key), out, count + 2, depth)
       separator = ","
     end
+    key_order.release(keys)
     out[count + 1] = separator == "," and "}" or "{}"
     return count + 1
   end

@@ -50,12 +50,16 @@ local function text_of(value)
   return type(value) == "number" and tostring(value) or type(value) == "string" and value
 end
 
+local function is_long_plain_text(pattern)
+  return #pattern > MAX_REMEMBERED_PATTERN_BYTES and not c_find(pattern, "[%^$*+?.([%%-]")
+end
+
 -- Arguments of the wrong type are left for the C function to refuse.
 local function dispatch(name, subject, pattern, third, fourth)
   local subject_text, pattern_text = text_of(subject), text_of(pattern)
   if subject_text and pattern_text then
     local length, safe = #subject_text, nil
-    if name == "find" and (fourth or #pattern_text > MAX_REMEMBERED_PATTERN_BYTES and not c_find(pattern_text, "[%^$*+?.([%%-]")) then
+    if name == "find" and (fourth or is_long_plain_text(pattern_text)) then
       safe = length * #pattern_text <= MAX_PLAIN_COMPARISONS
     elseif name == "gsub" and type(third) == "string" and length * #third > MAX_STEPS and c_find(third, "%", 1, true) then
       safe = false -- Empty captures take time to copy, and no memory.
