@@ -22,7 +22,7 @@ final class Batch implements AutoCloseable {
   /// One request, and what is known of it before it runs.
   static final class Item {
     final Request request = new Request();
-    long address;
+
     int bytes;
     @Nullable KnownCommand known;
 
@@ -30,6 +30,15 @@ final class Batch implements AutoCloseable {
     boolean isWellFormed;
 
     long firstKeyHash;
+
+    /// Where it starts, and how much input there is from there on.
+    long address;
+
+    int bytesToEnd;
+
+    boolean isDynamic() {
+      return known != null && known.command().locking() == Locking.DYNAMIC;
+    }
   }
 
   private final CommandTable commands;
@@ -38,9 +47,12 @@ final class Batch implements AutoCloseable {
   private final GrowableBuffer inlineWords;
   private final Item[] items = new Item[CAPACITY];
   private final RequestParser previewer = new RequestParser();
+  private final boolean isForDynamic;
   private int size;
 
-  Batch(CommandTable commands, Workspace workspace) {
+  /// A batch ends with the first request that is for the other kind of thread.
+  Batch(CommandTable commands, Workspace workspace, boolean isForDynamic) {
+    this.isForDynamic = isForDynamic;
     this.commands = commands;
     this.transaction = workspace.transaction();
     this.store = transaction.store();
@@ -61,12 +73,13 @@ final class Batch implements AutoCloseable {
   void parse(RequestParser parser, long start, long end) throws ProtocolException {
     size = 0;
     try {
-      boolean inline = false;
-      // An inline request ends a batch, as the next one would overwrite its words.
-      for (long at = start; at < end && size < CAPACITY && !inline; at += items[size++].bytes) {
+      boolean isLast = false;
+
+      for (long at = start; at < end && size < CAPACITY && !isLast; at += items[size++].bytes) {
         Item item = items[size];
+        item.bytesToEnd = (int) (end - at);
         item.address = at;
-        inline = RequestParser.isInline(at);
+        boolean inline = RequestParser.isInline(at);
         item.bytes =
             inline
                 ? parser.parseInline(at, end, item.request, inlineWords)
@@ -76,6 +89,8 @@ final class Batch implements AutoCloseable {
           break;
         }
         resolve(item);
+        // An inline request ends it too, as the next one would overwrite its words.
+        isLast = inline || item.isDynamic() != isForDynamic;
       }
     } catch (ProtocolException malformed) {
       items[size].request.clear();
@@ -110,20 +125,6 @@ final class Batch implements AutoCloseable {
     } catch (ProtocolException malformed) {
       // It is reported when the request is served.
     }
-  }
-
-  /// The length of a request and of the [dynamic][Locking#DYNAMIC] ones that follow it.
-  int bytesOfDynamicRun(Item first) {
-    int bytes = first.bytes;
-    for (int i = 0; i < size; i++) {
-      Item item = items[i];
-      if (item.address == first.address + bytes
-          && item.known != null
-          && item.known.command().locking() == Locking.DYNAMIC) {
-        bytes += item.bytes;
-      }
-    }
-    return bytes;
   }
 
   void clear() {

@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher implements Worker.Local {
   private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
+  /// In the hope that more dynamic requests follow the first.
+  private static final int MAX_FURTHER_BYTES_LENT = 16 << 10;
+
   private final ServerState server;
   private final DynamicLane lane;
   private final Store store;
@@ -47,7 +50,7 @@ final class Dispatcher implements Worker.Local {
     this.server = server;
     this.store = server.store();
     this.transaction = workspace.transaction();
-    this.batch = new Batch(server.commands(), workspace);
+    this.batch = new Batch(server.commands(), workspace, false);
     this.call = new Call(server, workspace);
     this.meter = call.meter();
     this.admission = new Admission(call, true);
@@ -145,7 +148,8 @@ final class Dispatcher implements Worker.Local {
     if (admission.isBacklogged(client, command)) {
       client.connection.retrySoon();
     } else {
-      lane.add(client, client.connection.lend(first.address, batch.bytesOfDynamicRun(first)));
+      int bytes = Math.min(first.bytesToEnd, first.bytes + MAX_FURTHER_BYTES_LENT);
+      lane.add(client, client.connection.lend(first.address, bytes));
     }
   }
 

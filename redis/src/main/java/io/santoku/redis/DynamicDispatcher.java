@@ -35,7 +35,7 @@ final class DynamicDispatcher implements AutoCloseable {
     this.server = server;
     this.workspace = new Workspace(server.network(), server.store());
     this.transaction = workspace.transaction();
-    this.batch = new Batch(server.commands(), workspace);
+    this.batch = new Batch(server.commands(), workspace, true);
     this.call = new Call(server, workspace);
     this.admission = new Admission(call, false);
   }
@@ -45,15 +45,20 @@ final class DynamicDispatcher implements AutoCloseable {
     loan.takeUp(workspace);
     client.reply.setBuffer(loan.replies());
     call.serve(client);
+    parser.setLimits(server.host().maxBulkBytes(), !client.mustLogIn());
     try {
       batch.parse(parser, loan.input(), loan.input() + loan.inputLength());
       batch.prefetch(client.database);
       for (int i = 0;
-          i < batch.size() && (i == 0 || mayGoOn(client, loan)) && answer(client, batch.get(i));
+          i < batch.size()
+              && (i == 0 || (batch.get(i).isDynamic() && mayGoOn(client, loan)))
+              && answer(client, batch.get(i));
           i++) {
         done += batch.get(i).bytes;
       }
-    } catch (ProtocolException | RuntimeException | Error cause) {
+    } catch (ProtocolException malformed) {
+      // The limits have just been lowered. The event loop will find that too.
+    } catch (RuntimeException | Error cause) {
       LOG.log(
           System.Logger.Level.ERROR,
           "Closing client " + client.connection.endpoints().remote() + " after an internal error",
