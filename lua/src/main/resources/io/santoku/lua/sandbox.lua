@@ -64,16 +64,16 @@ local function import(name)
   return modules[name]
 end
 
-local depth = 0
+local depth, may_yield = 0, false
 
 -- Apart from the caller, so that nothing can fail between counting and being sure to count back.
-local function enter(inner_depth, operation, ...)
-  depth = inner_depth
+local function enter(inner_depth, is_coroutine, operation, ...)
+  depth, may_yield = inner_depth, is_coroutine
   return operation(...)
 end
 
-local function leave(outer_depth, succeeded, ...)
-  depth = outer_depth
+local function leave(outer_depth, outer_may_yield, succeeded, ...)
+  depth, may_yield = outer_depth, outer_may_yield
   if not succeeded then
     error((...), 0)
   end
@@ -87,7 +87,7 @@ local function counted(operation, cost)
     if outer_depth + cost > MAX_C_DEPTH then
       error("C stack overflow", 2)
     end
-    return leave(outer_depth, pcall(enter, outer_depth + cost, operation, ...))
+    return leave(outer_depth, may_yield, pcall(enter, outer_depth + cost, cost == COROUTINE_DEPTH, operation, ...))
   end
 end
 
@@ -183,8 +183,16 @@ local tables = copy(table, " concat foreach foreachi getn maxn remove ")
 tables.insert, tables.sort = writing(insert), counted(table.sort, 1)
 globals.table = sandbox.read_only(tables)
 
-local coroutines = copy(coroutine, " create running status yield ")
+local coroutines = copy(coroutine, " create running status ")
 coroutines.resume = counted(coroutine.resume, COROUTINE_DEPTH)
+
+-- A counted call that was resumed elsewhere would count back to a depth that is no longer true.
+function coroutines.yield(...)
+  if not may_yield then
+    error("attempt to yield across C-call boundary", 2)
+  end
+  return coroutine.yield(...)
+end
 
 function coroutines.wrap(body)
   return counted(coroutine.wrap(body), COROUTINE_DEPTH)

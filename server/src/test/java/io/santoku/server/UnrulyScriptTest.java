@@ -82,6 +82,7 @@ class UnrulyScriptTest {
           local t = {} while true do t[#t + 1] = {} end                                    | not enough memory
           local s = 'x' while true do s = s .. s end                                       | not enough memory
           return ('x'):rep(2^30)                                                           | not enough memory
+          coroutine.wrap(function() assert(load(coroutine.yield)) end)()                   | yield across
           return assert(loadstring(string.dump(function() end)))                           | wrong mode
           newproxy(true)                                                                   | nonexistent global variable 'newproxy'
           require('ffi')                                                                   | nonexistent global variable 'require'
