@@ -42,6 +42,7 @@ public final class Interpreter implements AutoCloseable {
   private long usedBytes;
   private boolean runsLua;
   private boolean ranOutOfMemory;
+  private boolean hostHasOverdrawn;
   private volatile boolean interrupted;
   private @Nullable Throwable hostFailure;
 
@@ -127,18 +128,23 @@ public final class Interpreter implements AutoCloseable {
       hostFailure = null;
       throw new IllegalStateException("a host function has failed", failure);
     }
+    if (hostHasOverdrawn) {
+      stack.pop(succeeded ? results : 1);
+      stack.push("not enough memory");
+      return false;
+    }
     return succeeded;
   }
 
   /// Makes every further instruction raise an error. Any thread may call it, until [#close].
   public void interrupt() {
     interrupted = true;
-    Api.call(Api.SETHOOK, main, Api.ERROR.address(), COUNT_HOOK, 1, 0);
+    failEveryInstruction();
   }
 
   /// Whether it has been interrupted or has run out of memory, and is good only for closing.
   public boolean isSpent() {
-    return interrupted || ranOutOfMemory;
+    return interrupted || ranOutOfMemory || hostHasOverdrawn;
   }
 
   public boolean isInterrupted() {
@@ -149,6 +155,10 @@ public final class Interpreter implements AutoCloseable {
   public void close() {
     Api.call(Api.CLOSE, main, 0);
     arena.close();
+  }
+
+  private void failEveryInstruction() {
+    Api.call(Api.SETHOOK, main, Api.ERROR.address(), COUNT_HOOK, 1, 0);
   }
 
   private boolean load(long source, int length, String name) {
@@ -196,6 +206,12 @@ public final class Interpreter implements AutoCloseable {
     runsLua = false;
     stack.state = state;
     try {
+      if (usedBytes > maxBytes) {
+        // Code that allocates only by way of the host would otherwise never meet the limit.
+        hostHasOverdrawn = true;
+        failEveryInstruction();
+        return 0;
+      }
       return function.call(stack);
     } catch (RuntimeException | Error failure) {
       hostFailure = failure;

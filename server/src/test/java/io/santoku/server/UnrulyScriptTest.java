@@ -83,6 +83,7 @@ class UnrulyScriptTest {
           local s = 'x' while true do s = s .. s end                                       | not enough memory
           return ('x'):rep(2^30)                                                           | not enough memory
           coroutine.wrap(function() assert(load(coroutine.yield)) end)()                   | yield across
+          local t = {} for i = 1, 200 do t[i] = 0 end redis.call('SETRANGE', 'big', 1e6, 'x') for i = 1, 200 do t[i] = redis.call('GETRANGE', 'big', i, -1) end | not enough memory
           return assert(loadstring(string.dump(function() end)))                           | wrong mode
           newproxy(true)                                                                   | nonexistent global variable 'newproxy'
           require('ffi')                                                                   | nonexistent global variable 'require'
