@@ -84,6 +84,7 @@ class UnrulyScriptTest {
           return ('x'):rep(2^30)                                                           | not enough memory
           coroutine.wrap(function() assert(load(coroutine.yield)) end)()                   | yield across
           local t = {} for i = 1, 200 do t[i] = 0 end redis.call('SETRANGE', 'big', 1e6, 'x') for i = 1, 200 do t[i] = redis.call('GETRANGE', 'big', i, -1) end | not enough memory
+          redis.call('SADD', 's', '') redis.call('SRANDMEMBER', 's', -2^26 - 1)            | too many elements
           return assert(loadstring(string.dump(function() end)))                           | wrong mode
           newproxy(true)                                                                   | nonexistent global variable 'newproxy'
           require('ffi')                                                                   | nonexistent global variable 'require'

@@ -107,7 +107,7 @@ final class CommandBridge implements AutoCloseable {
       stack.pushNil();
     }
     if (!reader.push(spool.address())) {
-      return fail(stack, "ERR reached lua stack limit");
+      return fail(stack, "ERR reached lua stack limit, or the reply has too many elements");
     }
     return failed ? 2 : 1;
   }

@@ -11,6 +11,9 @@ final class ReplyReader {
   private static final int SLOTS_PER_LEVEL = 8;
   private static final int FORMAT_BYTES = 3;
 
+  /// Asked for a larger table, LuaJIT may raise an error.
+  private static final int MAX_ELEMENTS = 1 << 26;
+
   private final LuaStack stack;
   private final Field.Names names;
   private long at;
@@ -21,7 +24,7 @@ final class ReplyReader {
   }
 
   /// Pushes the one whole reply at an address. Returns false, with rubbish on the stack, if that is
-  /// full.
+  /// full or no table could hold the reply.
   boolean push(long reply) {
     at = reply;
     return pushNext();
@@ -48,7 +51,8 @@ final class ReplyReader {
       default -> {
         int count = (int) Decimals.parse(line, length);
         boolean isKeyed = type == '%' || type == '~';
-        return stack.hasRoomFor(SLOTS_PER_LEVEL)
+        return count <= MAX_ELEMENTS
+            && stack.hasRoomFor(SLOTS_PER_LEVEL)
             && (isKeyed ? pushKeyed(type == '%', count) : pushArray(count));
       }
     }
