@@ -108,6 +108,27 @@ class UnrulyScriptTest {
   }
 
   @Test
+  void aResultThatNeverEndsMakesTheServerBusyAndCanBeKilled() {
+    try (RespClient caller = connect();
+        RespClient other = connect()) {
+      caller.send(
+          "EVAL",
+          """
+          local t = {verbatim_string = {format = ('x'):rep(1e6)}}
+          for _ = 1, 60 do t = {t, t} end
+          return t
+          """,
+          0);
+      eventually(() -> assertThat(other.call("PING")).startsWith("-BUSY"));
+
+      assertThat(other.query("SCRIPT", "KILL")).isEqualTo(Resp.OK);
+
+      assertThat(caller.read().wire()).contains("killed by user");
+      assertThat(caller.query("EVAL", "return 1", 0).asLong()).isOne();
+    }
+  }
+
+  @Test
   void aLibraryThatNeverLoadsIsGivenUp() {
     try (RespClient client = connect()) {
       client.call(

@@ -17,6 +17,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /// An interpreter with Redis's API in it. Scripts have one and functions another.
 final class LuaRuntime implements AutoCloseable {
+  static final String KILLED = "ERR Script killed by user with SCRIPT KILL...";
+
   private static final System.Logger LOG = System.getLogger(LuaRuntime.class.getName());
   private static final List<System.Logger.Level> LOG_LEVELS =
       List.of(
@@ -64,7 +66,7 @@ final class LuaRuntime implements AutoCloseable {
     this.stack = lua.stack();
     var names = new Field.Names(stack);
     this.bridge = new CommandBridge(call, stack, names);
-    this.writer = new ResultWriter(call, stack, names);
+    this.writer = new ResultWriter(call, lua, names);
     lua.runTrusted(
         LuaRuntime.class,
         "redis",
@@ -127,8 +129,9 @@ final class LuaRuntime implements AutoCloseable {
       if (!succeeded) {
         throw failureOf(program);
       }
-      writer.write(version > 2);
+      writer.write(version > 2); // Still watched: tables that share parts can take for ever.
     } finally {
+      endWatch();
       tidy();
     }
   }
@@ -145,6 +148,7 @@ final class LuaRuntime implements AutoCloseable {
       }
       reader.run();
     } finally {
+      endWatch();
       stack.forget(chunk);
       tidy();
     }
@@ -158,16 +162,17 @@ final class LuaRuntime implements AutoCloseable {
     reportedBytes.set(0);
   }
 
+  /// Follow it with [#endWatch].
   private boolean callWatched(Kind running, String name, Request request, int arguments) {
     ScriptWatch watch = call.server().scriptWatch();
     lua.setMaxBytes(call.server().scriptFacts().maxBytes);
     watch.begin(running, name, request, interrupt);
-    try {
-      return lua.call(arguments, 1, DESCRIBE);
-    } finally {
-      if (watch.end()) {
-        call.transaction().disown("a script was stopped halfway through its writes");
-      }
+    return lua.call(arguments, 1, DESCRIBE);
+  }
+
+  private void endWatch() {
+    if (call.server().scriptWatch().end()) {
+      call.transaction().disown("a script was stopped halfway through its writes");
     }
   }
 
@@ -206,7 +211,7 @@ final class LuaRuntime implements AutoCloseable {
 
   private ErrorReply failureOf(Program program) {
     String text =
-        lua.isInterrupted() ? "ERR Script killed by user with SCRIPT KILL..." : errorText();
+        lua.isInterrupted() ? KILLED : errorText();
     int line = 0;
     boolean isCounted = false;
     if (!lua.isInterrupted() && stack.type(BASE + 1) == LuaType.TABLE) {

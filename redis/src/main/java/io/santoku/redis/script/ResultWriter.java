@@ -1,5 +1,6 @@
 package io.santoku.redis.script;
 
+import io.santoku.lua.Interpreter;
 import io.santoku.lua.LuaStack;
 import io.santoku.lua.LuaType;
 import io.santoku.redis.command.Call;
@@ -14,13 +15,15 @@ final class ResultWriter {
   private static final int MAX_LINE_BYTES = 64 << 20;
 
   private final Call call;
+  private final Interpreter lua;
   private final LuaStack stack;
   private final Field.Names names;
   private boolean hasBooleans;
 
-  ResultWriter(Call call, LuaStack stack, Field.Names names) {
+  ResultWriter(Call call, Interpreter lua, Field.Names names) {
     this.call = call;
-    this.stack = stack;
+    this.lua = lua;
+    this.stack = lua.stack();
     this.names = names;
   }
 
@@ -58,7 +61,9 @@ final class ResultWriter {
   }
 
   private void writeTable(Reply reply, int depth) {
-    if (depth == MAX_DEPTH || !stack.hasRoomFor(SLOTS_PER_LEVEL)) {
+    if (lua.isInterrupted()) {
+      reply.error(LuaRuntime.KILLED);
+    } else if (depth == MAX_DEPTH || !stack.hasRoomFor(SLOTS_PER_LEVEL)) {
       reply.error("ERR reached lua stack limit");
     } else if (names.get(Field.ERR, LuaType.STRING)) {
       writeError(depth);
