@@ -27,6 +27,7 @@ public final class Spool extends ReplyBuffer implements AutoCloseable {
 
   public void clear() {
     buffer.clear(KEPT_BYTES);
+    lengthBeforeMuting = Math.min(lengthBeforeMuting, 0);
     goTo(0);
   }
 
