@@ -141,14 +141,19 @@ final class LuaRuntime implements AutoCloseable {
     try {
       pushOfApi("load_library");
       stack.pushKept(chunk);
-      if (!callWatched(Kind.LIBRARY, "", new Request(), 1)) {
+      boolean succeeded;
+      try {
+        succeeded = callWatched(Kind.LIBRARY, "", new Request(), 1);
+      } finally {
+        endWatch();
+      }
+      if (!succeeded || lua.isInterrupted()) {
         throw new ErrorReply(
             "ERR Error registering functions: "
                 + (lua.isInterrupted() ? "ERR FUNCTION LOAD timeout" : errorText()));
       }
       reader.run();
     } finally {
-      endWatch();
       stack.forget(chunk);
       tidy();
     }
