@@ -215,8 +215,7 @@ final class LuaRuntime implements AutoCloseable {
   }
 
   private ErrorReply failureOf(Program program) {
-    String text =
-        lua.isInterrupted() ? KILLED : errorText();
+    String text = lua.isInterrupted() ? KILLED : errorText();
     int line = 0;
     boolean isCounted = false;
     if (!lua.isInterrupted() && stack.type(BASE + 1) == LuaType.TABLE) {
