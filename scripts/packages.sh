@@ -14,8 +14,8 @@ install_debian_packages() {
   "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Installs package $2, such as openjdk=25, in directory $1.
+# Installs package $2, such as openjdk=25, and any after it, in directory $1.
 install_conda_package() {
   type -P micromamba >/dev/null || fail "micromamba is needed to install $2 from conda-forge"
-  micromamba create -y -q -p "$1" -c conda-forge "$2" >/dev/null
+  micromamba create -y -q -p "$1" -c conda-forge "${@:2}" >/dev/null
 }
