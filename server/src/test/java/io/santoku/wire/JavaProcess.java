@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 /// without checked memory.
 public final class JavaProcess implements AutoCloseable {
   private static final Path JVM_OPTIONS = Path.of("../scripts/jvm.options").toAbsolutePath();
+  private static final List<String> CLIENT_LIBRARIES =
+      List.of("jedis-", "lettuce-", "redisson-", "spring-", "commons-logging-", "slf4j-");
 
   private final Path output;
   private final Process process;
@@ -65,11 +67,11 @@ public final class JavaProcess implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  /// Without SLF4J, which the client libraries bring, Netty would find, and the server does not
-  /// ship.
+  /// Without the client libraries and their logging, which the server does not ship. Netty would
+  /// find SLF4J and use it.
   private static String classpath() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-        .filter(entry -> !entry.contains("slf4j"))
+        .filter(entry -> CLIENT_LIBRARIES.stream().noneMatch(new File(entry).getName()::startsWith))
         .collect(Collectors.joining(File.pathSeparator));
   }
 }
