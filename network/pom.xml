@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>santoku-network</artifactId>
-  <description>Listeners, connections, back-pressure, held replies and users.</description>
+  <description>Listeners, TLS, connections, back-pressure, held replies and users.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,16 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Reads the keys that OpenSSL writes. TLS itself is the JDK's. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

@@ -1,5 +1,10 @@
 package io.santoku;
 
+import java.util.HashSet;
+import java.util.Set;
+import io.santoku.server.config.Setting;
+import static io.santoku.server.config.TlsSettings.TLS_PORT;
+import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.SAVE;
@@ -45,6 +50,11 @@ public final class Santoku implements AutoCloseable {
     return server.port();
   }
 
+  /// The same for clients that use TLS.
+  public int tlsPort() {
+    return server.tlsPort();
+  }
+
   /// Disconnects all clients, ends the server's threads and frees its memory. It returns when that
   /// is done, and does nothing the second time.
   ///
@@ -57,16 +67,20 @@ public final class Santoku implements AutoCloseable {
   /// How to start a server. By default it listens on a free port of the loopback interface.
   public static final class Builder {
     private final List<Map.Entry<String, String>> settings = new ArrayList<>();
+    private final Set<Setting<Integer>> anyPorts = new HashSet<>(Set.of(PORT));
     private InstantSource clock = InstantSource.system();
-    private boolean anyPort = true;
 
     private Builder() {}
 
     /// The TCP port for Redis clients. Zero picks a free one.
     public Builder port(int port) {
-      set("port", Integer.toString(port));
-      anyPort = port == 0;
-      return this;
+      return listenOn(PORT, port);
+    }
+
+    /// Opens a port for Redis clients that use TLS. Zero picks a free one. The certificate and the
+    /// rest are [settings][#set], such as `tls-cert-file`.
+    public Builder tlsPort(int port) {
+      return listenOn(TLS_PORT, port);
     }
 
     /// The clock by which keys expire and age. The server's threads read it, so it must be
@@ -77,10 +91,10 @@ public final class Santoku implements AutoCloseable {
     }
 
     /// Any setting, as in a configuration file: `set("maxmemory", "100mb")`. Here, as there, a
-    /// `port` of zero turns TCP off.
+    /// `port` or `tls-port` of zero turns it off.
     public Builder set(String name, String... values) {
       settings.add(Map.entry(name, String.join(" ", values)));
-      anyPort &= !name.equalsIgnoreCase("port");
+      anyPorts.removeIf(port -> port.name().equalsIgnoreCase(name));
       return this;
     }
 
@@ -102,10 +116,18 @@ public final class Santoku implements AutoCloseable {
           throw new IllegalArgumentException("appendonly and save need a dir to write to");
         }
         Disk disk = hasDirectory ? new LocalDisk(built.get(DIR)) : new NoDisk();
-        return new Santoku(Server.start(built, clock, disk, anyPort));
+        return new Santoku(Server.start(built, clock, disk, anyPorts));
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);
       }
+    }
+  
+    private Builder listenOn(Setting<Integer> setting, int port) {
+      set(setting.name(), Integer.toString(port));
+      if (port == 0) {
+        anyPorts.add(setting);
+      }
+      return this;
     }
   }
 }

@@ -31,6 +31,13 @@ final class ChunkPool implements AutoCloseable {
     return (chunk == null ? create(CHUNK_BYTES) : chunk).reuse();
   }
 
+  /// A chunk with as much of `source` as it can hold, which is read from it.
+  Chunk takeFilledFrom(ByteBuf source) {
+    Chunk chunk = take();
+    chunk.writeBytes(source, Math.min(source.readableBytes(), CHUNK_BYTES));
+    return chunk;
+  }
+
   Chunk takeLarge() {
     return create(LARGE_CHUNK_BYTES).reuse();
   }

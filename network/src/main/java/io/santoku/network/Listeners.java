@@ -1,5 +1,9 @@
 package io.santoku.network;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import io.santoku.network.tls.TlsContext;
+import java.util.function.Supplier;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -47,15 +51,16 @@ public final class Listeners {
     this.loop = loop;
   }
 
-  /// Returns the port, which the system picks if the address has zero.
-  public int openTcp(Door door, InetSocketAddress address, int backlog) throws IOException {
+  /// Returns the port, which the system picks if the address has zero. With `tls`, each client gets
+  /// the context that it supplies at that moment.
+  public int openTcp(Door door, @Nullable Supplier<TlsContext> tls, InetSocketAddress address, int backlog) throws IOException {
     boolean isWildcard = address.getAddress().isAnyLocalAddress();
     Acceptor acceptor = isWildcard ? wildcards.get(address.getPort()) : null;
-    if (acceptor != null) {
+    if (acceptor != null && Objects.equals(acceptor.tls, tls)) {
       acceptor.families.add(address.getAddress().getClass());
       return address.getPort();
     }
-    acceptor = new Acceptor(door);
+    acceptor = new Acceptor(door, tls);
     acceptor.families.add(address.getAddress().getClass());
     ServerChannel channel;
     try {
@@ -77,7 +82,7 @@ public final class Listeners {
     removeStaleSocket(path);
     ServerChannel channel = network.transport().newUnixListener();
     channel.config().setAutoRead(false);
-    bind(channel, new Acceptor(door), network.transport().unixAddress(path), backlog);
+    bind(channel, new Acceptor(door, null), network.transport().unixAddress(path), backlog);
     socketFiles.add(path);
     if (permissions != 0) {
       Files.setAttribute(path, "unix:mode", permissions);
@@ -132,10 +137,12 @@ public final class Listeners {
 
   private final class Acceptor extends ChannelInboundHandlerAdapter {
     private final Door door;
+    private final @Nullable Supplier<TlsContext> tls;
     private final Set<Class<?>> families = new CopyOnWriteArraySet<>();
 
-    Acceptor(Door door) {
+    Acceptor(Door door, @Nullable Supplier<TlsContext> tls) {
       this.door = door;
+      this.tls = tls;
     }
 
     @Override
@@ -145,7 +152,7 @@ public final class Listeners {
           && !families.contains(peer.getAddress().getClass())) {
         channel.unsafe().closeForcibly();
       } else {
-        network.assign(channel, door);
+        network.assign(channel, door, tls == null ? null : tls.get());
       }
     }
 

@@ -1,5 +1,6 @@
 package io.santoku.network;
 
+import io.santoku.network.tls.TlsContext;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.channel.Channel;
@@ -126,9 +127,9 @@ public final class Network implements AutoCloseable {
     stopWorkers();
   }
 
-  void assign(Channel accepted, Door door) {
+  void assign(Channel accepted, Door door, @Nullable TlsContext tls) {
     long id = ++lastClientId;
-    workerOf(id).adopt(accepted, door, id);
+    workerOf(id).adopt(accepted, door, tls, id);
   }
 
   /// Counts a client in, or says why not.
@@ -136,11 +137,16 @@ public final class Network implements AutoCloseable {
     if (limits.protectedMode() && !users.requiresLogin() && !endpoints.isLocal()) {
       return Door.Refusal.PROTECTED_MODE;
     }
+    return tryCountIn() ? null : Door.Refusal.TOO_MANY_CLIENTS;
+  }
+
+  /// Takes one of the places that `maxClients` allows, until the client has [#left].
+  boolean tryCountIn() {
     if (clientCount.incrementAndGet() > limits.maxClients()) {
       left();
-      return Door.Refusal.TOO_MANY_CLIENTS;
+      return false;
     }
-    return null;
+    return true;
   }
 
   void left() {

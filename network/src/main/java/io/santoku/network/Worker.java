@@ -1,5 +1,6 @@
 package io.santoku.network;
 
+import io.santoku.network.tls.TlsContext;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -122,8 +123,8 @@ public final class Worker {
   }
 
   /// Takes over a newly accepted channel. Any thread may call it.
-  void adopt(Channel channel, Door door, long id) {
-    loop.execute(() -> register(channel, door, id));
+  void adopt(Channel channel, Door door, @Nullable TlsContext tls, long id) {
+    loop.execute(() -> register(channel, door, tls, id));
   }
 
   void remove(Connection connection) {
@@ -160,7 +161,7 @@ public final class Worker {
     workspace.close();
   }
 
-  private void register(Channel channel, Door door, long id) {
+  private void register(Channel channel, Door door, @Nullable TlsContext tls, long id) {
     if (stopping) {
       channel.unsafe().closeForcibly();
       return;
@@ -169,6 +170,9 @@ public final class Worker {
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
     var connection = new Connection(id, this, channel);
     network.transport().configure(channel, network.limits().keepAlive());
+    if (tls != null) {
+      local(TlsLayer.class, TlsLayer::new).addTo(channel, tls);
+    }
     channel.pipeline().addLast(new ConnectionHandler(connection, round));
     connections.put(id, connection);
     Door.Refusal refusal = network.admit(connection.endpoints());
@@ -183,9 +187,21 @@ public final class Worker {
           if (!registration.isSuccess()) {
             remove(connection);
           } else if (refusal != null) {
-            connection.refuse(door.explain(refusal));
+            refuse(connection, channel, door.explain(refusal), tls != null);
           }
         });
+  }
+
+  /// Explaining over TLS takes a handshake, and every handshake must count as a client.
+  private void refuse(Connection connection, Channel channel, byte[] explanation, boolean isTls) {
+    if (isTls) {
+      if (!network.tryCountIn()) {
+        connection.close();
+        return;
+      }
+      channel.closeFuture().addListener(_ -> network.left());
+    }
+    connection.refuse(explanation);
   }
 
   /// Closing an io_uring channel takes several rounds of the loop. Netty's own shutdown does not

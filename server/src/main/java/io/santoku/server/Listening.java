@@ -1,5 +1,15 @@
 package io.santoku.server;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import java.util.Set;
+import io.santoku.network.tls.TlsException;
+import io.santoku.network.tls.TlsContext;
+import io.santoku.server.config.TlsSettings;
+import io.santoku.server.config.Setting;
+import static io.santoku.server.config.TlsSettings.TLS_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.TCP_BACKLOG;
@@ -22,32 +32,33 @@ import java.util.List;
 
 /// Opens the sockets that the settings ask for.
 final class Listening {
-  private Listening() {}
+  private final Settings settings;
+  private final Listeners listeners;
+  private final Door door;
+  private final Set<Setting<Integer>> anyPorts;
+  private final List<String> opened = new ArrayList<>();
+
+  /// The system picks the ports of `anyPorts`, whatever the settings say.
+  Listening(Settings settings, Listeners listeners, Door door, Set<Setting<Integer>> anyPorts) {
+    this.settings = settings;
+    this.listeners = listeners;
+    this.door = door;
+    this.anyPorts = anyPorts;
+  }
 
   /// Returns the addresses, for people to read.
-  static List<String> open(Settings settings, Listeners listeners, Door door, boolean anyPort)
-      throws IOException {
-    var opened = new ArrayList<String>();
-    int backlog = settings.get(TCP_BACKLOG);
-    int port = anyPort ? 0 : settings.get(PORT);
-    for (BindAddress bind : anyPort || port != 0 ? settings.get(BIND) : List.<BindAddress>of()) {
-      String host = bind.host().contains(":") ? "[" + bind.host() + "]" : bind.host();
-      try {
-        port = listeners.openTcp(door, new InetSocketAddress(bind.resolve(), port), backlog);
-        opened.add(host + ":" + port);
-      } catch (IOException e) {
-        // A port that the system picked for one address may be taken on the next.
-        if (!bind.optional() || (!anyPort && exists(bind))) {
-          throw cannotListen(host + ":" + port, e);
-        }
-      }
+  List<String> open() throws IOException {
+    // First, so that a bad certificate stops the start before any client is served.
+    if (isWanted(TLS_PORT)) {
+      openPort(TLS_PORT, followTlsSettings());
     }
-    settings.recordBoundPort(opened.isEmpty() ? 0 : port);
-
+    if (isWanted(PORT)) {
+      openPort(PORT, null);
+    }
     Path socket = settings.locate(UNIXSOCKET).orElse(null);
     if (socket != null) {
       try {
-        listeners.openUnix(door, socket, settings.get(UNIXSOCKETPERM), backlog);
+        listeners.openUnix(door, socket, settings.get(UNIXSOCKETPERM), settings.get(TCP_BACKLOG));
         opened.add(socket.toString());
       } catch (IOException e) {
         throw cannotListen(socket.toString(), e);
@@ -57,6 +68,40 @@ final class Listening {
       throw new IOException("There is nowhere to listen: set port and bind, or unixsocket");
     }
     return opened;
+  }
+
+  private boolean isWanted(Setting<Integer> port) {
+    return anyPorts.contains(port) || settings.get(port) != 0;
+  }
+
+  private Supplier<TlsContext> followTlsSettings() throws IOException {
+    var current = new AtomicReference<TlsContext>();
+    try {
+      TlsSettings.follow(settings, options -> current.set(new TlsContext(options)));
+    } catch (TlsException e) {
+      throw new IOException("Cannot set up TLS: " + e.getMessage(), e);
+    }
+    return () -> Objects.requireNonNull(current.get());
+  }
+
+  private void openPort(Setting<Integer> setting, @Nullable Supplier<TlsContext> tls) throws IOException {
+    boolean anyPort = anyPorts.contains(setting);
+    int port = anyPort ? 0 : settings.get(setting);
+    int openedBefore = opened.size();
+    for (BindAddress bind : settings.get(BIND)) {
+      String host = bind.host().contains(":") ? "[" + bind.host() + "]" : bind.host();
+      try {
+        var address = new InetSocketAddress(bind.resolve(), port);
+        port = listeners.openTcp(door, tls, address, settings.get(TCP_BACKLOG));
+        opened.add(host + ":" + port + (tls == null ? "" : " (TLS)"));
+      } catch (IOException e) {
+        // A port that the system picked for one address may be taken on the next.
+        if (!bind.optional() || (!anyPort && exists(bind))) {
+          throw cannotListen(host + ":" + port, e);
+        }
+      }
+    }
+    settings.recordBoundPort(setting, opened.size() == openedBefore ? 0 : port);
   }
 
   private static boolean exists(BindAddress bind) throws SocketException {

@@ -1,5 +1,6 @@
 package io.santoku.server;
 
+import java.util.Set;
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
@@ -82,7 +83,7 @@ public final class Main {
     Server started;
     try {
       started =
-          Server.start(settings, InstantSource.system(), new LocalDisk(settings.get(DIR)), false);
+          Server.start(settings, InstantSource.system(), new LocalDisk(settings.get(DIR)), Set.of());
     } catch (IOException | RuntimeException | Error failure) {
       Runtime.getRuntime().removeShutdownHook(hook);
       throw failure;

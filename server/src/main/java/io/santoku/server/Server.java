@@ -1,5 +1,8 @@
 package io.santoku.server;
 
+import static io.santoku.server.config.TlsSettings.TLS_PORT;
+import io.santoku.server.config.Setting;
+import java.util.Set;
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
 import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
@@ -61,9 +64,9 @@ public final class Server implements AutoCloseable {
     this.door = new RedisDoor(new RedisHost(), commands, engine, durability, network);
   }
 
-  /// Returns once the data is loaded. With `anyPort`, the system picks the TCP port, whatever the
+  /// Returns once the data is loaded. The system picks the ports of `anyPorts`, whatever the
   /// settings say.
-  public static Server start(Settings settings, InstantSource clock, Disk disk, boolean anyPort)
+  public static Server start(Settings settings, InstantSource clock, Disk disk, Set<Setting<Integer>> anyPorts)
       throws IOException {
     settings.startupNotes().logTo(LOG);
     CommandTable commands = Access.commands(settings);
@@ -87,7 +90,7 @@ public final class Server implements AutoCloseable {
       throw failure;
     }
     try {
-      server.open(loading, storedBytes <= QUICK_LOAD_BYTES, anyPort);
+      server.open(loading, storedBytes <= QUICK_LOAD_BYTES, anyPorts);
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
       server.stop(false);
@@ -98,6 +101,10 @@ public final class Server implements AutoCloseable {
 
   public int port() {
     return settings.get(PORT);
+  }
+
+  public int tlsPort() {
+    return settings.get(TLS_PORT);
   }
 
   /// Where Redis clients can connect.
@@ -146,7 +153,7 @@ public final class Server implements AutoCloseable {
   }
 
   /// Synchronized, so that a client's `SHUTDOWN` waits for the loading to end.
-  private synchronized void open(Loading loading, boolean loadsFirst, boolean anyPort)
+  private synchronized void open(Loading loading, boolean loadsFirst, Set<Setting<Integer>> anyPorts)
       throws IOException {
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
@@ -156,7 +163,7 @@ public final class Server implements AutoCloseable {
     if (loadsFirst) {
       loading.await();
     }
-    addresses = Listening.open(settings, network.listeners(), door, anyPort);
+    addresses = new Listening(settings, network.listeners(), door, anyPorts).open();
     loading.await();
   }
 
@@ -189,7 +196,7 @@ public final class Server implements AutoCloseable {
 
     @Override
     public int port() {
-      return Server.this.port();
+      return Server.this.port() == 0 ? tlsPort() : Server.this.port();
     }
 
     @Override

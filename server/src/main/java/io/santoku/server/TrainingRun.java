@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import io.santoku.server.config.SettingCatalog;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.disk.LocalDisk;
@@ -96,7 +98,7 @@ public final class TrainingRun {
   private static void use(Settings settings, Path directory, boolean fills)
       throws IOException, InterruptedException {
     try (Server server =
-            Server.start(settings, InstantSource.system(), new LocalDisk(directory), true);
+            Server.start(settings, InstantSource.system(), new LocalDisk(directory), Set.of(SettingCatalog.PORT));
         var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       new Main(settings).announce(server);
       socket.setSoTimeout(TIMEOUT_MILLIS);

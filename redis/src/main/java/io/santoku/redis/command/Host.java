@@ -4,7 +4,7 @@ package io.santoku.redis.command;
 public interface Host {
   String version();
 
-  /// The TCP port of the Redis door, or zero.
+  /// The TCP port of the Redis door, or else its TLS port, or zero.
   int port();
 
   Configuration configuration();

@@ -193,34 +193,13 @@ final class IgnoredSettings {
             "0"));
   }
 
-  /// These matter only with `tls-port` or `rdma-port`.
+  /// These tune Redis's way of accepting TLS clients, or matter only with `rdma-port`.
   private static List<Declaration<?>> otherListeners() {
     return List.of(
         declare("max-new-tls-connections-per-cycle", longInteger(1, 1000), "1"),
         declare("rdma-bind", words(), ""),
         declare("rdma-completion-vector", longInteger(-1, 1024), "-1").startupOnly(),
-        declare("rdma-rx-size", memory(1), "1mb").startupOnly(),
-        declare("tls-auth-clients", oneOf("no", "yes", "optional"), "yes"),
-        declare("tls-auth-clients-user", oneOf("off", "cn", "uri"), "off"),
-        declare("tls-auto-reload-interval", longInteger(0, MAX_INT), "0"),
-        declare("tls-ca-cert-dir", text(), ""),
-        declare("tls-ca-cert-file", text(), ""),
-        declare("tls-cert-file", text(), ""),
-        declare("tls-ciphers", text(), ""),
-        declare("tls-ciphersuites", text(), ""),
-        declare("tls-client-cert-file", text(), ""),
-        declare("tls-client-key-file", text(), ""),
-        declare("tls-client-key-file-pass", text(), ""),
-        declare("tls-cluster", yesOrNo(), "no"),
-        declare("tls-dh-params-file", text(), ""),
-        declare("tls-key-file", text(), ""),
-        declare("tls-key-file-pass", text(), ""),
-        declare("tls-prefer-server-ciphers", yesOrNo(), "no"),
-        declare("tls-protocols", text(), ""),
-        declare("tls-replication", yesOrNo(), "no"),
-        declare("tls-session-cache-size", longInteger(0, MAX_INT), "20480"),
-        declare("tls-session-cache-timeout", longInteger(0, MAX_INT), "300"),
-        declare("tls-session-caching", yesOrNo(), "yes"));
+        declare("rdma-rx-size", memory(1), "1mb").startupOnly());
   }
 
   /// These shape commands that Santoku does not have.

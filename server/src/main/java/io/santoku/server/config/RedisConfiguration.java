@@ -1,5 +1,7 @@
 package io.santoku.server.config;
 
+import static java.lang.System.Logger.Level.WARNING;
+import java.io.IOException;
 import io.santoku.redis.command.Configuration;
 import io.santoku.server.config.Setting.Access;
 import java.util.ArrayList;
@@ -12,6 +14,8 @@ import java.util.Set;
 
 /// Serves `CONFIG GET` and `CONFIG SET` from [Settings], with Redis's error texts.
 final class RedisConfiguration implements Configuration {
+  private static final System.Logger LOG = System.getLogger(RedisConfiguration.class.getName());
+
   private final Settings settings;
 
   RedisConfiguration(Settings settings) {
@@ -56,7 +60,25 @@ final class RedisConfiguration implements Configuration {
       for (Change change : accepted) {
         change.applyTo(draft);
       }
+      for (Settings.Reloader reloader : settings.reloaders()) {
+        reloadIfNamed(reloader, accepted, draft);
+      }
     });
+  }
+
+  private static void reloadIfNamed(Settings.Reloader reloader, List<Change> changes, Values draft)
+      throws RefusedException {
+    for (Change change : changes) {
+      if (reloader.inputs().contains(change.setting())) {
+        try {
+          reloader.reload().applyTo(draft);
+          return;
+        } catch (IOException e) {
+          LOG.log(WARNING, "CONFIG SET " + change.name() + " is refused: " + e.getMessage());
+          throw failed(change.name(), reloader.refusal());
+        }
+      }
+    }
   }
 
   private static Setting<?> findChangeable(String name) throws RefusedException {

@@ -240,7 +240,8 @@ public final class SettingCatalog {
               EncodingSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,
-              StatisticsSettings.ALL)
+              StatisticsSettings.ALL,
+ TlsSettings.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -1,5 +1,7 @@
 package io.santoku.server.config;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.IOException;
 import io.santoku.redis.command.Configuration;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ public final class Settings {
   private final StartupNotes startupNotes;
   private final Object changeLock = new Object();
   private final List<Follower<?>> followers = new ArrayList<>();
+  private final List<Reloader> reloaders = new CopyOnWriteArrayList<>();
 
   /// Never modified once published.
   private volatile Values values;
@@ -46,9 +49,9 @@ public final class Settings {
     }
   }
 
-  /// Makes `port` show the port that the system chose.
-  public void recordBoundPort(int port) {
-    change(draft -> draft.put(SettingCatalog.PORT, port));
+  /// Makes a port's setting show the port that the system chose.
+  public void recordBoundPort(Setting<Integer> setting, int port) {
+    change(draft -> draft.put(setting, port));
   }
 
   /// These settings as `CONFIG` sees them.
@@ -63,6 +66,14 @@ public final class Settings {
   /// The values of this moment, for reading only.
   Values snapshot() {
     return values;
+  }
+
+  void addReloader(Reloader reloader) {
+    reloaders.add(reloader);
+  }
+
+  List<Reloader> reloaders() {
+    return reloaders;
   }
 
   /// Runs `edit` on a copy of the values, which takes effect unless it throws.
@@ -81,6 +92,10 @@ public final class Settings {
   interface Edit<E extends Exception> {
     void applyTo(Values draft) throws E;
   }
+
+  /// The last step of a `CONFIG SET` that names any of `inputs`. Unlike a follower it may fail,
+  /// which refuses the whole change: the client is told `refusal`, and the log the cause.
+  record Reloader(List<Setting<?>> inputs, String refusal, Edit<IOException> reload) {}
 
   private record Follower<T>(Setting<T> setting, Consumer<T> listener) {
     void tellIfChanged(Values before, Values after) {

@@ -19,7 +19,7 @@ import java.util.Map;
 /// Gathers start-up settings from files, the command line or a program. The last value given wins.
 ///
 /// A bad name or value throws [SettingException] at once. Whether a value can be honoured is judged
-/// only by [#build], so that `--tls-port 0` can overrule a file that names a port.
+/// only by [#build], so that `--cluster-enabled no` can overrule a file.
 public final class SettingsBuilder {
   private static final int MAX_INCLUDE_DEPTH = 16;
 

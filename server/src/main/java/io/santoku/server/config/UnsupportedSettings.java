@@ -15,6 +15,7 @@ import java.util.List;
 /// Settings that switch on something Santoku lacks, where carrying on in silence would leave a
 /// server less safe, less durable or visibly other than its owner believes. Each default means off.
 final class UnsupportedSettings {
+  private static final String NO_OUTGOING_TLS = "the server makes no TLS connections of its own";
   private static final String NO_REPLICATION = "there is no replication";
   private static final String NO_CLUSTER = "there is no cluster mode";
   private static final String NO_SENTINEL = "there is no Sentinel mode";
@@ -30,7 +31,6 @@ final class UnsupportedSettings {
             .refused("SIGINT does as shutdown-on-sigterm says"),
 
         // Safety
-        port("tls-port").refused("there is no TLS"),
         declare("unixsocketgroup", text(), "")
             .startupOnly()
             .refused("the socket's group cannot be chosen"),
@@ -39,6 +39,16 @@ final class UnsupportedSettings {
             .refused("sockets cannot be marked"),
         declare("maxmemory-clients", memoryOrPercent(), "0")
             .refused("client buffers are limited one by one, not in total"),
+
+        // TLS
+        declare("tls-auth-clients-user", oneOf("off", "cn", "uri"), "off").refused("a certificate does not log a client in as a user"),
+        declare("tls-auto-reload-interval", integer(0, Integer.MAX_VALUE), "0").refused("TLS files are reloaded only by CONFIG SET"),
+        declare("tls-dh-params-file", text(), "").refused("Diffie-Hellman uses the JDK's standard groups"),
+        declare("tls-client-cert-file", text(), "").refused(NO_OUTGOING_TLS),
+        declare("tls-client-key-file", text(), "").refused(NO_OUTGOING_TLS),
+        declare("tls-client-key-file-pass", Password.TYPE, "").refused(NO_OUTGOING_TLS),
+        declare("tls-cluster", yesOrNo(), "no").refused(NO_OUTGOING_TLS),
+        declare("tls-replication", yesOrNo(), "no").refused(NO_OUTGOING_TLS),
 
         // Replication and clusters
         declare("replicaof", words(), "")

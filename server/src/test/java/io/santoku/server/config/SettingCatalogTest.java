@@ -21,6 +21,7 @@ class SettingCatalogTest {
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);
+    constants.addAll(TlsSettings.ALL);
     for (Field field : SettingCatalog.class.getFields()) {
       if (field.get(null) instanceof Setting<?> setting) {
         constants.add(setting);

@@ -117,7 +117,8 @@ class SettingsBuilderTest {
   @ValueSource(
       strings = {
         "aof-load-truncated no",
-        "tls-port 6380",
+        "tls-cluster yes",
+"tls-dh-params-file dh.pem",
         "slaveof 127.0.0.1 6380",
         "cluster-enabled yes",
         "loadmodule search.so",
@@ -136,8 +137,8 @@ class SettingsBuilderTest {
     Settings settings =
         load(
             """
-            tls-port 6380
-            tls-port 0
+            tls-cluster yes
+            tls-cluster no
             replicaof NO ONE
             """);
 

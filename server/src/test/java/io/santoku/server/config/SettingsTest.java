@@ -66,7 +66,7 @@ class SettingsTest {
     Settings first = builder.build();
     Settings second = builder.build();
 
-    first.recordBoundPort(7001);
+    first.recordBoundPort(SettingCatalog.PORT, 7001);
 
     assertThat(first.asConfiguration().values()).containsEntry("port", "7001");
     assertThat(second.get(PORT)).isZero();

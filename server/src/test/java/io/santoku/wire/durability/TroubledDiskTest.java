@@ -1,5 +1,7 @@
 package io.santoku.wire.durability;
 
+import io.santoku.server.config.SettingCatalog;
+import java.util.Set;
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
@@ -109,6 +111,6 @@ class TroubledDiskTest {
   }
 
   private static Server start(Settings settings, HookedDisk disk) throws IOException {
-    return Server.start(settings, InstantSource.system(), disk, true);
+    return Server.start(settings, InstantSource.system(), disk, Set.of(SettingCatalog.PORT));
   }
 }
