@@ -1,26 +1,26 @@
 package io.santoku;
 
-import java.util.HashSet;
-import java.util.Set;
-import io.santoku.server.config.Setting;
-import static io.santoku.server.config.TlsSettings.TLS_PORT;
-import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
+import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.SAVE;
+import static io.santoku.server.config.TlsSettings.TLS_PORT;
 
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.disk.NoDisk;
 import io.santoku.server.Server;
+import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /// A server that runs inside this JVM.
 ///
@@ -121,7 +121,7 @@ public final class Santoku implements AutoCloseable {
         throw new UncheckedIOException(e.getMessage(), e);
       }
     }
-  
+
     private Builder listenOn(Setting<Integer> setting, int port) {
       set(setting.name(), Integer.toString(port));
       if (port == 0) {

@@ -46,7 +46,17 @@ class ArchitectureTest {
 
   @Test
   void theNetworkKnowsNoDoor() {
-    assertUsesOnly(NETWORK, NETWORK, ENGINE, PLATFORM, NULLNESS, "io.netty..", "jdk.net", "javax.net.ssl", "javax.security.auth.x500", "org.bouncycastle..");
+    assertUsesOnly(
+        NETWORK,
+        NETWORK,
+        ENGINE,
+        PLATFORM,
+        NULLNESS,
+        "io.netty..",
+        "jdk.net",
+        "javax.net.ssl",
+        "javax.security.auth.x500",
+        "org.bouncycastle..");
   }
 
   @Test

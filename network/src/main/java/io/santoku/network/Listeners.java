@@ -1,9 +1,5 @@
 package io.santoku.network;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import io.santoku.network.tls.TlsContext;
-import java.util.function.Supplier;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -15,6 +11,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.ServerChannel;
+import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
@@ -28,8 +25,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// The sockets on which a server accepts clients. For the thread that starts and stops the server.
 public final class Listeners {
@@ -53,7 +53,9 @@ public final class Listeners {
 
   /// Returns the port, which the system picks if the address has zero. With `tls`, each client gets
   /// the context that it supplies at that moment.
-  public int openTcp(Door door, @Nullable Supplier<TlsContext> tls, InetSocketAddress address, int backlog) throws IOException {
+  public int openTcp(
+      Door door, @Nullable Supplier<TlsContext> tls, InetSocketAddress address, int backlog)
+      throws IOException {
     boolean isWildcard = address.getAddress().isAnyLocalAddress();
     Acceptor acceptor = isWildcard ? wildcards.get(address.getPort()) : null;
     if (acceptor != null && Objects.equals(acceptor.tls, tls)) {

@@ -1,12 +1,12 @@
 package io.santoku.network;
 
-import io.santoku.network.tls.TlsContext;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.channel.Channel;
 import io.santoku.engine.Store;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
+import io.santoku.network.tls.TlsContext;
 import io.santoku.network.user.Users;
 import java.util.ArrayList;
 import java.util.Comparator;

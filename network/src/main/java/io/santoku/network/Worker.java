@@ -1,6 +1,5 @@
 package io.santoku.network;
 
-import io.santoku.network.tls.TlsContext;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -14,6 +13,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Threads;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.stats.Counters;
+import io.santoku.network.tls.TlsContext;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

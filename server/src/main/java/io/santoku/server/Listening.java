@@ -1,25 +1,20 @@
 package io.santoku.server;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
-import java.util.Set;
-import io.santoku.network.tls.TlsException;
-import io.santoku.network.tls.TlsContext;
-import io.santoku.server.config.TlsSettings;
-import io.santoku.server.config.Setting;
-import static io.santoku.server.config.TlsSettings.TLS_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.TCP_BACKLOG;
 import static io.santoku.server.config.SettingCatalog.UNIXSOCKET;
 import static io.santoku.server.config.SettingCatalog.UNIXSOCKETPERM;
+import static io.santoku.server.config.TlsSettings.TLS_PORT;
 
 import io.santoku.network.Door;
 import io.santoku.network.Listeners;
+import io.santoku.network.tls.TlsContext;
+import io.santoku.network.tls.TlsException;
 import io.santoku.server.config.BindAddress;
+import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
+import io.santoku.server.config.TlsSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,6 +24,11 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Opens the sockets that the settings ask for.
 final class Listening {
@@ -84,7 +84,8 @@ final class Listening {
     return () -> Objects.requireNonNull(current.get());
   }
 
-  private void openPort(Setting<Integer> setting, @Nullable Supplier<TlsContext> tls) throws IOException {
+  private void openPort(Setting<Integer> setting, @Nullable Supplier<TlsContext> tls)
+      throws IOException {
     boolean anyPort = anyPorts.contains(setting);
     int port = anyPort ? 0 : settings.get(setting);
     int openedBefore = opened.size();

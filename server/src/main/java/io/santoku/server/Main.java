@@ -1,6 +1,5 @@
 package io.santoku.server;
 
-import java.util.Set;
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
@@ -21,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// The `santoku` executable.
@@ -83,7 +83,8 @@ public final class Main {
     Server started;
     try {
       started =
-          Server.start(settings, InstantSource.system(), new LocalDisk(settings.get(DIR)), Set.of());
+          Server.start(
+              settings, InstantSource.system(), new LocalDisk(settings.get(DIR)), Set.of());
     } catch (IOException | RuntimeException | Error failure) {
       Runtime.getRuntime().removeShutdownHook(hook);
       throw failure;

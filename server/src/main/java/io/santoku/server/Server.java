@@ -1,8 +1,5 @@
 package io.santoku.server;
 
-import static io.santoku.server.config.TlsSettings.TLS_PORT;
-import io.santoku.server.config.Setting;
-import java.util.Set;
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
 import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
@@ -11,6 +8,7 @@ import static io.santoku.server.config.SettingCatalog.PROTO_MAX_BULK_LEN;
 import static io.santoku.server.config.SettingCatalog.SAVE;
 import static io.santoku.server.config.SettingCatalog.SHUTDOWN_ON_SIGTERM;
 import static io.santoku.server.config.SettingCatalog.TRANSPORT;
+import static io.santoku.server.config.TlsSettings.TLS_PORT;
 import static java.lang.System.Logger.Level.DEBUG;
 
 import io.santoku.engine.Engine;
@@ -26,11 +24,13 @@ import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
+import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +66,8 @@ public final class Server implements AutoCloseable {
 
   /// Returns once the data is loaded. The system picks the ports of `anyPorts`, whatever the
   /// settings say.
-  public static Server start(Settings settings, InstantSource clock, Disk disk, Set<Setting<Integer>> anyPorts)
+  public static Server start(
+      Settings settings, InstantSource clock, Disk disk, Set<Setting<Integer>> anyPorts)
       throws IOException {
     settings.startupNotes().logTo(LOG);
     CommandTable commands = Access.commands(settings);
@@ -153,8 +154,8 @@ public final class Server implements AutoCloseable {
   }
 
   /// Synchronized, so that a client's `SHUTDOWN` waits for the loading to end.
-  private synchronized void open(Loading loading, boolean loadsFirst, Set<Setting<Integer>> anyPorts)
-      throws IOException {
+  private synchronized void open(
+      Loading loading, boolean loadsFirst, Set<Setting<Integer>> anyPorts) throws IOException {
     settings.follow(
         PROTO_MAX_BULK_LEN, bytes -> maxBulkBytes = (int) Math.min(bytes, Entry.MAX_STRING_BYTES));
 

@@ -1,10 +1,9 @@
 package io.santoku.server;
 
-import io.santoku.server.config.SettingCatalog;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.disk.LocalDisk;
+import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -17,6 +16,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /// Starts a server, uses it for a few seconds, restarts it and exits.
@@ -98,7 +98,11 @@ public final class TrainingRun {
   private static void use(Settings settings, Path directory, boolean fills)
       throws IOException, InterruptedException {
     try (Server server =
-            Server.start(settings, InstantSource.system(), new LocalDisk(directory), Set.of(SettingCatalog.PORT));
+            Server.start(
+                settings,
+                InstantSource.system(),
+                new LocalDisk(directory),
+                Set.of(SettingCatalog.PORT));
         var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       new Main(settings).announce(server);
       socket.setSoTimeout(TIMEOUT_MILLIS);

@@ -14,6 +14,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
 
 /// A blocking Redis client that hides nothing: errors are replies like any other, and nothing is
 /// sent that the test did not ask for. For one thread at a time.
@@ -28,8 +30,16 @@ import java.util.stream.Stream;
 public final class RespClient implements AutoCloseable {
   private final Transport transport;
 
+  private RespClient(Transport transport) {
+    this.transport = transport;
+  }
+
   private RespClient(SocketAddress address) {
-    transport = unchecked(() -> new Transport(address));
+    this(unchecked(() -> new PlainTransport(address)));
+  }
+
+  public static RespClient over(SSLSocket socket) {
+    return new RespClient(new TlsTransport(socket));
   }
 
   /// Connects to a port on loopback.
@@ -57,7 +67,7 @@ public final class RespClient implements AutoCloseable {
 
   /// Sets how long a read or write may make no progress; 30 seconds at first.
   public RespClient timeout(Duration timeout) {
-    transport.setTimeout(timeout);
+    transport.timeout = timeout;
     return this;
   }
 
@@ -112,7 +122,7 @@ public final class RespClient implements AutoCloseable {
         for (int next = transport.read(); next >= 0; next = transport.read()) {
           bytes.append((char) next);
         }
-      } catch (SocketException expected) {
+      } catch (SocketException | SSLException expected) {
         // A server that closes with input unread resets the connection instead of ending it.
       }
       return bytes.toString();

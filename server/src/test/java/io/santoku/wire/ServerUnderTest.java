@@ -6,6 +6,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import javax.net.ssl.SSLContext;
 
 /// An embedded Santoku on a free port. It has four event loops whatever the machine, so that a
 /// test's connections are served by different threads.
@@ -23,7 +24,16 @@ public final class ServerUnderTest implements AutoCloseable {
   }
 
   public static ServerUnderTest start(InstantSource clock, String... settings) {
-    var builder = Santoku.builder().clock(clock).set("event-loops", "4");
+    return start(Santoku.builder().clock(clock), List.of(settings));
+  }
+
+  /// With a free TLS port too.
+  public static ServerUnderTest startWithTls(List<String> settings) {
+    return start(Santoku.builder().tlsPort(0), settings);
+  }
+
+  private static ServerUnderTest start(Santoku.Builder builder, List<String> settings) {
+    builder.set("event-loops", "4");
     for (String setting : settings) {
       String[] nameAndValue = setting.split(" ", 2);
       builder.set(nameAndValue[0], nameAndValue[1]);
@@ -35,6 +45,10 @@ public final class ServerUnderTest implements AutoCloseable {
     return santoku.port();
   }
 
+  public int tlsPort() {
+    return santoku.tlsPort();
+  }
+
   /// The client is closed after the server, unless the test closes it sooner.
   public RespClient connect() {
     return closeLater(RespClient.connect(port()));
@@ -42,6 +56,10 @@ public final class ServerUnderTest implements AutoCloseable {
 
   public RespClient connect(Path unixSocket) {
     return closeLater(RespClient.connect(unixSocket));
+  }
+
+  public RespClient connect(SSLContext context) {
+    return closeLater(RespClient.over(Identity.socket(context, tlsPort())));
   }
 
   /// Stops the server, but leaves its clients open to see that happen.

@@ -109,11 +109,10 @@ public final class TlsContext {
           available.stream()
               .filter(name::equalsIgnoreCase)
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      new TlsException(
-                          "the %s '%s' is not among %s"
-                              .formatted(kind, name, String.join(", ", available)))));
+              .orElseThrow(() ->
+                  new TlsException(
+                      "the %s '%s' is not among %s"
+                          .formatted(kind, name, String.join(", ", available)))));
     }
     return List.copyOf(chosen.isEmpty() ? available : chosen);
   }

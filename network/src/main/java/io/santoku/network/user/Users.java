@@ -84,14 +84,29 @@ public final class Users {
   /// the [default password][#setDefaultPassword]: a file of users never opens a server by accident.
   public synchronized void replaceAll(Map<String, Profile> profiles) {
     var wanted = new HashMap<>(profiles);
-    Profile given = wanted.getOrDefault(DEFAULT_USER, Profile.OPEN);
-    wanted.put(DEFAULT_USER, given.takesAnyPassword() ? given.withOnly(defaultPassword) : given);
+    wanted.putIfAbsent(DEFAULT_USER, Profile.OPEN);
+    wanted.replaceAll(this::asAdopted);
     for (String name : byName.keySet()) {
       if (!wanted.containsKey(name)) {
         remove(name);
       }
     }
     wanted.forEach(this::put);
+  }
+
+  /// Whether each of these users is just as [#replaceAll] would make it.
+  public synchronized boolean include(Map<String, Profile> profiles) {
+    return profiles.entrySet().stream()
+        .allMatch(given -> {
+          User user = byName.get(given.getKey());
+          return user != null && user.profile().equals(asAdopted(given.getKey(), given.getValue()));
+        });
+  }
+
+  private Profile asAdopted(String name, Profile given) {
+    return name.equals(DEFAULT_USER) && given.takesAnyPassword()
+        ? given.withOnly(defaultPassword)
+        : given;
   }
 
   private void put(String name, Profile profile) {

@@ -87,11 +87,20 @@ public final class Acl implements AccessControl {
     users.replaceAll(roster.profiles());
   }
 
-  /// The `user` lines that a configuration file needs to define the users as they are now. There
-  /// are none if they live in an ACL file, or if no more than `requirepass` has shaped them. Single
-  /// spaces part the words, and none is quoted.
+  @Override
   public List<String> configurationLines() {
     return file != null || users.areAsAtFirst() ? List.of() : lines();
+  }
+
+  @Override
+  public boolean isDefinedAs(List<String> nameAndRules) {
+    Roster roster = newRoster();
+    try {
+      roster.define(nameAndRules);
+    } catch (RuleException _) {
+      return false;
+    }
+    return users.include(roster.profiles());
   }
 
   @Nullable Path file() {

@@ -2,16 +2,12 @@ package io.santoku.redis.acl;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.engine.disk.AtomicFile;
 import io.santoku.redis.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -47,35 +43,12 @@ final class AclFile {
     }
   }
 
-  /// A crash leaves the old file or the new one, whole. It keeps the old one's permissions.
   static void write(Path file, List<String> lines) throws IOException {
-    var bytes = ByteBuffer.wrap((String.join("\n", lines) + "\n").getBytes(ISO_8859_1));
-    if (bytes.remaining() > MAX_BYTES) {
+    byte[] bytes = (String.join("\n", lines) + "\n").getBytes(ISO_8859_1);
+    if (bytes.length > MAX_BYTES) {
       throw tooLong();
     }
-    Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path directory = target.resolveSibling(".");
-    Path draft = Files.createTempFile(directory, "users-", ".tmp");
-    try {
-      try (var channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-        while (bytes.hasRemaining()) {
-          channel.write(bytes);
-        }
-        channel.force(true);
-      }
-      boolean isPosix = Files.getFileAttributeView(draft, PosixFileAttributeView.class) != null;
-      if (isPosix && Files.exists(target)) {
-        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
-      }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-      if (isPosix) {
-        try (var channel = FileChannel.open(directory)) {
-          channel.force(true);
-        }
-      }
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFile.replace(file, bytes);
   }
 
   private static String readText(Path file) throws IOException {

@@ -14,6 +14,7 @@ import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
+import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -35,6 +36,9 @@ public final class ConfigCommands {
               .handledBy(ConfigCommands::get),
           config("SET (parameter value)...", -4, "Changes all of the settings, or none.")
               .handledBy(ConfigCommands::set),
+          config("REWRITE", 2, "Writes the current settings into the configuration file.")
+              .locking(Locking.DYNAMIC) // So that no event loop waits for the disk.
+              .handledBy(ConfigCommands::rewrite),
           config("RESETSTAT", 2, "Resets the counters that INFO shows.")
               .handledBy(ConfigCommands::resetCounters));
 
@@ -97,6 +101,15 @@ public final class ConfigCommands {
       throw new ErrorReply(
           "ERR The log cannot start, and writes are refused until it does or appendonly is set to no: "
               + failure);
+    }
+    reply.ok();
+  }
+
+  private static void rewrite(Call call, Request arguments, Reply reply) {
+    try {
+      call.server().host().configuration().rewrite(call.server().access());
+    } catch (Configuration.RefusedException refused) {
+      throw new ErrorReply("ERR " + refused.getMessage());
     }
     reply.ok();
   }

@@ -98,6 +98,7 @@ final class InfoReport {
     field("server_time_usec", store.clock().millis() * 1000);
     field("uptime_in_seconds", uptimeSeconds);
     field("uptime_in_days", uptimeSeconds / (24 * 60 * 60));
+    field("config_file", server.host().configuration().fileName());
   }
 
   private void clients() {

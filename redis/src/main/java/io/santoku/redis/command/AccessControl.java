@@ -4,7 +4,7 @@ import io.santoku.redis.protocol.Request;
 import org.jspecify.annotations.Nullable;
 
 /// Judges requests by their users' permissions. Any thread may call it.
-public interface AccessControl {
+public interface AccessControl extends Configuration.UserLines {
   /// Why the client's user may not make a request of the right arity, or null.
   @Nullable Denial check(Client client, KnownCommand known, Request request);
 

@@ -16,6 +16,23 @@ public interface Configuration {
   /// Applies all of the changes, given as name and value, or none of them.
   void set(List<Map.Entry<String, String>> changes) throws RefusedException;
 
+  /// The absolute path of the file that the server was started with, or nothing.
+  String fileName();
+
+  /// Makes that file load as the settings and users are now. It waits for the disk.
+  void rewrite(UserLines users) throws RefusedException;
+
+  /// The users, in the terms of a configuration file.
+  interface UserLines {
+    /// The `user` lines that a file needs to define the users as they are now. There are none if
+    /// they live in an ACL file, or if no more than `requirepass` has shaped them. Single spaces
+    /// part the words, and none is quoted.
+    List<String> configurationLines();
+
+    /// Whether a name and rules would, at a start, make a user just as it is now.
+    boolean isDefinedAs(List<String> nameAndRules);
+  }
+
   /// A refused change. The message is Redis's error text, without the leading `ERR`.
   final class RefusedException extends Exception {
     private static final long serialVersionUID = 1;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.redis.text.Words;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 
 /// A setting's name and the words of its value, in byte text, with where they were written.
@@ -19,6 +20,17 @@ public record Directive(String origin, String name, List<String> words) {
       words.add(new String(word, ISO_8859_1));
     }
     return new Directive(origin, words.removeFirst(), words);
+  }
+
+  /// The line that [#parse] reads as this name and these words. It is printable ASCII.
+  static String format(String name, List<String> words) {
+    var line = new StringBuilder(name);
+    words.forEach(word -> line.append(' ').append(quoteIfNeeded(word)));
+    return line.toString();
+  }
+
+  boolean isInclude() {
+    return name.equalsIgnoreCase("include");
   }
 
   /// A value given as one word is split as a line would be, since a program may give it whole.
@@ -45,7 +57,7 @@ public record Directive(String origin, String name, List<String> words) {
       throw noValue();
     }
     rejectTrailingComment();
-    return String.join(" ", words).strip().replaceAll("\\s+", " ");
+    return WordTypes.tidySpaces(String.join(" ", words));
   }
 
   /// A `#` joined to a word is left alone: that is how a user's password hash is written.
@@ -53,6 +65,22 @@ public record Directive(String origin, String name, List<String> words) {
     if (words.indexOf("#") > 0) {
       throw new BadValueException("a comment needs a line of its own");
     }
+  }
+
+  private static String quoteIfNeeded(String word) {
+    if (word.matches("[!-~&&[^\"'\\\\]]+")) {
+      return word;
+    }
+    var quoted = new StringBuilder("\"");
+    for (int i = 0; i < word.length(); i++) {
+      char c = word.charAt(i);
+      if (c < ' ' || c > '~') {
+        quoted.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+      } else {
+        quoted.append(c == '"' || c == '\\' ? "\\" : "").append(c);
+      }
+    }
+    return quoted.append('"').toString();
   }
 
   private static BadValueException noValue() {

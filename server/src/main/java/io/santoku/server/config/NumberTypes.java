@@ -1,5 +1,6 @@
 package io.santoku.server.config;
 
+import java.util.List;
 import java.util.Locale;
 
 /// The numeric kinds of value.
@@ -127,6 +128,16 @@ final class NumberTypes {
     @Override
     public Long parse(String text) throws BadValueException {
       return parseMemory(text, min);
+    }
+
+    @Override
+    public List<String> toWords(Long bytes) {
+      for (String unit : List.of("gb", "mb", "kb")) {
+        if (bytes != 0 && bytes % unitBytes(unit) == 0) {
+          return List.of(bytes / unitBytes(unit) + unit);
+        }
+      }
+      return List.of(print(bytes));
     }
 
     @Override

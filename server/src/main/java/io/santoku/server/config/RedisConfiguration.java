@@ -1,9 +1,13 @@
 package io.santoku.server.config;
 
+import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
-import java.io.IOException;
+
+import io.santoku.engine.durability.Failures;
 import io.santoku.redis.command.Configuration;
 import io.santoku.server.config.Setting.Access;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,7 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/// Serves `CONFIG GET` and `CONFIG SET` from [Settings], with Redis's error texts.
+/// Serves `CONFIG` from [Settings], with Redis's error texts.
 final class RedisConfiguration implements Configuration {
   private static final System.Logger LOG = System.getLogger(RedisConfiguration.class.getName());
 
@@ -64,6 +68,26 @@ final class RedisConfiguration implements Configuration {
         reloadIfNamed(reloader, accepted, draft);
       }
     });
+  }
+
+  @Override
+  public String fileName() {
+    return settings.configFile().map(file -> ByteText.encode(file.toString())).orElse("");
+  }
+
+  @Override
+  public void rewrite(UserLines users) throws RefusedException {
+    Path file =
+        settings
+            .configFile()
+            .orElseThrow(() -> new RefusedException("The server is running without a config file"));
+    try {
+      ConfigRewrite.rewrite(file, settings.snapshot(), users);
+    } catch (IOException | SettingException e) {
+      LOG.log(WARNING, "CONFIG REWRITE failed: " + Failures.describe(e));
+      throw new RefusedException("Rewriting config file: " + ByteText.encode(Failures.describe(e)));
+    }
+    LOG.log(INFO, "Rewrote " + file);
   }
 
   private static void reloadIfNamed(Settings.Reloader reloader, List<Change> changes, Values draft)

@@ -241,7 +241,7 @@ public final class SettingCatalog {
               NotificationSettings.ALL,
               ScriptSettings.ALL,
               StatisticsSettings.ALL,
- TlsSettings.ALL)
+              TlsSettings.ALL)
           .flatMap(List::stream)
           .toList();
 

@@ -1,13 +1,14 @@
 package io.santoku.server.config;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
 import io.santoku.redis.command.Configuration;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// One server's settings. Any thread may use them.
 ///
@@ -15,6 +16,7 @@ import java.util.function.Consumer;
 /// Changes take turns, and each tells its followers before the next begins.
 public final class Settings {
   private final StartupNotes startupNotes;
+  private final @Nullable Path configFile;
   private final Object changeLock = new Object();
   private final List<Follower<?>> followers = new ArrayList<>();
   private final List<Reloader> reloaders = new CopyOnWriteArrayList<>();
@@ -22,7 +24,8 @@ public final class Settings {
   /// Never modified once published.
   private volatile Values values;
 
-  Settings(Values values, StartupNotes startupNotes) {
+  Settings(Values values, StartupNotes startupNotes, @Nullable Path configFile) {
+    this.configFile = configFile;
     this.values = values;
     this.startupNotes = startupNotes;
   }
@@ -61,6 +64,10 @@ public final class Settings {
 
   public StartupNotes startupNotes() {
     return startupNotes;
+  }
+
+  Optional<Path> configFile() {
+    return Optional.ofNullable(configFile);
   }
 
   /// The values of this moment, for reading only.

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Gathers start-up settings from files, the command line or a program. The last value given wins.
 ///
@@ -27,6 +28,8 @@ public final class SettingsBuilder {
 
   /// Where each setting was last given, in the order of first mention.
   private final Map<Setting<?>, String> origins = new LinkedHashMap<>();
+
+  private @Nullable Path configFile;
 
   SettingsBuilder() {}
 
@@ -50,7 +53,9 @@ public final class SettingsBuilder {
     return this;
   }
 
+  /// This becomes the file that `CONFIG REWRITE` writes.
   public SettingsBuilder load(Path file) {
+    configFile = file.toAbsolutePath();
     try {
       loadFile(file, 0);
     } catch (IOException e) {
@@ -62,7 +67,7 @@ public final class SettingsBuilder {
   /// Reads a configuration file from a stream, which messages will call `source`.
   public SettingsBuilder load(InputStream input, String source) {
     try {
-      applyAll(ConfigFile.read(input, source), 0);
+      applyAll(ConfigFile.read(input, source).directives(), 0);
     } catch (IOException e) {
       throw new SettingException(source, "cannot be read: " + describe(e));
     }
@@ -90,13 +95,18 @@ public final class SettingsBuilder {
       throw new SettingException(
           origins.getOrDefault(DIR, "settings"), "dir: no such directory: " + result.get(DIR));
     }
-    return new Settings(result, new StartupNotes(warnings, ignoredNames));
+    return new Settings(result, new StartupNotes(warnings, ignoredNames), configFile);
+  }
+
+  /// Without judging whether they can be honoured.
+  Values valuesAsGiven() {
+    return values.copy();
   }
 
   private void loadFile(Path file, int depth) throws IOException {
     List<Directive> directives;
     try (InputStream input = Files.newInputStream(file)) {
-      directives = ConfigFile.read(input, file.toString());
+      directives = ConfigFile.read(input, file.toString()).directives();
     }
     applyAll(directives, depth);
   }
@@ -109,7 +119,7 @@ public final class SettingsBuilder {
 
   private void apply(Directive directive, int depth) {
     try {
-      if (directive.name().equalsIgnoreCase("include")) {
+      if (directive.isInclude()) {
         include(PathTypes.parsePath(directive.onlyWord()), depth + 1);
       } else {
         assign(directive);

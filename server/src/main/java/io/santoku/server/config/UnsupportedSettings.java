@@ -41,9 +41,12 @@ final class UnsupportedSettings {
             .refused("client buffers are limited one by one, not in total"),
 
         // TLS
-        declare("tls-auth-clients-user", oneOf("off", "cn", "uri"), "off").refused("a certificate does not log a client in as a user"),
-        declare("tls-auto-reload-interval", integer(0, Integer.MAX_VALUE), "0").refused("TLS files are reloaded only by CONFIG SET"),
-        declare("tls-dh-params-file", text(), "").refused("Diffie-Hellman uses the JDK's standard groups"),
+        declare("tls-auth-clients-user", oneOf("off", "cn", "uri"), "off")
+            .refused("a certificate does not log a client in as a user"),
+        declare("tls-auto-reload-interval", integer(0, Integer.MAX_VALUE), "0")
+            .refused("TLS files are reloaded only by CONFIG SET"),
+        declare("tls-dh-params-file", text(), "")
+            .refused("Diffie-Hellman uses the JDK's standard groups"),
         declare("tls-client-cert-file", text(), "").refused(NO_OUTGOING_TLS),
         declare("tls-client-key-file", text(), "").refused(NO_OUTGOING_TLS),
         declare("tls-client-key-file-pass", Password.TYPE, "").refused(NO_OUTGOING_TLS),

@@ -1,11 +1,20 @@
 package io.santoku.server.config;
 
+import java.util.List;
+
 /// How one kind of value is read and printed, as byte text.
 interface ValueType<T> {
   T parse(String text) throws BadValueException;
 
   /// The value as `CONFIG GET` shows it.
   String print(T value);
+
+  /// The value as a line of a file gives it. A lone `#` would be taken for a comment.
+  default List<String> toWords(T value) {
+    String text = print(value);
+    List<String> words = WordTypes.split(text);
+    return takesSeveralWords() && !words.isEmpty() && !words.contains("#") ? words : List.of(text);
+  }
 
   /// The value once `text` is applied over `current`. Most types simply replace it.
   default T amend(T current, String text) throws BadValueException {

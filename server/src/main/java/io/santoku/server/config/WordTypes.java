@@ -51,6 +51,11 @@ final class WordTypes {
     return text.isEmpty() ? List.of() : List.of(text.split(" ", -1));
   }
 
+  /// Leaves one space between words, and none around them.
+  static String tidySpaces(String text) {
+    return text.strip().replaceAll("\\s+", " ");
+  }
+
   private record YesOrNoType() implements ValueType<Boolean> {
     @Override
     public Boolean parse(String text) throws BadValueException {
@@ -92,7 +97,7 @@ final class WordTypes {
   private record TextType(boolean takesSeveralWords) implements ValueType<String> {
     @Override
     public String parse(String text) {
-      return text;
+      return takesSeveralWords ? tidySpaces(text) : text;
     }
 
     @Override

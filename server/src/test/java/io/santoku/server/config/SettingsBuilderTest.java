@@ -118,7 +118,7 @@ class SettingsBuilderTest {
       strings = {
         "aof-load-truncated no",
         "tls-cluster yes",
-"tls-dh-params-file dh.pem",
+        "tls-dh-params-file dh.pem",
         "slaveof 127.0.0.1 6380",
         "cluster-enabled yes",
         "loadmodule search.so",

@@ -8,28 +8,41 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import io.santoku.wire.Info;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
-import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.Route;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// One client misbehaves, and another watches.
+@ParameterizedClass
+@EnumSource(
+    value = Route.class,
+    names = {"TCP", "TLS"})
 class ClientLimitsTest {
   private static final String MEGABYTE = "x".repeat(1 << 20);
   private static final String OUTPUT_DROPS = "client_output_buffer_limit_disconnections";
   private static final String INPUT_DROPS = "client_query_buffer_limit_disconnections";
 
-  @AutoClose private final ServerUnderTest server = ServerUnderTest.start("event-loops 1");
-  private final RespClient observer = server.connect();
-  private final RespClient client = server.connect();
+  @Parameter Route route;
+  @AutoClose private Route.Destination server;
+  private RespClient observer;
+  private RespClient client;
 
   @BeforeEach
-  void storeAMegabyte() {
+  void storeAMegabyte(@TempDir Path directory) {
+    server = route.start(directory, "event-loops 1");
+    observer = server.connect();
+    client = server.connect();
     client.call("PING");
     observer.call("SET", "big", MEGABYTE);
   }
@@ -119,8 +132,9 @@ class ClientLimitsTest {
   @Test
   void maxclientsTurnsClientsAwayUntilOneLeaves() {
     configure("maxclients", 2);
+    // It would take a handshake to tell a TLS client why.
     assertThat(server.connect().readUntilClosed())
-        .isEqualTo("-ERR max number of clients reached\r\n");
+        .isEqualTo(route == Route.TLS ? "" : "-ERR max number of clients reached\r\n");
     assertThat(figure("rejected_connections")).isOne();
 
     client.close();
@@ -137,11 +151,11 @@ class ClientLimitsTest {
   }
 
   @Test
-  void tenThousandClientsAreServedAndHoldNoBuffersWhileIdle() {
+  void manyClientsAreServedAndHoldNoBuffersWhileIdle() {
     var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     long spare = system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - 100;
     // Both ends of each connection are in this process.
-    int count = (int) Math.min(10_000 - 2, spare / 2);
+    int count = (int) Math.min(route == Route.TLS ? 600 : 10_000 - 2, spare / 2);
 
     for (int i = 1; i <= count; i++) {
       assertThat(server.connect().query("INCR", "n").asLong()).isEqualTo(i);

@@ -10,7 +10,7 @@ import io.santoku.network.Transport;
 import io.santoku.wire.Info;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
-import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.Route;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// What must hold however the bytes travel.
-@ParameterizedClass(name = "{0}, Unix socket: {1}")
+@ParameterizedClass(name = "{0}, {1}")
 @MethodSource("routes")
 class TransportTest {
   private static final String MEGABYTE = "x".repeat(1 << 20);
@@ -37,24 +37,22 @@ class TransportTest {
   Transport transport;
 
   @Parameter(1)
-  boolean overUnixSocket;
+  Route route;
 
   @TempDir Path directory;
-  @AutoClose private ServerUnderTest server;
+  @AutoClose private Route.Destination destination;
   private RespClient client;
 
   static Stream<Arguments> routes() {
     return Stream.of(Transport.values())
         .filter(Transport::isAvailable)
         .flatMap(
-            available -> Stream.of(Arguments.of(available, false), Arguments.of(available, true)));
+            available -> Stream.of(Route.values()).map(route -> Arguments.of(available, route)));
   }
 
   @BeforeEach
   void start() {
-    server =
-        ServerUnderTest.start(
-            "transport " + transport.label(), "unixsocket " + directory.resolve("s"));
+    destination = route.start(directory, "transport " + transport.label());
     client = connect();
   }
 
@@ -62,7 +60,7 @@ class TransportTest {
   void theChosenTransportServes() {
     assertThat(Info.of(client).fields()).containsEntry("multiplexing_api", transport.label());
     assertThat(client.query("CLIENT", "INFO").text())
-        .contains(overUnixSocket ? " flags=U " : " flags=N ");
+        .contains(route == Route.UNIX_SOCKET ? " flags=U " : " flags=N ");
   }
 
   @Test
@@ -105,7 +103,7 @@ class TransportTest {
   @Test
   void aHalfClosedClientGetsAllItsReplies() {
     assumeTrue(
-        !overUnixSocket || transport == Transport.EPOLL,
+        route != Route.UNIX_SOCKET || transport == Transport.EPOLL,
         "Netty closes these Unix sockets when their input ends");
     client.call("SET", "k", MEGABYTE);
     client.sendRaw(encode("GET", "k").repeat(16) + encode("KEYS", "*") + "*2\r\n$3\r\nGET");
@@ -113,6 +111,32 @@ class TransportTest {
 
     assertThat(client.read(16)).allMatch(Resp.bulk(MEGABYTE)::equals);
     assertThat(client.readUntilClosed()).isEqualTo("*1\r\n$1\r\nk\r\n");
+  }
+
+  @Test
+  void repliesThatWaitForTheDiskKeepTheirOrder(@TempDir Path logged) {
+    try (var durable =
+        route.start(
+            logged, "transport " + transport.label(), "dir " + logged, "appendfsync always")) {
+      RespClient writer = durable.connect();
+      writer.sendRaw(encode("INCR", "n").repeat(5000) + encode("QUIT"));
+
+      assertThat(writer.read(5000))
+          .isEqualTo(IntStream.rangeClosed(1, 5000).mapToObj(Resp::integer).toList());
+      assertThat(writer.readUntilClosed()).isEqualTo("+OK\r\n");
+    }
+  }
+
+  @Test
+  void aSubscriberGetsEveryMessage() {
+    RespClient subscriber = connect();
+    subscriber.call("SUBSCRIBE", "news");
+
+    client.pipeline(IntStream.range(0, 5000).mapToObj(i -> List.of("PUBLISH", "news", i)).toList());
+
+    assertThat(subscriber.read(5000))
+        .map(message -> Integer.valueOf(message.get(2).text()))
+        .isEqualTo(IntStream.range(0, 5000).boxed().toList());
   }
 
   @Test
@@ -147,13 +171,13 @@ class TransportTest {
     midTransaction.pipeline(List.of(List.of("WATCH", "k"), List.of("MULTI"), List.of("GET", "k")));
     RespClient stuck = stuckClient();
 
-    server.stop();
+    destination.server().stop();
 
     assertThat(client.readUntilClosed()).isEmpty();
     assertThat(midRequest.readUntilClosed()).isEmpty();
     assertThat(midTransaction.readUntilClosed()).isEmpty();
     assertThat(stuck.readUntilClosed().length()).isLessThan(64 << 20);
-    assertThat(directory).isEmptyDirectory();
+    assertThat(destination.socket()).doesNotExist();
   }
 
   /// A client that is owed far more than the kernel will take.
@@ -166,6 +190,6 @@ class TransportTest {
   }
 
   private RespClient connect() {
-    return overUnixSocket ? server.connect(directory.resolve("s")) : server.connect();
+    return destination.connect();
   }
 }
