@@ -26,7 +26,7 @@ final class TlsTransport extends Transport {
   @Override
   boolean receive(ByteBuffer into, Duration limit) throws IOException {
     socket.setSoTimeout((int) Math.max(1, limit.toMillis()));
-    int count = socket.getInputStream().read(into.array());
+    int count = socket.getInputStream().read(into.array(), into.arrayOffset(), into.limit());
     into.position(Math.max(count, 0));
     return count >= 0;
   }
