@@ -118,7 +118,10 @@ public final class Connection implements Parcel.Source {
   /// Whether the session may start another request now.
   public boolean canRun() {
     paused = paused || (outbox.unsentBytes() != 0 && isBackedUp(1));
-    return !parked && !paused && !finished && !outbox.hasOverflowed();
+    return !parked
+        && (!paused || (session != null && session.holdsPlaceInLine()))
+        && !finished
+        && !outbox.hasOverflowed();
   }
 
   /// Begins the worker's transaction on the locks declared for it, or else parks the connection.

@@ -18,6 +18,12 @@ public interface Session extends AutoCloseable {
   /// output waiting.
   boolean mustLogIn();
 
+  /// Whether others wait behind its unfinished request, which may then go on even if the client is
+  /// not reading its replies.
+  default boolean holdsPlaceInLine() {
+    return false;
+  }
+
   @Override
   void close();
 }

@@ -43,6 +43,11 @@ final class RedisSession implements Session, Client.Owner {
   }
 
   @Override
+  public boolean holdsPlaceInLine() {
+    return client.visitor().blocked() != null;
+  }
+
+  @Override
   public void close() {
     client.close();
   }

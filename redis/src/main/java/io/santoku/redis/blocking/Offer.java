@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// The time from a change to a key until those in a [Line] for it have had what they can get.
 /// Others who need the key's partition stand back meanwhile, unless it takes too long.
 final class Offer {
-  /// A client that does not read its replies may never take its turn.
+  /// A client that is paused, or whose event loop is busy, may be slow to take its turn.
   private static final int PATIENCE_MILLIS = 100;
 
   final CompletableFuture<@Nullable Void> over = new CompletableFuture<>();

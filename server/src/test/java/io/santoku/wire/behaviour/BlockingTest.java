@@ -32,6 +32,22 @@ class BlockingTest {
   }
 
   @Test
+  void aClientThatHasStoppedReadingDoesNotHoldUpTheLine() {
+    RespClient deaf = server.connect().resp3();
+    deaf.call("CLIENT", "TRACKING", "ON", "BCAST");
+    deaf.send("BLPOP", "k", 0);
+    eventually(() -> assertThat(Info.of(writer).number("blocked_clients")).isOne());
+    RespClient next = blocked("BLPOP", "k", 0);
+    for (int i = 0; i < 25; i++) {
+      writer.call("SET", "x".repeat(1 << 20), i);
+    }
+
+    writer.call("RPUSH", "k", "first", "second");
+
+    assertThat(next.read().texts()).containsExactly("k", "second");
+  }
+
+  @Test
   void theWritersOwnPipelineCannotJumpTheLine() {
     RespClient waiting = blocked("BLPOP", "k", 0);
 
