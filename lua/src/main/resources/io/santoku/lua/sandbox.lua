@@ -10,6 +10,7 @@ local rawget, rawset, setfenv, setmetatable, type = rawget, rawset, setfenv, set
 local insert = table.insert
 
 local READ_ONLY = "Attempt to modify a readonly table"
+local MIN_POSITION = -2 ^ 20
 local MAX_C_DEPTH = 200
 -- A coroutine has a Lua stack of its own, and a full one can take megabytes of the C stack.
 local COROUTINE_DEPTH = 10
@@ -180,7 +181,20 @@ string_metatable.__index = strings
 string_metatable.__metatable = sandbox.read_only({ __index = globals.string })
 
 local tables = copy(table, " concat foreach foreachi getn maxn remove ")
-tables.insert, tables.sort = writing(insert), counted(table.sort, 1)
+tables.sort = counted(table.sort, 1)
+
+-- The real one counts down to the position in C, and takes any that is no int for the lowest.
+function tables.insert(target, ...)
+  if contents[target] then
+    error(READ_ONLY, 2)
+  end
+  local position = select("#", ...) == 2 and tonumber((...))
+  if position and not (position >= MIN_POSITION and position < 2 ^ 31) then
+    error("bad argument #2 to 'insert' (position out of bounds)", 2)
+  end
+  return insert(target, ...)
+end
+
 globals.table = sandbox.read_only(tables)
 
 local coroutines = copy(coroutine, " create running status ")

@@ -95,6 +95,8 @@ class UnrulyScriptTest {
           loadstring('java.import()')()                                                    | nonexistent global variable 'java'
           os.exit()                                                                        | attempt to call field 'exit'
           rawset(_G, 'x', 1)                                                               | readonly table
+          table.insert({}, -2^31, 1)                                                       | position out of bounds
+          table.insert({}, 0/0, 1)                                                         | position out of bounds
           table.insert(redis, 1)                                                           | readonly table
           setmetatable(math, {})                                                           | readonly table
           getmetatable('').__index.rep = nil                                               | readonly table
