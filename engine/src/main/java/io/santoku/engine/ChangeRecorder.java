@@ -52,9 +52,13 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   /// As [#writing], for a change to a whole database.
-  Effects writingAll(int database) {
+  @Nullable Effects writingAll(int database) {
+    if (listeners.haveAnyInterest()) {
+      interestsListeners = true;
+    } else if (!isJournaled()) {
+      return null;
+    }
     effects.reserve(0);
-    interestsListeners = true;
     for (int partition = 0; partition < PARTITIONS; partition++) {
       markWritten(database, partition);
     }

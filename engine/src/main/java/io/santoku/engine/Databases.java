@@ -53,7 +53,9 @@ public final class Databases {
     } else {
       made(() -> {}, () -> {}); // Savepoints rely on every effect having a change.
     }
-    effects.flush(database);
+    if (effects != null) {
+      effects.flush(database);
+    }
   }
 
   public void swap(int first, int second) {
@@ -67,7 +69,9 @@ public final class Databases {
     transaction.counters.increment(StoreCounter.CHANGES);
     exchange(first, second);
     made(() -> {}, () -> exchange(first, second));
-    effects.swap(first, second);
+    if (effects != null) {
+      effects.swap(first, second);
+    }
   }
 
   /// Any key that has not expired, or null. The view is good until the next change.
@@ -156,7 +160,7 @@ public final class Databases {
     return store.database(database);
   }
 
-  private Effects prepareChange(int database) {
+  private @Nullable Effects prepareChange(int database) {
     UndoLog undoLog = transaction.undoLog();
     if (undoLog != null) {
       undoLog.checkRoom();

@@ -6,6 +6,7 @@ import io.santoku.engine.lock.PartitionLocks;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
 
 /// Those who are told which keys each transaction has changed. Thread-safe.
 ///
@@ -39,6 +40,10 @@ public final class KeyListeners {
 
   boolean haveInterestIn(int partition) {
     return interestByPartition.get(partition) != 0;
+  }
+
+  boolean haveAnyInterest() {
+    return IntStream.range(0, PARTITIONS).anyMatch(this::haveInterestIn);
   }
 
   void tell(KeyChanges changes) {
