@@ -14,7 +14,11 @@ import java.util.function.Predicate;
 ///
 /// Each word names a cipher or a family, and `+` between families means those that are in both. A
 /// word adds its ciphers, unless it starts with `-` to remove them, `!` to remove them for good, or
-/// `+` to move them to the end. OpenSSL skips a word that it does not know; here that is an error.
+/// `+` to move them to the end.
+///
+/// OpenSSL skips a word that it does not know. Here that is an error, since a misspelt ban would
+/// leave its ciphers on. A list may only permit, by name, a cipher that the JDK lacks: common lists
+/// do, and no client can gain by it.
 final class CipherList {
   /// The JDK enables no cipher of these, but careful lists rule them out.
   private static final Set<String> ABSENT_FAMILIES =
@@ -25,6 +29,8 @@ final class CipherList {
           AESCCM AESCCM8 PSK aPSK kPSK kECDHEPSK kDHEPSK kRSAPSK SRP aSRP kSRP SSLv2\
           """
               .split("\\s"));
+
+  private static final String CIPHER_NAME = "[A-Z0-9]+(-[A-Z0-9]+)+";
 
   private final List<String> available;
   private final SequencedSet<String> chosen = new LinkedHashSet<>();
@@ -43,7 +49,7 @@ final class CipherList {
       }
     }
     if (list.chosen.isEmpty()) {
-      throw new TlsException("the list of ciphers leaves none");
+      throw new TlsException("the list of ciphers leaves none that the JDK enables");
     }
     return List.copyOf(list.chosen);
   }
@@ -63,7 +69,7 @@ final class CipherList {
               .filter(matching(word.substring(1))::contains)
               .toList()
               .forEach(chosen::addLast);
-      default -> chosen.addAll(matching(word));
+      default -> chosen.addAll(word.matches(CIPHER_NAME) ? named(word) : matching(word));
     }
     chosen.removeAll(banned);
   }
@@ -98,17 +104,22 @@ final class CipherList {
       case "TLSv1.2" -> cipher -> !usesSha1(cipher);
       case "TLSv1", "TLSv1.0" -> having("TLS_ECDHE_").and(CipherList::usesSha1);
       case "SSLv3" -> having("TLS_ECDHE_").negate().and(CipherList::usesSha1);
-      default -> ABSENT_FAMILIES.contains(name) ? _ -> false : cipherNamed(name)::equals;
+      default -> {
+        List<String> named = named(name);
+        if (named.isEmpty() && !ABSENT_FAMILIES.contains(name)) {
+          throw new TlsException("'" + name + "' is no cipher or family that the JDK enables");
+        }
+        yield named::contains;
+      }
     };
   }
 
-  private String cipherNamed(String name) throws TlsException {
-    for (String cipher : available) {
-      if (name.equals(cipher) || name.equals(CipherSuiteConverter.toOpenSsl(cipher, false))) {
-        return cipher;
-      }
-    }
-    throw new TlsException("'" + name + "' is no cipher or family of ciphers that the JDK enables");
+  /// One cipher, or none.
+  private List<String> named(String name) {
+    return available.stream()
+        .filter(cipher ->
+            name.equals(cipher) || name.equals(CipherSuiteConverter.toOpenSsl(cipher, false)))
+        .toList();
   }
 
   private static Predicate<String> having(String part) {

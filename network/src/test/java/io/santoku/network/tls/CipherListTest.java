@@ -26,6 +26,7 @@ class CipherListTest {
           DEFAULT:!MEDIUM                                       | 0 1 2 3 4
           HIGH:!aNULL:!MD5:!RSA                                 | 0 1 2 3 4
           DHE-RSA-AES128-SHA256,ECDHE-RSA-CHACHA20-POLY1305     | 3 2
+          AES256-GCM-SHA384:ECDHE-RSA-AES256-SHA                | 4
           TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA                    | 4
           ECDHE+AESGCM+aRSA CHACHA20                            | 1 2
           ALL:!SHA1:!SHA256                                     | 0 1 2
@@ -43,7 +44,15 @@ class CipherListTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"ALL:!sha1", "ALL:RC4-MD5", "ALL:@SECLEVEL=3", "ALL:!", "RC4", "ALL:!ALL"})
+      strings = {
+        "ALL:!sha1",
+        "ALL:!ECDHE-RSA-AES256-SHAA",
+        "RC4-MD5",
+        "ALL:@SECLEVEL=3",
+        "ALL:!",
+        "RC4",
+        "ALL:!ALL"
+      })
   void refusesWhatItCannotHonour(String text) {
     assertThatThrownBy(() -> CipherList.choose(text, AVAILABLE)).isInstanceOf(TlsException.class);
   }
