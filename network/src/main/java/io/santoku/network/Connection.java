@@ -378,25 +378,23 @@ public final class Connection implements Parcel.Source {
     }
   }
 
-  /// Ends the loan. Any thread may call it.
+  /// Ends the loan.
   void takeBack(Spool replies, int doneBytes) {
-    execute(() -> {
-      loan = null;
-      try (replies) {
-        if (!closed) {
-          outbox.write(replies.address(), replies.length());
-          intake.skip(doneBytes);
-        } else if (session != null) {
-          session.close();
-        }
-      } catch (RuntimeException | Error cause) {
-        failed(cause);
+    loan = null;
+    try (replies) {
+      if (!closed) {
+        outbox.write(replies.address(), replies.length());
+        intake.skip(doneBytes);
+      } else if (session != null) {
+        session.close();
       }
-      resume();
-      if (hasParcels()) {
-        worker.mailroom().announce(this);
-      }
-    });
+    } catch (RuntimeException | Error cause) {
+      failed(cause);
+    }
+    resume();
+    if (hasParcels()) {
+      worker.mailroom().announce(this);
+    }
   }
 
   Inbox inbox() {
@@ -462,7 +460,8 @@ public final class Connection implements Parcel.Source {
     }
   }
 
-  private void execute(Runnable task) {
+  /// Any thread may call it.
+  void execute(Runnable task) {
     try {
       channel.eventLoop().execute(task);
     } catch (RejectedExecutionException stopping) {

@@ -72,7 +72,7 @@ final class DynamicDispatcher implements AutoCloseable {
       transaction.reportMemory();
       loan.replies().setMuted(false);
       client.reply.setBuffer(client.connection.outbox());
-      loan.end(done);
+      loan.setDoneBytes(done);
     }
   }
 

@@ -12,7 +12,9 @@ import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.ServerState;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The thread that runs [dynamic][Locking#DYNAMIC] commands, for one client after another. It
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /// Thread-safe.
 final class DynamicLane implements AutoCloseable {
   private static final int WATCH_MILLIS = 10;
+  private static final int MAX_SERVED_KEPT = 24;
 
   private record Visit(Client client, Loan loan) {}
 
@@ -27,6 +30,11 @@ final class DynamicLane implements AutoCloseable {
 
   // Under the lock.
   private final Deque<Visit> line = new ArrayDeque<>();
+
+  /// While others are in line these wait, until the next watch at most, so that their event loops
+  /// are woken once for many. Where the threads share a core, that is much of `lua-32`.
+  private final List<Loan> served = new ArrayList<>();
+
   private @Nullable Thread thread;
   private boolean isIdle;
   private boolean isWatched;
@@ -92,8 +100,9 @@ final class DynamicLane implements AutoCloseable {
       server.network().connections().forEach(Connection::wake);
     }
     while (server.scriptWatch().busy() != null && !line.isEmpty()) {
-      line.remove().loan.end(0);
+      served.add(line.remove().loan);
     }
+    giveBackServed();
     isWatched = !closed && !(isIdle && line.isEmpty());
     if (isWatched) {
       watchSoon(timer);
@@ -102,14 +111,20 @@ final class DynamicLane implements AutoCloseable {
 
   private void run() {
     try (var dispatcher = new DynamicDispatcher(server)) {
-      for (Visit visit = next(); visit != null; visit = next()) {
+      for (Visit visit = next(null); visit != null; visit = next(visit)) {
         dispatcher.serve(visit.client, visit.loan);
       }
     }
   }
 
   /// Null once it has been closed.
-  private synchronized @Nullable Visit next() {
+  private synchronized @Nullable Visit next(@Nullable Visit finished) {
+    if (finished != null) {
+      served.add(finished.loan);
+    }
+    if (line.isEmpty() || served.size() >= MAX_SERVED_KEPT) {
+      giveBackServed();
+    }
     try {
       isIdle = true;
       while (line.isEmpty() && !closed) {
@@ -122,8 +137,13 @@ final class DynamicLane implements AutoCloseable {
     }
   }
 
+  private void giveBackServed() {
+    Loan.endAll(served);
+    served.clear();
+  }
+
   private static void turnAway(Visit visit) {
     visit.client.connection.kill();
-    visit.loan.end(0);
+    Loan.endAll(List.of(visit.loan));
   }
 }

@@ -1,5 +1,6 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.memory.Memory;
 import io.santoku.redis.protocol.Request;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class NameIndex<V> {
   private record Slot<V>(String name, long prefix, V value) {}
 
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
   private static final long SPREAD = 0x9E37_79B9_7F4A_7C15L;
 
   private final @Nullable Slot<V>[] slots;
@@ -20,7 +22,7 @@ final class NameIndex<V> {
       String name = named.getKey();
       long prefix = 0;
       for (int i = 0; i < Math.min(name.length(), Long.BYTES); i++) {
-        prefix = prefix << 8 | name.charAt(i);
+        prefix |= (long) name.charAt(i) << (Byte.SIZE * i);
       }
       int index = home(prefix);
       while (slots[index] != null) {
@@ -32,10 +34,7 @@ final class NameIndex<V> {
 
   @Nullable V find(Request request, int argument) {
     int length = request.length(argument);
-    long prefix = 0;
-    for (int i = 0; i < Math.min(length, Long.BYTES); i++) {
-      prefix = prefix << 8 | (request.lowerCaseAt(argument, i) & 0xFF);
-    }
+    long prefix = lowerCase(firstWord(request.address(argument), length));
     for (int index = home(prefix); ; index = (index + 1) & (slots.length - 1)) {
       Slot<V> slot = slots[index];
       if (slot == null) {
@@ -47,6 +46,30 @@ final class NameIndex<V> {
         return slot.value;
       }
     }
+  }
+
+  /// Up to eight bytes, the first lowest, in reads that may overlap but stay inside the name.
+  private static long firstWord(long name, int length) {
+    if (length >= Long.BYTES) {
+      return Memory.getLong(name);
+    } else if (length >= Integer.BYTES) {
+      int rest = length - Integer.BYTES;
+      return Memory.getUnsignedInt(name)
+          | (Memory.getUnsignedInt(name + rest) << (Byte.SIZE * rest));
+    } else if (length >= Short.BYTES) {
+      int rest = length - Short.BYTES;
+      return Memory.getUnsignedShort(name)
+          | ((long) Memory.getUnsignedShort(name + rest) << (Byte.SIZE * rest));
+    }
+    return length == 0 ? 0 : Memory.getByte(name) & 0xFF;
+  }
+
+  /// A sum carries into a byte's top bit if that byte has reached a bound.
+  private static long lowerCase(long word) {
+    long low = word & (0x7F * EACH_BYTE);
+    long fromA = low + (0x80 - 'A') * EACH_BYTE;
+    long pastZ = low + (0x7F - 'Z') * EACH_BYTE;
+    return word | ((fromA & ~pastZ & ~word & (0x80 * EACH_BYTE)) >>> 2);
   }
 
   private int home(long prefix) {

@@ -189,15 +189,15 @@ local api = { globals = globals }
 local keys, arguments = {}, {}
 local clear, setmetatable = debug.getregistry()._PRELOAD["table.clear"](), debug.setmetatable
 
-local function fill(position, key_count, word, ...)
-  if not word then
-    return
-  elseif position <= key_count then
+local function fill(position, key_count, word, following, ...)
+  if position <= key_count then
     keys[position] = word
   else
     arguments[position - key_count] = word
   end
-  return fill(position + 1, key_count, ...)
+  if following then
+    return fill(position + 1, key_count, following, ...)
+  end
 end
 
 function api.run_script(script, ...)
