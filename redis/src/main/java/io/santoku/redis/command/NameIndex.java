@@ -69,7 +69,7 @@ final class NameIndex<V> {
     long low = word & (0x7F * EACH_BYTE);
     long fromA = low + (0x80 - 'A') * EACH_BYTE;
     long pastZ = low + (0x7F - 'Z') * EACH_BYTE;
-    return word | ((fromA & ~pastZ & ~word & (0x80 * EACH_BYTE)) >>> 2);
+    return word | ((fromA & ~pastZ & ~word & (EACH_BYTE << 7)) >>> 2);
   }
 
   private int home(long prefix) {
