@@ -2,21 +2,25 @@ package io.santoku.engine;
 
 import java.util.concurrent.ThreadLocalRandom;
 
-/// The meaning, at one moment and under one policy, of the 16 bits in which a record notes its use.
+/// The meaning, at one moment and under one policy, of the 15 bits in which a record notes its use.
 ///
-///     recency, fine:    | 0 | seconds: u15 |            spans 9 hours
-///     recency, coarse:  | 1 | seconds / 512: u15 |      spans 194 days
-///     frequency:        | decayPeriod: u8 | logarithmicCount: u8 |
+///     recency, fine:    | 0 | seconds: u14 |            spans 4.5 hours
+///     recency, coarse:  | 1 | seconds / 1024: u14 |     spans 194 days
+///     frequency:        | decayPeriod: u7 | logarithmicCount: u8 |
 ///
 /// A use writes a fine stamp. Before its clock can wrap, a pass in the background rewrites every
 /// stamp through [#aged], which turns the older ones coarse. Immutable: the store replaces its
 /// instance each second, which spares commands from reading the clock.
 final class AccessStamps {
-  static final long AGEING_INTERVAL_SECONDS = 2 * 60 * 60;
+  static final long AGEING_INTERVAL_SECONDS = 60 * 60;
 
-  private static final int COARSE = 1 << 15;
+  /// An interval more must still be within the fine clock's span.
+  private static final long MAX_FINE_SECONDS = 3 * 60 * 60;
+
+  private static final int COARSE = 1 << 14;
   private static final int TIME_MASK = COARSE - 1;
-  private static final int COARSE_SHIFT = 9;
+  private static final int COARSE_SHIFT = 10;
+  private static final int PERIOD_MASK = 127;
   private static final int MAX_COUNT = 255;
 
   /// Lets a new key outlive those that have gone cold.
@@ -32,7 +36,7 @@ final class AccessStamps {
     this.seconds = seconds;
     this.tracksFrequency = policy.eviction().tracksFrequency();
     this.logFactor = policy.frequencyLogFactor();
-    this.decayPeriod = decayMinutes == 0 ? 0 : (int) (seconds / 60 / decayMinutes) & 0xFF;
+    this.decayPeriod = decayMinutes == 0 ? 0 : (int) (seconds / 60 / decayMinutes) & PERIOD_MASK;
   }
 
   long seconds() {
@@ -79,13 +83,13 @@ final class AccessStamps {
   }
 
   int frequency(int stamp) {
-    int unusedPeriods = (decayPeriod - (stamp >>> 8)) & 0xFF;
+    int unusedPeriods = (decayPeriod - (stamp >>> 8)) & PERIOD_MASK;
     return Math.max((stamp & MAX_COUNT) - unusedPeriods, 0);
   }
 
   private int lastUsed(long idleSeconds) {
     long usedAt = seconds - idleSeconds;
-    return idleSeconds < AGEING_INTERVAL_SECONDS
+    return idleSeconds < MAX_FINE_SECONDS
         ? (int) usedAt & TIME_MASK
         : COARSE | ((int) (usedAt >> COARSE_SHIFT) & TIME_MASK);
   }

@@ -71,6 +71,7 @@ public final class BulkLoader implements AutoCloseable {
             key,
             keyLength,
             ValueType.STRING,
+            put.flags(),
             valueLength,
             put.number());
     Memory.copy(put.bytes().address(), Records.value(record), valueLength);

@@ -300,7 +300,8 @@ public final class Capture implements AutoCloseable {
     int length = Records.valueLength(record);
     boolean isLarge = Allocator.canPin(length);
     Slice value = holder.captureScratch.value.wrap(Records.value(record), isLarge ? 0 : length);
-    effects.putString(Cause.NONE, number, key, value, Records.deadline(record));
+    effects.putString(
+        Cause.NONE, number, key, value, Records.flags(record), Records.deadline(record));
     if (isLarge) {
       var keyCopy = new GrowableBuffer(store.allocator);
       keyCopy.append(key.address(), key.length());

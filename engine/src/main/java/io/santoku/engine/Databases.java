@@ -68,6 +68,7 @@ public final class Databases {
     Effects effects = prepareChange(second);
     transaction.counters.increment(StoreCounter.CHANGES);
     exchange(first, second);
+    store.versions.retireAll();
     made(() -> {}, () -> exchange(first, second));
     if (effects != null) {
       effects.swap(first, second);

@@ -109,8 +109,9 @@ public final class EffectApplier implements AutoCloseable {
 
   private final class Changes implements Effects {
     @Override
-    public void putString(Cause cause, int database, Slice key, Slice value, long deadline) {
-      find(database, key).setString(value, deadline, cause);
+    public void putString(
+        Cause cause, int database, Slice key, Slice value, long flags, long deadline) {
+      find(database, key).setString(value, flags, deadline, cause);
     }
 
     @Override

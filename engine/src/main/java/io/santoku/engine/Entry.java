@@ -156,22 +156,33 @@ public final class Entry {
 
   /// Makes the key a string with these bytes, which must not be its own, and this deadline.
   public void setString(Slice bytes, long deadline, Cause cause) {
+    setString(bytes, 0, deadline, cause);
+  }
+
+  /// As [#setString], for a value that follows from the old one, whose flags it keeps.
+  public void updateString(Slice bytes, long deadline, Cause cause) {
+    setString(bytes, flags(), deadline, cause);
+  }
+
+  void setString(Slice bytes, long flags, long deadline, Cause cause) {
     Effects effects = prepareChange(bytes.length());
     if (holds(ValueType.STRING)
         && mayChangeInPlace()
+        && Records.flags(record) == flags
         && Records.fitsDeadline(record, deadline)
         && Records.tryResizeValue(record, bytes.length())) {
+      Records.forgetReaders(record);
       Memory.copy(bytes.address(), Records.value(record), bytes.length());
       if (deadline != NO_DEADLINE) {
         table().setDeadline(hash, record, deadline);
       }
     } else {
-      long created = create(ValueType.STRING, bytes.length(), deadline);
+      long created = create(ValueType.STRING, flags, bytes.length(), deadline);
       Memory.copy(bytes.address(), Records.value(created), bytes.length());
       install(created, false, false);
     }
     if (effects != null) {
-      effects.putString(cause, databaseNumber, key, bytes, deadline);
+      effects.putString(cause, databaseNumber, key, bytes, flags, deadline);
     }
   }
 
@@ -181,10 +192,11 @@ public final class Entry {
     Effects effects = prepareChange(bytes.length());
     int newLength = Math.max(oldLength, Math.addExact(offset, bytes.length()));
     if (!mayChangeInPlace() || !Records.tryResizeValue(record, newLength)) {
-      long created = create(ValueType.STRING, newLength, deadline());
+      long created = create(ValueType.STRING, flags(), newLength, deadline());
       Memory.copy(value().address(), Records.value(created), oldLength);
       install(created, false, false);
     }
+    Records.forgetReaders(record);
     long start = Records.value(record);
     if (offset > oldLength) {
       Memory.zero(start + oldLength, offset - oldLength);
@@ -201,7 +213,7 @@ public final class Entry {
     if (mayChangeInPlace() && Records.fitsDeadline(record, deadline)) {
       table().setDeadline(hash, record, deadline);
     } else {
-      install(createSharingValue(existingRecord(), deadline), true, true);
+      install(createSharingValue(record, deadline, Records.version(existingRecord())), true, true);
     }
     if (effects != null) {
       effects.setDeadline(cause, databaseNumber, key, deadline);
@@ -231,7 +243,7 @@ public final class Entry {
     }
     long spare = takeSpare();
     try {
-      target.install(target.createSharingValue(existingRecord(), deadline()), false, true);
+      target.install(target.createSharingValue(existingRecord(), deadline(), 0), false, true);
     } catch (MemoryExhaustedException full) {
       if (spare != 0) {
         transaction.workspace.useSpare(spare);
@@ -255,7 +267,7 @@ public final class Entry {
       target.installPaged(type(), transaction.pagedValues.copyOf(root()), deadline());
     } else {
       int length = Records.valueLength(record);
-      long created = target.create(type(), length, deadline());
+      long created = target.create(type(), flags(), length, deadline());
       Memory.copy(Records.value(record), Records.value(created), length);
       target.install(created, false, false);
     }
@@ -293,6 +305,19 @@ public final class Entry {
   /// Zero while the key does not exist.
   long record() {
     return record;
+  }
+
+  long flags() {
+    return exists() ? Records.flags(record) : 0;
+  }
+
+  /// It is no change of the data, so it has no effect, and it may outlast an undo.
+  void setVersion(long version) {
+    if (!Records.trySetVersion(existingRecord(), version)) {
+      transaction.prepareUnrecordedChange();
+      preserve();
+      install(createSharingValue(record, deadline(), version), true, true);
+    }
   }
 
   /// Zero unless the key holds a paged collection.
@@ -336,14 +361,20 @@ public final class Entry {
       hiddenRecord = 0;
       expire();
     }
-    Capture capture = store.capture;
     if (record == 0) {
       note(Cause.NEW);
-    } else if (capture != null) {
-      capture.preserve(store.database(databaseNumber), record, transaction);
+    } else {
+      preserve();
     }
     return transaction.prepareChange(
         databaseNumber, partition(), (long) key.length() + payloadBytes);
+  }
+
+  private void preserve() {
+    Capture capture = store.capture;
+    if (capture != null) {
+      capture.preserve(store.database(databaseNumber), record, transaction);
+    }
   }
 
   private @Nullable Effects prepareTransfer(Entry target) {
@@ -361,12 +392,12 @@ public final class Entry {
   }
 
   /// A record for this key, whose value the caller is to fill in.
-  long create(ValueType type, int valueLength, long deadline) {
+  long create(ValueType type, long flags, int valueLength, long deadline) {
     if (valueLength > MAX_STRING_BYTES) {
       throw new IllegalArgumentException("string of " + valueLength + " bytes");
     }
     return stamped(
-        Records.create(blocks, key.address(), key.length(), type, valueLength, deadline));
+        Records.create(blocks, key.address(), key.length(), type, flags, valueLength, deadline));
   }
 
   private long stamped(long created) {
@@ -374,8 +405,9 @@ public final class Entry {
     return created;
   }
 
-  private long createSharingValue(long source, long deadline) {
-    return Records.createSharingValue(blocks, key.address(), key.length(), source, deadline);
+  private long createSharingValue(long source, long deadline, long version) {
+    return Records.createSharingValue(
+        blocks, key.address(), key.length(), source, deadline, version);
   }
 
   /// Makes `created` the key's record. If that fails, `created` is freed.

@@ -37,7 +37,7 @@ final class RecordHome implements PackedItems.Home {
     if (entry.mayChangeInPlace() && Records.tryResizeValue(entry.record(), length)) {
       Memory.move(old + offset + removedBytes, old + offset + addedBytes, after);
     } else {
-      long created = entry.create(type, length, entry.deadline());
+      long created = entry.create(type, 0, length, entry.deadline());
       long value = Records.value(created);
       if (entry.exists()) {
         Memory.copy(old, value, offset);

@@ -31,6 +31,7 @@ public final class Store {
   final KeyListeners listeners = new KeyListeners();
   final Watches watches = new Watches(listeners);
   final Garbage garbage = new Garbage();
+  final Versions versions = new Versions();
 
   /// See [Transaction#disown].
   volatile @Nullable String spoiledBy;

@@ -308,6 +308,12 @@ public final class Transaction implements AutoCloseable {
     return recorder.writing(database, partition, payloadBytes);
   }
 
+  void prepareUnrecordedChange() {
+    if (undoLog != null) {
+      undoLog.checkRoom();
+    }
+  }
+
   @Nullable Object author() {
     return author;
   }

@@ -34,7 +34,7 @@ final class WholeCollections {
     if (header == 0) {
       target.installPaged(type, transaction.pagedValues.copyOf(items, type), deadline);
     } else {
-      long created = target.create(type, PackedItems.HEADER_BYTES + items.length(), deadline);
+      long created = target.create(type, 0, PackedItems.HEADER_BYTES + items.length(), deadline);
       Memory.putShort(Records.value(created), header);
       Memory.copy(
           items.address(), Records.value(created) + PackedItems.HEADER_BYTES, items.length());

@@ -16,7 +16,7 @@ class AccessStampsTest extends StoreFixture {
     withKey(key -> assertThat(key.idleSeconds()).isEqualTo(3600));
 
     passHours(71);
-    withKey(key -> assertThat(key.idleSeconds()).isCloseTo(72 * 3600L, within(512L)));
+    withKey(key -> assertThat(key.idleSeconds()).isCloseTo(72 * 3600L, within(1024L)));
 
     withKey(Entry::touch);
     withKey(key -> assertThat(key.idleSeconds()).isZero());

@@ -94,7 +94,7 @@ public final class Client implements AutoCloseable {
           Entry entry = find(database, key);
           data.put(
               new Model.Key(database, key),
-              new Model.Stored(Contents.of(entry, transaction), entry.deadline()));
+              new Model.Stored(Contents.of(entry, transaction), entry.flags(), entry.deadline()));
         }
       }
     });

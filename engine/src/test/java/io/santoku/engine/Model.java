@@ -20,7 +20,11 @@ public final class Model implements Effects {
   public record Key(int database, String name) {}
 
   /// The value is a `String`, a `List` of them, or [Keyed].
-  public record Stored(Object value, long deadline) {
+  public record Stored(Object value, long flags, long deadline) {
+    public Stored(Object value, long deadline) {
+      this(value, 0, deadline);
+    }
+
     Stored copy() {
       return new Stored(
           switch (value) {
@@ -28,6 +32,7 @@ public final class Model implements Effects {
             case Keyed keyed -> new Keyed(keyed.type, new HashMap<>(keyed.items));
             default -> value;
           },
+          flags,
           deadline);
     }
   }
@@ -74,8 +79,9 @@ public final class Model implements Effects {
   }
 
   @Override
-  public void putString(Cause cause, int database, Slice key, Slice value, long deadline) {
-    data.put(key(database, key), new Stored(value.toString(), deadline));
+  public void putString(
+      Cause cause, int database, Slice key, Slice value, long flags, long deadline) {
+    data.put(key(database, key), new Stored(value.toString(), flags, deadline));
   }
 
   @Override
@@ -84,7 +90,7 @@ public final class Model implements Effects {
     var value = new StringBuilder((String) old.value);
     value.setLength(Math.max(value.length(), offset + bytes.length()));
     value.replace(offset, offset + bytes.length(), bytes.toString());
-    data.put(key(database, key), new Stored(value.toString(), old.deadline));
+    data.put(key(database, key), new Stored(value.toString(), old.flags, old.deadline));
   }
 
   @Override
@@ -138,7 +144,7 @@ public final class Model implements Effects {
 
   @Override
   public void setDeadline(Cause cause, int database, Slice key, long deadline) {
-    data.compute(key(database, key), (_, old) -> new Stored(old.value, deadline));
+    data.compute(key(database, key), (_, old) -> new Stored(old.value, old.flags, deadline));
   }
 
   @Override

@@ -86,8 +86,12 @@ public final class RandomChanges {
       model.writeRange(Cause.SETRANGE, database, key, offset, value);
     } else {
       long deadline = randomDeadline();
-      entry.setString(value, deadline, Cause.SET);
-      model.putString(Cause.SET, database, key, value, deadline);
+      long flags = random.nextInt(3) == 0 ? random.nextLong(4) << 31 : 0;
+      entry.setString(value, flags, deadline, Cause.SET);
+      model.putString(Cause.SET, database, key, value, flags, deadline);
+    }
+    if (random.nextInt(4) == 0) {
+      new CacheItem(client.transaction, entry).claim();
     }
   }
 

@@ -12,10 +12,11 @@ import io.santoku.engine.memory.Slice;
 ///
 ///     | kind | cause | database | number | keyLength | bytesLength | key | bytes |
 ///
-/// The kind gives `number` and `bytes` their meaning. Like changes to one collection run together
+/// The kind gives `number` and `bytes` their meaning, and a string with flags has those as a seventh
+/// varint. Like changes to one collection run together
 /// into one effect, so that a command with many items does not repeat its key for each.
 public final class EffectBuffer implements Effects, AutoCloseable {
-  private static final int MAX_HEADER_BYTES = 32;
+  private static final int MAX_HEADER_BYTES = 40;
   private static final int KEPT_BYTES = 256 << 10;
 
   private static final int MAX_EXTENDED_BYTES = 64 << 10;
@@ -72,8 +73,12 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   }
 
   @Override
-  public void putString(Cause cause, int database, Slice key, Slice value, long deadline) {
-    add(EffectKind.PUT_STRING, cause, database, deadline, key, value);
+  public void putString(
+      Cause cause, int database, Slice key, Slice value, long flags, long deadline) {
+    reserve((long) key.length() + value.length());
+    int kind = flags == 0 ? EffectKind.PUT_STRING.code : EffectKind.FLAGGED_STRING_CODE;
+    long at = Varints.put(begin(kind, cause, database, deadline, key), value.length());
+    finish(flags == 0 ? at : Varints.put(at, flags), key, value);
   }
 
   @Override
@@ -85,7 +90,7 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   public void putCollection(
       Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
     reserve((long) key.length() + items.length());
-    long at = begin(EffectKind.PUT_COLLECTION, cause, database, deadline, key);
+    long at = begin(EffectKind.PUT_COLLECTION.code, cause, database, deadline, key);
     at = Varints.put(at, items.length() + 1L);
     Memory.copy(key.address(), at, key.length());
     Memory.putByte(at + key.length(), type.code());
@@ -98,7 +103,8 @@ public final class EffectBuffer implements Effects, AutoCloseable {
     long number = change.numberWith(type);
     reserve((long) key.length() + bytes.length());
     if (cause != Cause.NONE || !isOpenFor(database, key, number)) {
-      long at = begin(EffectKind.CHANGE_ITEMS, cause, database, number, key) + Varints.PADDED_BYTES;
+      long at =
+          begin(EffectKind.CHANGE_ITEMS.code, cause, database, number, key) + Varints.PADDED_BYTES;
       openKey = (int) (at - buffer.address());
       openKeyLength = key.length();
       openDatabase = database;
@@ -154,15 +160,18 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   private void add(
       EffectKind kind, Cause cause, int database, long number, Slice key, Slice bytes) {
     reserve((long) key.length() + bytes.length());
-    long at = Varints.put(begin(kind, cause, database, number, key), bytes.length());
+    finish(Varints.put(begin(kind.code, cause, database, number, key), bytes.length()), key, bytes);
+  }
+
+  private void finish(long at, Slice key, Slice bytes) {
     Memory.copy(key.address(), at, key.length());
     end(at + key.length(), bytes);
   }
 
   /// Writes into reserved room, and returns where the length of the bytes goes.
-  private long begin(EffectKind kind, Cause cause, int database, long number, Slice key) {
+  private long begin(int kind, Cause cause, int database, long number, Slice key) {
     seal();
-    long at = Varints.put(buffer.address() + buffer.length(), kind.code);
+    long at = Varints.put(buffer.address() + buffer.length(), kind);
     at = Varints.put(at, cause.code);
     at = Varints.put(at, toUnsignedLong(database));
     at = Varints.put(at, number);

@@ -14,6 +14,9 @@ public enum EffectKind {
   CHANGE_ITEMS(9),
   NOTE(10);
 
+  /// The code of a [#PUT_STRING] that has flags.
+  static final int FLAGGED_STRING_CODE = 11;
+
   private static final EffectKind[] BY_CODE = new EffectKind[values().length];
 
   static {
@@ -29,6 +32,9 @@ public enum EffectKind {
   }
 
   static EffectKind of(int code) {
+    if (code == FLAGGED_STRING_CODE) {
+      return PUT_STRING;
+    }
     if (code >= BY_CODE.length) {
       throw new MalformedDataException("an effect has the unknown kind " + code);
     }

@@ -13,6 +13,7 @@ public final class EffectReader {
   private Cause cause = Cause.NONE;
   private int database;
   private long number;
+  private long flags;
 
   public void wrap(long effects, int length) {
     input.wrap(effects, length);
@@ -24,7 +25,8 @@ public final class EffectReader {
       return false;
     }
     address = input.skip(0);
-    kind = EffectKind.of(input.nextInt());
+    int code = input.nextInt();
+    kind = EffectKind.of(code);
     cause = Cause.of(input.nextInt());
     database = nextDatabase();
     if (kind.hasSecondDatabase()) {
@@ -34,6 +36,7 @@ public final class EffectReader {
     }
     int keyLength = input.nextInt();
     int bytesLength = input.nextInt();
+    flags = code == EffectKind.FLAGGED_STRING_CODE ? input.next() : 0;
     key.wrap(input.skip(keyLength), keyLength);
     bytes.wrap(input.skip(bytesLength), bytesLength);
     return true;
@@ -80,6 +83,11 @@ public final class EffectReader {
     return number;
   }
 
+  /// Of a string that is put.
+  public long flags() {
+    return flags;
+  }
+
   /// A value or a second key, as the kind has it.
   public Slice bytes() {
     return bytes;
@@ -91,7 +99,7 @@ public final class EffectReader {
 
   public void sendTo(Effects target) {
     switch (kind) {
-      case PUT_STRING -> target.putString(cause, database, key, bytes, number);
+      case PUT_STRING -> target.putString(cause, database, key, bytes, flags, number);
       case WRITE_RANGE -> target.writeRange(cause, database, key, (int) number, bytes);
       case PUT_COLLECTION -> sendCollectionTo(target);
       case CHANGE_ITEMS ->

@@ -10,8 +10,8 @@ public interface Effects {
   /// Databases below zero are the server's own.
   int LOWEST_DATABASE = -1;
 
-  /// Makes the key a string, whatever it was.
-  void putString(Cause cause, int database, Slice key, Slice value, long deadline);
+  /// Makes the key a string, whatever it was. It has flags only if a Memcached client gave it some.
+  void putString(Cause cause, int database, Slice key, Slice value, long flags, long deadline);
 
   /// Overwrites part of a string, which is first created or padded with zeros as needed.
   void writeRange(Cause cause, int database, Slice key, int offset, Slice bytes);

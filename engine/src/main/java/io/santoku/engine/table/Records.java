@@ -10,32 +10,42 @@ import io.santoku.engine.memory.SizeClasses;
 
 /// The layout of a record: one block that holds a key and, unless it is large, its value.
 ///
-///     compact: | stamp: u16 | mark: u1 | hasDeadline: u1 | keyLength: u6 | valueLength: u8 |
-///              | deadline: u48, if flagged | key | value |
+///     compact: | stamp: u15 | wasFetched: u1 | mark: u1 | hasDeadline: u1 | keyLength: u6 |
+///              | valueLength: u8 | deadline: u48, if any | key | value |
 ///
-///     general: | stamp: u16 | mark: u1 | hasDeadline: u1 | all ones: u6 |
-///              | isExternal: u1 | isPaged: u1 | unused: u3 | type: u3 |
+///     general: | stamp: u15 | wasFetched: u1 | mark: u1 | hasDeadline: u1 | all ones: u6 |
+///              | isExternal: u1 | isPaged: u1 | hasFlags: u1 | hasVersion: u1 | isStale: u1 | type: u3 |
 ///              | keyLength: i32 | valueLength: i32 |
-///              | deadline: i64, if flagged | key | value, or its address: i64 |
+///              | deadline: i64, if any | flags: u32, if any | version: i64, if any |
+///              | key | value, or its address: i64 |
 ///
 /// The compact form is what the `memory` benchmark measures: 4 bytes a key, and 6 for a deadline.
 /// A value over [#MAX_INLINE_VALUE_BYTES] has a block of its own, so that changing the key or the
 /// deadline does not copy it. The stamp records use, for eviction, and the mark whether a
 /// snapshot has saved the record.
 ///
-/// A collection has the general form. Its value is [PackedItems], or the root of [PagedItems].
+/// A collection has the general form. Its value is [PackedItems], or the root of [PagedItems]. So
+/// has a string with flags or a version, which only Memcached's clients ask for.
 public final class Records {
   /// The deadline of a key that does not expire. Real deadlines are Unix milliseconds, above zero.
   public static final long NO_DEADLINE = 0;
 
   public static final int MAX_INLINE_VALUE_BYTES = 4096;
 
+  /// Above a client's 32 flags: the value is known to be out of date.
+  public static final long STALE_FLAG = 1L << 32;
+
+  private static final int STAMP = (1 << 15) - 1;
+  private static final int FETCHED = 1 << 15;
   private static final int MARK = 1 << 16;
   private static final int HAS_DEADLINE = 1 << 17;
   private static final int GENERAL = 63 << 18;
   private static final int EXTERNAL = 1 << 24;
 
   private static final int PAGED = 1 << 25;
+  private static final int HAS_FLAGS = 1 << 26;
+  private static final int HAS_VERSION = 1 << 27;
+  private static final int STALE = 1 << 28;
   private static final int TYPE_SHIFT = 29;
 
   /// The bits that say what kind of collection a general record holds.
@@ -58,14 +68,20 @@ public final class Records {
   /// Makes a record whose value the caller is to fill in: a string, or else a packed collection. If
   /// it fails, nothing is allocated.
   public static long create(
-      BlockCache blocks, long key, int keyLength, ValueType type, int valueLength, long deadline) {
+      BlockCache blocks,
+      long key,
+      int keyLength,
+      ValueType type,
+      long flags,
+      int valueLength,
+      long deadline) {
     int form = type.code() << TYPE_SHIFT;
     if (valueLength <= MAX_INLINE_VALUE_BYTES) {
-      return allocate(blocks, key, keyLength, form, valueLength, deadline);
+      return allocate(blocks, key, keyLength, form, flags, valueLength, deadline);
     }
     long value = blocks.allocate(valueLength);
     try {
-      long record = allocate(blocks, key, keyLength, form, valueLength, deadline);
+      long record = allocate(blocks, key, keyLength, form, flags, valueLength, deadline);
       setExternalValue(record, value);
       return record;
     } catch (RuntimeException failure) {
@@ -76,23 +92,26 @@ public final class Records {
 
   public static long createPaged(
       BlockCache blocks, long key, int keyLength, ValueType type, long root, long deadline) {
-    long record = allocate(blocks, key, keyLength, type.code() << TYPE_SHIFT | PAGED, 0, deadline);
+    long record =
+        allocate(blocks, key, keyLength, type.code() << TYPE_SHIFT | PAGED, 0, 0, deadline);
     setExternalValue(record, root);
     return record;
   }
 
-  /// Makes a record with the stamp and value of `source`. An external value is shared, not copied,
-  /// so one of the two records must later be freed with [#freeWithoutValue].
+  /// Makes a record with the use, flags and value of `source`. An external value is shared, not
+  /// copied, so one of the two records must later be freed with [#freeWithoutValue].
   public static long createSharingValue(
-      BlockCache blocks, long key, int keyLength, long source, long deadline) {
+      BlockCache blocks, long key, int keyLength, long source, long deadline, long version) {
     int valueLength = valueLength(source);
-    long record = allocate(blocks, key, keyLength, form(source), valueLength, deadline);
+    int form = form(source) | (version == 0 ? 0 : HAS_VERSION);
+    long record = allocate(blocks, key, keyLength, form, flags(source), valueLength, deadline);
+    trySetVersion(record, version);
     if (hasExternalValue(source)) {
       setExternalValue(record, value(source));
     } else {
       Memory.copy(value(source), value(record), valueLength);
     }
-    setStamp(record, stamp(source));
+    Memory.putShort(record, Memory.getUnsignedShort(source));
     return record;
   }
 
@@ -109,11 +128,53 @@ public final class Records {
   }
 
   public static int stamp(long record) {
-    return Memory.getUnsignedShort(record);
+    return Memory.getInt(record) & STAMP;
   }
 
   public static void setStamp(long record, int stamp) {
-    Memory.putShort(record, stamp);
+    Memory.putInt(record, (Memory.getInt(record) & ~STAMP) | stamp);
+  }
+
+  public static boolean wasFetched(long record) {
+    return (Memory.getInt(record) & FETCHED) != 0;
+  }
+
+  public static void markFetched(long record) {
+    int header = Memory.getInt(record);
+    if ((header & FETCHED) == 0) {
+      Memory.putInt(record, header | FETCHED);
+    }
+  }
+
+  /// For a value that has changed in place: nobody has fetched it, and it has no version.
+  public static void forgetReaders(long record) {
+    int header = Memory.getInt(record);
+    Memory.putInt(record, header & ~FETCHED);
+    if (has(header, HAS_VERSION)) {
+      Memory.putLong(record + keyOffset(header) - Long.BYTES, 0);
+    }
+  }
+
+  /// A client's 32 flags, and [#STALE_FLAG].
+  public static long flags(long record) {
+    int header = Memory.getInt(record);
+    return (has(header, HAS_FLAGS) ? Memory.getUnsignedInt(record + flagsOffset(header)) : 0)
+        | (has(header, STALE) ? STALE_FLAG : 0);
+  }
+
+  /// Zero for none.
+  public static long version(long record) {
+    int header = Memory.getInt(record);
+    return has(header, HAS_VERSION) ? Memory.getLong(record + keyOffset(header) - Long.BYTES) : 0;
+  }
+
+  /// Returns whether the record has room for one.
+  public static boolean trySetVersion(long record, long version) {
+    int header = Memory.getInt(record);
+    if (has(header, HAS_VERSION)) {
+      Memory.putLong(record + keyOffset(header) - Long.BYTES, version);
+    }
+    return has(header, HAS_VERSION);
   }
 
   public static boolean mark(long record) {
@@ -270,9 +331,16 @@ public final class Records {
   }
 
   private static long allocate(
-      BlockCache blocks, long key, int keyLength, int form, int valueLength, long deadline) {
+      BlockCache blocks,
+      long key,
+      int keyLength,
+      int form,
+      long flags,
+      int valueLength,
+      long deadline) {
     int header = deadline == NO_DEADLINE ? 0 : HAS_DEADLINE;
     if (form == 0
+        && flags == 0
         && keyLength <= MAX_COMPACT_KEY_BYTES
         && valueLength <= MAX_COMPACT_VALUE_BYTES
         && deadline <= MAX_COMPACT_DEADLINE) {
@@ -280,12 +348,16 @@ public final class Records {
     } else {
       boolean isExternal = valueLength > MAX_INLINE_VALUE_BYTES || (form & PAGED) != 0;
       header |= GENERAL | form | (isExternal ? EXTERNAL : 0);
+      header |= ((int) flags == 0 ? 0 : HAS_FLAGS) | ((flags & STALE_FLAG) == 0 ? 0 : STALE);
     }
     long record = blocks.allocate(size(header, keyLength, valueLength));
     Memory.putInt(record, header);
     if (isGeneral(header)) {
       Memory.putInt(record + KEY_LENGTH_OFFSET, keyLength);
       Memory.putInt(record + VALUE_LENGTH_OFFSET, valueLength);
+      if ((int) flags != 0) {
+        Memory.putInt(record + flagsOffset(header), (int) flags);
+      }
     }
     if (deadline != NO_DEADLINE) {
       setDeadline(record, deadline);
@@ -304,10 +376,16 @@ public final class Records {
   }
 
   private static int keyOffset(int header) {
-    boolean hasDeadline = (header & HAS_DEADLINE) != 0;
-    return isGeneral(header)
-        ? GENERAL_HEADER_BYTES + (hasDeadline ? Long.BYTES : 0)
-        : COMPACT_HEADER_BYTES + (hasDeadline ? COMPACT_DEADLINE_BYTES : 0);
+    if (!isGeneral(header)) {
+      return COMPACT_HEADER_BYTES + ((header & HAS_DEADLINE) == 0 ? 0 : COMPACT_DEADLINE_BYTES);
+    }
+    return flagsOffset(header)
+        + ((header & HAS_FLAGS) == 0 ? 0 : Integer.BYTES)
+        + ((header & HAS_VERSION) == 0 ? 0 : Long.BYTES);
+  }
+
+  private static int flagsOffset(int header) {
+    return GENERAL_HEADER_BYTES + ((header & HAS_DEADLINE) == 0 ? 0 : Long.BYTES);
   }
 
   private static int keyLength(long record, int header) {
@@ -335,6 +413,11 @@ public final class Records {
   }
 
   private static boolean isExternal(int header) {
-    return (header & (GENERAL | EXTERNAL)) == (GENERAL | EXTERNAL);
+    return has(header, EXTERNAL);
+  }
+
+  /// Whether a header has the general form, and one of that form's bits.
+  private static boolean has(int header, int bit) {
+    return (header & (GENERAL | bit)) == (GENERAL | bit);
   }
 }

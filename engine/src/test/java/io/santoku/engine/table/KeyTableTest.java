@@ -217,6 +217,7 @@ class KeyTableTest {
             texts.of(key).address(),
             key.length(),
             ValueType.STRING,
+            0,
             value.length(),
             deadline);
     Memory.copy(texts.of(value).address(), Records.value(record), value.length());

@@ -180,7 +180,7 @@ final class BoundedIncrement implements AutoCloseable {
   private void store(Call call, Entry counter, Slice text, long deadline, Cause cause) {
     boolean hasDeadline = counter.deadline() != NO_DEADLINE;
     if (deadline == NO_DEADLINE || (onlyFirstDeadline && hasDeadline)) {
-      counter.setString(text, persists ? NO_DEADLINE : counter.deadline(), cause);
+      counter.updateString(text, persists ? NO_DEADLINE : counter.deadline(), cause);
       if (persists && hasDeadline) {
         counter.note(Cause.PERSIST);
       }

@@ -76,7 +76,7 @@ public final class CounterCommands {
     if (sumOverflows(current, increment)) {
       throw new ErrorReply("ERR increment or decrement would overflow");
     }
-    counter.setString(call.offHeap(updated), counter.deadline(), Cause.INCRBY);
+    counter.updateString(call.offHeap(updated), counter.deadline(), Cause.INCRBY);
     reply.integer(updated);
   }
 
@@ -88,7 +88,7 @@ public final class CounterCommands {
       throw new ErrorReply("ERR increment would produce NaN or Infinity");
     }
     Slice text = call.offHeap(updated.format());
-    counter.setString(text, counter.deadline(), Cause.INCRBYFLOAT);
+    counter.updateString(text, counter.deadline(), Cause.INCRBYFLOAT);
     reply.bulk(text);
   }
 }

@@ -1,0 +1,33 @@
+package io.santoku.engine;
+
+import io.santoku.engine.lock.PartitionLocks;
+
+/// Issues the versions of a store's strings, which Memcached calls CAS tokens. None is issued twice,
+/// and those of one key only ever rise.
+///
+///     | zero: u2 | count: u54 | partition: u8 |
+///
+/// Each partition counts for itself, under its lock. The counts start from the real time and run
+/// slower than it, so a later process cannot meet an earlier one's, even if neither kept any file.
+final class Versions {
+  private static final int COUNTS_PER_MILLISECOND_SHIFT = 12;
+
+  private final long[] counts = new long[PartitionLocks.PARTITIONS];
+  private long retiredCount = System.currentTimeMillis() << COUNTS_PER_MILLISECOND_SHIFT;
+
+  long next(int partition) {
+    counts[partition] = Math.max(counts[partition], retiredCount) + 1;
+    return counts[partition] << PartitionLocks.PARTITION_BITS | partition;
+  }
+
+  boolean isCurrent(long version) {
+    return version >>> PartitionLocks.PARTITION_BITS > retiredCount;
+  }
+
+  /// For when keys change their values without being written to. Under every lock.
+  void retireAll() {
+    for (long count : counts) {
+      retiredCount = Math.max(retiredCount, count);
+    }
+  }
+}
