@@ -6,24 +6,30 @@ import io.santoku.engine.effect.MalformedDataException;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.engine.table.Records;
 
-/// Adds a snapshot's keys to a store that is loading, on one thread.
+/// Adds a snapshot's keys to a store that is loading, for one thread at a time.
 ///
 /// The keys are known to be new, and nobody is told of them, so a string goes straight to the
-/// tables. A restart is mostly spent waiting for the JIT, and this is a third of the code that an
-/// [EffectApplier] would run; `bench/durability restart` shows the difference.
+/// tables. A restart is much spent waiting for the JIT, and this is a third of the code that an
+/// [EffectApplier] would run. Records gather by partition and are inserted many to a lock, or the
+/// threads would pass each table's cache lines back and forth. See `bench/durability restart`.
 public final class BulkLoader implements AutoCloseable {
+  private static final int GATHERED = Prefetcher.CAPACITY;
+
   private final Store store;
   private final EffectApplier applier;
   private final Transaction transaction;
   private final EffectReader put = new EffectReader();
-  private final long[] records = new long[Prefetcher.CAPACITY];
-  private final long[] hashes = new long[Prefetcher.CAPACITY];
-  private final int[] databases = new int[Prefetcher.CAPACITY];
-  private int pending;
+  private final long[] records = new long[PartitionLocks.PARTITIONS * GATHERED];
+  private final long[] hashes = new long[records.length];
+  private final int[] counts = new int[PartitionLocks.PARTITIONS];
+
+  /// Of all the gathered records.
+  private int database;
 
   /// `applier` takes whatever is not a string.
   public BulkLoader(Store store, EffectApplier applier) {
@@ -32,75 +38,96 @@ public final class BulkLoader implements AutoCloseable {
     this.transaction = store.newTransaction();
   }
 
-  /// A string that is put must not be in the store.
+  /// A string that is put must not be in the store, and may not be until [#finish].
   public void addAll(long effects, int length) {
     put.wrap(effects, length);
-    try {
-      while (put.next()) {
-        if (put.highestDatabase() >= store.databaseCount() || !put.kind().changesOneKey()) {
-          throw new MalformedDataException("a snapshot holds an effect that it cannot");
-        }
-        if (put.kind() == EffectKind.PUT_STRING) {
-          makeRecord();
-        } else {
-          applier.apply(put, store.hash(put.key().address(), put.key().length()));
-        }
-        if (pending == records.length) {
-          insertPending();
-        }
+    while (put.next()) {
+      if (put.highestDatabase() >= store.databaseCount() || !put.kind().changesOneKey()) {
+        throw new MalformedDataException("a snapshot holds an effect that it cannot");
       }
-    } finally {
-      insertPending();
-      transaction.reportMemory();
-      applier.reportMemory();
+      long hash = store.hash(put.key().address(), put.key().length());
+      if (put.kind() == EffectKind.PUT_STRING) {
+        gather(hash);
+      } else {
+        addOther(hash);
+      }
     }
+  }
+
+  public void finish() {
+    for (int partition = 0; partition < counts.length; partition++) {
+      insertGathered(partition);
+    }
+    transaction.reportMemory();
+    applier.reportMemory();
   }
 
   @Override
   public void close() {
+    for (int partition = 0; partition < counts.length; partition++) {
+      while (counts[partition] > 0) {
+        transaction.workspace.free(records[partition * GATHERED + --counts[partition]]);
+      }
+    }
     transaction.close();
   }
 
-  private void makeRecord() {
-    long key = put.key().address();
-    int keyLength = put.key().length();
-    int valueLength = put.bytes().length();
+  private void addOther(long hash) {
+    if (put.kind() == EffectKind.WRITE_RANGE) {
+      insertGathered(PartitionLocks.partitionOf(hash));
+    }
+    applier.apply(put, hash);
+  }
+
+  private void gather(long hash) {
+    if (put.database() != database) {
+      finish();
+      database = put.database();
+    }
+    int partition = PartitionLocks.partitionOf(hash);
+    if (counts[partition] == GATHERED) {
+      insertGathered(partition);
+    }
+    int index = partition * GATHERED + counts[partition];
+    records[index] = makeRecord();
+    hashes[index] = hash;
+    counts[partition]++;
+  }
+
+  private long makeRecord() {
+    Slice key = put.key();
+    Slice value = put.bytes();
     long record =
         Records.create(
             transaction.workspace.blocks(),
-            key,
-            keyLength,
+            key.address(),
+            key.length(),
             ValueType.STRING,
             put.flags(),
-            valueLength,
+            value.length(),
             put.number());
-    Memory.copy(put.bytes().address(), Records.value(record), valueLength);
+    Memory.copy(value.address(), Records.value(record), value.length());
     Records.setStampAndMark(record, store.stamps().fresh(), store.mark);
-    if (put.number() != Records.NO_DEADLINE && !store.database(put.database()).hasHadDeadlines) {
-      store.database(put.database()).hasHadDeadlines = true;
+    if (put.number() != Records.NO_DEADLINE && !store.database(database).hasHadDeadlines) {
+      store.database(database).hasHadDeadlines = true;
     }
-    records[pending] = record;
-    hashes[pending] = store.hash(key, keyLength);
-    databases[pending] = put.database();
-    transaction.expect(put.database(), hashes[pending++]);
+    return record;
   }
 
-  private void insertPending() {
-    int count = pending;
-    pending = 0;
-    transaction.prefetchBuckets();
-    for (int i = 0; i < count; i++) {
-      insert(databases[i], hashes[i], records[i]);
+  private void insertGathered(int partition) {
+    if (counts[partition] == 0) {
+      return;
     }
-  }
-
-  private void insert(int database, long hash, long record) {
-    int partition = PartitionLocks.partitionOf(hash);
+    int first = partition * GATHERED;
     transaction.beginOn(partition, false);
     try {
       KeyTable table = store.table(database, partition);
       long bytesBefore = table.bytes();
-      table.insert(hash, record, transaction.workspace);
+      transaction.prefetchForInsertion(table, hashes, records, first, counts[partition]);
+      for (; counts[partition] > 0; counts[partition]--) {
+        int last = first + counts[partition] - 1;
+        table.insert(hashes[last], records[last], transaction.workspace);
+      }
       transaction.meter.add(store.database(database), table.bytes() - bytesBefore);
     } finally {
       transaction.commit();

@@ -115,8 +115,8 @@ public final class Transaction implements AutoCloseable {
     itemPrefetcher.run();
   }
 
-  void prefetchBuckets() {
-    prefetcher.runForBuckets();
+  void prefetchForInsertion(KeyTable table, long[] hashes, long[] records, int from, int count) {
+    prefetcher.runForInsertion(table, hashes, records, from, count);
   }
 
   /// Decides whether a transaction that may need memory can run, evicting if the policy allows.

@@ -96,6 +96,7 @@ final class ReplayLane implements AutoCloseable {
       free.acquireUninterruptibly(BATCHES - 1);
       free.release(BATCHES - 1);
       idle = true;
+      attempt(loader::finish);
     }
   }
 
@@ -107,6 +108,16 @@ final class ReplayLane implements AutoCloseable {
     }
   }
 
+  private void attempt(Runnable work) {
+    try {
+      if (failure == null) {
+        work.run();
+      }
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
   private void applyBatches() {
     for (int index = 0; ; index = (index + 1) % BATCHES) {
       submitted.acquireUninterruptibly();
@@ -114,13 +125,7 @@ final class ReplayLane implements AutoCloseable {
       if (batch.length() == 0) {
         return;
       }
-      try {
-        if (failure == null) {
-          apply(batch);
-        }
-      } catch (RuntimeException | Error e) {
-        failure = e;
-      }
+      attempt(() -> apply(batch));
       batch.truncate(0);
       free.release();
     }

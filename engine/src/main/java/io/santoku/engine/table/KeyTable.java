@@ -99,9 +99,11 @@ public final class KeyTable {
     }
   }
 
-  /// Gives an empty table about the buckets for this many keys, so that adding them splits few.
+  /// Gives an empty table the buckets for this many keys and a few more, so that adding them splits
+  /// few.
   public void makeRoomFor(long keys, TableWorkspace workspace) {
-    long segments = heads.count() == 0 ? keys / SPLIT_LOAD / BucketArray.SEGMENT_BUCKETS : 0;
+    long segments =
+        heads.count() == 0 ? (keys + keys / 16) / SPLIT_LOAD / BucketArray.SEGMENT_BUCKETS : 0;
     for (long segment = 0; segment < segments; segment++) {
       heads.addSegment(workspace.blocks);
     }

@@ -51,10 +51,13 @@ public final class Prefetcher {
     touchRecords();
   }
 
-  /// As [#run], for keys that are known to be absent.
-  public void runForBuckets() {
-    touchBuckets();
-    pending = 0;
+  /// Fetches new records and the buckets that they are to go in, of a table that is locked.
+  public void runForInsertion(KeyTable table, long[] hashes, long[] added, int from, int count) {
+    long sum = 0;
+    for (int i = from; i < from + count; i++) {
+      sum += allocator.peekLong(table.peekHead(hashes[i])) + Memory.peekLong(added[i]);
+    }
+    sink += sum;
   }
 
   private void addBucket(long bucket, int tag) {
