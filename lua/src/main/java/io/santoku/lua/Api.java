@@ -80,7 +80,8 @@ final class Api {
     }
   }
 
-  /// A quicker [#call], for a function that cannot allocate, which would call back into Java.
+  /// A quicker [#call], for a function that cannot allocate, which would call back into Java. A
+  /// push can, as it may grow the stack.
   static long look(MemorySegment function, long state, long first, long second) {
     try {
       return (long) LOOKING.invokeExact(function, state, first, second);

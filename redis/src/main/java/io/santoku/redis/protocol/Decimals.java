@@ -56,10 +56,12 @@ public final class Decimals {
     // Negated, because the most negative value has no positive twin.
     long rest = value < 0 ? value : -value;
     long end = at + digitCount(rest);
-    for (long digit = end - 1; digit >= at; digit--) {
-      Memory.putByte(digit, '0' - (int) (rest % 10));
+    // Not a counted loop, which the JIT would set up for far more rounds than there are.
+    long digit = end;
+    do {
+      Memory.putByte(--digit, '0' - (int) (rest % 10));
       rest /= 10;
-    }
+    } while (rest != 0);
     return end;
   }
 

@@ -27,7 +27,10 @@ final class LuaRuntime implements AutoCloseable {
           System.Logger.Level.INFO,
           System.Logger.Level.WARNING);
   private static final int FIRST_KEY = 3;
+
+  /// As many as `run_script` names.
   private static final int MAX_WORDS_ON_STACK = 8;
+
   private static final int MAX_LOG_BYTES = 1024;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final long MIN_COLLECTED_BYTES = 4 << 20;

@@ -189,25 +189,22 @@ local api = { globals = globals }
 local keys, arguments = {}, {}
 local clear, setmetatable = debug.getregistry()._PRELOAD["table.clear"](), debug.setmetatable
 
-local function fill(position, key_count, word, following, ...)
-  if position <= key_count then
-    keys[position] = word
-  else
-    arguments[position - key_count] = word
-  end
-  if following then
-    return fill(position + 1, key_count, following, ...)
-  end
-end
-
-function api.run_script(script, ...)
+function api.run_script(script, key_count, word, w2, w3, w4, w5, w6, w7, w8)
   clear(keys)
   clear(arguments)
   if getmetatable(keys) ~= nil or getmetatable(arguments) ~= nil then
     setmetatable(keys, nil)
     setmetatable(arguments, nil)
   end
-  fill(1, ...)
+  local position = 1
+  while word do
+    if position <= key_count then
+      keys[position] = word
+    else
+      arguments[position - key_count] = word
+    end
+    position, word, w2, w3, w4, w5, w6, w7, w8 = position + 1, w2, w3, w4, w5, w6, w7, w8, nil
+  end
   globals.KEYS, globals.ARGV = keys, arguments
   return script()
 end
