@@ -30,6 +30,10 @@ final class LogWriter {
   private static final System.Logger LOG = System.getLogger(LogWriter.class.getName());
 
   private static final long BACKLOG_BYTES = 16 << 20;
+
+  /// Syncing more at once would hold up the file system's journal, and with it the next write.
+  private static final long SYNC_BYTES = 8 << 20;
+
   private static final long IDLE_NANOS = 100_000_000;
   private static final long SYNC_INTERVAL_NANOS = 1_000_000_000;
 
@@ -176,7 +180,7 @@ final class LogWriter {
       write();
       if (mode.get() == SyncMode.ALWAYS) {
         sync();
-      } else if (syncWanted > synced) {
+      } else if (isSyncWanted()) {
         LockSupport.unpark(syncer);
       }
       LockSupport.parkNanos(this, IDLE_NANOS);
@@ -191,13 +195,17 @@ final class LogWriter {
       if (isDue) {
         dueNanos = System.nanoTime() + SYNC_INTERVAL_NANOS;
       }
-      if (syncWanted > synced || (isDue && mode.get() != SyncMode.NO)) {
+      if (isSyncWanted() || (isDue && mode.get() != SyncMode.NO)) {
         sync();
       }
       if (isDue) {
         markEnd();
       }
     }
+  }
+
+  private boolean isSyncWanted() {
+    return syncWanted > synced || (written - synced >= SYNC_BYTES && mode.get() != SyncMode.NO);
   }
 
   private void writeAndSync() {

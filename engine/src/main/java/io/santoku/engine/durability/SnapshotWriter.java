@@ -21,9 +21,13 @@ import java.util.Queue;
 final class SnapshotWriter implements Capture.Sink, AutoCloseable {
   private static final long BACKLOG_BYTES = 8 << 20;
 
+  /// One sync of a whole snapshot would keep the log from the disk for as long as it took.
+  private static final long SYNC_BYTES = 8 << 20;
+
   private final Allocator allocator;
   private final RecordQueue queue;
   private final Queue<Block> unwritten = new ArrayDeque<>();
+  private long syncedBytes;
   private volatile boolean abandoned;
 
   SnapshotWriter(Allocator allocator) {
@@ -75,6 +79,10 @@ final class SnapshotWriter implements Capture.Sink, AutoCloseable {
   private void writeBlocks(FrameWriter frames) throws IOException {
     for (Block block; (block = unwritten.peek()) != null; queue.recycle(unwritten.remove())) {
       block.writeTo(frames, 0);
+    }
+    if (frames.size() - syncedBytes >= SYNC_BYTES) {
+      frames.sync();
+      syncedBytes = frames.size();
     }
   }
 
