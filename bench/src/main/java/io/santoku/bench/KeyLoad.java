@@ -79,7 +79,7 @@ final class KeyLoad implements AutoCloseable {
   }
 
   private void run(int slot, boolean writes) {
-    if (writes && !transaction.admit()) {
+    if (writes && !transaction.admit(0)) {
       throw new IllegalStateException("the store is full");
     }
     transaction.locks().addKey(hashes[slot]);

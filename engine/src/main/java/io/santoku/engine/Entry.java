@@ -5,6 +5,7 @@ import static io.santoku.engine.table.Records.NO_DEADLINE;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.eviction.AccessStamps;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
@@ -117,21 +118,21 @@ public final class Entry {
     return Records.footprint(existingRecord());
   }
 
-  /// Meaningful unless the eviction policy tracks frequency.
+  /// Zero if the eviction policy tracks frequency.
   public long idleSeconds() {
-    return store.stamps().idleSeconds(Records.stamp(existingRecord()));
+    return stamps().idleSeconds(Records.stamp(existingRecord()));
   }
 
-  /// Meaningful if the eviction policy tracks frequency.
+  /// Zero unless the eviction policy tracks frequency.
   public int frequency() {
-    return store.stamps().frequency(Records.stamp(existingRecord()));
+    return stamps().frequency(Records.stamp(existingRecord()));
   }
 
   /// Notes a use, for eviction.
   public void touch() {
     if (exists()) {
       int stamp = Records.stamp(record);
-      int used = store.stamps().used(stamp);
+      int used = stamps().used(stamp);
       if (used != stamp) {
         Records.setStamp(record, used);
       }
@@ -141,12 +142,12 @@ public final class Entry {
   /// Makes an existing key look as if it had last been used this long ago, unless the eviction
   /// policy tracks frequency.
   public void setIdleSeconds(long seconds) {
-    Records.setStamp(existingRecord(), store.stamps().idleFor(seconds));
+    Records.setStamp(existingRecord(), stamps().idleFor(seconds));
   }
 
   /// Gives an existing key a frequency from 0 to 255, if the eviction policy tracks that.
   public void setFrequency(int frequency) {
-    Records.setStamp(existingRecord(), store.stamps().withFrequency(frequency));
+    Records.setStamp(existingRecord(), stamps().withFrequency(frequency));
   }
 
   /// Counts the lookup as a client's hit or miss.
@@ -401,7 +402,7 @@ public final class Entry {
   }
 
   private long stamped(long created) {
-    Records.setStamp(created, exists() ? Records.stamp(record) : store.stamps().fresh());
+    Records.setStamp(created, exists() ? Records.stamp(record) : stamps().fresh());
     return created;
   }
 
@@ -429,7 +430,8 @@ public final class Entry {
   private void exchange(long created, boolean valueHandedOn, boolean valueBorrowed, long spare) {
     Database database = store.database(databaseNumber);
     KeyTable table = table();
-    RecordChange.exchange(transaction, database, table, hash, record, created);
+    transaction.meter.countNewData(
+        databaseNumber, RecordChange.exchange(transaction, database, table, hash, record, created));
     UndoLog undoLog = transaction.undoLog();
     if (undoLog == null) {
       RecordChange.free(transaction, record, valueHandedOn);
@@ -463,6 +465,10 @@ public final class Entry {
 
   KeyTable table() {
     return store.table(databaseNumber, partition());
+  }
+
+  private AccessStamps stamps() {
+    return store.stamps(databaseNumber);
   }
 
   private int partition() {

@@ -339,6 +339,7 @@ final class ItemEditor {
       if (bytes != 0) {
         entry.table().addBytes(bytes);
         transaction.meter.add(store.database(entry.databaseNumber()), bytes);
+        transaction.meter.countNewData(entry.databaseNumber(), bytes);
       }
     }
   }

@@ -7,12 +7,15 @@ final class MemoryMeter {
   /// How far behind each thread lets the counts fall.
   private static final long MAX_UNREPORTED_BYTES = 8 << 10;
 
-  /// An empty store counts as this, so a limit with no room for a first key admits none.
-  private static final long LEAST_STORE_BYTES = 64;
+  /// An empty store or database counts as this, so a limit with no room for a first key admits
+  /// none.
+  private static final long LEAST_BYTES = 64;
 
   private final Store store;
   private @Nullable Database database;
   private long unreportedBytes;
+  private int grownDatabase;
+  private long unreportedNewBytes;
 
   MemoryMeter(Store store) {
     this.store = store;
@@ -32,8 +35,31 @@ final class MemoryMeter {
     }
   }
 
-  long storeBytes() {
-    return Math.max(store.usedBytes.get() + unreportedBytes, LEAST_STORE_BYTES);
+  /// Eviction has a clock that runs on what is added, whatever is removed meanwhile.
+  void countNewData(int databaseNumber, long growth) {
+    if (growth <= 0) {
+      return;
+    }
+    if (databaseNumber != grownDatabase || unreportedNewBytes > MAX_UNREPORTED_BYTES) {
+      reportNewData();
+      grownDatabase = databaseNumber;
+    }
+    unreportedNewBytes += growth;
+  }
+
+  boolean isOverOwnLimit(int databaseNumber) {
+    long limit = store.groups().of(databaseNumber).maxBytes;
+    if (limit == 0) {
+      return false;
+    }
+    Database asked = store.database(databaseNumber);
+    return Math.max(asked.usedBytes.get() + (asked == database ? unreportedBytes : 0), LEAST_BYTES)
+        > limit;
+  }
+
+  boolean isStoreOverLimit() {
+    long limit = store.memoryPolicy().maxBytes();
+    return limit != 0 && Math.max(store.usedBytes.get() + unreportedBytes, LEAST_BYTES) > limit;
   }
 
   void report() {
@@ -41,6 +67,14 @@ final class MemoryMeter {
       database.usedBytes.addAndGet(unreportedBytes);
       store.usedBytes.addAndGet(unreportedBytes);
       unreportedBytes = 0;
+    }
+    reportNewData();
+  }
+
+  private void reportNewData() {
+    if (unreportedNewBytes != 0) {
+      store.groups().of(grownDatabase).countNewData(unreportedNewBytes);
+      unreportedNewBytes = 0;
     }
   }
 }

@@ -39,7 +39,8 @@ record RecordChange(
   }
 
   /// Puts one record in the place of another, either of which may be zero, and counts the memory.
-  static void exchange(
+  /// Returns by how many bytes that grew.
+  static long exchange(
       Transaction transaction, Database database, KeyTable table, long hash, long out, long in) {
     long bytesBefore = table.bytes();
     if (out == 0) {
@@ -49,7 +50,9 @@ record RecordChange(
     } else {
       table.replace(hash, out, in);
     }
-    transaction.meter.add(database, table.bytes() - bytesBefore);
+    long growth = table.bytes() - bytesBefore;
+    transaction.meter.add(database, growth);
+    return growth;
   }
 
   static void free(Transaction transaction, long record, boolean valueShared) {

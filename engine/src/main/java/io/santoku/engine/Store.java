@@ -2,6 +2,8 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.Journal;
+import io.santoku.engine.eviction.AccessStamps;
+import io.santoku.engine.eviction.MemoryPolicy;
 import io.santoku.engine.item.Encodings;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Allocator;
@@ -51,9 +53,10 @@ public final class Store {
   private final InstantSource clock;
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
   private final AtomicLong peakBytes = new AtomicLong();
-  private volatile MemoryPolicy policy = MemoryPolicy.UNLIMITED;
+
   private volatile Encodings encodings = Encodings.DEFAULT;
-  private volatile AccessStamps stamps;
+  private volatile EvictionGroups groups;
+  private volatile long stampSeconds;
   private volatile boolean loading;
   private volatile boolean holdsDeletions;
 
@@ -69,7 +72,8 @@ public final class Store {
     this.databases = new Database[indexOf(databaseCount)];
     Arrays.setAll(databases, _ -> new Database());
     this.positions = journal == null ? null : new Positions(journal, databaseCount);
-    this.stamps = new AccessStamps(clock.millis() / 1000, policy);
+    this.stampSeconds = clock.millis() / 1000;
+    this.groups = new EvictionGroups(this, MemoryPolicy.UNLIMITED, stampSeconds, null);
     listeners.add(watches);
   }
 
@@ -144,12 +148,11 @@ public final class Store {
   }
 
   public MemoryPolicy memoryPolicy() {
-    return policy;
+    return groups.policy;
   }
 
   public synchronized void setMemoryPolicy(MemoryPolicy policy) {
-    this.policy = policy;
-    this.stamps = new AccessStamps(stamps.seconds(), policy);
+    groups = new EvictionGroups(this, policy, stampSeconds, groups);
   }
 
   public Encodings encodings() {
@@ -237,18 +240,27 @@ public final class Store {
     }
   }
 
-  AccessStamps stamps() {
-    return stamps;
+  EvictionGroups groups() {
+    return groups;
+  }
+
+  AccessStamps stamps(int database) {
+    return groups.of(database).stamps();
+  }
+
+  long stampSeconds() {
+    return stampSeconds;
   }
 
   /// Returns the time in seconds, which stamps now use.
   synchronized long advanceStamps() {
     long seconds = clock.millis() / 1000;
-    long step = seconds - stamps.seconds();
+    long step = seconds - stampSeconds;
     // A short step back is waited out: stamps from the future would read as the oldest of all.
     if (step > 0 || step <= -AccessStamps.AGEING_INTERVAL_SECONDS) {
-      stamps = new AccessStamps(seconds, policy);
+      stampSeconds = seconds;
+      groups.setSeconds(seconds);
     }
-    return stamps.seconds();
+    return stampSeconds;
   }
 }

@@ -1,9 +1,11 @@
 package io.santoku.engine;
 
+import io.santoku.engine.eviction.AccessStamps;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// One store's background work, in short steps: expiry, eviction, freeing what was flushed, and
@@ -25,7 +27,7 @@ final class StoreKeeper implements AutoCloseable {
     this.store = store;
     this.transaction = store.newTransaction();
     this.expirer = new Expirer(transaction);
-    this.agedAtSeconds = store.stamps().seconds();
+    this.agedAtSeconds = store.stampSeconds();
   }
 
   /// Looks at the clock.
@@ -82,7 +84,7 @@ final class StoreKeeper implements AutoCloseable {
     Evictor evictor = transaction.evictor();
     long before = evictor.evictions();
     try {
-      evictor.makeRoom();
+      evictor.makeRoomEverywhere();
     } catch (MemoryExhaustedException full) {
       return false; // No room to record a deletion, which freeing what was flushed may cure.
     }
@@ -90,7 +92,7 @@ final class StoreKeeper implements AutoCloseable {
   }
 
   private void age(KeyTable table, int segment) {
-    AccessStamps stamps = store.stamps();
+    AccessStamps stamps = store.stamps(Objects.requireNonNull(ageing).database());
     records.clear();
     table.collectSegment(segment, records);
     records.prefetch();

@@ -119,16 +119,16 @@ public final class Transaction implements AutoCloseable {
     prefetcher.runForInsertion(table, hashes, records, from, count);
   }
 
-  /// Decides whether a transaction that may need memory can run, evicting if the policy allows.
-  /// Call it before declaring any lock: the limit is never enforced halfway.
-  public boolean admit() {
+  /// Decides whether a transaction that may need memory in a database can run, evicting if the
+  /// policy allows. Call it before declaring any lock: the limit is never enforced halfway.
+  public boolean admit(int database) {
     store.garbage.helpRelease(this);
-    return !isOverLimit() || evictor().makeRoom();
+    return !isOverLimit(database) || evictor().makeRoomFor(database);
   }
 
-  /// Whether the store is over its memory limit, and nothing keeps it from evicting but its policy.
-  public boolean shouldEvict() {
-    return isOverLimit() && store.mayDelete();
+  /// Whether the store or a database is over its limit, and only its policy could prevent eviction.
+  public boolean shouldEvict(int database) {
+    return isOverLimit(database) && store.mayDelete();
   }
 
   /// Where to declare the locks of the transaction that is about to begin.
@@ -378,9 +378,8 @@ public final class Transaction implements AutoCloseable {
     return new PagedItems(workspace.blocks(), store.hasher);
   }
 
-  private boolean isOverLimit() {
-    long limit = store.memoryPolicy().maxBytes();
-    return limit != 0 && meter.storeBytes() > limit;
+  private boolean isOverLimit(int database) {
+    return meter.isStoreOverLimit() || meter.isOverOwnLimit(database);
   }
 
   private void dispose(long root) {

@@ -3,6 +3,8 @@ package io.santoku.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

@@ -2,8 +2,12 @@ package io.santoku.engine;
 
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +93,90 @@ class EvictionTest extends StoreFixture {
         .isEqualTo(GROUP - store.summary(2).keys());
   }
 
+  @Test
+  void keysThatAreComeBackToOutlastAFloodOfOthers() {
+    holdAbout(3 * GROUP, EvictionPolicy.ALLKEYS_S3FIFO);
+    for (int round = 0; round < 4; round++) {
+      write(0, "hot", GROUP);
+    }
+    write(0, "scan", 10 * GROUP);
+    assertThat(lost("hot")).isLessThan(100);
+  }
+
+  @Test
+  void formerFavouritesGiveWayInTheEnd() {
+    holdAbout(GROUP, EvictionPolicy.ALLKEYS_S3FIFO);
+    for (int round = 0; round < 8; round++) {
+      write(0, "hot", GROUP);
+    }
+    write(0, "new", 35 * GROUP);
+    assertThat(lost("hot")).isGreaterThan(GROUP - 30);
+  }
+
+  @Test
+  void aDatabaseOverItsOwnLimitEvictsOnlyItsOwnKeys() {
+    client.fill("queue", GROUP, VALUE, later);
+    store.setMemoryPolicy(
+        MemoryPolicy.of(0, EvictionPolicy.ALLKEYS_RANDOM, Map.of(1, 50_000L), Map.of()));
+    write(1, "cache", 3 * GROUP);
+    assertThat(lost("queue")).isZero();
+    assertThat(store.summary(1).usedBytes()).isBetween(45_000L, 50_500L);
+  }
+
+  @Test
+  void aFullDatabaseThatMayNotEvictRefusesOnlyItsOwnWriters() {
+    client.fill("queue", GROUP, VALUE, later);
+    store.setMemoryPolicy(
+        MemoryPolicy.of(
+            0,
+            EvictionPolicy.ALLKEYS_LRU,
+            Map.of(0, 50_000L),
+            Map.of(0, EvictionPolicy.NOEVICTION)));
+    assertThat(transaction.admit(0)).isFalse();
+    assertThat(transaction.admit(1)).isTrue();
+    assertThat(lost("queue")).isZero();
+  }
+
+  @Test
+  void whenTheStoreIsFullOnlyDatabasesThatMayEvictGiveWay() {
+    store.setMemoryPolicy(
+        MemoryPolicy.of(
+            300_000,
+            EvictionPolicy.NOEVICTION,
+            Map.of(),
+            Map.of(1, EvictionPolicy.ALLKEYS_S3FIFO, 2, EvictionPolicy.ALLKEYS_LRU)));
+    write(1, "cache", 3 * GROUP);
+    write(2, "cache", 3 * GROUP);
+    write(0, "queue", GROUP);
+    assertThat(lost("queue")).isZero();
+    assertThat(store.summary(1).keys())
+        .isPositive()
+        .isCloseTo(store.summary(2).keys(), withinPercentage(10));
+  }
+
+  @Test
+  void theHousekeeperBringsADatabaseWithinALoweredLimit() {
+    client.fill("k", GROUP, VALUE, later);
+    store.setMemoryPolicy(
+        MemoryPolicy.of(0, EvictionPolicy.ALLKEYS_S3FIFO, Map.of(0, 30_000L), Map.of()));
+    keepHouseAfter(Duration.ZERO);
+    assertThat(store.summary(0).usedBytes()).isBetween(25_000L, 30_000L);
+  }
+
+  private void holdAbout(int keys, EvictionPolicy policy) {
+    store.setMemoryPolicy(MemoryPolicy.of(keys * 140L, policy));
+  }
+
+  /// As a door does, which counts writing to a key that exists as a use.
+  private void write(int database, String prefix, int count) {
+    for (int i = 0; i < count; i++) {
+      String key = prefix + i;
+      assertThat(transaction.admit(database)).isTrue();
+      client.run(() -> client.find(database, key).touch());
+      client.set(database, key, VALUE, NO_DEADLINE);
+    }
+  }
+
   private void assertEvictsOnly(String victims, String spared, EvictionPolicy policy) {
     assertThat(shrinkByAFifth(policy)).isTrue();
     assertThat(lost(victims)).isGreaterThan(300);
@@ -97,7 +185,7 @@ class EvictionTest extends StoreFixture {
 
   private boolean shrinkByAFifth(EvictionPolicy policy) {
     store.setMemoryPolicy(MemoryPolicy.of(store.usedBytes() * 4 / 5, policy));
-    boolean admitted = transaction.admit();
+    boolean admitted = transaction.admit(0);
     transaction.reportMemory();
     return admitted;
   }

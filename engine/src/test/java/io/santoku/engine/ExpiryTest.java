@@ -2,6 +2,8 @@ package io.santoku.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

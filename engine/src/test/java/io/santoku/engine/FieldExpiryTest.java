@@ -4,6 +4,8 @@ import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

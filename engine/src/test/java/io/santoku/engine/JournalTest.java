@@ -3,6 +3,8 @@ package io.santoku.engine;
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

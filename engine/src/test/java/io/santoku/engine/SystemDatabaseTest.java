@@ -5,6 +5,8 @@ import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import java.util.ArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,7 +30,7 @@ class SystemDatabaseTest extends StoreFixture {
     client.fill("key", 10, "value", NO_DEADLINE);
     store.setMemoryPolicy(MemoryPolicy.of(1, EvictionPolicy.ALLKEYS_RANDOM));
 
-    assertThat(transaction.admit()).isFalse();
+    assertThat(transaction.admit(0)).isFalse();
     assertThat(store.keyCount()).isZero();
     assertThat(client.keys(SYSTEM_DATABASE)).containsExactly("kept");
   }

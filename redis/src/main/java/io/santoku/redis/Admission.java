@@ -60,10 +60,10 @@ final class Admission {
     CommandQueue queue = queueRunBy(client, command);
     boolean needsMemory = command.needsMemory() || (queue != null && queue.needsMemory());
     hasRoom = true;
-    if (needsMemory ? store.isLoading() : !transaction.shouldEvict()) {
+    if (needsMemory ? store.isLoading() : !transaction.shouldEvict(client.database)) {
       return null;
     }
-    hasRoom = transaction.admit();
+    hasRoom = transaction.admit(client.database);
     client.connection.deliverParcels(); // It hears of an eviction before it sees the result.
     return hasRoom || !needsMemory ? null : ErrorReply.overMaxMemory();
   }

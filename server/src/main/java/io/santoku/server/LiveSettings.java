@@ -20,16 +20,17 @@ import static io.santoku.server.config.SettingCatalog.STOP_WRITES_ON_BGSAVE_ERRO
 import static io.santoku.server.config.SettingCatalog.TCP_KEEPALIVE;
 import static io.santoku.server.config.SettingCatalog.TIMEOUT;
 
-import io.santoku.engine.EvictionPolicy;
-import io.santoku.engine.MemoryPolicy;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.DurabilityPolicy;
 import io.santoku.engine.durability.SyncMode;
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import io.santoku.network.ClientLimits;
 import io.santoku.network.Network;
 import io.santoku.network.OutputLimit;
 import io.santoku.redis.RedisDoor;
+import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.EncodingSettings;
 import io.santoku.server.config.NotificationSettings;
 import io.santoku.server.config.OutputBufferLimits;
@@ -38,6 +39,7 @@ import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.StatisticsSettings;
 import java.time.Duration;
+import java.util.HashMap;
 
 /// Keeps the engine, the network and the door, which know nothing of settings, in step with them.
 final class LiveSettings {
@@ -60,6 +62,8 @@ final class LiveSettings {
         () -> store.setMemoryPolicy(memoryPolicy(settings)),
         MAXMEMORY,
         MAXMEMORY_POLICY,
+        DatabaseSettings.DB_MAXMEMORY,
+        DatabaseSettings.DB_MAXMEMORY_POLICY,
         MAXMEMORY_SAMPLES,
         LFU_LOG_FACTOR,
         LFU_DECAY_TIME);
@@ -122,12 +126,18 @@ final class LiveSettings {
   }
 
   private static MemoryPolicy memoryPolicy(Settings settings) {
+    var ownEvictions = new HashMap<Integer, EvictionPolicy>();
+    settings
+        .get(DatabaseSettings.DB_MAXMEMORY_POLICY)
+        .forEach((database, name) -> ownEvictions.put(database, EvictionPolicy.named(name)));
     return new MemoryPolicy(
         settings.get(MAXMEMORY),
         EvictionPolicy.named(settings.get(MAXMEMORY_POLICY)),
         settings.get(MAXMEMORY_SAMPLES),
         settings.get(LFU_LOG_FACTOR),
-        settings.get(LFU_DECAY_TIME));
+        settings.get(LFU_DECAY_TIME),
+        settings.get(DatabaseSettings.DB_MAXMEMORY),
+        ownEvictions);
   }
 
   private static void followAll(Settings settings, Runnable update, Setting<?>... inputs) {

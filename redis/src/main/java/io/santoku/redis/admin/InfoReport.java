@@ -1,11 +1,11 @@
 package io.santoku.redis.admin;
 
 import io.santoku.engine.DatabaseSummary;
-import io.santoku.engine.MemoryPolicy;
 import io.santoku.engine.Store;
 import io.santoku.engine.StoreCounter;
 import io.santoku.engine.durability.DurabilityStatus;
 import io.santoku.engine.durability.LoadProgress;
+import io.santoku.engine.eviction.MemoryPolicy;
 import io.santoku.engine.memory.AddressSpace;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.network.LoopLoad;
@@ -149,6 +149,10 @@ final class InfoReport {
       DatabaseSummary summary = store.summary(database);
       if (summary.keys() > 0) {
         field("used_memory_db" + database, summary.usedBytes());
+      }
+      if (policy.setsApart(database)) {
+        field("maxmemory_db" + database, policy.ownMaxBytesOf(database));
+        field("maxmemory_policy_db" + database, policy.evictionOf(database).label());
       }
     }
   }

@@ -128,6 +128,10 @@ public final class ObjectCommands {
   }
 
   private static boolean tracksFrequency(Call call) {
-    return call.server().store().memoryPolicy().eviction().tracksFrequency();
+    return call.server()
+        .store()
+        .memoryPolicy()
+        .evictionOf(call.client().database)
+        .tracksFrequency();
   }
 }

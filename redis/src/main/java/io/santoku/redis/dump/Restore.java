@@ -130,7 +130,7 @@ final class Restore implements AutoCloseable {
 
   /// A larger value could not stay in memory, or not be logged as one change.
   private static long maxExpandedBytes(Call call) {
-    long maxMemory = call.server().store().memoryPolicy().maxBytes();
+    long maxMemory = call.server().store().memoryPolicy().maxBytesOf(call.client().database);
     return Math.min(maxMemory == 0 ? Long.MAX_VALUE : maxMemory, SizeClasses.MAX_BLOCK_BYTES);
   }
 

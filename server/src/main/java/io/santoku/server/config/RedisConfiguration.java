@@ -132,6 +132,7 @@ final class RedisConfiguration implements Configuration {
     void applyTo(Values draft) throws RefusedException {
       try {
         draft.amend(setting, text);
+        DatabaseSettings.check(setting, draft);
       } catch (BadValueException e) {
         throw failed(name, e.reason());
       }

@@ -103,18 +103,7 @@ public final class SettingCatalog {
       declare("maxmemory", memory(0), "0").applied("Most memory for data; 0 sets no limit");
 
   public static final Setting<String> MAXMEMORY_POLICY =
-      declare(
-              "maxmemory-policy",
-              oneOf(
-                  "volatile-lru",
-                  "volatile-lfu",
-                  "volatile-random",
-                  "volatile-ttl",
-                  "allkeys-lru",
-                  "allkeys-lfu",
-                  "allkeys-random",
-                  "noeviction"),
-              "noeviction")
+      declare("maxmemory-policy", WordTypes.evictionPolicy(), "noeviction")
           .applied("What to evict at maxmemory, such as allkeys-lru or volatile-ttl");
 
   public static final Setting<Integer> MAXMEMORY_SAMPLES =
@@ -238,6 +227,7 @@ public final class SettingCatalog {
               GENERAL,
               AccessSettings.ALL,
               EncodingSettings.ALL,
+              DatabaseSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,
               StatisticsSettings.ALL,

@@ -81,6 +81,11 @@ public final class SettingsBuilder {
     List<String> ignoredNames = new ArrayList<>();
     for (Map.Entry<Setting<?>, String> given : origins.entrySet()) {
       Setting<?> setting = given.getKey();
+      try {
+        DatabaseSettings.check(setting, result);
+      } catch (BadValueException e) {
+        throw new SettingException(given.getValue(), setting + ": " + e.reason());
+      }
       if (setting.support() == Support.IGNORED) {
         ignoredNames.add(setting.name());
       } else if (result.lacksSupport(setting)) {

@@ -32,6 +32,19 @@ final class WordTypes {
     return someOf("default", "save", "nosave", "now", "force");
   }
 
+  static ValueType<String> evictionPolicy() {
+    return oneOf(
+        "volatile-lru",
+        "volatile-lfu",
+        "volatile-random",
+        "volatile-ttl",
+        "allkeys-lru",
+        "allkeys-lfu",
+        "allkeys-random",
+        "allkeys-s3fifo",
+        "noeviction");
+  }
+
   /// Any one word.
   static ValueType<String> text() {
     return new TextType(false);

@@ -18,6 +18,7 @@ class SettingCatalogTest {
   void theConstantsAreExactlyTheAppliedSettings() throws IllegalAccessException {
     List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
     constants.addAll(AccessSettings.ALL);
+    constants.addAll(DatabaseSettings.ALL);
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);

@@ -35,6 +35,32 @@ class MaxMemoryTest {
   }
 
   @Test
+  void aCacheWithALimitOfItsOwnNeverPushesOutTheQueueBesideIt() {
+    client.query(
+        "CONFIG", "SET", "db-maxmemory", "1 200kb", "db-maxmemory-policy", "1 allkeys-s3fifo");
+    client.query("RPUSH", "queue", "job");
+    client.query("SELECT", 1);
+    for (int i = 0; i < 3000; i++) {
+      assertThat(client.query("SET", "page:" + i, VALUE)).isEqualTo(Resp.OK);
+    }
+    assertThat(client.query("DBSIZE").asLong()).isBetween(150L, 200L);
+    assertThat(client.call("INFO", "memory"))
+        .contains("maxmemory_db1:204800", "maxmemory_policy_db1:allkeys-s3fifo");
+    client.query("SELECT", 0);
+    assertThat(client.query("LLEN", "queue").asLong()).isOne();
+  }
+
+  @Test
+  void theSettingsOfDatabasesAddUpAndCanBeTakenBack() {
+    client.query("CONFIG", "SET", "db-maxmemory", "3 1kb 1 2kb");
+    client.query("CONFIG", "SET", "db-maxmemory", "2 3kb 3 default");
+    assertThat(client.query("CONFIG", "GET", "db-maxmemory").texts()).contains("1 2048 2 3072");
+    assertThat(client.call("CONFIG", "SET", "db-maxmemory", "16 1kb"))
+        .contains("there is no database 16");
+    assertThat(client.call("CONFIG", "SET", "db-maxmemory", "1kb")).contains("must be pairs");
+  }
+
+  @Test
   void aWriteRefusedInMultiSpoilsTheTransaction() {
     overfill(client);
 
@@ -76,6 +102,7 @@ class MaxMemoryTest {
   @ValueSource(
       strings = {
         "allkeys-lru",
+        "allkeys-s3fifo",
         "allkeys-lfu",
         "allkeys-random",
         "volatile-lru",

@@ -1,4 +1,4 @@
-package io.santoku.engine;
+package io.santoku.engine.eviction;
 
 import java.util.Locale;
 
@@ -8,6 +8,8 @@ public enum EvictionPolicy {
   ALLKEYS_LRU,
   ALLKEYS_LFU,
   ALLKEYS_RANDOM,
+  /// It has the name of the policy whose aims it shares. See [ReuseStamps].
+  ALLKEYS_S3FIFO,
   VOLATILE_LRU,
   VOLATILE_LFU,
   VOLATILE_RANDOM,
@@ -23,10 +25,14 @@ public enum EvictionPolicy {
   }
 
   public boolean tracksFrequency() {
-    return this == ALLKEYS_LFU || this == VOLATILE_LFU;
+    return this == ALLKEYS_LFU || this == VOLATILE_LFU || this == ALLKEYS_S3FIFO;
   }
 
-  boolean needsDeadline() {
+  public boolean isRandom() {
+    return this == ALLKEYS_RANDOM || this == VOLATILE_RANDOM;
+  }
+
+  public boolean needsDeadline() {
     return compareTo(VOLATILE_LRU) >= 0;
   }
 }

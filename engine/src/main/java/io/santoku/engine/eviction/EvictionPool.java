@@ -1,42 +1,38 @@
-package io.santoku.engine;
+package io.santoku.engine.eviction;
 
 import java.util.Arrays;
 
 /// The best few candidates for eviction among the keys sampled so far, worst first.
 ///
 /// Remembering good candidates between evictions brings sampling close to the exact policy.
-final class EvictionPool {
+public final class EvictionPool {
   private static final int CAPACITY = 16;
 
   /// Reused: it is good only until the next [#add].
-  static final class Candidate {
-    long score;
-    int database;
-    long hash;
-    long record;
+  public static final class Candidate {
+    public long score;
+    public int database;
+    public long hash;
+    public long record;
   }
 
   private final Candidate[] candidates = new Candidate[CAPACITY];
   private int size;
 
-  EvictionPool() {
+  public EvictionPool() {
     Arrays.setAll(candidates, _ -> new Candidate());
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return size == 0;
   }
 
-  void clear() {
-    size = 0;
-  }
-
-  boolean wants(long score) {
+  public boolean wants(long score) {
     return size < CAPACITY || score > candidates[0].score;
   }
 
   /// Adds a candidate that the pool [wants][#wants], in place of the worst if it is full.
-  void add(long score, int database, long hash, long record) {
+  public void add(long score, int database, long hash, long record) {
     if (size == CAPACITY) {
       Candidate worst = candidates[0];
       System.arraycopy(candidates, 1, candidates, 0, --size);
@@ -54,7 +50,7 @@ final class EvictionPool {
     candidates[index] = added;
   }
 
-  Candidate removeBest() {
+  public Candidate removeBest() {
     return candidates[--size];
   }
 }

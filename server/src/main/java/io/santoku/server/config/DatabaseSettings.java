@@ -1,0 +1,34 @@
+package io.santoku.server.config;
+
+import static io.santoku.server.config.NumberTypes.memory;
+import static io.santoku.server.config.Setting.declare;
+
+import java.util.List;
+import java.util.SortedMap;
+
+/// The settings in which one numbered database may differ from the others.
+public final class DatabaseSettings {
+  public static final Setting<SortedMap<Integer, Long>> DB_MAXMEMORY =
+      declare("db-maxmemory", new PerDatabaseType<>(memory(0)), "")
+          .applied("A database's number, and the most memory for its data");
+
+  public static final Setting<SortedMap<Integer, String>> DB_MAXMEMORY_POLICY =
+      declare("db-maxmemory-policy", new PerDatabaseType<>(WordTypes.evictionPolicy()), "")
+          .applied("A database's number, and its own maxmemory-policy");
+
+  static final List<Setting<?>> ALL = List.of(DB_MAXMEMORY, DB_MAXMEMORY_POLICY);
+
+  private DatabaseSettings() {}
+
+  /// Throws if a setting names a database beyond `databases`.
+  static void check(Setting<?> setting, Values values) throws BadValueException {
+    int count = values.get(SettingCatalog.DATABASES);
+    if (values.get(setting) instanceof SortedMap<?, ?> pairs
+        && !pairs.isEmpty()
+        && pairs.lastKey() instanceof Integer highest
+        && highest >= count) {
+      throw new BadValueException(
+          "there is no database " + highest + ", as 'databases' is " + count);
+    }
+  }
+}
