@@ -3,6 +3,7 @@ package io.santoku.engine;
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import static io.santoku.engine.lock.PartitionLocks.PARTITION_BITS;
 
+import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
@@ -11,9 +12,11 @@ import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/// What a running [Transaction] can do with whole databases. All but [#scan] need every lock.
+/// What a running [Transaction] can do with whole databases. All but [#scan] and [#deleteMatching]
+/// need every lock.
 public final class Databases {
   private static final int MIN_KEYS_WORTH_SIZING = 64;
 
@@ -103,25 +106,29 @@ public final class Databases {
   /// next cursor. A scan starts and ends at zero, and shows a key that exists throughout exactly
   /// once, however the tables change in between.
   public long scan(int database, long cursor, int wanted, BiConsumer<Slice, ValueType> visitor) {
-    int partition = partitionOf(cursor);
-    KeyTable table = transaction.access(database, partition);
-    int position = 0;
-    if (table != null) {
-      records.clear();
-      position = (int) (cursor >>> PARTITION_BITS);
-      do {
-        position = table.scan(position, records);
-      } while (position != 0 && records.size() < wanted);
-      records.prefetch();
-      for (int i = 0; i < records.size(); i++) {
-        if (!transaction.hasExpired(records.get(i))) {
-          visitor.accept(keyOf(records.get(i)), Records.type(records.get(i)));
-        }
+    long next = gather(database, cursor, wanted);
+    for (int i = 0; i < records.size(); i++) {
+      if (!transaction.hasExpired(records.get(i))) {
+        visitor.accept(keyOf(records.get(i)), Records.type(records.get(i)));
       }
     }
-    return position == 0
-        ? (partition + 1) % PARTITIONS
-        : Integer.toUnsignedLong(position) << PARTITION_BITS | partition;
+    return next;
+  }
+
+  /// As [#scan], deleting the keys that pass a test. It reports each as it goes, since running out
+  /// of memory may stop it halfway.
+  public long deleteMatching(
+      int database, long cursor, int wanted, Predicate<Slice> test, Runnable onDeleted) {
+    long next = gather(database, cursor, wanted);
+    for (int i = 0; i < records.size(); i++) {
+      long record = records.get(i);
+      if (test.test(keyOf(record)) && !transaction.hasExpired(record)) {
+        long hash = store.table(database, partitionOf(cursor)).hashOf(record);
+        entry.at(database, record, hash).delete(Cause.DEL);
+        onDeleted.run();
+      }
+    }
+    return next;
   }
 
   /// Sizes the tables of an empty database for this many keys.
@@ -136,6 +143,24 @@ public final class Databases {
       table.makeRoomFor(keysPerTable, transaction.workspace);
       transaction.meter.add(database, table.bytes() - bytesBefore);
     }
+  }
+
+  /// Lists the records for one step of a scan, and returns the next cursor.
+  private long gather(int database, long cursor, int wanted) {
+    int partition = partitionOf(cursor);
+    KeyTable table = transaction.access(database, partition);
+    int position = 0;
+    records.clear();
+    if (table != null) {
+      position = (int) (cursor >>> PARTITION_BITS);
+      do {
+        position = table.scan(position, records);
+      } while (position != 0 && records.size() < wanted);
+      records.prefetch();
+    }
+    return position == 0
+        ? (partition + 1) % PARTITIONS
+        : Integer.toUnsignedLong(position) << PARTITION_BITS | partition;
   }
 
   /// For when expired keys cannot be deleted, and so could be drawn again and again.

@@ -73,6 +73,12 @@ final class Admission {
     return hasRoom;
   }
 
+  /// Why the command's writes could not be made safe, or null.
+  @Nullable ErrorReply checkDisk(Client client, Command command) {
+    String failure = writes(client, command) ? store.writeFailure() : null;
+    return failure == null ? null : ErrorReply.diskFailure(failure);
+  }
+
   /// Whether the command must wait for the disk to catch up.
   boolean isBacklogged(Client client, Command command) {
     return (writes(client, command) || command.locking() == Locking.DYNAMIC)

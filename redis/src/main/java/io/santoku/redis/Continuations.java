@@ -9,16 +9,19 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
 
 /// Carries on with commands that have left a [SteppedJob] or an [Awaited] behind.
 final class Continuations {
   private static final long JOB_SLICE_NANOS = 500_000;
 
   private final Call call;
+  private final Admission admission;
   private final Transaction transaction;
 
-  Continuations(Call call) {
+  Continuations(Call call, Admission admission) {
     this.call = call;
+    this.admission = admission;
     this.transaction = call.transaction();
   }
 
@@ -37,11 +40,11 @@ final class Continuations {
   }
 
   /// Returns whether the command has been answered. If not, the connection is parked.
-  boolean carryOn(Client client, KnownCommand command) {
-    return continueJob(client, command) && continueWait(client, command);
+  boolean carryOn(Client client, KnownCommand command, Request request) {
+    return continueJob(client, command, request) && continueWait(client, command);
   }
 
-  private boolean continueJob(Client client, KnownCommand command) {
+  private boolean continueJob(Client client, KnownCommand command, Request request) {
     SteppedJob job = client.job();
     if (job == null) {
       return true;
@@ -57,10 +60,15 @@ final class Continuations {
         return false;
       }
       try {
+        if (command.command().writes() && holdsBackWrite(client, command, request)) {
+          return false;
+        }
         more = job.step(call);
+      } catch (ErrorReply refusal) {
+        stop(client, command, job.stoppedBy(refusal));
+        return true;
       } catch (MemoryExhaustedException full) {
-        client.endJob();
-        call.fail(command, Call.outOfMemory(full));
+        stop(client, command, job.stoppedBy(Call.outOfMemory(full)));
         return true;
       } finally {
         client.connection.commit();
@@ -69,6 +77,26 @@ final class Continuations {
     job.finish(client.reply);
     client.endJob();
     return true;
+  }
+
+  /// Each step that writes is admitted as a command would be, under its lock. It throws if the disk
+  /// has failed, and returns whether it has parked the connection.
+  private boolean holdsBackWrite(Client client, KnownCommand command, Request request) {
+    ErrorReply diskFailure = admission.checkDisk(client, command.command());
+    if (diskFailure != null) {
+      throw diskFailure;
+    }
+    if (admission.isBacklogged(client, command.command())) {
+      client.connection.retrySoon();
+      return true;
+    }
+    return admission.detains(client, command, request)
+        || client.visitor().standsBack(transaction.locks());
+  }
+
+  private void stop(Client client, KnownCommand command, ErrorReply error) {
+    client.endJob();
+    call.fail(command, error);
   }
 
   private boolean continueWait(Client client, KnownCommand command) {

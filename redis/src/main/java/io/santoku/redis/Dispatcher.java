@@ -54,7 +54,7 @@ final class Dispatcher implements Worker.Local {
     this.call = new Call(server, workspace);
     this.meter = call.meter();
     this.admission = new Admission(call, true);
-    this.continuations = new Continuations(call);
+    this.continuations = new Continuations(call, admission);
   }
 
   /// Runs one batch of a client's requests, and returns how many bytes they took.
@@ -204,7 +204,7 @@ final class Dispatcher implements Worker.Local {
   }
 
   private boolean carryOn(Client client, KnownCommand known, Batch.Item item) {
-    if (!continuations.carryOn(client, known)) {
+    if (!continuations.carryOn(client, known, item.request)) {
       meter.suspend();
       return false;
     }

@@ -31,6 +31,10 @@ final class Grant {
           && (pattern.mayWrite() || !use.changesValue())
           && glob.matches(key);
     }
+
+    boolean allowWritingAllUnder(Slice prefix) {
+      return pattern.mayWrite() && glob.matchesAllStartingWith(prefix);
+    }
   }
 
   private final Selector selector;
@@ -77,6 +81,11 @@ final class Grant {
   private int firstDeniedKey(Command command, Request request) {
     if (command.miscountsKeys(request)) {
       return 0; // Its handler refuses it, with a better error.
+    }
+    int prefix = command.deletedPrefix();
+    if (prefix != 0
+        && keys.stream().noneMatch(some -> some.allowWritingAllUnder(request.slice(prefix)))) {
+      return prefix;
     }
     int[] denied = {0};
     command.forEachKey(

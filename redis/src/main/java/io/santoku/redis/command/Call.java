@@ -307,7 +307,11 @@ public final class Call implements AutoCloseable {
       return;
     }
     try (job) {
-      while (job.step(this)) {}
+      try {
+        while (job.step(this)) {}
+      } catch (MemoryExhaustedException full) {
+        throw job.stoppedBy(outOfMemory(full));
+      }
       job.finish(client().reply);
     }
   }

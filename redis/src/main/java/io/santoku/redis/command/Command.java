@@ -32,6 +32,7 @@ public final class Command {
   private final ChannelRange channels;
   private final int firstKey;
   private final int item;
+  private final int deletedPrefix;
   private final boolean hasOneKey;
   private final boolean writes;
   private final boolean needsMemory;
@@ -58,6 +59,7 @@ public final class Command {
         keys.length == 1 && keys[0] instanceof KeyRange.Fixed only && only.to() == firstKey;
     this.channels = declared.channels;
     this.item = declared.item;
+    this.deletedPrefix = declared.deletedPrefix;
     this.usesAnyKey = declared.usesAnyKey;
     this.writes = declared.flags.contains(Flag.WRITE);
     this.needsMemory = declared.flags.contains(Flag.DENYOOM);
@@ -141,6 +143,11 @@ public final class Command {
   /// The index of an argument that names an item of the first key, or zero.
   public int itemIn(Request request) {
     return item < 0 ? request.count() + item : item;
+  }
+
+  /// The index of an argument that all the keys it deletes start with, or zero.
+  public int deletedPrefix() {
+    return deletedPrefix;
   }
 
   public boolean hasVariableKeyUse() {

@@ -24,6 +24,7 @@ public final class CommandBuilder {
   ChannelRange channels = ChannelRange.NONE;
   int arity;
   int item;
+  int deletedPrefix;
   Locking locking = Locking.NONE;
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
@@ -99,6 +100,13 @@ public final class CommandBuilder {
   public CommandBuilder anyKeyIf(Predicate<Request> test, KeyUse use) {
     usesAnyKey = test;
     return keyFoundBy(_ -> 0, use);
+  }
+
+  /// It deletes the keys that start with an argument, so its user must be allowed to write every
+  /// key that could.
+  public CommandBuilder deletesPrefix(int index) {
+    deletedPrefix = index;
+    return this;
   }
 
   /// The channels, or patterns of channels, that it publishes or listens to. A negative `last`

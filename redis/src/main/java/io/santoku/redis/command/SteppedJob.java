@@ -1,5 +1,6 @@
 package io.santoku.redis.command;
 
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 
 /// A long command that works in short transactions, between which other clients are served.
@@ -11,6 +12,11 @@ public interface SteppedJob extends AutoCloseable {
   boolean step(Call call);
 
   void finish(Reply reply);
+
+  /// The error for a job that cannot go on. One that writes must say what it has done.
+  default ErrorReply stoppedBy(ErrorReply cause) {
+    return cause;
+  }
 
   @Override
   void close();

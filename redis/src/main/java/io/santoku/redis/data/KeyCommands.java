@@ -9,8 +9,10 @@ import static io.santoku.redis.command.Group.GENERIC;
 import io.santoku.engine.Entry;
 import io.santoku.engine.effect.Cause;
 import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -32,6 +34,14 @@ public final class KeyCommands {
               .flags(WRITE, FAST)
               .keys(1, -1, 1, KeyUse.DELETE)
               .handledBy(KeyCommands::delete),
+          GENERIC
+              .command("DELPREFIX prefix", "Deletes every key that starts with a prefix.")
+              .arity(2)
+              .flags(WRITE)
+              .categories(Category.DANGEROUS)
+              .deletesPrefix(1)
+              .locking(Locking.STEPS)
+              .handledBy(KeyCommands::deletePrefix),
           GENERIC
               .command("EXISTS key...", "Counts the keys that exist.")
               .arity(-2)
@@ -92,6 +102,13 @@ public final class KeyCommands {
       }
     }
     reply.integer(deleted);
+  }
+
+  private static void deletePrefix(Call call, Request arguments, Reply reply) {
+    if (arguments.length(1) == 0) {
+      throw new ErrorReply("ERR the prefix is empty; use FLUSHDB to delete every key");
+    }
+    call.continueWith(new PrefixDeletion(call, arguments.slice(1)));
   }
 
   private static int count(Call call, Request arguments, boolean touches) {

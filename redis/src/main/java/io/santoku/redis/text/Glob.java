@@ -52,6 +52,12 @@ public final class Glob {
     return matches(null, text.address(), text.length());
   }
 
+  /// Whether it matches the text and everything longer that starts with it. It is so if a final
+  /// star can take whatever follows.
+  public boolean matchesAllStartingWith(Slice prefix) {
+    return endsWithStar() && matches(prefix);
+  }
+
   /// The text is in the array if there is one, and else at the address.
   private boolean matches(byte @Nullable [] array, long address, int length) {
     if (length == 0) {
@@ -144,6 +150,15 @@ public final class Glob {
       }
     }
     return count;
+  }
+
+  /// A star that is escaped, or in a class left open, is none.
+  private boolean endsWithStar() {
+    int last = 0;
+    for (int at = 0; at < pattern.length; at = endOfElement(at)) {
+      last = at;
+    }
+    return isStar(last);
   }
 
   private int skipStars(int start) {

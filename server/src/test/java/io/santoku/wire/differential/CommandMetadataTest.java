@@ -7,6 +7,7 @@ import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,7 @@ class CommandMetadataTest extends BothServers {
 
   private static final int KEY_SPECIFICATIONS = 8;
   private static final int MAX_ARGUMENTS = 6;
+  private static final Set<String> OWN_COMMANDS = Set.of("delprefix");
 
   @AutoClose RealRedis valkey;
 
@@ -29,7 +31,10 @@ class CommandMetadataTest extends BothServers {
 
   List<String> commandNames() {
     try (RespClient client = santoku.connect()) {
-      return client.query("COMMAND", "LIST").texts().stream().sorted().toList();
+      return client.query("COMMAND", "LIST").texts().stream()
+          .filter(name -> !OWN_COMMANDS.contains(name))
+          .sorted()
+          .toList();
     }
   }
 

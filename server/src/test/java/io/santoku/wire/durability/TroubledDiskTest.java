@@ -8,6 +8,7 @@ import io.santoku.server.Server;
 import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import io.santoku.wire.Info;
+import io.santoku.wire.Keys;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
@@ -86,6 +87,41 @@ class TroubledDiskTest {
       assertThat(writer.read()).isEqualTo(Resp.OK);
       eventually(() -> assertThat(other.query("SET", "new", "v")).isEqualTo(Resp.OK));
       assertThat(other.query("KEYS", "*").texts()).containsExactlyInAnyOrder("old", "new");
+    }
+  }
+
+  @Test
+  void deletingByPrefixWaitsForASlowDiskAndSaysHowFarItGotOnAFullOne() throws IOException {
+    // Their deletions come to more than the log lets wait.
+    int keys = 3000;
+    String prefix = "p".repeat(16 << 10);
+    var disk = new HookedDisk(directory);
+    var mayWrite = new CompletableFuture<Void>();
+    try (Server server = start(Settings.builder().set("save", "").build(), disk);
+        var deleter = RespClient.connect(server.port());
+        var other = RespClient.connect(server.port())) {
+      Keys.fill(deleter, prefix, keys, "v");
+      disk.beforeWrite =
+          () -> {
+            mayWrite.join();
+            throw new IOException("No space left on device");
+          };
+
+      deleter.send("DELPREFIX", prefix);
+      try {
+        assertThat(deleter.staysSilentFor(Duration.ofSeconds(1))).isTrue();
+      } finally {
+        mayWrite.complete(null);
+      }
+      eventually(() -> assertThat(Info.of(other).fields()).containsKey("errorstat_MISCONF"));
+      disk.makeRoom();
+
+      String error = deleter.read().text();
+      long left = deleter.query("DBSIZE").asLong();
+      assertThat(left).isPositive();
+      assertThat(error)
+          .startsWith("MISCONF")
+          .endsWith("(stopped after deleting " + (keys - left) + " keys)");
     }
   }
 
