@@ -8,7 +8,6 @@ import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
-import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
@@ -64,7 +63,7 @@ public enum Transport {
   IoHandlerFactory handler(ChunkPool chunks) {
     return switch (this) {
       case IO_URING -> IoUringIoHandler.newFactory(ringConfig(chunks));
-      case EPOLL -> EpollIoHandler.newFactory();
+      case EPOLL -> SteadyEpoll.newFactory();
       case NIO -> NioIoHandler.newFactory();
     };
   }

@@ -103,9 +103,8 @@ class TransportTest {
   @Test
   void aHalfClosedClientGetsAllItsReplies() {
     assumeTrue(
-        transport != Transport.EPOLL,
-        "Netty drops the socket from epoll when its input ends, and then cannot wait to write");
-    assumeTrue(route != Route.UNIX_SOCKET, "Netty closes these Unix sockets when their input ends");
+        route != Route.UNIX_SOCKET || transport == Transport.EPOLL,
+        "Netty closes these Unix sockets when their input ends");
     client.call("SET", "k", MEGABYTE);
     client.sendRaw(encode("GET", "k").repeat(16) + encode("KEYS", "*") + "*2\r\n$3\r\nGET");
     client.shutdownOutput();
