@@ -2,9 +2,11 @@ package io.santoku.network;
 
 import io.netty.channel.Channel;
 import io.netty.channel.unix.UnixChannel;
+import io.netty.util.AttributeKey;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /// The two ends of a connection, as `host:port`, or `path:0` for a Unix socket.
@@ -14,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 public record Endpoints(
     String remote, String local, boolean isLocal, boolean isUnixSocket, int descriptor) {
 
+  /// Where a listening Unix socket is, which need not be where it was bound.
+  static final AttributeKey<Path> SOCKET_FILE = AttributeKey.valueOf(Endpoints.class, "socketFile");
+
   static Endpoints of(Channel channel) {
     int descriptor = channel instanceof UnixChannel unix ? unix.fd().intValue() : -1;
-    SocketAddress listening = channel.parent().localAddress();
-    if (!(listening instanceof InetSocketAddress)) {
-      return new Endpoints(listening + ":0", listening + ":0", true, true, descriptor);
+    Path socketFile = channel.parent().attr(SOCKET_FILE).get();
+    if (socketFile != null) {
+      return new Endpoints(socketFile + ":0", socketFile + ":0", true, true, descriptor);
     }
     boolean isLocal =
         channel.remoteAddress() instanceof InetSocketAddress peer

@@ -1,7 +1,6 @@
 package io.santoku.network;
 
 import static java.lang.System.Logger.Level.WARNING;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.Channel;
@@ -13,12 +12,8 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.ServerChannel;
 import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
-import java.net.BindException;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 /// The sockets on which a server accepts clients. For the thread that starts and stops the server.
 public final class Listeners {
   private static final System.Logger LOG = System.getLogger(Listeners.class.getName());
-  private static final int FILE_TYPE_BITS = 0xF000;
-  private static final int SOCKET_TYPE = 0xC000;
 
   private final Network network;
   private final EventLoop loop;
@@ -81,15 +74,15 @@ public final class Listeners {
 
   /// `permissions` is a mode as for chmod, or zero to leave it to the umask.
   public void openUnix(Door door, Path path, int permissions, int backlog) throws IOException {
-    removeStaleSocket(path);
+    SocketFiles.removeStale(path);
     ServerChannel channel = network.transport().newUnixListener();
-    channel.config().setAutoRead(false);
-    bind(channel, new Acceptor(door, null), network.transport().unixAddress(path), backlog);
+    channel.attr(Endpoints.SOCKET_FILE).set(path);
+    SocketFiles.create(
+        path,
+        permissions,
+        at ->
+            bind(channel, new Acceptor(door, null), network.transport().unixAddress(at), backlog));
     socketFiles.add(path);
-    if (permissions != 0) {
-      Files.setAttribute(path, "unix:mode", permissions);
-    }
-    channel.config().setAutoRead(true);
   }
 
   void close() {
@@ -119,22 +112,6 @@ public final class Listeners {
           message.substring(message.lastIndexOf(':') + 1).strip(), outcome.cause());
     }
     channels.add(channel);
-  }
-
-  /// A socket left by a crash is in the way; anything else at that path is not ours to remove.
-  private static void removeStaleSocket(Path path) throws IOException {
-    if (!Files.exists(path, NOFOLLOW_LINKS)) {
-      return;
-    }
-    if (((int) Files.getAttribute(path, "unix:mode", NOFOLLOW_LINKS) & FILE_TYPE_BITS)
-        != SOCKET_TYPE) {
-      throw new BindException("a file that is not a socket is in the way");
-    }
-    try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(path))) {
-      throw new BindException("Address already in use");
-    } catch (ConnectException nobodyListens) {
-      Files.delete(path);
-    }
   }
 
   private final class Acceptor extends ChannelInboundHandlerAdapter {

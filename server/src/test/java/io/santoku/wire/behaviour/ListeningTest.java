@@ -68,10 +68,14 @@ class ListeningTest {
 
   @Test
   void theSocketGetsThePermissionsAskedFor() throws IOException {
-    try (var _ = start("unixsocket " + socket(), "unixsocketperm 640")) {
+    try (var server = start("unixsocket " + socket(), "unixsocketperm 640")) {
       assertThat(Files.getPosixFilePermissions(socket()))
           .isEqualTo(PosixFilePermissions.fromString("rw-r-----"));
+      assertThat(directory.toFile().list()).containsExactly("s");
+      assertThat(server.connect(socket()).query("CLIENT", "INFO").text())
+          .contains(" laddr=" + socket() + ":0 ");
     }
+    assertThat(directory).isEmptyDirectory();
   }
 
   @Test
