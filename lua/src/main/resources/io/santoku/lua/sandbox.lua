@@ -11,6 +11,7 @@ local insert = table.insert
 
 local READ_ONLY = "Attempt to modify a readonly table"
 local MIN_POSITION = -2 ^ 20
+local MAX_QUICK_SORT_ITEMS, MAX_QUICK_SORT_BYTES = 1000, 4096
 local MAX_C_DEPTH = 200
 -- A coroutine has a Lua stack of its own, and a full one can take megabytes of the C stack.
 local COROUTINE_DEPTH = 10
@@ -181,7 +182,37 @@ string_metatable.__index = strings
 string_metatable.__metatable = sandbox.read_only({ __index = globals.string })
 
 local tables = copy(table, " concat foreach foreachi getn maxn remove ")
-tables.sort = counted(table.sort, 1)
+local sort = counted(table.sort, 1)
+
+local function is_quick_to_sort(items)
+  if #items > MAX_QUICK_SORT_ITEMS then
+    return false
+  end
+  for position = 1, #items do
+    local item = rawget(items, position)
+    if type(item) == "string" and #item > MAX_QUICK_SORT_BYTES then
+      return false
+    end
+  end
+  return true
+end
+
+local function ascending(first, second)
+  return first < second
+end
+
+-- The hook is called only from Lua, so a sort that could take long must compare there.
+function tables.sort(...)
+  local items, order = ...
+  if type(items) == "table" and not is_quick_to_sort(items) then
+    if order == nil then
+      return sort(items, ascending)
+    elseif type(order) == "function" and debug.getinfo(order, "S").what == "C" then
+      return sort(items, function(first, second) return order(first, second) end)
+    end
+  end
+  return sort(...)
+end
 
 -- The real one counts down to the position in C, and takes any that is no int for the lowest.
 function tables.insert(target, ...)

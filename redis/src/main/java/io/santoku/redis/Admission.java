@@ -123,14 +123,11 @@ final class Admission {
           : new ErrorReply("LOADING Redis is loading the dataset in memory");
     }
     ErrorReply busy = server.scriptWatch().busy();
-    if (busy != null && !command.has(Flag.ALLOW_BUSY)) {
+    // A blocked client was admitted before the script began, and only goes on waiting.
+    if (busy != null && !command.has(Flag.ALLOW_BUSY) && client.visitor().blocked() == null) {
       return busy;
     }
-    String failure = writes(client, command) ? store.writeFailure() : null;
-    if (failure != null) {
-      return ErrorReply.diskFailure(failure);
-    }
-    return null;
+    return checkDisk(client, command);
   }
 
   boolean isPaused(Client client, KnownCommand known, Request request) {

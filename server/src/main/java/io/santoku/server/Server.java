@@ -32,6 +32,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A running server: the engine, the network and the doors, wired to one set of settings.
@@ -69,11 +70,17 @@ public final class Server implements AutoCloseable {
   public static Server start(
       Settings settings, InstantSource clock, Disk disk, Set<Setting<Integer>> anyPorts)
       throws IOException {
+    return start(settings, () -> new Engine(clock), disk, anyPorts);
+  }
+
+  static Server start(
+      Settings settings, Supplier<Engine> engines, Disk disk, Set<Setting<Integer>> anyPorts)
+      throws IOException {
     settings.startupNotes().logTo(LOG);
     CommandTable commands = Access.commands(settings);
     Backup.refuseIfIncomplete(disk);
     long storedBytes = Durability.storedBytes(disk);
-    var engine = new Engine(clock);
+    Engine engine = engines.get();
     var durability =
         new Durability(
             engine, settings.get(DATABASES), disk, LiveSettings.durabilityPolicy(settings));

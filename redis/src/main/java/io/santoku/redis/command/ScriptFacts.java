@@ -12,7 +12,8 @@ public final class ScriptFacts {
 
   public final Set<String> readOnlyFunctions = ConcurrentHashMap.newKeySet();
 
-  /// For each of the two interpreters, and for the cached sources.
+  /// For each of the two interpreters, for the cached sources, and for the functions' names and
+  /// descriptions.
   public volatile long maxBytes = Long.MAX_VALUE;
 
   public volatile int scriptCount;

@@ -7,6 +7,7 @@ import io.santoku.engine.HashValue;
 import io.santoku.engine.Store;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Records;
 import io.santoku.redis.command.Call;
@@ -21,7 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +95,10 @@ final class Libraries implements AutoCloseable {
   void add(List<Slice> codes, Policy policy, boolean isRestored) {
     loadStored();
     LuaRuntime current = runtime();
+    Set<String> names = codes.stream().map(Library::nameOf).collect(Collectors.toSet());
+    Predicate<Library> stays = library -> policy != Policy.FLUSH && !names.contains(library.name());
+    List<Library> kept = byName.values().stream().filter(stays).toList();
+    long room = maxHeapBytes() - kept.stream().mapToLong(Library::heapBytes).sum();
     var added = new LinkedHashMap<String, Library>();
     try {
       for (Slice code : codes) {
@@ -99,18 +107,18 @@ final class Libraries implements AutoCloseable {
           throw new ErrorReply(
               "ERR Library " + (isRestored ? name : "'" + name + "'") + " already exists");
         }
-        added.put(name, Library.load(code, current, call.workspace().allocator()));
+        Library library = Library.load(code, current, call.workspace().allocator(), room);
+        added.put(name, library);
+        room -= library.heapBytes();
       }
-      List<Library> kept =
-          byName.values().stream()
-              .filter(library -> policy != Policy.FLUSH && !added.containsKey(library.name()))
-              .toList();
-      checkDistinct(Stream.concat(kept.stream(), added.values().stream()).toList());
-      store(added.values(), policy);
-      byName.values().stream()
-          .filter(library -> !kept.contains(library))
-          .toList()
-          .forEach(this::forget);
+      List<Library> all = Stream.concat(kept.stream(), added.values().stream()).toList();
+      checkDistinct(all);
+      if (added.size() == 1 && policy != Policy.FLUSH) {
+        put(all.getLast(), open());
+      } else {
+        storeOnly(all);
+      }
+      byName.values().stream().filter(stays.negate()).toList().forEach(this::forget);
     } catch (RuntimeException failure) {
       added.values().forEach(library -> library.release(current));
       unloadIfSpent();
@@ -143,22 +151,28 @@ final class Libraries implements AutoCloseable {
 
   /// Also makes the reply wait until the libraries are safe in the log.
   private HashValue open() {
-    long hash = call.server().store().hash(key.address(), key.length());
-    return stored.open(entry.find(Store.SYSTEM_DATABASE, key.address(), key.length(), hash));
+    return stored.open(find());
   }
 
-  private void store(Collection<Library> added, Policy policy) {
-    if (policy == Policy.FLUSH) {
-      open().clear(Cause.NONE);
+  private Entry find() {
+    long hash = call.server().store().hash(key.address(), key.length());
+    return entry.find(Store.SYSTEM_DATABASE, key.address(), key.length(), hash);
+  }
+
+  /// In one change, so that running out of memory leaves what was stored as it was.
+  private void storeOnly(List<Library> libraries) {
+    try (HashValue draft = stored.draft()) {
+      libraries.forEach(library -> put(library, draft));
+      draft.storeAs(find(), Records.NO_DEADLINE, Cause.NONE);
     }
-    for (Library library : added) {
-      open()
-          .put(
-              call.offHeap(library.name().getBytes(US_ASCII)),
-              library.source().text(),
-              Records.NO_DEADLINE,
-              Cause.NONE);
-    }
+  }
+
+  private void put(Library library, HashValue codes) {
+    codes.put(
+        call.offHeap(library.name().getBytes(US_ASCII)),
+        library.source().text(),
+        Records.NO_DEADLINE,
+        Cause.NONE);
   }
 
   private void loadStored() {
@@ -167,7 +181,16 @@ final class Libraries implements AutoCloseable {
     }
     LuaRuntime current = runtime();
     try {
-      forEachCode(code -> remember(Library.load(code, current, call.workspace().allocator())));
+      long room = maxHeapBytes();
+      HashValue codes = open();
+      for (boolean more = codes.first(); more; more = codes.next()) {
+        Library library = Library.load(codes.value(), current, call.workspace().allocator(), room);
+        remember(library);
+        room -= library.heapBytes();
+      }
+    } catch (MemoryExhaustedException full) {
+      unload();
+      throw full;
     } catch (ErrorReply failure) {
       unload();
       LOG.log(System.Logger.Level.WARNING, "A stored library of functions does not load");
@@ -175,6 +198,10 @@ final class Libraries implements AutoCloseable {
           "ERR A stored library does not load; FUNCTION DUMP and DELETE still work: "
               + failure.text());
     }
+  }
+
+  private long maxHeapBytes() {
+    return Math.min(facts.maxBytes, Runtime.getRuntime().maxMemory() / 4);
   }
 
   private static void checkDistinct(List<Library> libraries) {

@@ -20,10 +20,21 @@ record Library(String name, Source source, List<Member> functions) {
     String key() {
       return program.name().toLowerCase(Locale.ROOT);
     }
+
+    /// Its name is kept as it was given, and twice as a key.
+    long heapBytes() {
+      return OBJECT_BYTES
+          + 3L * program.name().length()
+          + (description == null ? 0 : description.length());
+    }
   }
 
   private static final Pattern NAME = Pattern.compile("\\w+");
   private static final int MAX_TEXT_BYTES = 64 << 10;
+
+  /// About what a library or function takes on the heap beyond its texts.
+  private static final int OBJECT_BYTES = 300;
+
   private static final String BAD_NAME =
       "ERR Library names can only contain letters, numbers, or underscores(_) and must be at least one character long";
   private static final String REGISTERING = "ERR Error registering functions: ";
@@ -58,12 +69,12 @@ record Library(String name, Source source, List<Member> functions) {
   }
 
   /// Runs a library's code. The caller [releases][#release] the result.
-  static Library load(Slice code, LuaRuntime runtime, Allocator allocator) {
+  static Library load(Slice code, LuaRuntime runtime, Allocator allocator, long maxHeapBytes) {
     var library = new Library(nameOf(code), new Source(allocator, code), new ArrayList<>());
     try {
       runtime.load(
           runtime.compile(library.source, "ERR Error compiling function: "),
-          () -> library.readFunctions(runtime.stack()));
+          () -> library.readFunctions(runtime.stack(), maxHeapBytes));
       if (library.functions.isEmpty()) {
         throw new ErrorReply("ERR No functions registered");
       }
@@ -74,12 +85,17 @@ record Library(String name, Source source, List<Member> functions) {
     }
   }
 
+  long heapBytes() {
+    return OBJECT_BYTES + name.length() + functions.stream().mapToLong(Member::heapBytes).sum();
+  }
+
   void release(LuaRuntime runtime) {
     functions.forEach(member -> runtime.stack().forget(member.program.function()));
     source.close();
   }
 
-  private void readFunctions(LuaStack stack) {
+  private void readFunctions(LuaStack stack, long maxHeapBytes) {
+    long bytes = heapBytes();
     int list = stack.size();
     var keys = new HashSet<String>();
     for (int position = 1; hasElement(stack, list, position); position++) {
@@ -93,7 +109,11 @@ record Library(String name, Source source, List<Member> functions) {
       functions.add(
           new Member(new Program(functionName, source, flags, stack.keep()), description));
       stack.resize(list);
-      if (!NAME.matcher(functionName).matches()) {
+      bytes += functions.getLast().heapBytes();
+      if (bytes > maxHeapBytes) {
+        throw new ErrorReply(
+            "OOM the names and descriptions of functions have reached 'lua-memory-limit', or a quarter of the Java heap");
+      } else if (!NAME.matcher(functionName).matches()) {
         throw new ErrorReply(REGISTERING + BAD_NAME);
       } else if (!keys.add(functions.getLast().key())) {
         throw new ErrorReply(REGISTERING + "ERR Function already exists in the library");

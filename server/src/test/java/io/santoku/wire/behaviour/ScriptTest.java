@@ -8,6 +8,7 @@ import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,7 @@ class ScriptTest {
           redis.setresp(3) return redis.call('SMEMBERS', 1)  | *0
           math.randomseed(10) return tostring(math.random()) | $16 0.87885112309775
           return {math.mod(7, 4), table.getn({1}), string.gfind('a', '.')()} | *3 :3 :1 $1 a
+          local t = {} for i = 1, 2000 do t[i] = i * 7 % 2000 end table.sort(t) return {t[1], t[2], t[2000]} | *3 :0 :1 :1999
           return redis.call('BLPOP', 'none', 0)              | $-1
           """)
   void valuesAreConvertedAsInRedis(String script, String reply) {
@@ -105,6 +107,48 @@ class ScriptTest {
   }
 
   @Test
+  void aBlockedClientWaitsOutABusyScript() {
+    RespClient waiting = server.connect();
+    RespClient caller = server.connect();
+    waiting.send("BLPOP", "a", "b", "c", "held", 0);
+    eventually(() -> assertThat(Info.of(client).number("blocked_clients")).isOne());
+    client.call("CONFIG", "SET", "busy-reply-threshold", 1000);
+    caller.send("EVAL", "while true do end", 1, "held");
+    assertThat(caller.staysSilentFor(Duration.ofMillis(300))).isTrue();
+
+    // Several, since a key may share its lock with the script's.
+    List.of("a", "b", "c").forEach(key -> server.connect().send("RPUSH", key, "item"));
+    eventually(() -> assertThat(client.call("PING")).startsWith("-BUSY"));
+
+    boolean waits = waiting.staysSilentFor(Duration.ofMillis(200));
+    client.call("SCRIPT", "KILL");
+    assertThat(waits).isTrue();
+    assertThat(waiting.read().get(1).text()).isEqualTo("item");
+  }
+
+  @Test
+  void theDescriptionsOfFunctionsCountTowardsTheMemoryLimit() {
+    client.call("CONFIG", "SET", "lua-memory-limit", "2mb");
+    // The interpreter keeps one copy of the description.
+    String wordy =
+        """
+        #!lua name=%1$s
+        local text = ('x'):rep(60000)
+        for i = 1, 20 do
+          redis.register_function{function_name='%1$s' .. i, callback=function() return i end, description=text}
+        end
+        """;
+    client.call("FUNCTION", "LOAD", wordy.formatted("a"));
+
+    assertThat(client.call("FUNCTION", "LOAD", wordy.formatted("b"))).startsWith("-OOM");
+    assertThat(client.query("FUNCTION", "LOAD", "REPLACE", wordy.formatted("a")).text())
+        .isEqualTo("a");
+    client.call("FUNCTION", "DELETE", "a");
+    client.call("FUNCTION", "LOAD", wordy.formatted("b"));
+    assertThat(client.query("FCALL", "b7", 0).asLong()).isEqualTo(7);
+  }
+
+  @Test
   void flagsDecideWhatMayBeWrittenWhenMemoryIsFull() {
     client.call("CONFIG", "SET", "maxmemory", 1);
     String set = "return redis.call('SET', 'k', 'v')";
@@ -158,6 +202,7 @@ class ScriptTest {
       loader.call("FUNCTION", "LOAD", "REPLACE", library("kept", 2));
       loader.call("FUNCTION", "LOAD", library("deleted", 3));
       loader.call("FUNCTION", "DELETE", "deleted");
+      loader.call("FUNCTION", "RESTORE", loader.query("FUNCTION", "DUMP").text(), "FLUSH");
       loader.call("FLUSHALL");
       loader.call(saves ? "SAVE" : "PING");
     }
