@@ -220,6 +220,9 @@ class ConfigRewriteTest {
     String before = values.print(setting);
     for (String candidate : candidates) {
       try {
+        Values draft = values.copy();
+        draft.amend(setting, candidate);
+        DatabaseSettings.check(setting, draft);
         values.amend(setting, candidate);
       } catch (BadValueException unsuitable) {
         continue;
