@@ -6,6 +6,7 @@ import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Queue;
 
 /// Offers everything in a store to the allocator's evacuation, in short transactions: a segment of
@@ -18,12 +19,27 @@ final class CompactionWalk {
   private final PagedItems items;
   private final RecordList records = new RecordList();
   private final Queue<Sighting> collections = new ArrayDeque<>();
+  private final long segments;
+  private long segmentsDone;
   private long cursor;
 
   CompactionWalk(Transaction transaction) {
     this.transaction = transaction;
     this.items = transaction.newPagedItems();
     this.tables = new TableWalk(transaction, this::relocateSegment);
+    this.segments =
+        Arrays.stream(transaction.store().allDatabases())
+            .mapToLong(database -> database.sum(KeyTable::segmentCount))
+            .sum();
+  }
+
+  /// Roughly, from 0 to 1.
+  double progress() {
+    return Math.min((segmentsDone + 1.0) / (segments + 1), 1);
+  }
+
+  Store store() {
+    return transaction.store();
   }
 
   boolean isDone() {
@@ -62,7 +78,11 @@ final class CompactionWalk {
   }
 
   private void relocateSegment(KeyTable table, int segment) {
+    records.clear();
+    table.collectSegment(segment, records);
+    records.prefetch();
     table.relocateSegment(segment, transaction.workspace);
+    segmentsDone++;
     records.clear();
     table.collectSegment(segment, records);
     for (int i = 0; i < records.size(); i++) {

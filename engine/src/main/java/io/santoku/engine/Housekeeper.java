@@ -71,10 +71,16 @@ final class Housekeeper implements AutoCloseable {
 
   private void tick() {
     keepers.forEach(StoreKeeper::tick);
-    if (System.nanoTime() - reviewedAtNanos >= MEMORY_REVIEW_NANOS) {
+    boolean isDue = System.nanoTime() - reviewedAtNanos >= MEMORY_REVIEW_NANOS;
+    if (isDue) {
       reviewedAtNanos = System.nanoTime();
+      compactor.age();
+    }
+    // A store that evicts has all the memory that it was meant to have.
+    boolean isUrgent = keepers.stream().anyMatch(StoreKeeper::isEvicting);
+    if (isDue || isUrgent) {
       allocator.ageFreePages();
-      compactor.startIfWorthwhile();
+      compactor.startIfWorthwhile(isUrgent);
     }
   }
 
@@ -83,9 +89,6 @@ final class Housekeeper implements AutoCloseable {
     for (StoreKeeper keeper : keepers) {
       more |= keeper.work();
     }
-    for (int step = 0; step < COMPACTION_STEPS_PER_ROUND && compactor.step(); step++) {
-      more = true;
-    }
-    return more;
+    return compactor.work(COMPACTION_STEPS_PER_ROUND) || more;
   }
 }

@@ -59,6 +59,7 @@ public final class Store {
   private volatile long stampSeconds;
   private volatile boolean loading;
   private volatile boolean holdsDeletions;
+  private volatile boolean awaitsCompaction;
 
   Store(
       Allocator allocator,
@@ -128,10 +129,11 @@ public final class Store {
     return spoiledBy;
   }
 
-  /// Whether the disk has fallen behind. Doors make writes wait meanwhile.
+  /// Whether the disk, or compaction, has fallen behind. Doors make writes wait meanwhile.
   public boolean isBacklogged() {
     Capture current = capture;
-    return (positions != null && positions.journal.isBacklogged())
+    return awaitsCompaction
+        || (positions != null && positions.journal.isBacklogged())
         || (current != null && current.isBacklogged());
   }
 
@@ -237,6 +239,12 @@ public final class Store {
     Capture current = capture;
     if (current == null || !current.keeps(flushed)) {
       garbage.add(flushed);
+    }
+  }
+
+  void setAwaitsCompaction(boolean awaits) {
+    if (awaitsCompaction != awaits) {
+      awaitsCompaction = awaits;
     }
   }
 

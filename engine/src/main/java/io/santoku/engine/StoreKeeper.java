@@ -14,12 +14,16 @@ final class StoreKeeper implements AutoCloseable {
   /// As many as a round of expiry may take, so that neither kind of work crowds out the other.
   private static final int STEPS_PER_ROUND = 32;
 
+  private static final int TICKS_STILL_EVICTING = 25;
+
   private final Store store;
   private final Transaction transaction;
   private final Expirer expirer;
   private final RecordList records = new RecordList();
   private long tickMillis;
   private boolean expiring;
+  private long evictedKeys;
+  private int ticksSinceEviction = TICKS_STILL_EVICTING;
   private long agedAtSeconds;
   private @Nullable TableWalk ageing;
 
@@ -39,6 +43,10 @@ final class StoreKeeper implements AutoCloseable {
       agedAtSeconds = seconds;
       ageing = new TableWalk(transaction, this::age);
     }
+    long evicted = store.counters().lifetimeTotal(StoreCounter.EVICTED_KEYS);
+    ticksSinceEviction =
+        evicted != evictedKeys ? 0 : Math.min(ticksSinceEviction + 1, TICKS_STILL_EVICTING);
+    evictedKeys = evicted;
     store.peakBytes();
     transaction.trim();
   }
@@ -55,6 +63,10 @@ final class StoreKeeper implements AutoCloseable {
     }
     transaction.reportMemory();
     return more;
+  }
+
+  boolean isEvicting() {
+    return ticksSinceEviction < TICKS_STILL_EVICTING;
   }
 
   boolean hasGarbage() {

@@ -140,8 +140,8 @@ class CaptureTest extends StoreFixture {
     assertThatACaptureIsUnmovedBy(step -> {
       if (step == 50) {
         var compactor = new Compactor(allocator, List.of(keeper));
-        compactor.startIfWorthwhile();
-        while (compactor.step()) {}
+        compactor.startIfWorthwhile(false);
+        while (compactor.work(1)) {}
       }
     });
     assertThat(allocator.reclaimableBytes()).isLessThan(reclaimable);

@@ -124,8 +124,8 @@ class CollectionsTest extends StoreFixture {
     long reclaimable = allocator.reclaimableBytes();
 
     var compactor = new Compactor(allocator, List.of(keeper));
-    compactor.startIfWorthwhile();
-    while (compactor.step()) {}
+    compactor.startIfWorthwhile(false);
+    while (compactor.work(1)) {}
 
     assertThat(allocator.reclaimableBytes()).isLessThan(reclaimable / 4);
     assertThat(client.data()).isEqualTo(data);

@@ -140,10 +140,13 @@ public final class Allocator implements AutoCloseable {
     return moved;
   }
 
-  public void endEvacuation() {
+  /// Returns the bytes of the slabs that could not be emptied.
+  public long endEvacuation() {
+    long left = 0;
     for (SlabGroup group : groups) {
-      group.endEvacuation();
+      left += group.endEvacuation();
     }
+    return left;
   }
 
   /// Marks the passing of time: a page that stays free through two calls becomes idle.

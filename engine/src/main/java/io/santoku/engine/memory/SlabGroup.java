@@ -102,14 +102,17 @@ final class SlabGroup {
     }
   }
 
-  synchronized void endEvacuation() {
+  synchronized long endEvacuation() {
+    long leftBytes = 0;
     for (Slab slab : evacuating) {
       slab.evacuating = false;
       if (slab.liveBlocks > 0) {
         link(slab);
+        leftBytes += slab.bytes();
       }
     }
     evacuating.clear();
+    return leftBytes;
   }
 
   private long surplusSlabs() {
