@@ -37,7 +37,12 @@ public record Identity(KeyPair keys, X509Certificate certificate) {
   private static final Duration DAY = Duration.ofDays(1);
 
   public static Identity authority(String name) {
-    return make(name, null, Instant.now().plus(DAY));
+    return authority(name, Instant.now().plus(DAY));
+  }
+
+  /// It is valid for the two days before `end`.
+  public static Identity authority(String name, Instant end) {
+    return make(name, null, end);
   }
 
   public Identity issue(String name) {

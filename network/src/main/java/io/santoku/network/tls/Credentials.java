@@ -12,24 +12,25 @@ import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAKey;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/// Who the server is and whom it trusts, as read from the files at one moment.
+/// Who the server is and whom it trusts, as read from the files at one moment. Not thread-safe.
 final class Credentials {
   private static final String HASHED_NAME = "[0-9a-f]{8}\\.[0-9]+";
   private static final int MAX_CHAIN_LENGTH = 10;
 
   private final KeyManagerFactory identity;
-  private final TrustManagerFactory trust;
+  private final List<X509Certificate> authorities;
+  private Trust trust;
 
   Credentials(TlsOptions options) throws TlsException, GeneralSecurityException {
-    List<X509Certificate> authorities = readAuthorities(options);
+    authorities = readAuthorities(options);
     List<X509Certificate> chain = new PemFile(options.certificateFile()).certificates();
     if (chain.size() == 1) {
       chain = completeChain(chain.getFirst(), authorities);
@@ -42,18 +43,21 @@ final class Credentials {
     identity = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     identity.init(own, noPassword);
 
-    KeyStore trusted = emptyStore();
-    for (X509Certificate authority : authorities) {
-      trusted.setCertificateEntry("authority-" + trusted.size(), authority);
-    }
-    trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(trusted);
+    trust = Trust.of(authorities, Instant.now());
+  }
+
+  /// Whether an authority has expired, or become valid, since the last context was made.
+  boolean isTrustOutdated() {
+    return !Instant.now().isBefore(trust.until());
   }
 
   /// A context that knows no session of any other.
   SSLContext newContext() throws GeneralSecurityException {
+    if (isTrustOutdated()) {
+      trust = Trust.of(authorities, Instant.now());
+    }
     SSLContext context = SSLContext.getInstance("TLS");
-    context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
+    context.init(identity.getKeyManagers(), trust.managers().getTrustManagers(), null);
     return context;
   }
 
@@ -149,7 +153,7 @@ final class Credentials {
   }
 
   /// It never leaves memory. PKCS #12 would spend a long time encrypting the key all the same.
-  private static KeyStore emptyStore() throws GeneralSecurityException {
+  static KeyStore emptyStore() throws GeneralSecurityException {
     KeyStore store = KeyStore.getInstance("JKS");
     try {
       store.load(null, null);

@@ -52,7 +52,8 @@ public final class TlsContext {
   /// The JDK issues tickets whatever it is told, and takes them back for an hour past their
   /// lifetime. Only a new context, which has other keys for them, makes sure that they end.
   private synchronized SSLContext currentSessions() {
-    if (System.nanoTime() - sessionsSinceNanos >= NANOSECONDS.convert(sessionLifetime)) {
+    if (System.nanoTime() - sessionsSinceNanos >= NANOSECONDS.convert(sessionLifetime)
+        || credentials.isTrustOutdated()) {
       sessions = forgetSessions();
     }
     return sessions;

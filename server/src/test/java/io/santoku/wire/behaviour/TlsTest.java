@@ -20,6 +20,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -65,6 +66,24 @@ class TlsTest {
       assertThat(isServed(authority.clientContext(authority.issueExpired("bob"))))
           .isEqualTo(servesInvalid);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 3})
+  void anAuthorityOutsideItsDatesIsNotTrusted(int daysUntilEnd) {
+    Identity untimely = trustOnly(Instant.now().plus(Duration.ofDays(daysUntilEnd)));
+
+    assertThat(isServed(authority.clientContext(untimely.issue("bob")))).isFalse();
+    assertThat(isServed(authority.clientContext(untimely))).isFalse();
+  }
+
+  @Test
+  void anAuthorityThatExpiresLosesItsClientsAndTheirSessions() {
+    SSLContext asBob =
+        authority.clientContext(trustOnly(Instant.now().plusSeconds(5)).issue("bob"));
+
+    assertThat(isServed(asBob)).isTrue();
+    eventually(() -> assertThat(isServed(asBob)).isFalse());
   }
 
   @Test
@@ -296,6 +315,12 @@ class TlsTest {
             .start();
 
     assertThat(new String(process.getInputStream().readAllBytes(), ISO_8859_1)).isEqualTo("hi\n");
+  }
+
+  private Identity trustOnly(Instant end) {
+    Identity dated = Identity.authority("dated", end);
+    configure("tls-ca-cert-file", dated.writeCertificate(directory.resolve("dated.crt")));
+    return dated;
   }
 
   private void renew(Identity renewed) {
