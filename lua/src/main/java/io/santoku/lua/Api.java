@@ -15,7 +15,10 @@ import java.lang.invoke.MethodHandle;
 /// one for each. That is sound where the library exists: the first six such arguments go in
 /// registers whatever their width, and a function ignores those that it does not declare.
 final class Api {
-  static final MemorySegment NEWSTATE = find("lua_newstate");
+  static final MemorySegment NEWSTATE = find("luaL_newstate");
+  static final MemorySegment GETALLOCF = find("lua_getallocf");
+  static final MemorySegment SETALLOCF = find("lua_setallocf");
+  static final MemorySegment GC = find("lua_gc");
   static final MemorySegment CLOSE = find("lua_close");
   static final MemorySegment LOADBUFFERX = find("luaL_loadbufferx");
   static final MemorySegment PCALL = find("lua_pcall");
@@ -51,7 +54,7 @@ final class Api {
           FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
           Linker.Option.critical(false));
   private static final MethodHandle TAKING_NUMBER =
-      handle(FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_DOUBLE));
+      handle(FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_DOUBLE), Linker.Option.critical(false));
   private static final MethodHandle GIVING_NUMBER =
       handle(
           FunctionDescriptor.of(JAVA_DOUBLE, JAVA_LONG, JAVA_INT), Linker.Option.critical(false));
@@ -80,8 +83,7 @@ final class Api {
     }
   }
 
-  /// A quicker [#call], for a function that cannot allocate, which would call back into Java. A
-  /// push can, as it may grow the stack.
+  /// A quicker [#call], for a function that is always brief and cannot call back into Java.
   static long look(MemorySegment function, long state, long first, long second) {
     try {
       return (long) LOOKING.invokeExact(function, state, first, second);

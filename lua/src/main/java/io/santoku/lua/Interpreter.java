@@ -9,10 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,35 +31,31 @@ public final class Interpreter implements AutoCloseable {
 
   private final Arena arena = Arena.ofConfined();
   private final LuaStack stack = new LuaStack(arena);
-  private final LuaHeap heap;
+  private final Heap heap;
   private final long main;
   private final int sandbox;
 
-  private long maxBytes = Long.MAX_VALUE;
-  private long usedBytes;
-  private boolean runsLua;
   private boolean ranOutOfMemory;
   private boolean hostHasOverdrawn;
   private volatile boolean interrupted;
   private @Nullable Throwable hostFailure;
 
   /// Throws [LuaUnavailableException] if there is no LuaJIT here.
-  public static Interpreter open(LuaHeap heap) {
+  public static Interpreter open() {
     String failure = NativeLibrary.LUAJIT.failure();
     if (failure != null) {
       throw new LuaUnavailableException(failure);
     }
-    return new Interpreter(heap);
+    return new Interpreter();
   }
 
-  private Interpreter(LuaHeap heap) {
-    this.heap = heap;
-    var resize = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
-    this.main = Api.call(Api.NEWSTATE, upcall("resize", resize, this), 0);
+  private Interpreter() {
+    this.main = Api.call(Api.NEWSTATE, 0, 0);
     if (main == 0) {
       arena.close();
       throw new LuaUnavailableException("there is no memory for an interpreter");
     }
+    this.heap = new Heap(main, arena);
     stack.state = main;
     for (String library : STANDARD_LIBRARIES) {
       Api.call(Api.PUSHCCLOSURE, main, Api.find("luaopen_" + library).address(), 0);
@@ -83,11 +76,11 @@ public final class Interpreter implements AutoCloseable {
   }
 
   public long usedBytes() {
-    return usedBytes;
+    return heap.usedBytes();
   }
 
   public void setMaxBytes(long maxBytes) {
-    this.maxBytes = maxBytes;
+    heap.setMaxBytes(maxBytes);
   }
 
   /// Runs a resource beside a class, with the whole standard library. It is given the sandbox and a
@@ -121,7 +114,7 @@ public final class Interpreter implements AutoCloseable {
   /// Calls the function beneath its arguments. If it fails, one error takes the place of the
   /// results, by way of the function at the index `handler` unless that is zero.
   public boolean call(int arguments, int results, int handler) {
-    runsLua = true;
+    heap.enforceLimit(true);
     boolean succeeded = succeeded(Api.call(Api.PCALL, main, arguments, results, handler, 0));
     Throwable failure = hostFailure;
     if (failure != null) {
@@ -163,7 +156,7 @@ public final class Interpreter implements AutoCloseable {
 
   private boolean load(long source, int length, String name) {
     try (var text = Arena.ofConfined()) {
-      runsLua = true;
+      heap.enforceLimit(true);
       return succeeded(
           Api.call(
               Api.LOADBUFFERX,
@@ -176,7 +169,7 @@ public final class Interpreter implements AutoCloseable {
   }
 
   private boolean succeeded(long status) {
-    runsLua = false;
+    heap.enforceLimit(false);
     ranOutOfMemory |= (int) status == OUT_OF_MEMORY;
     return (int) status == 0;
   }
@@ -191,7 +184,15 @@ public final class Interpreter implements AutoCloseable {
   }
 
   private void pushFunction(HostFunction function) {
-    long stub = upcall("enter", FunctionDescriptor.of(JAVA_INT, JAVA_LONG), this, function);
+    long stub =
+        Upcalls.to(
+            MethodHandles.lookup(),
+            "enter",
+            List.of(HostFunction.class),
+            FunctionDescriptor.of(JAVA_INT, JAVA_LONG),
+            arena,
+            this,
+            function);
     Api.call(Api.PUSHCCLOSURE, stack.state, stub, 0);
   }
 
@@ -203,10 +204,10 @@ public final class Interpreter implements AutoCloseable {
 
   @SuppressWarnings("UnusedMethod") // Lua calls it.
   private int enter(HostFunction function, long state) {
-    runsLua = false;
+    heap.enforceLimit(false);
     stack.state = state;
     try {
-      if (usedBytes > maxBytes) {
+      if (heap.isOverLimit()) {
         // Code that allocates only by way of the host would otherwise never meet the limit.
         hostHasOverdrawn = true;
         failEveryInstruction();
@@ -219,37 +220,7 @@ public final class Interpreter implements AutoCloseable {
       return 0;
     } finally {
       stack.state = main;
-      runsLua = true;
-    }
-  }
-
-  @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // Lua calls it, as a `lua_Alloc`.
-  private long resize(long context, long address, long oldSize, long newSize) {
-    long growth = newSize - oldSize;
-    if (runsLua && growth > 0 && growth > maxBytes - usedBytes) {
-      return 0;
-    }
-    long resized = heap.resize(address, oldSize, newSize);
-    if (resized != 0 || newSize == 0) {
-      usedBytes += growth;
-    }
-    return resized;
-  }
-
-  private long upcall(String method, FunctionDescriptor descriptor, Object... bound) {
-    MethodType type = descriptor.toMethodType();
-    try {
-      MethodHandle handle =
-          MethodHandles.lookup()
-              .findVirtual(
-                  Interpreter.class,
-                  method,
-                  bound.length == 1 ? type : type.insertParameterTypes(0, HostFunction.class));
-      return Linker.nativeLinker()
-          .upcallStub(MethodHandles.insertArguments(handle, 0, bound), descriptor, arena)
-          .address();
-    } catch (ReflectiveOperationException impossible) {
-      throw new LinkageError(method, impossible);
+      heap.enforceLimit(true);
     }
   }
 

@@ -77,11 +77,11 @@ public final class LuaStack {
   }
 
   public void pushNil() {
-    Api.call(Api.PUSHNIL, state, 0);
+    Api.look(Api.PUSHNIL, state, 0, 0);
   }
 
   public void push(boolean value) {
-    Api.call(Api.PUSHBOOLEAN, state, value ? 1 : 0);
+    Api.look(Api.PUSHBOOLEAN, state, value ? 1 : 0, 0);
   }
 
   /// LuaJIT keeps its other types in the bits of NaNs, and takes care of those that it is given.
@@ -100,7 +100,7 @@ public final class LuaStack {
   }
 
   public void pushCopy(int index) {
-    Api.call(Api.PUSHVALUE, state, index);
+    Api.look(Api.PUSHVALUE, state, index, 0);
   }
 
   public void pushTable(int elements, int fields) {
@@ -109,7 +109,7 @@ public final class LuaStack {
 
   /// Replaces the key at the top by its value in a table, and returns the value's type.
   public LuaType get(int table) {
-    Api.call(Api.RAWGET, state, table);
+    Api.look(Api.RAWGET, state, table, 0);
     return type(-1);
   }
 
@@ -119,7 +119,7 @@ public final class LuaStack {
   }
 
   public void pushElement(int table, int position) {
-    Api.call(Api.RAWGETI, state, table, position);
+    Api.look(Api.RAWGETI, state, table, position);
   }
 
   /// Pops a value into a table.

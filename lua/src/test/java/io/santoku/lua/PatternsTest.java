@@ -1,11 +1,7 @@
 package io.santoku.lua;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.invoke.MethodHandle;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -15,11 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// The matcher in Lua against the one in C, and the estimate that chooses between them.
 class PatternsTest {
-  private static final MethodHandle REALLOC =
-      downcall("realloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
-  private static final MethodHandle FREE = downcall("free", FunctionDescriptor.ofVoid(JAVA_LONG));
-
-  @AutoClose private final Interpreter interpreter = Interpreter.open(PatternsTest::resize);
+  @AutoClose private final Interpreter interpreter = Interpreter.open();
 
   @ParameterizedTest
   @ValueSource(strings = {"1", "2", "3"})
@@ -65,23 +57,5 @@ class PatternsTest {
     String result = stack.text(-1, Short.MAX_VALUE);
     assertThat(succeeded).as(result).isTrue();
     return result;
-  }
-
-  private static long resize(long address, long oldSize, long newSize) {
-    try {
-      if (newSize == 0) {
-        FREE.invokeExact(address);
-        return 0;
-      }
-      return (long) REALLOC.invokeExact(address, newSize);
-    } catch (Throwable impossible) {
-      throw new AssertionError(impossible);
-    }
-  }
-
-  @SuppressWarnings("restricted")
-  private static MethodHandle downcall(String name, FunctionDescriptor descriptor) {
-    Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), descriptor);
   }
 }

@@ -43,7 +43,7 @@ record ReuseStamps(long ticks) implements AccessStamps {
 
   @Override
   public long coldness(int stamp) {
-    return ((idleTicks(stamp) + 1) << Short.SIZE) / STAYS[frequency(stamp)];
+    return ((idleTicks(stamp) + 1L) << Short.SIZE) / STAYS[frequency(stamp)];
   }
 
   @Override

@@ -47,7 +47,7 @@ final class LuaRuntime implements AutoCloseable {
   private final Call call;
   private final Kind kind;
   private final AtomicLong reportedBytes;
-  private final BlockHeap heap;
+
   private final Interpreter lua;
   private final Runnable interrupt;
   private final LuaStack stack;
@@ -59,9 +59,9 @@ final class LuaRuntime implements AutoCloseable {
     this.call = call;
     this.kind = kind;
     this.reportedBytes = reportedBytes;
-    this.heap = new BlockHeap(call.workspace().allocator());
+
     try {
-      this.lua = Interpreter.open(heap);
+      this.lua = Interpreter.open();
     } catch (LuaUnavailableException missing) {
       throw new ErrorReply("ERR Lua is not available: " + missing.getMessage());
     }
@@ -165,7 +165,7 @@ final class LuaRuntime implements AutoCloseable {
   @Override
   public void close() {
     lua.close();
-    heap.close();
+
     bridge.close();
     reportedBytes.set(0);
   }
