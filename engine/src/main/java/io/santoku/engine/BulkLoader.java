@@ -107,7 +107,7 @@ public final class BulkLoader implements AutoCloseable {
             value.length(),
             put.number());
     Memory.copy(value.address(), Records.value(record), value.length());
-    Records.setStampAndMark(record, store.stamps(database).fresh(), store.mark);
+    Records.setStampAndMark(record, store.stamps(database).fresh(), store.database(database).mark);
     if (put.number() != Records.NO_DEADLINE && !store.database(database).hasHadDeadlines) {
       store.database(database).hasHadDeadlines = true;
     }

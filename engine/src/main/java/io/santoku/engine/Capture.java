@@ -20,14 +20,17 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/// A store's contents at one moment, given out as effects while writes go on.
+/// The contents of some of a store's databases at one moment, given out as effects while writes go
+/// on.
 ///
-/// Every record has a mark of one bit. A capture begins by flipping the store's, which makes every
-/// record *unsaved* at a stroke. A scan then saves and marks them a few at a time, and a writer
-/// that reaches an unsaved record first saves it itself. New records are born marked. So each
-/// record is saved once, as it was at the moment, and nothing else is copied.
+/// Every record has a mark of one bit. A capture begins by flipping that of each database that it
+/// includes, which makes all their records *unsaved* at a stroke. A scan then saves and marks them
+/// a few at a time, and a writer that reaches an unsaved record first saves it itself. New records
+/// are born marked. So each record is saved once, as it was at the moment, and nothing else is
+/// copied.
 ///
 /// A flushed database is kept until the scan is over. A large string is not copied but pinned,
 /// which makes writers leave it be, and is given out in pieces afterwards. So is a large
@@ -81,11 +84,16 @@ public final class Capture implements AutoCloseable {
     this.store = transaction.store();
     this.sink = sink;
     this.databases = store.allDatabases();
-    this.keyCounts = Arrays.stream(databases).mapToLong(each -> each.sum(KeyTable::size)).toArray();
+    this.keyCounts =
+        Arrays.stream(databases)
+            .mapToLong(
+                each -> each.capturedNumber == Database.NOT_CAPTURED ? 0 : each.sum(KeyTable::size))
+            .toArray();
   }
 
-  /// The transaction holds every lock. The capture goes on to use it for its own steps.
-  public static Capture begin(Transaction transaction, Sink sink) {
+  /// Captures the databases whose numbers `includes` accepts. The transaction holds every lock, and
+  /// the capture goes on to use it for its own steps.
+  public static Capture begin(Transaction transaction, IntPredicate includes, Sink sink) {
     Store store = transaction.store();
     if (store.capture != null) {
       throw new IllegalStateException("the store is being captured already");
@@ -93,16 +101,19 @@ public final class Capture implements AutoCloseable {
     if (store.spoiledBy != null) {
       throw new IllegalStateException(store.spoiledBy);
     }
-    var capture = new Capture(transaction, sink);
     for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
-      store.database(number).capturedNumber = number;
+      store.database(number).capturedNumber =
+          includes.test(number) ? number : Database.NOT_CAPTURED;
     }
-    store.mark = !store.mark;
+    var capture = new Capture(transaction, sink);
+    for (Database database : capture.databases) {
+      database.mark ^= database.capturedNumber != Database.NOT_CAPTURED;
+    }
     store.capture = capture;
     return capture;
   }
 
-  /// By database from 0, at the moment.
+  /// By database from 0, at the moment. Zero for those that are left out.
   public long[] keyCounts() {
     return Arrays.copyOfRange(keyCounts, Store.indexOf(0), keyCounts.length);
   }
@@ -151,7 +162,7 @@ public final class Capture implements AutoCloseable {
 
   /// Called before a record changes, under its lock.
   void preserve(Database owner, long record, Transaction writer) {
-    if (Records.mark(record) != store.mark) {
+    if (Records.mark(record) != owner.mark) {
       EffectBuffer effects = writer.captureScratch.effects;
       try {
         describe(owner.capturedNumber, record, effects, writer);
@@ -159,7 +170,7 @@ public final class Capture implements AutoCloseable {
       } finally {
         effects.clear();
       }
-      Records.setMark(record, store.mark);
+      Records.setMark(record, owner.mark);
     }
   }
 
@@ -219,14 +230,15 @@ public final class Capture implements AutoCloseable {
   }
 
   private void saveRecords() {
+    Database owner = databases[database];
     EffectBuffer effects = transaction.captureScratch.effects;
     try {
       for (int i = 0; i < records.size(); i++) {
         long record = records.get(i);
-        if (Records.mark(record) != store.mark && !discarding) {
-          describe(databases[database].capturedNumber, record, effects, transaction);
+        if (Records.mark(record) != owner.mark && !discarding) {
+          describe(owner.capturedNumber, record, effects, transaction);
         }
-        Records.setMark(record, store.mark);
+        Records.setMark(record, owner.mark);
         if (effects.length() > (i == records.size() - 1 ? 0 : BYTES_PER_WRITE)) {
           sink.write(effects);
           effects.clear();

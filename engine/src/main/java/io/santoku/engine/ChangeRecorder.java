@@ -3,17 +3,26 @@ package io.santoku.engine;
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
 import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.effect.EffectTee;
 import io.santoku.engine.effect.Effects;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Collects a transaction's effects and, at commit, tells the journal and the [KeyListeners].
 ///
-/// Where nobody would listen, nothing is recorded.
+/// Where nobody would listen, nothing is recorded. Listeners hear of every database and the journal
+/// only of the durable ones, so each has a buffer, unless all are durable and one serves both.
 final class ChangeRecorder implements AutoCloseable {
+  /// The lengths of the buffers.
+  record Mark(int heardBytes, int loggedBytes) {}
+
+  final EffectBuffer heard;
+  final EffectBuffer logged;
+
+  private final Effects heardAndLogged;
+  private final Store store;
   private final KeyListeners listeners;
   private final @Nullable Positions positions;
-  private final EffectBuffer effects;
   private final KeyChanges changes;
   private int[] writtenPlaces = new int[16];
   private int writtenCount;
@@ -22,11 +31,14 @@ final class ChangeRecorder implements AutoCloseable {
   private boolean isDisowned;
 
   ChangeRecorder(Transaction transaction) {
-    Store store = transaction.store();
+    this.store = transaction.store();
     this.listeners = store.listeners;
     this.positions = store.positions;
-    this.effects = new EffectBuffer(store.allocator);
-    this.changes = new KeyChanges(transaction, effects);
+    boolean isShared = store.nonDurableDatabases().isEmpty();
+    this.heard = new EffectBuffer(store.allocator);
+    this.logged = isShared ? heard : new EffectBuffer(store.allocator);
+    this.heardAndLogged = isShared ? heard : new EffectTee(heard, logged);
+    this.changes = new KeyChanges(transaction, heard);
   }
 
   void disown() {
@@ -41,47 +53,65 @@ final class ChangeRecorder implements AutoCloseable {
 
   /// Call before changing anything, as it may fail. Returns where the effect is to go, if anywhere.
   @Nullable Effects writing(int database, int partition, long payloadBytes) {
-    if (listeners.haveInterestIn(partition)) {
-      interestsListeners = true;
-    } else if (!isJournaled()) {
-      return null;
-    }
-    effects.reserve(payloadBytes);
-    markWritten(database, partition);
-    return effects;
-  }
-
-  /// As [#writing], for a change to a whole database.
-  @Nullable Effects writingAll(int database) {
-    if (listeners.haveAnyInterest()) {
-      interestsListeners = true;
-    } else if (!isJournaled()) {
-      return null;
-    }
-    effects.reserve(0);
-    for (int partition = 0; partition < PARTITIONS; partition++) {
+    boolean isLogged = logs(database);
+    Effects effects = prepare(listeners.haveInterestIn(partition), isLogged, payloadBytes);
+    if (isLogged) {
       markWritten(database, partition);
     }
     return effects;
   }
 
-  /// Makes more room than [#writing] did, and may fail as that can.
-  void reserve(long payloadBytes) {
-    effects.reserve(payloadBytes);
+  /// As [#writing], for a change to a whole database.
+  @Nullable Effects writingAll(int database) {
+    boolean isLogged = logs(database);
+    Effects effects = prepare(listeners.haveAnyInterest(), isLogged, 0);
+    for (int partition = 0; isLogged && partition < PARTITIONS; partition++) {
+      markWritten(database, partition);
+    }
+    return effects;
   }
 
-  int mark() {
-    return effects.length();
+  /// Makes more room than [#writing] did in what it returned, and may fail as that can.
+  void reserve(Effects effects, long payloadBytes) {
+    if (reaches(effects, heard)) {
+      heard.reserve(payloadBytes);
+    }
+    if (reaches(effects, logged)) {
+      logged.reserve(payloadBytes);
+    }
   }
 
-  /// A [#mark] that can be rewound to.
-  int sealedMark() {
-    effects.seal();
-    return mark();
+  /// Whether the journal gets the changes of a database.
+  boolean logs(int database) {
+    return isJournaled() && store.isDurable(database);
   }
 
-  void rewind(int mark) {
-    effects.truncate(mark);
+  /// Whether listeners get what is given to a result of [#writing].
+  boolean isHeard(@Nullable Effects effects) {
+    return reaches(effects, heard);
+  }
+
+  /// Where an effect is to go, if anywhere.
+  @Nullable Effects destination(boolean isHeard, boolean isLogged) {
+    if (isLogged) {
+      return isHeard ? heardAndLogged : logged;
+    }
+    return isHeard ? heard : null;
+  }
+
+  boolean hasLogged() {
+    return logged.length() > 0;
+  }
+
+  Mark mark() {
+    heard.seal();
+    logged.seal();
+    return new Mark(heard.length(), logged.length());
+  }
+
+  void rewind(Mark mark) {
+    heard.truncate(mark.heardBytes);
+    logged.truncate(mark.loggedBytes);
   }
 
   /// Returns the position that must be safe before anyone may learn what the transaction saw.
@@ -89,10 +119,10 @@ final class ChangeRecorder implements AutoCloseable {
     long position = 0;
     try {
       if (isDisowned) {
-        effects.clear();
+        clear();
       }
-      if (effects.length() > 0 && positions != null && isJournaled()) {
-        position = positions.journal.append(transaction.nowMillis(), effects);
+      if (hasLogged() && positions != null && isJournaled()) {
+        position = positions.journal.append(transaction.nowMillis(), logged);
       }
       return Math.max(position, dependency);
     } finally {
@@ -101,7 +131,7 @@ final class ChangeRecorder implements AutoCloseable {
         changes.setPosition(Math.max(position, dependency));
         listeners.tell(changes);
       }
-      effects.clear();
+      clear();
       dependency = 0;
       while (positions != null && writtenCount > 0) {
         positions.settle(writtenPlaces[--writtenCount], position);
@@ -111,7 +141,29 @@ final class ChangeRecorder implements AutoCloseable {
 
   @Override
   public void close() {
-    effects.close();
+    heard.close();
+    logged.close();
+  }
+
+  private @Nullable Effects prepare(boolean isHeard, boolean isLogged, long payloadBytes) {
+    if (isHeard) {
+      interestsListeners = true;
+      heard.reserve(payloadBytes);
+    }
+    if (isLogged) {
+      logged.reserve(payloadBytes);
+    }
+    return destination(isHeard, isLogged);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each destination exists once.
+  private boolean reaches(@Nullable Effects effects, EffectBuffer buffer) {
+    return effects == buffer || effects == heardAndLogged;
+  }
+
+  private void clear() {
+    heard.clear();
+    logged.clear();
   }
 
   private boolean isJournaled() {

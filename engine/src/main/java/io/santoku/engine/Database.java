@@ -20,8 +20,11 @@ final class Database {
   /// Spares the search for expired keys from looking at databases that never had a deadline.
   volatile boolean hasHadDeadlines;
 
-  /// Its number when the latest [Capture] began, unless it is younger. Guarded by every lock.
+  /// Its number when the latest [Capture] began, if that includes it. Guarded by every lock.
   int capturedNumber = NOT_CAPTURED;
+
+  /// The mark of a record that no capture is waiting for. It changes only under every lock.
+  boolean mark;
 
   /// Without every lock, a recent value.
   long sum(ToLongFunction<KeyTable> figure) {

@@ -42,7 +42,7 @@ public final class Databases {
     Database flushed = accessAll(database);
     long keys = flushed.sum(KeyTable::size);
     Effects effects = prepareChange(database);
-    transaction.counters.add(StoreCounter.CHANGES, keys);
+    transaction.countChanges(database, keys);
     long bytes = flushed.sum(KeyTable::bytes);
     if (bytes > 0) {
       store.replace(database, new Database());
@@ -61,7 +61,12 @@ public final class Databases {
     }
   }
 
+  /// Both must be durable, or neither, except in a log that was written when that was so.
   public void swap(int first, int second) {
+    if (store.isDurable(first) != store.isDurable(second) && !store.isLoading()) {
+      throw new IllegalArgumentException(
+          "only one of databases " + first + " and " + second + " is durable");
+    }
     accessAll(first);
     accessAll(second);
     if (first == second) {
@@ -69,7 +74,7 @@ public final class Databases {
     }
     prepareChange(first);
     Effects effects = prepareChange(second);
-    transaction.counters.increment(StoreCounter.CHANGES);
+    transaction.countChanges(first, 1);
     exchange(first, second);
     store.versions.retireAll();
     made(() -> {}, () -> exchange(first, second));
@@ -89,7 +94,7 @@ public final class Databases {
       if (!transaction.hasExpired(record)) {
         return keyOf(record);
       }
-      if (!store.mayDelete()) {
+      if (!store.mayDelete(database)) {
         return firstLiveKey(database);
       }
       entry.at(database, record, table.hashOf(record)).expire();

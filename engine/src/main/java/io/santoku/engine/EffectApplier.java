@@ -65,9 +65,12 @@ public final class EffectApplier implements AutoCloseable {
   /// Empties the system database too.
   public void flushAll() {
     for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
-      int database = number;
-      exclusively(() -> databases.flush(database));
+      flush(number);
     }
+  }
+
+  public void flush(int database) {
+    exclusively(() -> databases.flush(database));
   }
 
   public void reportMemory() {

@@ -8,6 +8,7 @@ import io.santoku.engine.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// What the stores of one server share: an allocator, a clock and a background thread.
@@ -43,7 +44,13 @@ public final class Engine implements AutoCloseable {
 
   /// Opens an empty store. Without a journal, replies need never be held.
   public Store openStore(int databaseCount, @Nullable Journal journal) {
-    var store = new Store(allocator, new KeyHasher(secrets), clock, databaseCount, journal);
+    return openStore(databaseCount, Set.of(), journal);
+  }
+
+  /// The journal hears nothing of the databases in `nonDurable`.
+  public Store openStore(int databaseCount, Set<Integer> nonDurable, @Nullable Journal journal) {
+    var store =
+        new Store(allocator, new KeyHasher(secrets), clock, databaseCount, nonDurable, journal);
     housekeeper.keep(store);
     return store;
   }

@@ -55,7 +55,7 @@ public final class Entry {
     record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
     hiddenRecord = 0;
     if (record != 0 && transaction.hasExpired(record)) {
-      if (store.mayDelete()) {
+      if (store.mayDelete(databaseNumber)) {
         expire();
       } else {
         hiddenRecord = record;
@@ -237,7 +237,7 @@ public final class Entry {
     if (existingRecord() == target.record) {
       throw new IllegalArgumentException("a key cannot move onto itself");
     }
-    Effects effects = prepareTransfer(target);
+    transaction.transfers.prepareMove(this, target);
     UnsavedCollection unsaved = unsavedCollection();
     if (unsaved != null && transaction.undoLog() != null) {
       unsaved.saveRest(transaction); // It could not follow the key back.
@@ -256,14 +256,12 @@ public final class Entry {
     if (unsaved != null) {
       unsaved.partition = target.partition();
     }
-    if (effects != null) {
-      effects.move(databaseNumber, key, target.databaseNumber, target.key);
-    }
+    transaction.transfers.recordMove(this, target);
   }
 
   /// Gives a copy of an existing key's value and deadline to another key.
   public void copyTo(Entry target) {
-    Effects effects = target.prepareChange(key.length());
+    transaction.transfers.prepareCopy(this, target);
     if (Records.isPaged(existingRecord())) {
       target.installPaged(type(), transaction.pagedValues.copyOf(root()), deadline());
     } else {
@@ -273,9 +271,7 @@ public final class Entry {
       target.install(created, false, false);
     }
     target.keepFieldsDue();
-    if (effects != null) {
-      effects.copy(databaseNumber, key, target.databaseNumber, target.key);
-    }
+    transaction.transfers.recordCopy(this, target);
   }
 
   /// Gives one more cause for the change that was just made, or is about to be.
@@ -378,13 +374,6 @@ public final class Entry {
     }
   }
 
-  private @Nullable Effects prepareTransfer(Entry target) {
-    // The target first, as it may record an expiry, which would use up the room set aside.
-    Effects forTarget = target.prepareChange(key.length());
-    Effects forSource = prepareChange(target.key.length());
-    return forSource != null ? forSource : forTarget;
-  }
-
   boolean mayChangeInPlace() {
     return exists()
         && transaction.undoLog() == null
@@ -413,7 +402,7 @@ public final class Entry {
 
   /// Makes `created` the key's record. If that fails, `created` is freed.
   void install(long created, boolean valueHandedOn, boolean valueBorrowed) {
-    Records.setMark(created, store.mark);
+    Records.setMark(created, store.database(databaseNumber).mark);
     try {
       exchange(created, valueHandedOn, valueBorrowed, 0);
     } catch (MemoryExhaustedException full) {
@@ -475,7 +464,7 @@ public final class Entry {
     return PartitionLocks.partitionOf(hash);
   }
 
-  private long existingRecord() {
+  long existingRecord() {
     if (record == 0) {
       throw new IllegalStateException("the key does not exist");
     }

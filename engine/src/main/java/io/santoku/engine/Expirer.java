@@ -36,7 +36,8 @@ final class Expirer implements AutoCloseable {
     boolean more = false;
     for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
       Database database = store.database(number);
-      for (int partition = 0; database.hasHadDeadlines && partition < PARTITIONS; partition++) {
+      boolean isSwept = database.hasHadDeadlines && store.mayDeleteInBackground(number);
+      for (int partition = 0; isSwept && partition < PARTITIONS; partition++) {
         KeyTable glimpsed = database.tables[partition];
         if (glimpsed != null
             && glimpsed.earliestDeadline() < nowMillis

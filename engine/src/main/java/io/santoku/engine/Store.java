@@ -12,6 +12,9 @@ import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +44,16 @@ public final class Store {
   final AtomicLong usedBytes = new AtomicLong();
   final @Nullable Positions positions;
 
-  /// The mark of a record that no snapshot is waiting for. It changes only under every lock.
-  boolean mark;
-
   /// It changes only under every lock.
   volatile @Nullable Capture capture;
 
   /// By [#indexOf]. An element changes only under every lock.
   private final Database[] databases;
 
+  /// By [#indexOf].
+  private final boolean[] isDurable;
+
+  private final List<Integer> nonDurable;
   private final InstantSource clock;
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
   private final AtomicLong peakBytes = new AtomicLong();
@@ -66,12 +70,19 @@ public final class Store {
       KeyHasher hasher,
       InstantSource clock,
       int databaseCount,
+      Set<Integer> nonDurable,
       @Nullable Journal journal) {
     this.allocator = allocator;
     this.hasher = hasher;
     this.clock = clock;
     this.databases = new Database[indexOf(databaseCount)];
     Arrays.setAll(databases, _ -> new Database());
+    this.nonDurable = nonDurable.stream().sorted().toList();
+    this.isDurable = new boolean[databases.length];
+    Arrays.fill(isDurable, true);
+    for (int number : nonDurable) {
+      isDurable[indexOf(Objects.checkIndex(number, databaseCount))] = false;
+    }
     this.positions = journal == null ? null : new Positions(journal, databaseCount);
     this.stampSeconds = clock.millis() / 1000;
     this.groups = new EvictionGroups(this, MemoryPolicy.UNLIMITED, stampSeconds, null);
@@ -90,6 +101,17 @@ public final class Store {
   /// How many databases clients have. They are numbered from 0.
   public int databaseCount() {
     return databases.length + LOWEST_DATABASE;
+  }
+
+  /// Whether the journal and snapshots get a database's changes. That goes with the number, and
+  /// never changes.
+  public boolean isDurable(int database) {
+    return isDurable[indexOf(database)];
+  }
+
+  /// In rising order.
+  public List<Integer> nonDurableDatabases() {
+    return nonDurable;
   }
 
   public KeyListeners listeners() {
@@ -124,6 +146,11 @@ public final class Store {
     return positions == null || spoiledBy != null ? spoiledBy : positions.journal.failure();
   }
 
+  /// As [#writeFailure()], for a write to one database alone.
+  public @Nullable String writeFailure(int database) {
+    return isDurable(database) ? writeFailure() : spoiledBy;
+  }
+
   /// Why the data in memory must not be saved, or null.
   public @Nullable String spoiledBy() {
     return spoiledBy;
@@ -135,6 +162,11 @@ public final class Store {
     return awaitsCompaction
         || (positions != null && positions.journal.isBacklogged())
         || (current != null && current.isBacklogged());
+  }
+
+  /// As [#isBacklogged()], for a write to one database alone.
+  public boolean isBacklogged(int database) {
+    return isBacklogged() && isDurable(database);
   }
 
   /// A recent count, over all of the clients' databases.
@@ -219,8 +251,13 @@ public final class Store {
   }
 
   /// Whether keys and fields may be expired or evicted now. If not, the expired are only hidden.
-  boolean mayDelete() {
-    return !loading && !holdsDeletions && writeFailure() == null;
+  boolean mayDelete(int database) {
+    return !loading && !holdsDeletions && writeFailure(database) == null;
+  }
+
+  /// As [#mayDelete], for work that can wait for the disk to catch up.
+  boolean mayDeleteInBackground(int database) {
+    return mayDelete(database) && !isBacklogged(database);
   }
 
   /// The table of a locked partition, made if need be.

@@ -7,5 +7,7 @@ public enum StoreCounter {
   EXPIRED_KEYS,
   EXPIRED_FIELDS,
   EVICTED_KEYS,
+
+  /// Of durable databases only.
   CHANGES
 }

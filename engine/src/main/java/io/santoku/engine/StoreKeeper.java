@@ -53,10 +53,9 @@ final class StoreKeeper implements AutoCloseable {
 
   /// Does a little of each kind of work. Returns whether there is more to do at once.
   boolean work() {
-    boolean mayDelete = store.mayDelete() && !store.isBacklogged();
-    expiring = expiring && mayDelete && expirer.visitDueTables(tickMillis);
+    expiring = expiring && expirer.visitDueTables(tickMillis);
     boolean more = expiring;
-    more |= mayDelete && evict();
+    more |= evict();
     for (int step = 0; step < STEPS_PER_ROUND; step++) {
       more |= store.garbage.releaseSome(transaction);
       more |= ageing != null && ageing.step();

@@ -30,11 +30,11 @@ public final class Transaction implements AutoCloseable {
   /// A point that an undoable transaction can go back to, until it ends or goes back further.
   public static final class Savepoint {
     private final UndoLog.Mark changes;
-    private final int effectBytes;
+    private final ChangeRecorder.Mark effects;
 
-    private Savepoint(UndoLog.Mark changes, int effectBytes) {
+    private Savepoint(UndoLog.Mark changes, ChangeRecorder.Mark effects) {
       this.changes = changes;
-      this.effectBytes = effectBytes;
+      this.effects = effects;
     }
   }
 
@@ -47,6 +47,7 @@ public final class Transaction implements AutoCloseable {
   final TableWorkspace workspace;
   final MemoryMeter meter;
   final ChangeRecorder recorder;
+  final TransferRecorder transfers;
   final CaptureScratch captureScratch;
   final PagedValues pagedValues;
 
@@ -77,6 +78,7 @@ public final class Transaction implements AutoCloseable {
     this.staging = new GrowableBuffer(store.allocator);
     this.meter = new MemoryMeter(store);
     this.recorder = new ChangeRecorder(this);
+    this.transfers = new TransferRecorder(this);
     this.captureScratch = new CaptureScratch(this);
     this.counters = store.counters().newLocal();
     this.prefetcher = new Prefetcher(store.allocator);
@@ -128,7 +130,7 @@ public final class Transaction implements AutoCloseable {
 
   /// Whether the store or a database is over its limit, and only its policy could prevent eviction.
   public boolean shouldEvict(int database) {
-    return isOverLimit(database) && store.mayDelete();
+    return isOverLimit(database) && store.mayDelete(database);
   }
 
   /// Where to declare the locks of the transaction that is about to begin.
@@ -199,9 +201,9 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  /// Whether it has effects that a journal or a watcher is yet to be given.
+  /// Whether it has effects that the journal may have yet to be given.
   public boolean hasChanges() {
-    return recorder.mark() > 0;
+    return recorder.hasLogged();
   }
 
   public boolean isDynamic() {
@@ -228,13 +230,13 @@ public final class Transaction implements AutoCloseable {
   }
 
   public Savepoint savepoint() {
-    return new Savepoint(requireUndoLog().mark(), recorder.sealedMark());
+    return new Savepoint(requireUndoLog().mark(), recorder.mark());
   }
 
   /// Undoes the changes made since the savepoint. It needs no memory. Entries must be found again.
   public void rollBackTo(Savepoint savepoint) {
     requireUndoLog().undoBackTo(savepoint.changes);
-    recorder.rewind(savepoint.effectBytes);
+    recorder.rewind(savepoint.effects);
   }
 
   /// The time of this transaction. The clock is read at most once, and only if it is needed.
@@ -304,8 +306,14 @@ public final class Transaction implements AutoCloseable {
     if (undoLog != null) {
       undoLog.checkRoom();
     }
-    counters.increment(StoreCounter.CHANGES);
+    countChanges(database, 1);
     return recorder.writing(database, partition, payloadBytes);
+  }
+
+  void countChanges(int database, long count) {
+    if (store.isDurable(database)) {
+      counters.add(StoreCounter.CHANGES, count);
+    }
   }
 
   void prepareUnrecordedChange() {

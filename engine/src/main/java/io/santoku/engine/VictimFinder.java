@@ -10,6 +10,7 @@ import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntPredicate;
 
 /// Evicts from one [EvictionGroup], for one thread.
 ///
@@ -46,19 +47,22 @@ final class VictimFinder {
     this.victim = new Entry(transaction);
   }
 
-  Outcome evictOne() {
+  /// It leaves alone the databases whose numbers are not `allowed`.
+  Outcome evictOne(IntPredicate allowed) {
     transaction.meter.report();
     boolean found = false;
     for (int number : group.databases) {
       Database database = store.database(number);
-      if (database.usedBytes.get() > 0 && (database.hasHadDeadlines || !needsDeadline())) {
+      if (database.usedBytes.get() > 0
+          && (database.hasHadDeadlines || !needsDeadline())
+          && allowed.test(number)) {
         found |= sampleDatabase(number, samples);
       }
     }
     if (!found) {
       return Outcome.NO_CANDIDATE;
     }
-    return pool.isEmpty() ? Outcome.LOCKED_OUT : evictBest();
+    return pool.isEmpty() ? Outcome.LOCKED_OUT : evictBest(allowed);
   }
 
   private boolean sampleDatabase(int number, int wanted) {
@@ -106,14 +110,14 @@ final class VictimFinder {
     return sample.size();
   }
 
-  private Outcome evictBest() {
+  private Outcome evictBest(IntPredicate allowed) {
     while (!pool.isEmpty()) {
       EvictionPool.Candidate best = pool.removeBest();
       if (!transaction.tryBeginOn(partitionOf(best.hash))) {
         break;
       }
       try {
-        if (isStillAsGood(best)) {
+        if (allowed.test(best.database) && isStillAsGood(best)) {
           victim.at(best.database, best.record, best.hash).delete(Cause.EVICTED);
           transaction.counters.increment(StoreCounter.EVICTED_KEYS);
           return Outcome.EVICTED;

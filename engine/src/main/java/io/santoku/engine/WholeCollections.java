@@ -52,7 +52,7 @@ final class WholeCollections {
         effects = target.prepareChange(0);
         if (effects != null) {
           gather(paged, items);
-          transaction.recorder.reserve((long) target.key().length() + items.length());
+          transaction.recorder.reserve(effects, (long) target.key().length() + items.length());
         }
       } catch (MemoryExhaustedException full) {
         transaction.pagedValues.dispose(paged.root());

@@ -184,7 +184,7 @@ class CaptureTest extends StoreFixture {
   private static Capture begin(Transaction scanner, Model saved) {
     scanner.beginExclusive();
     try {
-      return Capture.begin(scanner, new ModelSink(saved));
+      return Capture.begin(scanner, _ -> true, new ModelSink(saved));
     } finally {
       scanner.commit();
     }

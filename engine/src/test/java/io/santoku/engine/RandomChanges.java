@@ -52,8 +52,11 @@ public final class RandomChanges {
       model.flush(database);
     } else if (choice < 5) {
       int other = randomDatabase();
-      client.swap(database, other);
-      model.swap(database, other);
+      Store store = client.transaction.store();
+      if (store.isDurable(database) == store.isDurable(other)) {
+        client.swap(database, other);
+        model.swap(database, other);
+      }
     } else if (choice < 200 || !entry.exists()) {
       ValueType type =
           entry.exists() && choice > 30

@@ -6,6 +6,7 @@ import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.testing.Hog;
 import java.time.Duration;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 
 /// A small store with a fixed hash, whose background work runs only when a test asks for it. A test
@@ -25,7 +26,7 @@ abstract class StoreFixture {
   }
 
   StoreFixture(Journal journal) {
-    store = new Store(allocator, new KeyHasher(new Random(1)), clock, DATABASES, journal);
+    store = new Store(allocator, new KeyHasher(new Random(1)), clock, DATABASES, Set.of(), journal);
     keeper = new StoreKeeper(store);
     client = new Client(store);
     transaction = client.transaction;

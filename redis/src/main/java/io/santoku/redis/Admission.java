@@ -76,13 +76,17 @@ final class Admission {
   /// Why the command's writes could not be made safe, or null.
   @Nullable ErrorReply checkDisk(Client client, Command command) {
     String failure = writes(client, command) ? store.writeFailure() : null;
+    if (failure != null && !reachesOtherDatabases(client, command)) {
+      failure = store.writeFailure(client.database);
+    }
     return failure == null ? null : ErrorReply.diskFailure(failure);
   }
 
   /// Whether the command must wait for the disk to catch up.
   boolean isBacklogged(Client client, Command command) {
     return (writes(client, command) || command.locking() == Locking.DYNAMIC)
-        && store.isBacklogged();
+        && store.isBacklogged()
+        && (reachesOtherDatabases(client, command) || store.isDurable(client.database));
   }
 
   private @Nullable ErrorReply checkClient(Client client, KnownCommand known, Request request) {
@@ -142,6 +146,11 @@ final class Admission {
   private static boolean writes(Client client, Command command) {
     CommandQueue queue = queueRunBy(client, command);
     return command.writes() || (queue != null && queue.writes());
+  }
+
+  private static boolean reachesOtherDatabases(Client client, Command command) {
+    CommandQueue queue = queueRunBy(client, command);
+    return command.reachesOtherDatabases() || (queue != null && queue.reachesOtherDatabases());
   }
 
   private static @Nullable CommandQueue queueRunBy(Client client, Command command) {

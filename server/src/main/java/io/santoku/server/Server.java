@@ -5,7 +5,6 @@ import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
 import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.PROTO_MAX_BULK_LEN;
-import static io.santoku.server.config.SettingCatalog.SAVE;
 import static io.santoku.server.config.SettingCatalog.SHUTDOWN_ON_SIGTERM;
 import static io.santoku.server.config.SettingCatalog.TRANSPORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
@@ -18,12 +17,14 @@ import io.santoku.engine.disk.Disk;
 import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
 import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
+import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
@@ -83,7 +84,11 @@ public final class Server implements AutoCloseable {
     Engine engine = engines.get();
     var durability =
         new Durability(
-            engine, settings.get(DATABASES), disk, LiveSettings.durabilityPolicy(settings));
+            engine,
+            settings.get(DATABASES),
+            DatabaseSettings.nonDurable(settings),
+            disk,
+            LiveSettings.durabilityPolicy(settings));
     Loading loading = Loading.begin(durability, settings.get(FORCE_RECOVERY));
     Server server;
     try {
@@ -93,7 +98,7 @@ public final class Server implements AutoCloseable {
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
       try (engine) {
-        durability.close(false);
+        durability.close(ShutdownMode.SAVE_CACHE);
       }
       throw failure;
     }
@@ -101,7 +106,7 @@ public final class Server implements AutoCloseable {
       server.open(loading, storedBytes <= QUICK_LOAD_BYTES, anyPorts);
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
-      server.stop(false);
+      server.stop(ShutdownMode.SAVE_CACHE);
       throw failure;
     }
     return server;
@@ -134,7 +139,7 @@ public final class Server implements AutoCloseable {
   public synchronized void close() {
     List<String> options = List.of(settings.get(SHUTDOWN_ON_SIGTERM).split(" "));
     stop(
-        options.contains("save") || (!options.contains("nosave") && !settings.get(SAVE).isEmpty()));
+        ShutdownMode.of(options.contains("save"), options.contains("nosave"), durability.policy()));
     IOException failure = failureToSave;
     failureToSave = null;
     if (failure != null) {
@@ -143,7 +148,7 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private synchronized void stop(boolean snapshot) {
+  private synchronized void stop(ShutdownMode mode) {
     if (stopped.getCount() == 0) {
       return;
     }
@@ -151,7 +156,7 @@ public final class Server implements AutoCloseable {
       try (network) {
         door.close();
       } finally {
-        durability.close(snapshot);
+        durability.close(mode);
       }
     } catch (IOException e) {
       failureToSave = e;
@@ -218,8 +223,8 @@ public final class Server implements AutoCloseable {
     }
 
     @Override
-    public void shutDown(boolean snapshot) {
-      new Thread(() -> stop(snapshot), "santoku-shutdown").start();
+    public void shutDown(ShutdownMode mode) {
+      new Thread(() -> stop(mode), "santoku-shutdown").start();
     }
   }
 }

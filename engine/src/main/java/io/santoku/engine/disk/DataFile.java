@@ -4,12 +4,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/// The name of a log or a snapshot. Snapshot *n* is the data as it was just before log *n*.
+/// The name of a log, a snapshot or a cache file. Snapshot *n* is the data as it was just before
+/// log *n*.
 public record DataFile(Kind kind, long number) implements Comparable<DataFile> {
   /// What a file holds.
   public enum Kind {
     SNAPSHOT("snapshot", 'S'),
-    LOG("wal", 'L');
+    LOG("wal", 'L'),
+
+    /// The databases that are not durable, from a clean shutdown to the next start.
+    CACHE("cache", 'C');
 
     final String extension;
     final byte code;
@@ -23,7 +27,7 @@ public record DataFile(Kind kind, long number) implements Comparable<DataFile> {
   private static final String UNFINISHED = ".tmp";
   private static final String SET_ASIDE = ".damaged";
   private static final Pattern NAME =
-      Pattern.compile("santoku-(\\d{10,18})\\.(snapshot|wal)(\\.tmp|\\.damaged)?");
+      Pattern.compile("santoku-(\\d{10,18})\\.(snapshot|wal|cache)(\\.tmp|\\.damaged)?");
 
   public static DataFile log(long number) {
     return new DataFile(Kind.LOG, number);
@@ -33,6 +37,10 @@ public record DataFile(Kind kind, long number) implements Comparable<DataFile> {
     return new DataFile(Kind.SNAPSHOT, number);
   }
 
+  public static DataFile cache(long number) {
+    return new DataFile(Kind.CACHE, number);
+  }
+
   /// The file that has this as any of its three names, or null.
   static @Nullable DataFile parse(String name) {
     Matcher match = NAME.matcher(name);
@@ -40,7 +48,11 @@ public record DataFile(Kind kind, long number) implements Comparable<DataFile> {
       return null;
     }
     long number = Long.parseLong(match.group(1));
-    return match.group(2).equals(Kind.LOG.extension) ? log(number) : snapshot(number);
+    return switch (match.group(2)) {
+      case "wal" -> log(number);
+      case "cache" -> cache(number);
+      default -> snapshot(number);
+    };
   }
 
   public String name() {

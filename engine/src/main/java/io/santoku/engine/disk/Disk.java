@@ -30,6 +30,11 @@ public interface Disk {
   /// A file's full name, for messages.
   String describe(String name);
 
+  /// False if there is no directory behind it.
+  default boolean exists() {
+    return true;
+  }
+
   /// Keeps every other server out until the result is closed, or this process ends.
   Closeable lock() throws IOException;
 

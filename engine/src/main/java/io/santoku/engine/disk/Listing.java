@@ -9,7 +9,11 @@ import java.util.stream.Stream;
 ///
 /// @param nextNumber one that no file has, under any of its names
 public record Listing(
-    List<DataFile> snapshots, List<DataFile> logs, List<DataFile> unfinished, long nextNumber) {
+    List<DataFile> snapshots,
+    List<DataFile> logs,
+    List<DataFile> caches,
+    List<DataFile> unfinished,
+    long nextNumber) {
   public static Listing of(Disk disk) throws IOException {
     var finished = new ArrayList<DataFile>();
     var unfinished = new ArrayList<DataFile>();
@@ -29,10 +33,12 @@ public record Listing(
     return new Listing(
         ofKind(finished, DataFile.Kind.SNAPSHOT),
         ofKind(finished, DataFile.Kind.LOG),
+        ofKind(finished, DataFile.Kind.CACHE),
         unfinished,
         highest + 1);
   }
 
+  /// Whether there is no snapshot and no log.
   public boolean isEmpty() {
     return snapshots.isEmpty() && logs.isEmpty();
   }
@@ -40,6 +46,11 @@ public record Listing(
   /// The snapshots and the logs together.
   public List<DataFile> finished() {
     return Stream.concat(snapshots.stream(), logs.stream()).sorted().toList();
+  }
+
+  /// As [#finished], with the cache files.
+  public List<DataFile> readable() {
+    return Stream.concat(finished().stream(), caches.stream()).sorted().toList();
   }
 
   public List<DataFile> logsFrom(long number) {

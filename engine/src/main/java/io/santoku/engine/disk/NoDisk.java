@@ -1,6 +1,7 @@
 package io.santoku.engine.disk;
 
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.util.List;
 
@@ -9,6 +10,11 @@ public final class NoDisk implements Disk {
   @Override
   public String describe(String name) {
     return name;
+  }
+
+  @Override
+  public boolean exists() {
+    return false;
   }
 
   @Override

@@ -8,7 +8,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Copies a data directory, which a server may be using. The copy is a data directory too.
+/// Copies a data directory, which a server may be using. The copy is a data directory too. A
+/// [CacheFile] is left out, as it would be stale by the time that the copy was needed.
 ///
 /// A marker file stands in the destination from before the first byte is copied until the last is
 /// synced and verified, so an interrupted copy cannot pass for a smaller store.
@@ -27,6 +28,7 @@ public final class Backup {
     refuseIfIncomplete(source);
     try (var frozen = FrozenDirectory.of(source);
         var _ = destination.lock()) {
+      frozen.requireDurableData();
       requireEmpty(destination);
       List<DataFile> files = filesWorthCopying(frozen);
       destination.create(MARKER).close();

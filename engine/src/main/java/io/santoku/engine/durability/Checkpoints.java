@@ -9,6 +9,7 @@ import io.santoku.engine.disk.DataFile;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.FileHeader;
 import io.santoku.engine.disk.FrameWriter;
+import io.santoku.engine.effect.EffectBuffer;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +47,20 @@ final class Checkpoints implements AutoCloseable {
   void startFrom(long position) {
     log.setPosition(position);
     changesAtPosition = changes();
+  }
+
+  /// Takes a snapshot of data that differs from what the files add up to, before the store is in
+  /// use. Recovery will not fall back past it unawares, if a log follows it.
+  Snapshot takeUnlogged(boolean logged) throws IOException {
+    startFrom(log.endPosition() + 1);
+    Snapshot taken = take(logged);
+    if (logged) {
+      // A record after the jump shows the gap even if the snapshot's header is lost.
+      try (var nothing = new EffectBuffer(engine.allocator())) {
+        awaitSync(log.append(engine.clock().millis(), nothing));
+      }
+    }
+    return taken;
   }
 
   /// Starts a log that continues from what has just been recovered.
@@ -91,7 +106,8 @@ final class Checkpoints implements AutoCloseable {
                 startsAfresh);
       }
       if (logged && !startsAfresh) {
-        awaitOlderLogs(taken.position());
+        // The snapshot before this one is a fallback only if the logs in between are whole.
+        awaitSync(taken.position());
       }
       directory.publish(snapshot);
       if (startsAfresh) {
@@ -125,7 +141,7 @@ final class Checkpoints implements AutoCloseable {
         timeMillis = transaction.nowMillis();
         position = switchLog(nextLog, startsAfresh);
         changes = changes();
-        capture = Capture.begin(transaction, writer);
+        capture = Capture.begin(transaction, store::isDurable, writer);
       } finally {
         transaction.commit();
       }
@@ -150,8 +166,7 @@ final class Checkpoints implements AutoCloseable {
     return position;
   }
 
-  /// The snapshot before this one is a fallback only if the logs in between are whole.
-  private void awaitOlderLogs(long position) {
+  private void awaitSync(long position) {
     CompletableFuture<Void> synced = log.whenSynced(position);
     while (!synced.isDone() && log.failure() == null) {
       LockSupport.parkNanos(this, SYNC_POLL_NANOS);

@@ -10,6 +10,7 @@ import io.santoku.engine.disk.Listing;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,7 @@ final class DataDirectory implements Closeable {
   /// The number for a new snapshot, a new log, or one of each.
   long takeNumber() throws IOException {
     // A server that started with nothing to do with the disk has not claimed it yet.
-    if (lock == null && !claim().isEmpty()) {
+    if (lock == null && !claim().readable().isEmpty()) {
       close();
       throw new IOException("another server has put its data in " + disk.describe(""));
     }
@@ -74,8 +75,15 @@ final class DataDirectory implements Closeable {
   /// Removes a log that nothing was promised of. It must be gone before its unfinished snapshot is,
   /// which is the only sign of that.
   void removeOrphan(DataFile log) throws IOException {
-    disk.delete(log.name());
-    disk.syncDirectory();
+    remove(List.of(log));
+  }
+
+  /// Not even a loss of power brings them back.
+  void remove(List<DataFile> files) throws IOException {
+    for (DataFile file : files) {
+      disk.delete(file.name());
+      disk.syncDirectory();
+    }
   }
 
   /// Leaves the logs that recovery read whole and synced, so that a new one can follow them.

@@ -11,6 +11,7 @@ import io.santoku.engine.Threads;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.Listing;
 import java.io.IOException;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Durability {
   private final Store store;
   private final DataDirectory directory;
   private final Checkpoints checkpoints;
+  private final CacheFile cacheFile;
   private final LoadProgress progress = new LoadProgress();
   private final Thread thread = new Thread(this::work, "santoku-snapshots");
   private volatile DurabilityPolicy policy;
@@ -50,13 +52,19 @@ public final class Durability {
   private long snapshotsTaken;
 
   /// Opens a store that refuses all use until it has been [recovered][#recover].
-  public Durability(Engine engine, int databaseCount, Disk disk, DurabilityPolicy policy) {
+  public Durability(
+      Engine engine,
+      int databaseCount,
+      Set<Integer> nonDurable,
+      Disk disk,
+      DurabilityPolicy policy) {
     this.engine = engine;
     this.policy = policy;
     this.log = new Log(engine, () -> this.policy);
-    this.store = engine.openStore(databaseCount, log);
+    this.store = engine.openStore(databaseCount, nonDurable, log);
     this.directory = new DataDirectory(disk);
     this.checkpoints = new Checkpoints(engine, store, log, directory);
+    this.cacheFile = new CacheFile(engine, store, directory);
     this.lastFinishedMillis = engine.clock().millis();
     this.last = new Checkpoints.Snapshot(lastFinishedMillis, 0, 0, 0);
     store.setLoading(true);
@@ -77,8 +85,10 @@ public final class Durability {
   /// Loads what the directory holds, even if the policy is to write nothing, and puts the store in
   /// service. With `force`, damage in a log is skipped instead of being an error.
   public void recover(boolean force) throws IOException {
-    if (policy.usesDisk() || !Listing.of(directory.disk()).isEmpty()) {
-      load(directory.claim(), force);
+    Listing listing = Listing.of(directory.disk());
+    if (policy.usesDisk() || cacheFile.isWanted() || !listing.readable().isEmpty()) {
+      listing = directory.claim();
+      load(listing, force);
     }
     if (policy.logged() && !log.isRecording()) {
       try {
@@ -87,13 +97,14 @@ public final class Durability {
         throw new IOException("Cannot start the log: " + Failures.describe(e), e);
       }
     }
+    cacheFile.remove(listing);
     store.setLoading(false);
     thread.start();
   }
 
   /// How much there is to recover, at most.
   public static long storedBytes(Disk disk) throws IOException {
-    return disk.sizeOf(Listing.of(disk).finished());
+    return disk.sizeOf(Listing.of(disk).readable());
   }
 
   public synchronized void setPolicy(DurabilityPolicy changed) {
@@ -148,43 +159,64 @@ public final class Durability {
         logBytes());
   }
 
-  /// Finishes the log and, if asked and anything has changed, takes a last snapshot. Nobody may be
-  /// using the store. It throws if something that should have been kept is not.
-  public void close(boolean snapshot) throws IOException {
+  /// Finishes the log, and saves what the mode says. Nobody may be using the store. It throws if
+  /// something durable that should have been kept is not.
+  public void close(ShutdownMode mode) throws IOException {
     closing = true;
     LockSupport.unpark(thread);
     Threads.joinUninterruptibly(thread);
     try (directory;
         checkpoints) {
-      boolean wasLogged = log.isRecording();
-      boolean logIsWhole = checkpoints.finishLog();
-      if (store.isLoading() || (logIsWhole && !(snapshot && status().changesSinceSnapshot() > 0))) {
-        return;
+      finish(mode == ShutdownMode.SAVE_ALL);
+      if (mode != ShutdownMode.SAVE_NOTHING && !store.isLoading()) {
+        cacheFile.write(log.endPosition());
       }
-      try {
-        if (store.spoiledBy() != null) {
-          throw new IOException(store.spoiledBy());
-        }
-        takeSnapshot(false);
-      } catch (IOException failure) {
-        if (!wasLogged || !logIsWhole) {
-          throw failure;
-        }
+    }
+  }
+
+  private void finish(boolean snapshot) throws IOException {
+    boolean wasLogged = log.isRecording();
+    boolean logIsWhole = checkpoints.finishLog();
+    if (store.isLoading() || (logIsWhole && !(snapshot && status().changesSinceSnapshot() > 0))) {
+      return;
+    }
+    try {
+      if (store.spoiledBy() != null) {
+        throw new IOException(store.spoiledBy());
+      }
+      takeSnapshot(false);
+    } catch (IOException failure) {
+      if (!wasLogged || !logIsWhole) {
+        throw failure;
       }
     }
   }
 
   private void load(Listing listing, boolean force) throws IOException {
-    var outcome = new Recovery.Outcome();
-    if (!listing.isEmpty()) {
+    boolean hasFiles = !listing.readable().isEmpty();
+    if (hasFiles) {
       LOG.log(INFO, "Loading the data in " + directory.disk().describe(""));
-      outcome =
-          new Recovery(directory.disk(), store, engine.allocator(), progress, force, Long.MAX_VALUE)
-              .run(listing);
+    }
+    Recovery.Outcome outcome =
+        listing.isEmpty()
+            ? new Recovery.Outcome()
+            : new Recovery(
+                    directory.disk(), store, engine.allocator(), progress, force, Long.MAX_VALUE)
+                .run(listing);
+    boolean filesHoldNonDurableKeys = cacheFile.hasKeysToSave();
+    if (outcome.missesSnapshot) {
+      // That may have been the snapshot that first left them out.
+      cacheFile.empty(store.nonDurableDatabases());
+    }
+    long newlyDurableKeys = cacheFile.load(listing, outcome, progress);
+    if (hasFiles) {
       LOG.log(INFO, "Loaded " + store.keyCount() + " keys in " + progress.elapsedMillis() + " ms");
     }
     directory.tidy(listing, outcome);
-    checkpoints.startFrom(outcome.position + (outcome.forced ? 1 : 0));
+    checkpoints.startFrom(outcome.position);
+    try (var counters = store.counters().newLocal()) {
+      counters.add(StoreCounter.CHANGES, newlyDurableKeys);
+    }
     synchronized (this) {
       last =
           new Checkpoints.Snapshot(
@@ -193,10 +225,23 @@ public final class Durability {
               outcome.changesAtSnapshot,
               outcome.snapshotBytes);
     }
+    if (outcome.forced || filesHoldNonDurableKeys || (newlyDurableKeys > 0 && policy.usesDisk())) {
+      bringFilesUpToDate();
+    }
     if (outcome.forced) {
       // The damaged files stay in place until a snapshot has made them needless.
-      finished(checkpoints.take(policy.logged()));
       directory.setAside(outcome.setAside);
+    }
+  }
+
+  private void bringFilesUpToDate() throws IOException {
+    LOG.log(
+        INFO, "Taking a snapshot, as damage was skipped or a database's durability has changed");
+    try {
+      finished(checkpoints.takeUnlogged(policy.logged()));
+    } catch (IOException e) {
+      throw new IOException(
+          "Cannot write the snapshot that this start needs: " + Failures.describe(e), e);
     }
   }
 

@@ -48,6 +48,16 @@ final class FrozenDirectory implements Disk, Closeable {
     throw new IOException("The files in " + disk.describe("") + " keep changing");
   }
 
+  /// Throws if there is only a cache file, which is of use to nothing but the next start.
+  void requireDurableData() throws IOException {
+    if (listing.isEmpty()) {
+      throw new IOException(
+          "There is no snapshot or log in "
+              + describe("")
+              + ", only databases that are not durable");
+    }
+  }
+
   Listing listing() {
     return listing;
   }
@@ -114,7 +124,7 @@ final class FrozenDirectory implements Disk, Closeable {
   /// False if the directory changed meanwhile.
   private boolean hold() throws IOException {
     // Newest first: once a log has a record, those before it have their final size.
-    for (DataFile which : listing.finished().reversed()) {
+    for (DataFile which : listing.readable().reversed()) {
       try {
         Disk.File file = disk.openToRead(which.name());
         files.put(which.name(), file);
@@ -127,7 +137,7 @@ final class FrozenDirectory implements Disk, Closeable {
     if (!Listing.of(disk).equals(listing)) {
       return false;
     }
-    if (listing.isEmpty()) {
+    if (listing.readable().isEmpty()) {
       throw new IOException("There is no Santoku data in " + disk.describe(""));
     }
     return true;

@@ -15,8 +15,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/// Reads every snapshot and log of a directory, and says what is in them and what is wrong. It
-/// changes nothing, takes no lock and loads no data, so it can run beside a server.
+/// Reads every data file of a directory, and says what is in them and what is wrong. It changes
+/// nothing, takes no lock and loads no data, so it can run beside a server.
 ///
 /// The logs between two snapshots are a *stretch*, which starts at the first one's position. It
 /// must be unbroken, but may fall short of the second one, if the log was off in between.
@@ -70,10 +70,11 @@ public final class Inspection {
   }
 
   private Report run() throws IOException {
-    for (DataFile file : listing.finished()) {
+    for (DataFile file : listing.readable()) {
       tallies.put(file, new FileTally(file, disk.sizeOf(List.of(file))));
     }
-    for (DataFile orphan : Recovery.findOrphans(disk, listing, allocator)) {
+    List<DataFile> orphans = Recovery.findOrphans(disk, listing, allocator);
+    for (DataFile orphan : orphans) {
       logs.remove(orphan);
       tally(orphan).notice("not used, as the snapshot that it starts from is unfinished");
     }
@@ -88,7 +89,10 @@ public final class Inspection {
         explainJump(snapshot, reached, position);
       }
     }
-    readStretch(logsBetween(number, Long.MAX_VALUE), position);
+    long end = readStretch(logsBetween(number, Long.MAX_VALUE), position);
+    for (DataFile cache : listing.caches()) {
+      readCache(cache, orphans, end);
+    }
     return new Report(
         tallies.values().stream().map(FileTally::report).toList(),
         newestSoundSnapshot == null ? null : newestSoundSnapshot.file(),
@@ -111,6 +115,22 @@ public final class Inspection {
       noteDamage(snapshot, damage);
     }
     return position;
+  }
+
+  private void readCache(DataFile cache, List<DataFile> orphans, long position) throws IOException {
+    try (var frames = FrameReader.open(disk, cache, allocator)) {
+      tally(cache).sawTime(frames.header().timeMillis());
+      SnapshotReader.readKeyCounts(frames);
+      SnapshotReader.readRecords(frames, allocator, tally(cache), _ -> {});
+      tally(cache)
+          .notice(
+              CacheFile.isCurrent(frames.header(), listing, orphans, position)
+                  ? "databases that are not durable, which the next start loads and removes"
+                  : "not used, as the other files have changed since it was written");
+    } catch (DamageException damage) {
+      noteDamage(cache, damage);
+      tally(cache).notice("not used, so the databases that are not durable start empty");
+    }
   }
 
   /// Returns the position reached.

@@ -53,6 +53,9 @@ final class Recovery {
     /// Whether damage was skipped, so that the files no longer add up to the data.
     boolean forced;
 
+    /// Whether it fell back past a snapshot that may have differed from what was recovered.
+    boolean missesSnapshot;
+
     long snapshotPosition() {
       return snapshot == null ? 0 : snapshot.position();
     }
@@ -101,6 +104,10 @@ final class Recovery {
       replayer.finish();
     }
     checkThatFallingBackLostNothing();
+    outcome.missesSnapshot =
+        listing.snapshots().stream()
+            .filter(outcome.setAside::contains)
+            .anyMatch(passed -> outcome.forced || listing.logsFrom(passed.number()).isEmpty());
     return outcome;
   }
 
@@ -130,12 +137,8 @@ final class Recovery {
       }
       header = frames.header();
       progress.restart(frames.size() + disk.sizeOf(listing.logsFrom(snapshot.number())));
-      List<Long> keyCounts = SnapshotReader.readKeyCounts(frames);
-      for (int database = 0; database < keyCounts.size(); database++) {
-        replayer.makeRoomFor(database, Math.min(keyCounts.get(database), frames.size()));
-      }
-      SnapshotReader.readRecords(frames, allocator, replayer::visitSnapshot, progress::advanceTo);
-      replayer.finish();
+      SnapshotReader.load(
+          frames, SnapshotReader.readKeyCounts(frames), replayer, allocator, progress);
       outcome.snapshot = frames.header();
       outcome.snapshotBytes = frames.size();
     } catch (DamageException damage) {

@@ -39,8 +39,8 @@ public final class Restore {
   }
 
   /// It stops before the first transaction that is later than `untilMillis`. The destination must
-  /// hold no data. `maxDatabases` costs next to nothing, and does not bind whoever loads the
-  /// result.
+  /// hold no data, and loses any [CacheFile]. `maxDatabases` costs next to nothing, and does not
+  /// bind whoever loads the result.
   public static Result run(Disk source, Disk destination, long untilMillis, int maxDatabases)
       throws IOException {
     Backup.refuseIfIncomplete(source);
@@ -50,7 +50,9 @@ public final class Restore {
     try (var frozen = FrozenDirectory.of(source);
         var directory = new DataDirectory(destination);
         var engine = new Engine(() -> Instant.ofEpochMilli(clockMillis.get()))) {
-      if (!directory.claim().isEmpty()) {
+      frozen.requireDurableData();
+      Listing present = directory.claim();
+      if (!present.isEmpty()) {
         throw new IOException(destination.describe("") + " already holds data");
       }
       var log = new Log(engine, () -> UNLOGGED);
@@ -59,6 +61,7 @@ public final class Restore {
       var restore = new Restore(frozen, engine, untilMillis);
       Recovery.Outcome outcome = restore.recoverInto(store);
       clockMillis.set(restore.timeReached(outcome));
+      directory.remove(present.caches());
       try (var checkpoints = new Checkpoints(engine, store, log, directory)) {
         // Past zero, which would claim that a later log starts from an empty store.
         checkpoints.startFrom(outcome.position + 1);
@@ -92,7 +95,7 @@ public final class Restore {
         // Recovery reports it, and falls back.
       }
     }
-    return new Listing(all.snapshots(), logs, all.unfinished(), all.nextNumber());
+    return new Listing(all.snapshots(), logs, all.caches(), all.unfinished(), all.nextNumber());
   }
 
   private long timeReached(Recovery.Outcome outcome) throws IOException {

@@ -32,6 +32,21 @@ final class SnapshotReader {
     return counts;
   }
 
+  /// Puts all that follows the key counts into databases that are empty.
+  static void load(
+      FrameReader frames,
+      List<Long> keyCounts,
+      Replayer replayer,
+      Allocator allocator,
+      LoadProgress progress)
+      throws IOException {
+    for (int database = 0; database < keyCounts.size(); database++) {
+      replayer.makeRoomFor(database, Math.min(keyCounts.get(database), frames.size()));
+    }
+    readRecords(frames, allocator, replayer::visitSnapshot, progress::advanceTo);
+    replayer.finish();
+  }
+
   /// `progress` is told the offset reached.
   static void readRecords(
       FrameReader frames, Allocator allocator, RecordReader.Visitor visitor, LongConsumer progress)

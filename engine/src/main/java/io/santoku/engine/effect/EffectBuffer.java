@@ -89,12 +89,21 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   @Override
   public void putCollection(
       Cause cause, int database, Slice key, ValueType type, Slice items, long deadline) {
-    reserve((long) key.length() + items.length());
+    long room = putUnfilledCollection(cause, database, key, type, items.length(), deadline);
+    Memory.copy(items.address(), room, items.length());
+  }
+
+  /// As [#putCollection], and returns the address at which the caller is to put the items.
+  public long putUnfilledCollection(
+      Cause cause, int database, Slice key, ValueType type, int itemBytes, long deadline) {
+    reserve((long) key.length() + itemBytes);
     long at = begin(EffectKind.PUT_COLLECTION.code, cause, database, deadline, key);
-    at = Varints.put(at, items.length() + 1L);
+    at = Varints.put(at, itemBytes + 1L);
     Memory.copy(key.address(), at, key.length());
     Memory.putByte(at + key.length(), type.code());
-    end(at + key.length() + 1, items);
+    long items = at + key.length() + 1;
+    buffer.truncate((int) (items + itemBytes - buffer.address()));
+    return items;
   }
 
   @Override

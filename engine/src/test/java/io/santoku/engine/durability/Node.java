@@ -14,6 +14,7 @@ import io.santoku.engine.testing.Concurrently;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -40,16 +41,20 @@ final class Node implements AutoCloseable {
 
   /// A store that is yet to be recovered.
   Node(Disk disk, DurabilityPolicy policy, ManualClock clock) {
+    this(disk, policy, clock, Set.of());
+  }
+
+  private Node(Disk disk, DurabilityPolicy policy, ManualClock clock, Set<Integer> nonDurable) {
     this.disk = disk;
     this.clock = clock;
     this.engine = new Engine(clock, new Allocator(256 << 20));
-    this.durability = new Durability(engine, DATABASES, disk, policy);
+    this.durability = new Durability(engine, DATABASES, nonDurable, disk, policy);
     this.store = durability.store();
     this.client = new Client(store);
   }
 
-  static Node start(Disk disk, DurabilityPolicy policy) throws IOException {
-    return new Node(disk, policy, new ManualClock()).recover(false);
+  static Node start(Disk disk, DurabilityPolicy policy, Integer... nonDurable) throws IOException {
+    return new Node(disk, policy, new ManualClock(), Set.of(nonDurable)).recover(false);
   }
 
   static Map<Model.Key, Model.Stored> dataOn(Disk disk) throws IOException {
@@ -119,10 +124,14 @@ final class Node implements AutoCloseable {
 
   /// A shutdown whose outcome matters to the test.
   void stop(boolean snapshot) throws IOException {
+    stop(snapshot ? ShutdownMode.SAVE_ALL : ShutdownMode.SAVE_CACHE);
+  }
+
+  void stop(ShutdownMode mode) throws IOException {
     stopped = true;
     try (engine) {
       client.close();
-      durability.close(snapshot);
+      durability.close(mode);
     }
   }
 

@@ -41,6 +41,7 @@ public final class ConnectionCommands {
               .command("SELECT index", "Chooses the database for this connection.")
               .arity(2)
               .flags(LOADING, STALE, FAST)
+              .traits(Trait.OTHER_DATABASES)
               .handledBy(ConnectionCommands::select),
           open(
                   "HELLO [protover [AUTH username password] [SETNAME clientname]]",

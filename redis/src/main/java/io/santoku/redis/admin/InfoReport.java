@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /// The text of one `INFO` reply, under Redis's field names. A field with no meaning here is left
 /// out. It takes no lock, so its figures are recent rather than of one moment.
@@ -180,6 +181,13 @@ final class InfoReport {
     field("aof_rewrite_scheduled", status.snapshotScheduled() ? 1 : 0);
     field("aof_last_bgrewrite_status", outcome);
     field("aof_last_write_status", status.logged() && status.writeFailure() != null ? "err" : "ok");
+    if (!store.nonDurableDatabases().isEmpty()) {
+      field(
+          "non_durable_databases",
+          store.nonDurableDatabases().stream()
+              .map(String::valueOf)
+              .collect(Collectors.joining(",")));
+    }
     if (status.logged()) {
       field("aof_current_size", status.snapshotBytes() + status.logBytes());
       field("aof_base_size", status.snapshotBytes());

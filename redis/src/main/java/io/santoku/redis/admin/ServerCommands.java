@@ -12,6 +12,7 @@ import static io.santoku.redis.command.Group.SERVER;
 
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
@@ -113,13 +114,15 @@ public final class ServerCommands {
     }
     Durability durability = call.server().durability();
     DurabilityPolicy policy = durability.policy();
-    boolean saves =
-        options.contains("save") || (!options.contains("nosave") && !policy.saveRules().isEmpty());
+    var mode = ShutdownMode.of(options.contains("save"), options.contains("nosave"), policy);
     boolean dataIsAtRisk = !policy.logged() || durability.status().writeFailure() != null;
     Client client = call.client();
     Host host = call.server().host();
-    if (!saves || !dataIsAtRisk || options.contains("force") || durability.store().isLoading()) {
-      stop(client, host, saves);
+    if (mode != ShutdownMode.SAVE_ALL
+        || !dataIsAtRisk
+        || options.contains("force")
+        || durability.store().isLoading()) {
+      stop(client, host, mode);
       return;
     }
     // A server that cannot save stays up. Once stopped, it saves again only if more has changed.
@@ -130,14 +133,14 @@ public final class ServerCommands {
               if (failure != null) {
                 throw new ErrorReply("ERR Errors trying to SHUTDOWN. Check logs.");
               }
-              stop(client, host, true);
+              stop(client, host, mode);
             }));
   }
 
   /// As in Redis, the closing of the connection is the reply.
-  private static void stop(Client client, Host host, boolean saves) {
+  private static void stop(Client client, Host host, ShutdownMode mode) {
     client.connection.closeAfterReplies();
-    host.shutDown(saves);
+    host.shutDown(mode);
   }
 
   private static Set<String> words(Request arguments) {

@@ -35,6 +35,7 @@ public final class Command {
   private final int deletedPrefix;
   private final boolean hasOneKey;
   private final boolean writes;
+  private final boolean reachesOtherDatabases;
   private final boolean needsMemory;
   private final @Nullable Function<Request, KeyUse> keyUse;
   private final @Nullable Predicate<Request> usesAnyKey;
@@ -62,6 +63,9 @@ public final class Command {
     this.deletedPrefix = declared.deletedPrefix;
     this.usesAnyKey = declared.usesAnyKey;
     this.writes = declared.flags.contains(Flag.WRITE);
+    this.reachesOtherDatabases =
+        traits.contains(Trait.OTHER_DATABASES)
+            || (group == Group.SCRIPTING && declared.locking == Locking.DYNAMIC);
     this.needsMemory = declared.flags.contains(Flag.DENYOOM);
     this.keyUse = declared.keyUse;
     this.isHarmless = declared.isHarmless;
@@ -116,6 +120,11 @@ public final class Command {
 
   public boolean writes() {
     return writes;
+  }
+
+  /// Whether it, or what is queued after it, may write beyond the client's database.
+  public boolean reachesOtherDatabases() {
+    return reachesOtherDatabases;
   }
 
   /// Whether it is refused when memory is full.

@@ -14,6 +14,7 @@ public final class CommandQueue implements AutoCloseable {
   private final LockSet locks = new LockSet();
   private int size;
   private boolean writes;
+  private boolean reachesOtherDatabases;
   private boolean needsMemory;
   private boolean replicated;
   private boolean dynamic;
@@ -29,6 +30,7 @@ public final class CommandQueue implements AutoCloseable {
       request.appendTo(requests);
       command.addLocks(request, firstKeyHash, server.store(), locks);
       writes |= command.writes();
+      reachesOtherDatabases |= command.reachesOtherDatabases();
       needsMemory |= command.needsMemory();
       replicated |= known.isReplicated(server, request);
       dynamic |= command.locking() == Locking.DYNAMIC;
@@ -50,6 +52,10 @@ public final class CommandQueue implements AutoCloseable {
 
   public boolean writes() {
     return writes;
+  }
+
+  public boolean reachesOtherDatabases() {
+    return reachesOtherDatabases;
   }
 
   public boolean needsMemory() {

@@ -1,5 +1,7 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.durability.ShutdownMode;
+
 /// What commands need from the program that runs the door. Any thread may call it.
 public interface Host {
   String version();
@@ -12,6 +14,6 @@ public interface Host {
   /// The longest argument that a client may send.
   int maxBulkBytes();
 
-  /// Begins to stop the server, with or without a last snapshot, and returns at once.
-  void shutDown(boolean snapshot);
+  /// Begins to stop the server, and returns at once.
+  void shutDown(ShutdownMode mode);
 }

@@ -8,6 +8,9 @@ public enum Trait {
   SOMETIMES_LONG,
   /// A replica would have to hear of it, although it is not flagged as a write.
   REPLICATED,
+  /// It may write to a database other than the client's, or make later commands do so.
+  OTHER_DATABASES,
+
   /// A subscriber may send it in RESP2.
   FOR_SUBSCRIBERS,
   /// Every client is refused it.

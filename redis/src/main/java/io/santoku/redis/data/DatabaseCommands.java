@@ -5,11 +5,13 @@ import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.SERVER;
 
+import io.santoku.engine.Store;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -33,11 +35,13 @@ public final class DatabaseCommands {
               .arity(-1)
               .flags(WRITE)
               .categories(Category.DANGEROUS)
+              .traits(Trait.OTHER_DATABASES)
               .handledBy(DatabaseCommands::flushAll),
           whole("SWAPDB index1 index2", "Exchanges the contents of two databases.")
               .arity(3)
               .flags(WRITE, FAST)
               .categories(Category.DANGEROUS)
+              .traits(Trait.OTHER_DATABASES)
               .handledBy(DatabaseCommands::swap));
 
   private DatabaseCommands() {}
@@ -71,7 +75,14 @@ public final class DatabaseCommands {
   private static void swap(Call call, Request arguments, Reply reply) {
     long first = index(arguments, 1, "ERR invalid first DB index");
     long second = index(arguments, 2, "ERR invalid second DB index");
-    call.databases().swap(call.checkDatabase(first), call.checkDatabase(second));
+    int one = call.checkDatabase(first);
+    int other = call.checkDatabase(second);
+    Store store = call.server().store();
+    if (store.isDurable(one) != store.isDurable(other)) {
+      throw new ErrorReply(
+          "ERR a durable database cannot be swapped with one that is not (see db-durable)");
+    }
+    call.databases().swap(one, other);
     reply.ok();
   }
 

@@ -13,6 +13,7 @@ import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -79,6 +80,7 @@ public final class KeyCommands {
               .arity(3)
               .flags(WRITE, FAST)
               .key(1, KeyUse.READ_AND_UPDATE)
+              .traits(Trait.OTHER_DATABASES)
               .handledBy(KeyCommands::move),
           GENERIC
               .command(
@@ -88,6 +90,7 @@ public final class KeyCommands {
               .flags(WRITE, DENYOOM)
               .key(1, KeyUse.READ)
               .key(2, KeyUse.OVERWRITE)
+              .traits(Trait.OTHER_DATABASES)
               .handledBy(KeyCommands::copy));
 
   private KeyCommands() {}

@@ -127,14 +127,14 @@ public final class HyperLogLogCommands implements AutoCloseable {
     long estimate = entry.exists() ? Header.estimate(entry.value().address()) : 0;
     if (estimate < 0) {
       estimate = estimator.estimate(entry.value());
-      remember(call.server().store(), entry, estimate);
+      remember(call.server().store(), call.client().database, entry, estimate);
     }
     return estimate;
   }
 
   /// A read must succeed even when writes cannot, so then the estimate is not kept.
-  private void remember(Store store, Entry entry, long estimate) {
-    if (store.writeFailure() != null || store.isBacklogged()) {
+  private void remember(Store store, int database, Entry entry, long estimate) {
+    if (store.writeFailure(database) != null || store.isBacklogged(database)) {
       return;
     }
     try {

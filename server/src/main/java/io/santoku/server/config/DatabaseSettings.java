@@ -4,7 +4,10 @@ import static io.santoku.server.config.NumberTypes.memory;
 import static io.santoku.server.config.Setting.declare;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 
 /// The settings in which one numbered database may differ from the others.
 public final class DatabaseSettings {
@@ -16,9 +19,21 @@ public final class DatabaseSettings {
       declare("db-maxmemory-policy", new PerDatabaseType<>(WordTypes.evictionPolicy()), "")
           .applied("A database's number, and its own maxmemory-policy");
 
-  static final List<Setting<?>> ALL = List.of(DB_MAXMEMORY, DB_MAXMEMORY_POLICY);
+  public static final Setting<SortedMap<Integer, Boolean>> DB_DURABLE =
+      declare("db-durable", new PerDatabaseType<>(WordTypes.yesOrNo()), "")
+          .startupOnly()
+          .applied("A database's number, and whether the log and snapshots hold it");
+
+  static final List<Setting<?>> ALL = List.of(DB_MAXMEMORY, DB_MAXMEMORY_POLICY, DB_DURABLE);
 
   private DatabaseSettings() {}
+
+  public static Set<Integer> nonDurable(Settings settings) {
+    return settings.get(DB_DURABLE).entrySet().stream()
+        .filter(pair -> !pair.getValue())
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toUnmodifiableSet());
+  }
 
   /// Throws if a setting names a database beyond `databases`.
   static void check(Setting<?> setting, Values values) throws BadValueException {

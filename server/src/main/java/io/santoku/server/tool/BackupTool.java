@@ -24,7 +24,7 @@ final class BackupTool extends Tool {
 
       Copies a server's data into DEST, which must be new or empty, and verifies the
       copy. The server carries on. The copy holds every write that was acknowledged
-      before this command began.
+      before this command began, except in databases that are not durable.
 
         --port N, --unixsocket PATH
             Ask the server on this machine for its directory, and have it take a

@@ -19,7 +19,7 @@ final class CheckTool extends Tool {
       """
       Usage: santoku check DIR
 
-      Reads every snapshot and log in DIR. Prints what each holds, when databases were
+      Reads every data file in DIR. Prints what each holds, when databases were
       flushed, any damage, and whether a server would start. It changes nothing and
       takes no lock, so a server may be running. Times are in UTC.
 
@@ -80,8 +80,11 @@ final class CheckTool extends Tool {
     }
     DataFile snapshot = report.startsFrom();
     int databases = report.databasesNeeded();
-    return "A server would start from "
-        + (snapshot == null ? "the logs alone" : snapshot.name())
+    boolean hasLogs =
+        report.files().stream().anyMatch(file -> file.file().kind() == DataFile.Kind.LOG);
+    String withoutSnapshot = hasLogs ? "from the logs alone" : "with no durable data";
+    return "A server would start "
+        + (snapshot == null ? withoutSnapshot : "from " + snapshot.name())
         + (databases > DATABASES.defaultValue() ? ", given --databases " + databases + "." : ".");
   }
 
