@@ -31,7 +31,11 @@ final class EvictionGroups {
     }
     add(
         new EvictionGroup(
-            store, MemoryPolicy.UNLIMITED, new int[] {Store.SYSTEM_DATABASE}, seconds, 0));
+            store,
+            MemoryPolicy.UNLIMITED,
+            new int[] {Store.SYSTEM_DATABASE, Store.TEMPORARY_DATABASE},
+            seconds,
+            0));
     this.evicting =
         all.stream().filter(group -> group.eviction != EvictionPolicy.NOEVICTION).toList();
   }

@@ -28,6 +28,9 @@ public final class Store {
   /// count.
   public static final int SYSTEM_DATABASE = -1;
 
+  /// As [#SYSTEM_DATABASE], but nothing in it ever reaches the disk.
+  public static final int TEMPORARY_DATABASE = -2;
+
   static final int LOWEST_DATABASE = Effects.LOWEST_DATABASE;
 
   final Allocator allocator;
@@ -80,6 +83,7 @@ public final class Store {
     this.nonDurable = nonDurable.stream().sorted().toList();
     this.isDurable = new boolean[databases.length];
     Arrays.fill(isDurable, true);
+    isDurable[indexOf(TEMPORARY_DATABASE)] = false;
     for (int number : nonDurable) {
       isDurable[indexOf(Objects.checkIndex(number, databaseCount))] = false;
     }

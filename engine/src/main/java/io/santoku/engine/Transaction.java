@@ -233,6 +233,12 @@ public final class Transaction implements AutoCloseable {
     return new Savepoint(requireUndoLog().mark(), recorder.mark());
   }
 
+  /// Has an undoable transaction run an action, which must not fail, if it goes back past this
+  /// point.
+  public void whenUndone(Runnable action) {
+    requireUndoLog().addUndoing(action);
+  }
+
   /// Undoes the changes made since the savepoint. It needs no memory. Entries must be found again.
   public void rollBackTo(Savepoint savepoint) {
     requireUndoLog().undoBackTo(savepoint.changes);

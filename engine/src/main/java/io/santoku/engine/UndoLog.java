@@ -41,13 +41,19 @@ final class UndoLog {
 
   /// For an effect that changes nothing: savepoints rely on every effect having a change.
   void addNothing() {
+    addUndoing(() -> {});
+  }
+
+  void addUndoing(Runnable action) {
     add(
         new Change() {
           @Override
           public void keep() {}
 
           @Override
-          public void undo() {}
+          public void undo() {
+            action.run();
+          }
         });
   }
 

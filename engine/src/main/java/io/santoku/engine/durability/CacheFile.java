@@ -145,7 +145,7 @@ final class CacheFile {
       Capture capture;
       transaction.beginExclusive();
       try {
-        capture = Capture.begin(transaction, database -> !store.isDurable(database), writer);
+        capture = Capture.begin(transaction, store.nonDurableDatabases()::contains, writer);
       } finally {
         transaction.commit();
       }

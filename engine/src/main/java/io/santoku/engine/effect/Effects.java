@@ -8,7 +8,7 @@ import io.santoku.engine.memory.Slice;
 /// The slices are good only during the call.
 public interface Effects {
   /// Databases below zero are the server's own.
-  int LOWEST_DATABASE = -1;
+  int LOWEST_DATABASE = -2;
 
   /// Makes the key a string, whatever it was. It has flags only if a Memcached client gave it some.
   void putString(Cause cause, int database, Slice key, Slice value, long flags, long deadline);

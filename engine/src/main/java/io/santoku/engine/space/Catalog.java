@@ -1,0 +1,131 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.memory.Allocator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/// What all threads share of a store's spaces. Thread-safe.
+///
+/// The system spaces hold the schema, and [Schema] is what they come to. It is replaced as soon as
+/// one of them is written to, by a transaction that holds the lock of the space concerned. So a
+/// declared transaction takes [its locks][#addLocks] by one schema, and may go on if that is [still
+/// current][#isCurrent].
+public final class Catalog {
+  final Store store;
+  final Allocator allocator;
+
+  /// By space id. Each is guarded by its space's lock.
+  final Map<Integer, IndexBuild> builds = new ConcurrentHashMap<>();
+
+  private final Set<Integer> spacesWithTriggers = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger versions =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(1, 1 << 30));
+  private volatile Schema schema;
+  private volatile int maxTupleBytes = 1 << 20;
+
+  /// It knows only the system spaces until it is [loaded][#load].
+  public Catalog(Store store, Allocator allocator) {
+    this.store = store;
+    this.allocator = allocator;
+    this.schema = new Schema(nextVersion(), SystemSpaces.define(store));
+  }
+
+  /// Reads the schema of a store that has been recovered, first writing the system spaces' own rows
+  /// if it has none. It blocks.
+  public void load() {
+    try (Transaction transaction = store.newTransaction();
+        var spaces = new Spaces(this, transaction)) {
+      transaction.beginDynamic();
+      try {
+        SystemSpaces.fillIfEmpty(spaces);
+        var loaded = new HashMap<Integer, Space>();
+        for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
+          Space space = Definitions.read(spaces, row);
+          loaded.put(space.id(), space);
+          spaces.secondaryTree.open(space.building).clear();
+        }
+        schema = new Schema(nextVersion(), loaded);
+      } finally {
+        transaction.commit();
+      }
+    }
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isCurrent(Schema used) {
+    return schema == used;
+  }
+
+  /// Declares the locks for a request to one space, which need not exist.
+  public void addLocks(Schema used, long spaceId, boolean writes, LockSet locks) {
+    Space space = used.find(spaceId);
+    (space == null ? used.space(SystemSpaces.SPACE) : space).addLocks(locks);
+    if (space != null && writes) {
+      if (!builds.isEmpty() && builds.containsKey(space.id())) {
+        locks.addKey(space.building.hash());
+      }
+      if (space.autoIncrement() != null) {
+        used.space(SystemSpaces.SEQUENCE).addLocks(locks);
+        used.space(SystemSpaces.SEQUENCE_DATA).addLocks(locks);
+      }
+    }
+  }
+
+  /// Whether a write to it needs a dynamic transaction, and [SpaceHooks]. Ask again under its lock.
+  public boolean needsApplication(Space space) {
+    IndexBuild build = builds.isEmpty() ? null : builds.get(space.id());
+    return space.isSystem()
+        || space.hasFunctionalIndex()
+        || hasTriggers(space)
+        || (build != null && build.isFunctional());
+  }
+
+  public void setHasTriggers(int spaceId, boolean hasTriggers) {
+    if (hasTriggers) {
+      spacesWithTriggers.add(spaceId);
+    } else {
+      spacesWithTriggers.remove(spaceId);
+    }
+  }
+
+  public void setMaxTupleBytes(int maxTupleBytes) {
+    this.maxTupleBytes = maxTupleBytes;
+  }
+
+  int maxTupleBytes() {
+    return maxTupleBytes;
+  }
+
+  boolean hasTriggers(Space space) {
+    return !spacesWithTriggers.isEmpty() && spacesWithTriggers.contains(space.id());
+  }
+
+  /// Replaces a space, or with null removes it, unless the transaction is undone. It must be
+  /// dynamic.
+  void publish(int spaceId, @Nullable Space space, Transaction transaction) {
+    Space before = schema.find(spaceId);
+    transaction.whenUndone(() -> schema = schema.with(nextVersion(), spaceId, before));
+    schema = schema.with(nextVersion(), spaceId, space);
+  }
+
+  /// Makes every declared transaction choose its locks again. For a dynamic transaction.
+  void renew() {
+    schema = schema.with(nextVersion(), SystemSpaces.SPACE, schema.find(SystemSpaces.SPACE));
+  }
+
+  private int nextVersion() {
+    return versions.incrementAndGet();
+  }
+}

@@ -1,0 +1,72 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.tuple.ErrorCode;
+import java.util.function.BiConsumer;
+
+/// Brings a space's data into line with its new definition, at once, in an undoable transaction.
+/// [IndexBuild] is the way to add an index to a space that is large.
+final class Conversion {
+  private final Spaces spaces;
+  private final Space before;
+  private final Space after;
+
+  Conversion(Spaces spaces, Space before, Space after) {
+    this.spaces = spaces;
+    this.before = before;
+    this.after = after;
+  }
+
+  void run() {
+    if (before.isTemporary() != after.isTemporary()
+        && spaces.primaryTree.open(before.tree(0)).size() > 0) {
+      throw ErrorCode.ALTER_SPACE.with(
+          before.name(), "can not switch temporary flag on a non-empty space");
+    }
+    for (Index index : before.indexes()) {
+      if (after.findIndex(index.id()) == null) {
+        spaces.primaryTree.open(before.tree(index.id())).clear();
+      }
+    }
+    if (!after.format().acceptsAllOf(before.format())) {
+      forEachTuple((_, tuple) -> after.format().check(tuple));
+    }
+    boolean hasNewPrimaryKeys = false;
+    for (Index index : after.indexes()) {
+      Index old = before.findIndex(index.id());
+      if (hasNewPrimaryKeys || old == null || !index.hasEntriesOf(old)) {
+        hasNewPrimaryKeys |= index.isPrimary();
+        rebuild(index);
+      }
+    }
+  }
+
+  private void rebuild(Index index) {
+    forEachTuple((primaryKey, tuple) -> {
+      if (index.isPrimary()) {
+        insertByNewKey(index, tuple);
+      } else {
+        spaces.writer.reindex(index, after.building, primaryKey, null, tuple);
+      }
+    });
+    spaces
+        .secondaryTree
+        .open(after.building)
+        .moveTo(spaces.primaryTree.open(after.tree(index.id())));
+  }
+
+  private void insertByNewKey(Index primary, byte[] tuple) {
+    byte[] key = Keys.ofTuple(primary, tuple, 0);
+    if (spaces.secondaryTree.open(after.building).contains(key)) {
+      throw ErrorCode.TUPLE_FOUND.with(primary.name(), after.name());
+    }
+    spaces.secondaryTree.put(key, tuple);
+  }
+
+  /// The action may use the handles.
+  private void forEachTuple(BiConsumer<byte[], byte[]> action) {
+    ByteTree tuples = spaces.primaryTree;
+    for (long rank = 0; tuples.open(after.tree(0)).seek(rank); rank++) {
+      action.accept(tuples.key(), tuples.value());
+    }
+  }
+}

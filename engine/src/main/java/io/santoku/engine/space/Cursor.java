@@ -1,0 +1,61 @@
+package io.santoku.engine.space;
+
+import org.jspecify.annotations.Nullable;
+
+/// The results of a search, one at a time. It holds nothing of the store, so it may be kept from
+/// one transaction to another, or dropped. It ends if its index is dropped or rebuilt.
+public final class Cursor {
+  private final int spaceId;
+  private final Index index;
+  private final IndexMethod.Search search;
+
+  Cursor(Space space, Index index, IteratorType iterator, byte[] key) {
+    this.spaceId = space.id();
+    this.index = index;
+    this.search = index.type().method.search(index, iterator, key);
+  }
+
+  public byte @Nullable [] next(Spaces spaces) {
+    Space space = spaces.schema().find(spaceId);
+    Index current = space == null ? null : space.findIndex(index.id());
+    if (space == null || current == null || !current.hasEntriesOf(index)) {
+      return null;
+    }
+    return next(spaces, space, false);
+  }
+
+  /// Passes over up to this many tuples at the start, and returns how many.
+  long skip(Spaces spaces, Space space, long count) {
+    if (!space.isView()) {
+      return search.skip(treeOf(spaces).open(space.tree(index.id())), count);
+    }
+    long skipped = 0;
+    while (skipped < count && next(spaces, space, false) != null) {
+      skipped++;
+    }
+    return skipped;
+  }
+
+  byte @Nullable [] next(Spaces spaces, Space space, boolean isUndisturbed) {
+    byte[] tuple = nextOfAll(spaces, space, isUndisturbed && !space.isView());
+    while (tuple != null && space.isView() && !spaces.access().shows(space, tuple)) {
+      tuple = nextOfAll(spaces, space, false);
+    }
+    return tuple;
+  }
+
+  private byte @Nullable [] nextOfAll(Spaces spaces, Space space, boolean isUndisturbed) {
+    if (!isUndisturbed) {
+      spaces.primaryTree.open(space.tree(0));
+      if (!index.isPrimary()) {
+        spaces.secondaryTree.open(space.tree(index.id()));
+      }
+    }
+    byte[] found = search.next(treeOf(spaces), isUndisturbed);
+    return found == null || index.isPrimary() ? found : spaces.primaryTree.get(found);
+  }
+
+  private ByteTree treeOf(Spaces spaces) {
+    return index.isPrimary() ? spaces.primaryTree : spaces.secondaryTree;
+  }
+}

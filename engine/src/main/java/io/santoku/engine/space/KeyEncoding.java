@@ -1,0 +1,148 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageType;
+import io.santoku.engine.tuple.Messages;
+import java.math.BigDecimal;
+import java.util.Arrays;
+
+/// Turns a key's parts into bytes that sort as they do. No part's bytes start with another's, so
+/// the first parts of a key are a prefix of it. docs/file-formats.md has the encoding.
+final class KeyEncoding {
+  static final int NULL = 1;
+  private static final int FALSE = 2;
+  private static final int TRUE = 3;
+  private static final int NOT_A_NUMBER = 4;
+  private static final int MINUS_INFINITY = 5;
+
+  /// Plus the number's sign.
+  private static final int ZERO = 7;
+
+  private static final int INFINITY = 9;
+  private static final int STRING = 10;
+  private static final int BINARY = 11;
+  private static final int UUID = 12;
+  private static final int DOUBLE = 13;
+
+  /// Plus or minus the length of the integer that follows.
+  private static final int INTEGER = 32;
+
+  private static final int EXPONENT_BIAS = 1 << 15;
+
+  private KeyEncoding() {}
+
+  /// Types of one family encode alike.
+  static FieldType familyOf(FieldType type) {
+    return switch (type) {
+      case UNSIGNED, INTEGER -> FieldType.INTEGER;
+      case DOUBLE -> FieldType.DOUBLE;
+      default -> FieldType.SCALAR;
+    };
+  }
+
+  /// Reads a value that is nil or of the part's type.
+  static void append(ByteBuilder key, MessageReader value, KeyPart part) {
+    MessageType type = value.type();
+    switch (type) {
+      case NIL -> {
+        value.skip();
+        key.append(NULL);
+      }
+      case BOOLEAN -> key.append(value.readBoolean() ? TRUE : FALSE);
+      case STRING ->
+          appendBytes(key, STRING, part.collation().sortKey().apply(value.readPayload()));
+      case BINARY -> appendBytes(key, BINARY, value.readPayload());
+      case UUID -> {
+        var uuid = value.readUuid();
+        key.append(UUID);
+        key.append(uuid.getMostSignificantBits(), Long.BYTES);
+        key.append(uuid.getLeastSignificantBits(), Long.BYTES);
+      }
+      case UNSIGNED, NEGATIVE ->
+          appendInteger(key, value.readInteger(), type == MessageType.NEGATIVE, part.type());
+      case FLOAT, DOUBLE -> appendFloating(key, value.readFloating(), part.type());
+      case DECIMAL -> appendNumber(key, value.readDecimal());
+      default -> throw new IllegalArgumentException("no key can hold a value of type " + type);
+    }
+  }
+
+  /// The lowest bytes that are above all keys with this prefix, which is not empty.
+  static byte[] after(byte[] prefix) {
+    int last = prefix.length - 1;
+    while (prefix[last] == (byte) 0xFF) {
+      last--;
+    }
+    byte[] bound = Arrays.copyOf(prefix, last + 1);
+    bound[last]++;
+    return bound;
+  }
+
+  static boolean startsWith(byte[] key, byte[] prefix) {
+    return key.length >= prefix.length
+        && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);
+  }
+
+  private static void appendBytes(ByteBuilder key, int tag, byte[] bytes) {
+    key.append(tag);
+    int start = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      if ((bytes[i] & 0xFE) == 0) {
+        key.append(bytes, start, i);
+        key.append(1);
+        key.append(bytes[i] + 1);
+        start = i + 1;
+      }
+    }
+    key.append(bytes, start, bytes.length);
+    key.append(0);
+  }
+
+  private static void appendInteger(
+      ByteBuilder key, long bits, boolean isNegative, FieldType type) {
+    if (familyOf(type) != FieldType.INTEGER) {
+      appendNumber(
+          key,
+          isNegative || bits >= 0
+              ? BigDecimal.valueOf(bits)
+              : new BigDecimal(Messages.unsigned(bits)));
+      return;
+    }
+    int width = Long.BYTES - Long.numberOfLeadingZeros(isNegative ? ~bits : bits) / Byte.SIZE;
+    key.append(isNegative ? INTEGER - 1 - width : INTEGER + width);
+    key.append(bits, width);
+  }
+
+  private static void appendFloating(ByteBuilder key, double value, FieldType type) {
+    if (Double.isNaN(value)) {
+      key.append(NOT_A_NUMBER);
+    } else if (type == FieldType.DOUBLE) {
+      long bits = Double.doubleToLongBits(value + 0.0);
+      key.append(DOUBLE);
+      key.append(bits < 0 ? ~bits : bits | Long.MIN_VALUE, Long.BYTES);
+    } else if (Double.isInfinite(value)) {
+      key.append(value < 0 ? MINUS_INFINITY : INFINITY);
+    } else {
+      // A whole number must equal the same integer, and a fraction the decimal that it prints as.
+      appendNumber(
+          key, value == Math.rint(value) ? new BigDecimal(value) : BigDecimal.valueOf(value));
+    }
+  }
+
+  private static void appendNumber(ByteBuilder key, BigDecimal value) {
+    key.append(ZERO + value.signum());
+    if (value.signum() == 0) {
+      return;
+    }
+    int inversion = value.signum() < 0 ? -1 : 0;
+    BigDecimal shortest = value.stripTrailingZeros();
+    String digits = shortest.unscaledValue().abs().toString();
+    key.append((EXPONENT_BIAS + digits.length() - shortest.scale()) ^ inversion, Short.BYTES);
+    for (int i = 0; i < digits.length(); i += 2) {
+      int second = i + 1 < digits.length() ? digits.charAt(i + 1) - '0' : 0;
+      key.append((1 + 10 * (digits.charAt(i) - '0') + second) ^ inversion);
+    }
+    key.append(inversion);
+  }
+}

@@ -1,0 +1,100 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.FieldPath;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// Makes the [encoded][KeyEncoding] keys of an ordered index, out of tuples and of clients' keys.
+final class Keys {
+  private Keys() {}
+
+  /// Of a tuple that fits its format. `element` says which of a multikey index's keys.
+  static byte[] ofTuple(Index index, byte[] tuple, int element) {
+    var key = new ByteBuilder();
+    var reader = new MessageReader(tuple);
+    for (KeyPart part : index.parts()) {
+      if (part.find(reader.moveTo(0), element)) {
+        KeyEncoding.append(key, reader, part);
+      } else {
+        key.append(KeyEncoding.NULL);
+      }
+    }
+    return key.toByteArray();
+  }
+
+  static boolean hasNull(Index index, byte[] tuple, int element) {
+    return index.parts().stream()
+        .anyMatch(part -> part.isNullable() && !part.find(new MessageReader(tuple), element));
+  }
+
+  /// How many keys a tuple has: one, or as many as the array under `[*]` has elements.
+  static int countIn(Index index, byte[] tuple) {
+    for (KeyPart part : index.parts()) {
+      int depth = part.path().steps().indexOf(new FieldPath.EveryElement());
+      if (depth >= 0) {
+        var reader = new MessageReader(tuple);
+        boolean hasArray =
+            FieldPath.follow(reader, new FieldPath.Element(part.field()))
+                && new FieldPath(part.path().steps().subList(0, depth)).follow(reader, 0)
+                && reader.type() == MessageType.ARRAY;
+        return hasArray ? reader.readArrayHeader() : 0;
+      }
+    }
+    return 1;
+  }
+
+  /// Whether two tuples have the same bytes in every field that an index uses.
+  static boolean areUnchanged(Index index, byte[] old, byte[] replacement) {
+    return index.parts().stream()
+        .allMatch(part -> Arrays.equals(fieldOf(old, part), fieldOf(replacement, part)));
+  }
+
+  /// Of a client's key, which may have only the first parts, or none.
+  static byte[] ofSearch(Index index, byte[] given) {
+    var reader = new MessageReader(given);
+    int count = reader.readArrayHeader();
+    if (count > index.parts().size()) {
+      throw ErrorCode.KEY_PART_COUNT.with(index.parts().size(), count);
+    }
+    return encode(index, reader, count, true);
+  }
+
+  /// Of a client's key that must name one tuple.
+  static byte[] exact(Index index, byte[] given) {
+    if (!index.isUnique()) {
+      throw ErrorCode.MORE_THAN_ONE_TUPLE.with();
+    }
+    var reader = new MessageReader(given);
+    int count = reader.readArrayHeader();
+    if (count != index.parts().size()) {
+      throw ErrorCode.EXACT_MATCH.with(index.parts().size(), count);
+    }
+    return encode(index, reader, count, false);
+  }
+
+  private static byte @Nullable [] fieldOf(byte[] tuple, KeyPart part) {
+    var reader = new MessageReader(tuple);
+    return FieldPath.follow(reader, new FieldPath.Element(part.field()))
+        ? reader.readEncoded()
+        : null;
+  }
+
+  private static byte[] encode(Index index, MessageReader reader, int count, boolean allowsNull) {
+    var key = new ByteBuilder();
+    for (int i = 0; i < count; i++) {
+      KeyPart part = index.parts().get(i);
+      MessageType type = reader.type();
+      if (type == MessageType.NIL
+          ? !(allowsNull && part.isNullable())
+          : !part.type().accepts(type)) {
+        throw ErrorCode.KEY_PART_TYPE.with(i, part.type().label());
+      }
+      KeyEncoding.append(key, reader, part);
+    }
+    return key.toByteArray();
+  }
+}

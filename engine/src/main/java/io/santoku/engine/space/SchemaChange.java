@@ -1,0 +1,205 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.FieldType;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Makes the schema and the data follow one row that has just been written to a system space. If it
+/// throws, the caller undoes that write, and with it all that this has done.
+final class SchemaChange {
+  private final Spaces spaces;
+  private final @Nullable Row old;
+  private final @Nullable Row replacement;
+
+  /// Whichever of the two there is.
+  private final Row row;
+
+  SchemaChange(Spaces spaces, byte @Nullable [] old, byte @Nullable [] replacement) {
+    this.spaces = spaces;
+    this.old = old == null ? null : Row.of(old);
+    this.replacement = replacement == null ? null : Row.of(replacement);
+    this.row = Objects.requireNonNull(this.replacement == null ? this.old : this.replacement);
+  }
+
+  void follow(Space system) {
+    spaces.access().checkSchemaChange(system, old, replacement);
+    switch (system.id()) {
+      case SystemSpaces.SPACE -> followSpace();
+      case SystemSpaces.INDEX -> followIndex();
+      case SystemSpaces.TRUNCATE -> followTruncation();
+      case SystemSpaces.SPACE_SEQUENCE -> followAutoIncrement();
+      case SystemSpaces.SEQUENCE -> followSequence();
+      case SystemSpaces.COLLATION -> followCollation();
+      case SystemSpaces.FUNC -> followFunction();
+      case SystemSpaces.TRIGGER, SystemSpaces.FK_CONSTRAINT, SystemSpaces.CK_CONSTRAINT ->
+          throw ErrorCode.UNSUPPORTED.with("Santoku", "SQL triggers and constraints");
+      default -> {}
+    }
+  }
+
+  private void followSpace() {
+    Space before = spaces.schema().find(row.id(0));
+    if (SystemSpaces.includes(row.id(0))) {
+      throw ErrorCode.ALTER_SPACE.with(row.text(2), "the system spaces cannot be changed");
+    }
+    if (replacement == null) {
+      if (!requireIdle(Objects.requireNonNull(before)).indexes().isEmpty()) {
+        throw ErrorCode.DROP_SPACE.with(before.name(), "the space has indexes");
+      }
+      spaces.catalog.publish(before.id(), null, spaces.transaction);
+      return;
+    }
+    Identifiers.checked(row.text(2));
+    if (!row.text(3).equals("memtx")) {
+      throw ErrorCode.NO_SUCH_ENGINE.with(row.text(3));
+    }
+    if (before != null) {
+      requireIdle(before);
+    }
+    redefine(before, Definitions.read(spaces, row));
+  }
+
+  private void followIndex() {
+    Space before = userSpace();
+    if (row.id(1) != 0 && before.findIndex(0) == null) {
+      throw ErrorCode.ALTER_SPACE.with(before.name(), "can not add a secondary key before primary");
+    }
+    if (replacement == null && row.id(1) == 0 && before.indexes().size() > 1) {
+      throw ErrorCode.DROP_PRIMARY_KEY.with(before.name());
+    }
+    if (replacement == null && row.id(1) == 0 && before.autoIncrement() != null) {
+      throw ErrorCode.ALTER_SPACE.with(
+          before.name(), "can not drop primary key while space sequence exists");
+    }
+    Space after = reread(before);
+    IndexBuild build = spaces.catalog.builds.get(before.id());
+    if (build == null) {
+      redefine(before, after);
+    } else if (replacement == null) {
+      throw IndexBuild.busy(before);
+    } else {
+      spaces.primaryTree.open(before.tree(0));
+      build.adopt(spaces, after.index(row.id(1)), after.tree(row.id(1)));
+      spaces.catalog.publish(after.id(), after, spaces.transaction);
+    }
+  }
+
+  private void followTruncation() {
+    if (replacement == null) {
+      return;
+    }
+    Space space = spaces.schema().space(row.id(0));
+    if (space.isSystem()) {
+      throw ErrorCode.TRUNCATE_SYSTEM_SPACE.with(space.name());
+    }
+    spaces.access().checkWrite(space);
+    requireIdle(space)
+        .indexes()
+        .forEach(index -> spaces.primaryTree.open(space.tree(index.id())).clear());
+  }
+
+  private void followAutoIncrement() {
+    Space before = requireIdle(userSpace());
+    if (replacement != null && spaces.row(SystemSpaces.SEQUENCE, 0, row.id(1)) == null) {
+      throw ErrorCode.NO_SUCH_SEQUENCE.with(row.id(1));
+    }
+    redefine(before, reread(before));
+  }
+
+  private void followSequence() {
+    String name = row.text(2);
+    if (replacement == null) {
+      if (spaces.row(SystemSpaces.SEQUENCE_DATA, 0, row.id(0)) != null) {
+        throw ErrorCode.DROP_SEQUENCE.with(name, "the sequence has data");
+      } else if (spaces.row(SystemSpaces.SPACE_SEQUENCE, 1, row.id(0)) != null) {
+        throw ErrorCode.DROP_SEQUENCE.with(name, "the sequence is in use");
+      }
+      return;
+    }
+    Identifiers.checked(name);
+    ErrorCode refusal = old == null ? ErrorCode.CREATE_SEQUENCE : ErrorCode.ALTER_SEQUENCE;
+    if (row.integer(3) == 0) {
+      throw refusal.with(name, "step option must be non-zero");
+    } else if (row.integer(4) > row.integer(5)) {
+      throw refusal.with(name, "max must be greater than or equal to min");
+    } else if (row.integer(6) < row.integer(4) || row.integer(6) > row.integer(5)) {
+      throw refusal.with(name, "start must be between min and max");
+    }
+  }
+
+  private void followCollation() {
+    if (old == null) {
+      Identifiers.checked(Collation.of(row).name());
+    } else if (replacement != null) {
+      throw ErrorCode.UNSUPPORTED.with("collation", "alter");
+    } else if (row.id(0) == Collation.NONE.id()) {
+      throw ErrorCode.DROP_COLLATION.with(row.text(1), "system collation");
+    } else if (allIndexes()
+        .flatMap(index -> index.parts().stream())
+        .anyMatch(part -> part.collation().id() == row.id(0))) {
+      throw ErrorCode.DROP_COLLATION.with(row.text(1), "an index uses it");
+    }
+  }
+
+  private void followFunction() {
+    if (old == null) {
+      Identifiers.checked(row.text(2));
+    } else if (allIndexes().anyMatch(index -> index.functionId() == row.id(0))) {
+      throw ErrorCode.DROP_FUNCTION.with(row.id(0), "function has references");
+    }
+  }
+
+  private void redefine(@Nullable Space before, Space after) {
+    spaces.primaryTree.open(after.tree(0));
+    if (before != null) {
+      checkAutoIncrement(after);
+      new Conversion(spaces, before, after).run();
+    }
+    spaces.catalog.publish(after.id(), after, spaces.transaction);
+  }
+
+  private static void checkAutoIncrement(Space space) {
+    Space.AutoIncrement auto = space.autoIncrement();
+    if (auto == null) {
+      return;
+    }
+    Index primary = space.index(0);
+    KeyPart part =
+        primary.parts().stream()
+            .filter(each -> each.field() == auto.field() && each.path().equals(auto.path()))
+            .findAny()
+            .orElseThrow(
+                () -> primary.refuseDefinition("sequence field must be a part of the index"));
+    if (!FieldType.INTEGER.contains(part.type())) {
+      throw primary.refuseDefinition("sequence cannot be used with a non-integer key");
+    }
+  }
+
+  private Space userSpace() {
+    Space space = spaces.schema().space(row.id(0));
+    if (space.isSystem()) {
+      throw ErrorCode.ALTER_SPACE.with(space.name(), "the system spaces cannot be changed");
+    }
+    return space;
+  }
+
+  /// It also takes the space's lock.
+  private Space requireIdle(Space space) {
+    spaces.primaryTree.open(space.tree(0));
+    if (spaces.catalog.builds.containsKey(space.id())) {
+      throw IndexBuild.busy(space);
+    }
+    return space;
+  }
+
+  private Space reread(Space space) {
+    return Definitions.read(
+        spaces, Objects.requireNonNull(spaces.row(SystemSpaces.SPACE, 0, space.id())));
+  }
+
+  private Stream<Index> allIndexes() {
+    return spaces.schema().spaces().stream().flatMap(space -> space.indexes().stream());
+  }
+}

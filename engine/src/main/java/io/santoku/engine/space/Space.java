@@ -1,0 +1,134 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.FieldPath;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/// The definition of a space and its indexes. Immutable: a change of the schema makes another.
+public final class Space {
+  /// A sequence that fills in a field which is left nil.
+  public record AutoIncrement(int sequenceId, int field, FieldPath path) {}
+
+  private final int id;
+  private final String name;
+  private final Map<?, ?> options;
+  private final List<FieldDefinition> fields;
+  private final TupleFormat format;
+  private final SortedMap<Integer, Index> indexesById = new TreeMap<>();
+  private final List<Index> indexes;
+  private final @Nullable AutoIncrement autoIncrement;
+  private final boolean hasFunctionalIndex;
+
+  /// By index id. The primary's is there even if that index is not, since its lock is the space's.
+  private final @Nullable TreeName[] trees;
+
+  final TreeName building;
+
+  Space(
+      Store store,
+      Row row,
+      List<FieldDefinition> fields,
+      List<Index> indexes,
+      @Nullable AutoIncrement autoIncrement) {
+    this.id = row.id(0);
+    this.name = row.text(2);
+    this.options = row.map(5);
+    this.fields = fields;
+    this.format = new TupleFormat(row.id(4), fields, indexes);
+    this.autoIncrement = autoIncrement;
+    indexes.forEach(index -> indexesById.put(index.id(), index));
+    this.indexes = List.copyOf(indexesById.values());
+    this.hasFunctionalIndex = indexes.stream().anyMatch(index -> index.functionId() != 0);
+    int holder = SystemSpaces.sourceOf(id);
+    this.trees = new TreeName[indexes.isEmpty() ? 1 : indexesById.lastKey() + 1];
+    Arrays.setAll(
+        trees,
+        slot ->
+            slot == 0 || indexesById.containsKey(slot)
+                ? TreeName.of(store, isTemporary(), holder, slot)
+                : null);
+    this.building = TreeName.of(store, isTemporary(), holder, TreeName.BUILDING);
+  }
+
+  public int id() {
+    return id;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /// As they are in `_space`.
+  public Map<?, ?> options() {
+    return options;
+  }
+
+  public boolean isTemporary() {
+    return Boolean.TRUE.equals(options.get("temporary"));
+  }
+
+  public boolean isSystem() {
+    return SystemSpaces.includes(id);
+  }
+
+  /// Whether it only shows the rows of a system space.
+  public boolean isView() {
+    return SystemSpaces.sourceOf(id) != id;
+  }
+
+  public List<FieldDefinition> fields() {
+    return fields;
+  }
+
+  public TupleFormat format() {
+    return format;
+  }
+
+  /// By rising id.
+  public List<Index> indexes() {
+    return indexes;
+  }
+
+  public Index index(long indexId) {
+    Index index =
+        indexId == 0 && !indexes.isEmpty()
+            ? indexes.getFirst()
+            : indexId < trees.length ? findIndex((int) indexId) : null;
+    if (index == null) {
+      throw ErrorCode.NO_SUCH_INDEX_ID.with(indexId, name);
+    }
+    return index;
+  }
+
+  public @Nullable Index findIndex(int indexId) {
+    return indexesById.get(indexId);
+  }
+
+  public @Nullable AutoIncrement autoIncrement() {
+    return autoIncrement;
+  }
+
+  boolean hasFunctionalIndex() {
+    return hasFunctionalIndex;
+  }
+
+  TreeName tree(int indexId) {
+    return Objects.requireNonNull(trees[indexId]);
+  }
+
+  void addLocks(LockSet locks) {
+    for (TreeName tree : trees) {
+      if (tree != null) {
+        locks.addKey(tree.hash());
+      }
+    }
+  }
+}

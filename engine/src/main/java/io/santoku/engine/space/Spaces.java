@@ -1,0 +1,137 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.Transaction;
+import io.santoku.engine.tuple.Messages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// One thread's way into a store's spaces, inside its running [Transaction].
+///
+/// Tuples, keys and update operations are MessagePack arrays, which the caller has found well
+/// formed. A refusal is a [BoxException]. A write that throws has changed nothing.
+public final class Spaces implements AutoCloseable {
+  final Catalog catalog;
+  final Transaction transaction;
+  final ByteTree primaryTree;
+  final ByteTree secondaryTree;
+  final SpaceWriter writer;
+  private final Sequences sequences;
+  private SpaceAccess access = SpaceAccess.UNRESTRICTED;
+  private SpaceHooks hooks = SpaceHooks.NONE;
+
+  public Spaces(Catalog catalog, Transaction transaction) {
+    this.catalog = catalog;
+    this.transaction = transaction;
+    this.primaryTree = new ByteTree(transaction, catalog.allocator);
+    this.secondaryTree = new ByteTree(transaction, catalog.allocator);
+    this.writer = new SpaceWriter(this);
+    this.sequences = new Sequences(this);
+  }
+
+  public Schema schema() {
+    return catalog.schema();
+  }
+
+  public SpaceAccess access() {
+    return access;
+  }
+
+  public void setAccess(SpaceAccess access) {
+    this.access = access;
+  }
+
+  public void setHooks(SpaceHooks hooks) {
+    this.hooks = hooks;
+  }
+
+  /// Every request that changes a space.
+  public SpaceWriter writer() {
+    return writer;
+  }
+
+  public Sequences sequences() {
+    return sequences;
+  }
+
+  /// `results` must not use this object.
+  public void select(
+      Space space,
+      Index index,
+      IteratorType iterator,
+      byte[] key,
+      long offset,
+      long limit,
+      Consumer<byte[]> results) {
+    Cursor cursor = search(space, index, iterator, key);
+    if (offset > 0) {
+      cursor.skip(this, space, offset);
+    }
+    byte[] tuple;
+    for (long given = 0;
+        given < limit && (tuple = cursor.next(this, space, given > 0)) != null;
+        given++) {
+      results.accept(tuple);
+    }
+  }
+
+  public Cursor search(Space space, Index index, IteratorType iterator, byte[] key) {
+    access.checkRead(space);
+    return new Cursor(space, index, iterator, key);
+  }
+
+  /// By the whole key of a unique index.
+  public byte @Nullable [] get(Space space, Index index, byte[] key) {
+    access.checkRead(space);
+    return find(space, index, key);
+  }
+
+  public long count(Space space, Index index, IteratorType iterator, byte[] key) {
+    return search(space, index, iterator, key).skip(this, space, Long.MAX_VALUE);
+  }
+
+  /// How many entries an index has.
+  public long size(Space space, Index index) {
+    return index.type().method.size(primaryTree.open(space.tree(index.id())));
+  }
+
+  /// The primary index's includes the tuples.
+  public long memoryBytes(Space space, Index index) {
+    return primaryTree.open(space.tree(index.id())).memoryBytes();
+  }
+
+  /// The rows of a system space whose key starts so, whatever the user's rights.
+  public List<Row> rows(int spaceId, int indexId, Object... key) {
+    Space space = schema().space(spaceId);
+    var cursor = new Cursor(space, space.index(indexId), IteratorType.EQ, Messages.tuple(key));
+    var rows = new ArrayList<Row>();
+    for (byte[] tuple; (tuple = cursor.next(this, space, !rows.isEmpty())) != null; ) {
+      rows.add(Row.of(tuple));
+    }
+    return rows;
+  }
+
+  public @Nullable Row row(int spaceId, int indexId, Object... key) {
+    List<Row> rows = rows(spaceId, indexId, key);
+    return rows.isEmpty() ? null : rows.getFirst();
+  }
+
+  @Override
+  public void close() {
+    primaryTree.close();
+    secondaryTree.close();
+  }
+
+  SpaceHooks hooks() {
+    return hooks;
+  }
+
+  byte @Nullable [] find(Space space, Index index, byte[] key) {
+    byte[] encoded = Keys.exact(index, key);
+    if (index.isPrimary() && !space.isView()) {
+      return primaryTree.open(space.tree(0)).get(encoded);
+    }
+    return new Cursor(space, index, IteratorType.EQ, key).next(this, space, false);
+  }
+}

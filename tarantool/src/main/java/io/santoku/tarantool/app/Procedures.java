@@ -1,0 +1,29 @@
+package io.santoku.tarantool.app;
+
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.BoxException;
+import java.util.function.Function;
+
+/// Runs clients' requests, each in a fiber of its own. Any thread may call it, and none is blocked.
+/// Arguments and results are MessagePack arrays.
+public interface Procedures {
+  /// Hears once how a request ended, on the application's thread. Nothing of that may be revealed
+  /// before the journal's `position` is safe.
+  interface Completion {
+    void succeeded(byte[] results, long position);
+
+    void failed(BoxException error, long position);
+  }
+
+  /// The name may be a path, such as `box.space.kv:select`.
+  void call(Caller caller, String function, byte[] arguments, Completion completion);
+
+  void eval(Caller caller, byte[] source, byte[] arguments, Completion completion);
+
+  /// For a data request that may run triggers or an index's function.
+  void run(Caller caller, Function<Spaces, byte[]> request, Completion completion);
+
+  void sessionOpened(Caller caller);
+
+  void sessionClosed(Caller caller);
+}
