@@ -21,6 +21,7 @@
     <module>network</module>
     <module>lua</module>
     <module>redis</module>
+    <module>memcached</module>
     <module>server</module>
     <module>bench</module>
   </modules>

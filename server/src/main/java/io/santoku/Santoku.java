@@ -10,6 +10,7 @@ import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.disk.NoDisk;
 import io.santoku.server.Server;
+import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
@@ -55,6 +56,16 @@ public final class Santoku implements AutoCloseable {
     return server.tlsPort();
   }
 
+  /// The TCP port on which Memcached clients can connect, or zero if there is none.
+  public int memcachedPort() {
+    return server.memcachedPort();
+  }
+
+  /// The same for clients that use TLS.
+  public int memcachedTlsPort() {
+    return server.memcachedTlsPort();
+  }
+
   /// Disconnects all clients, ends the server's threads and frees its memory. It returns when that
   /// is done, and does nothing the second time.
   ///
@@ -83,6 +94,16 @@ public final class Santoku implements AutoCloseable {
       return listenOn(TLS_PORT, port);
     }
 
+    /// Opens a port for Memcached clients. Zero picks a free one.
+    public Builder memcachedPort(int port) {
+      return listenOn(MemcachedSettings.MEMCACHED_PORT, port);
+    }
+
+    /// The same for Memcached clients that use TLS, with the settings of [#tlsPort].
+    public Builder memcachedTlsPort(int port) {
+      return listenOn(MemcachedSettings.MEMCACHED_TLS_PORT, port);
+    }
+
     /// The clock by which keys expire and age. The server's threads read it, so it must be
     /// thread-safe. Network timeouts follow real time.
     public Builder clock(InstantSource clock) {
@@ -90,8 +111,8 @@ public final class Santoku implements AutoCloseable {
       return this;
     }
 
-    /// Any setting, as in a configuration file: `set("maxmemory", "100mb")`. Here, as there, a
-    /// `port` or `tls-port` of zero turns it off.
+    /// Any setting, as in a configuration file: `set("maxmemory", "100mb")`. Here, as there, a port
+    /// of zero turns it off.
     public Builder set(String name, String... values) {
       settings.add(Map.entry(name, String.join(" ", values)));
       anyPorts.removeIf(port -> port.name().equalsIgnoreCase(name));

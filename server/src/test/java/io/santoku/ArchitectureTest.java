@@ -15,6 +15,7 @@ class ArchitectureTest {
   private static final String NETWORK = "io.santoku.network..";
   private static final String LUA = "io.santoku.lua..";
   private static final String REDIS = "io.santoku.redis..";
+  private static final String MEMCACHED = "io.santoku.memcached..";
   private static final String PLATFORM = "java..";
   private static final String NULLNESS = "org.jspecify..";
 
@@ -71,6 +72,11 @@ class ArchitectureTest {
         NULLNESS,
         "org.HdrHistogram",
         "com.dynatrace.hash4j..");
+  }
+
+  @Test
+  void theMemcachedDoorKnowsOnlyTheEngineAndTheNetwork() {
+    assertUsesOnly(MEMCACHED, MEMCACHED, NETWORK, ENGINE, PLATFORM, NULLNESS);
   }
 
   @Test

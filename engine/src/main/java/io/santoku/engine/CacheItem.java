@@ -49,6 +49,11 @@ public final class CacheItem {
     return Records.version(record()) & ~CLAIMED;
   }
 
+  /// Whether this is its version. That issues none: if it has none, no client can know it.
+  public boolean hasVersion(long version) {
+    return hasVersion() && version() == version;
+  }
+
   /// Whether some client has been told to fetch a fresh value, so that no other need.
   public boolean isClaimed() {
     return hasVersion() && (Records.version(record()) & CLAIMED) != 0;

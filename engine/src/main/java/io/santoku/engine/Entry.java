@@ -40,6 +40,8 @@ public final class Entry {
   /// An expired record that could not be deleted. A reader would have to wait for that to be safe.
   private long hiddenRecord;
 
+  private boolean wasFoundExpired;
+
   public Entry(Transaction transaction) {
     this.transaction = transaction;
     this.store = transaction.store();
@@ -54,7 +56,8 @@ public final class Entry {
     KeyTable table = transaction.access(databaseNumber, partition());
     record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
     hiddenRecord = 0;
-    if (record != 0 && transaction.hasExpired(record)) {
+    wasFoundExpired = record != 0 && transaction.hasExpired(record);
+    if (wasFoundExpired) {
       if (store.mayDelete(databaseNumber)) {
         expire();
       } else {
@@ -77,6 +80,11 @@ public final class Entry {
 
   public boolean exists() {
     return record != 0;
+  }
+
+  /// Whether the last [#find] came across the key with its deadline passed.
+  public boolean wasFoundExpired() {
+    return wasFoundExpired;
   }
 
   /// The type of an existing key.

@@ -251,7 +251,7 @@ public final class Store {
   }
 
   /// Whether keys and fields may be expired or evicted now. If not, the expired are only hidden.
-  boolean mayDelete(int database) {
+  public boolean mayDelete(int database) {
     return !loading && !holdsDeletions && writeFailure(database) == null;
   }
 

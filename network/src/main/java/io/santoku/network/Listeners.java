@@ -51,7 +51,7 @@ public final class Listeners {
       throws IOException {
     boolean isWildcard = address.getAddress().isAnyLocalAddress();
     Acceptor acceptor = isWildcard ? wildcards.get(address.getPort()) : null;
-    if (acceptor != null && Objects.equals(acceptor.tls, tls)) {
+    if (acceptor != null && acceptor.door.equals(door) && Objects.equals(acceptor.tls, tls)) {
       acceptor.families.add(address.getAddress().getClass());
       return address.getPort();
     }

@@ -1,5 +1,7 @@
 package io.santoku.network;
 
+import org.jspecify.annotations.Nullable;
+
 /// A protocol's state for one connection. Only the connection's event loop calls it.
 public interface Session extends AutoCloseable {
   /// Runs a batch of the requests that start at `input`, for as long as the connection [can
@@ -22,6 +24,11 @@ public interface Session extends AutoCloseable {
   /// not reading its replies.
   default boolean holdsPlaceInLine() {
     return false;
+  }
+
+  /// Null unless another door has the controls over this client. Any thread may ask.
+  default @Nullable Guest guest() {
+    return null;
   }
 
   @Override

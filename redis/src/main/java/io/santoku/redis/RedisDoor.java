@@ -7,6 +7,7 @@ import io.santoku.engine.KeyListeners;
 import io.santoku.engine.durability.Durability;
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
+import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
 import io.santoku.redis.acl.Acl;
@@ -16,6 +17,7 @@ import io.santoku.redis.blocking.WaitingRoom;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
+import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.command.ScriptWatch;
@@ -39,11 +41,13 @@ import io.santoku.redis.string.StringFamily;
 import io.santoku.redis.tracking.Tracking;
 import io.santoku.redis.zset.SortedSetFamily;
 import java.security.SecureRandom;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Set;
 
 /// Serves a store to Redis clients.
-public final class RedisDoor implements Door, AutoCloseable {
+public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   /// Every command, under its declared name.
   public static final CommandTable COMMANDS =
       new CommandTable(
@@ -67,6 +71,7 @@ public final class RedisDoor implements Door, AutoCloseable {
   private final Acl acl;
   private final ServerState server;
   private final DynamicLane lane;
+  private final Map<String, KnownCommand> byDeclaredName = new HashMap<>();
 
   public RedisDoor(
       Host host, CommandTable commands, Engine engine, Durability durability, Network network) {
@@ -96,6 +101,7 @@ public final class RedisDoor implements Door, AutoCloseable {
             HexFormat.of().formatHex(runId),
             System.nanoTime());
     this.lane = new DynamicLane(server);
+    commands.byId().forEach(known -> byDeclaredName.put(known.command().name(), known));
     listeners.add(server.events());
     listeners.add(server.tracking());
     listeners.add(server.waitingRoom());
@@ -131,6 +137,14 @@ public final class RedisDoor implements Door, AutoCloseable {
             .worker()
             .local(Dispatcher.class, worker -> new Dispatcher(server, lane, worker.workspace()));
     return new RedisSession(dispatcher, new Client(server, connection));
+  }
+
+  @Override
+  public Guest register(Connection connection, String protocol, int database) {
+    var client = new Client(server, connection);
+    client.libraryName = protocol;
+    client.database = database;
+    return new GuestClient(server, byDeclaredName, client);
   }
 
   /// Close it before the network.

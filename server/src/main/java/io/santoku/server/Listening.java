@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import static io.santoku.server.config.MemcachedSettings.MEMCACHED_PORT;
+import static io.santoku.server.config.MemcachedSettings.MEMCACHED_TLS_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.TCP_BACKLOG;
@@ -28,46 +30,58 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Opens the sockets that the settings ask for.
 final class Listening {
   private final Settings settings;
   private final Listeners listeners;
-  private final Door door;
   private final Set<Setting<Integer>> anyPorts;
-  private final List<String> opened = new ArrayList<>();
+  private final List<String> doors = new ArrayList<>();
 
   /// The system picks the ports of `anyPorts`, whatever the settings say.
-  Listening(Settings settings, Listeners listeners, Door door, Set<Setting<Integer>> anyPorts) {
+  Listening(Settings settings, Listeners listeners, Set<Setting<Integer>> anyPorts) {
     this.settings = settings;
     this.listeners = listeners;
-    this.door = door;
     this.anyPorts = anyPorts;
   }
 
-  /// Returns the addresses, for people to read.
-  List<String> open() throws IOException {
+  /// Returns where each door that is open can be reached, for people to read.
+  String open(Door redis, Door memcached) throws IOException {
     // First, so that a bad certificate stops the start before any client is served.
-    if (isWanted(TLS_PORT)) {
-      openPort(TLS_PORT, followTlsSettings());
-    }
-    if (isWanted(PORT)) {
-      openPort(PORT, null);
-    }
-    Path socket = settings.locate(UNIXSOCKET).orElse(null);
-    if (socket != null) {
-      try {
-        listeners.openUnix(door, socket, settings.get(UNIXSOCKETPERM), settings.get(TCP_BACKLOG));
-        opened.add(socket.toString());
-      } catch (IOException e) {
-        throw cannotListen(socket.toString(), e);
-      }
-    }
-    if (opened.isEmpty()) {
+    Supplier<TlsContext> tls =
+        isWanted(TLS_PORT) || isWanted(MEMCACHED_TLS_PORT) ? followTlsSettings() : null;
+    note("Redis", openPort(redis, TLS_PORT, tls), openPort(redis, PORT, null), openSocket(redis));
+    note(
+        "Memcached",
+        openPort(memcached, MEMCACHED_TLS_PORT, tls),
+        openPort(memcached, MEMCACHED_PORT, null),
+        List.of());
+    if (doors.isEmpty()) {
       throw new IOException("There is nowhere to listen: set port and bind, or unixsocket");
     }
-    return opened;
+    return String.join("; ", doors);
+  }
+
+  private void note(String door, List<String> tls, List<String> plain, List<String> local) {
+    List<String> addresses = Stream.of(tls, plain, local).flatMap(List::stream).toList();
+    if (!addresses.isEmpty()) {
+      doors.add(door + " on " + String.join(", ", addresses));
+    }
+  }
+
+  private List<String> openSocket(Door door) throws IOException {
+    Path socket = settings.locate(UNIXSOCKET).orElse(null);
+    if (socket == null) {
+      return List.of();
+    }
+    try {
+      listeners.openUnix(door, socket, settings.get(UNIXSOCKETPERM), settings.get(TCP_BACKLOG));
+    } catch (IOException e) {
+      throw cannotListen(socket.toString(), e);
+    }
+    return List.of(socket.toString());
   }
 
   private boolean isWanted(Setting<Integer> port) {
@@ -84,11 +98,14 @@ final class Listening {
     return () -> Objects.requireNonNull(current.get());
   }
 
-  private void openPort(Setting<Integer> setting, @Nullable Supplier<TlsContext> tls)
-      throws IOException {
+  private List<String> openPort(
+      Door door, Setting<Integer> setting, @Nullable Supplier<TlsContext> tls) throws IOException {
+    if (!isWanted(setting)) {
+      return List.of();
+    }
     boolean anyPort = anyPorts.contains(setting);
     int port = anyPort ? 0 : settings.get(setting);
-    int openedBefore = opened.size();
+    List<String> opened = new ArrayList<>();
     for (BindAddress bind : settings.get(BIND)) {
       String host = bind.host().contains(":") ? "[" + bind.host() + "]" : bind.host();
       try {
@@ -102,7 +119,8 @@ final class Listening {
         }
       }
     }
-    settings.recordBoundPort(setting, opened.size() == openedBefore ? 0 : port);
+    settings.recordBoundPort(setting, opened.isEmpty() ? 0 : port);
+    return opened;
   }
 
   private static boolean exists(BindAddress bind) throws SocketException {

@@ -73,8 +73,7 @@ public final class Main {
         log.log(WARNING, name + " is not loaded: Santoku cannot read Redis's files yet");
       }
     }
-    log.log(
-        INFO, "Ready to accept connections: Redis on " + String.join(", ", started.addresses()));
+    log.log(INFO, "Ready to accept connections: " + started.addresses());
   }
 
   private void serveUntilStopped() throws IOException, InterruptedException {

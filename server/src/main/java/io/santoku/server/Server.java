@@ -18,6 +18,7 @@ import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
 import io.santoku.redis.RedisDoor;
@@ -25,6 +26,7 @@ import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
 import io.santoku.server.config.DatabaseSettings;
+import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
@@ -48,8 +50,9 @@ public final class Server implements AutoCloseable {
   private final Durability durability;
   private final Network network;
   private final RedisDoor door;
+  private final MemcachedDoor memcachedDoor;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private List<String> addresses = List.of();
+  private String addresses = "";
   private volatile int maxBulkBytes;
   private @Nullable IOException failureToSave;
 
@@ -64,6 +67,8 @@ public final class Server implements AutoCloseable {
     this.durability = durability;
     this.network = network;
     this.door = new RedisDoor(new RedisHost(), commands, engine, durability, network);
+    this.memcachedDoor =
+        new MemcachedDoor(new MemcachedHost(settings, commands), door, durability.store(), network);
   }
 
   /// Returns once the data is loaded. The system picks the ports of `anyPorts`, whatever the
@@ -120,8 +125,16 @@ public final class Server implements AutoCloseable {
     return settings.get(TLS_PORT);
   }
 
-  /// Where Redis clients can connect.
-  List<String> addresses() {
+  public int memcachedPort() {
+    return settings.get(MemcachedSettings.MEMCACHED_PORT);
+  }
+
+  public int memcachedTlsPort() {
+    return settings.get(MemcachedSettings.MEMCACHED_TLS_PORT);
+  }
+
+  /// Where clients can connect, for people to read.
+  String addresses() {
     return addresses;
   }
 
@@ -153,7 +166,8 @@ public final class Server implements AutoCloseable {
       return;
     }
     try (engine) {
-      try (network) {
+      try (network;
+          memcachedDoor) {
         door.close();
       } finally {
         durability.close(mode);
@@ -176,7 +190,7 @@ public final class Server implements AutoCloseable {
     if (loadsFirst) {
       loading.await();
     }
-    addresses = new Listening(settings, network.listeners(), door, anyPorts).open();
+    addresses = new Listening(settings, network.listeners(), anyPorts).open(door, memcachedDoor);
     loading.await();
   }
 

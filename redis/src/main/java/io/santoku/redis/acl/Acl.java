@@ -166,9 +166,8 @@ public final class Acl implements AccessControl {
   /// The caller is spared, to be given its reply first.
   private void dropDispossessed(@Nullable Client caller) {
     for (Connection connection : network.connections()) {
-      if (connection.session() instanceof Client.Owner owner
-          && !owner.client().equals(caller)
-          && isDispossessed(owner.client())) {
+      Client client = Client.of(connection);
+      if (client != null && !client.equals(caller) && isDispossessed(client)) {
         connection.kill();
       }
     }

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// The Redis clients of a server, as `CLIENT LIST` shows them.
+/// The clients of all of a server's doors, as `CLIENT LIST` shows them.
 public final class Clients {
   private Clients() {}
 
@@ -21,8 +21,9 @@ public final class Clients {
   static List<Client> of(ServerState server) {
     var clients = new ArrayList<Client>();
     for (Connection connection : server.network().connections()) {
-      if (connection.session() instanceof Client.Owner owner) {
-        clients.add(owner.client());
+      Client client = Client.of(connection);
+      if (client != null) {
+        clients.add(client);
       }
     }
     return clients;

@@ -8,6 +8,7 @@ import io.santoku.engine.durability.LoadProgress;
 import io.santoku.engine.eviction.MemoryPolicy;
 import io.santoku.engine.memory.AddressSpace;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.stats.ProcessUsage;
 import io.santoku.network.LoopLoad;
 import io.santoku.network.Network;
 import io.santoku.network.NetworkCounter;

@@ -6,6 +6,7 @@ import static io.santoku.redis.command.Group.SERVER;
 import io.santoku.engine.Entry;
 import io.santoku.engine.Store;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.stats.ProcessUsage;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;

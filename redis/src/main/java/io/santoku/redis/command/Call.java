@@ -160,7 +160,7 @@ public final class Call implements AutoCloseable {
 
   /// Counts a denial in `ACL LOG` and `INFO`.
   public void log(Denial denial, Denial.Context context) {
-    workspace.counters().increment(denial.reason().counter);
+    workspace.counters().increment(denial.reason().counter());
     server.access().log(client(), denial, context);
   }
 

@@ -4,6 +4,7 @@ import io.santoku.engine.Watcher;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.network.Connection;
 import io.santoku.network.Network;
+import io.santoku.network.Session;
 import io.santoku.network.user.User;
 import io.santoku.network.user.Users;
 import io.santoku.redis.blocking.BlockedClient;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// Its event loop owns it, or the thread that has it on loan. Other threads may read it for `CLIENT
 /// LIST`, and see recent values.
 public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.Audience {
-  /// A session that has a client.
+  /// A session that has a client, or the guest that another door's session has.
   public interface Owner {
     Client client();
   }
@@ -74,6 +75,14 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     this.loggedIn = !users().requiresLogin();
   }
 
+  /// The client of a connection to any door, or null if it was refused.
+  public static @Nullable Client of(Connection connection) {
+    Session session = connection.session();
+    Object holder = session == null || session instanceof Owner ? session : session.guest();
+    return holder instanceof Owner owner ? owner.client() : null;
+  }
+
+  /// Only one that speaks RESP, and so can be sent pushes.
   public static @Nullable Client withId(Network network, long id) {
     Connection connection = network.connection(id);
     return connection != null && connection.session() instanceof Owner owner

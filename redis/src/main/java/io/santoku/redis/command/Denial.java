@@ -15,10 +15,14 @@ public record Denial(Reason reason, String user, String object) {
     CHANNEL(NetworkCounter.DENIED_CHANNELS),
     AUTH(NetworkCounter.FAILED_LOGINS);
 
-    final NetworkCounter counter;
+    private final NetworkCounter counter;
 
     Reason(NetworkCounter counter) {
       this.counter = counter;
+    }
+
+    public NetworkCounter counter() {
+      return counter;
     }
   }
 

@@ -228,6 +228,7 @@ public final class SettingCatalog {
               AccessSettings.ALL,
               EncodingSettings.ALL,
               DatabaseSettings.ALL,
+              MemcachedSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,
               StatisticsSettings.ALL,

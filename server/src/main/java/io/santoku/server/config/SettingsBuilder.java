@@ -100,6 +100,12 @@ public final class SettingsBuilder {
       throw new SettingException(
           origins.getOrDefault(DIR, "settings"), "dir: no such directory: " + result.get(DIR));
     }
+    if (result.get(MemcachedSettings.MEMCACHED_DB) >= result.get(SettingCatalog.DATABASES)) {
+      throw new SettingException(
+          origins.getOrDefault(MemcachedSettings.MEMCACHED_DB, "settings"),
+          "memcached-db: must be less than databases, which is "
+              + result.get(SettingCatalog.DATABASES));
+    }
     return new Settings(result, new StartupNotes(warnings, ignoredNames), configFile);
   }
 

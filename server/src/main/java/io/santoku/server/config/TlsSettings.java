@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// The settings of the TLS port. While that is off, the others are only remembered.
+/// The settings of the TLS ports. While those are off, the others are only remembered.
 public final class TlsSettings {
   /// What OpenSSL makes of a timeout of zero.
   private static final Duration FALLBACK_SESSION_LIFETIME = Duration.ofHours(2);

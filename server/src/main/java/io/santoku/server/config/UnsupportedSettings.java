@@ -72,7 +72,6 @@ final class UnsupportedSettings {
         port("sentinel-port").refused(NO_SENTINEL),
 
         // Other protocols and features
-        port("memcached-port").refused("there is no Memcached protocol"),
         port("tarantool-port").refused("there is no Tarantool protocol"),
         port("http-port").refused("there is no HTTP interface"),
         port("rdma-port").refused("there is no RDMA"),

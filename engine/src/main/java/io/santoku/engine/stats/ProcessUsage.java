@@ -1,4 +1,4 @@
-package io.santoku.redis.admin;
+package io.santoku.engine.stats;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /// What the whole process has used, JVM included.
-record ProcessUsage(long residentBytes, double userSeconds, double systemSeconds) {
+public record ProcessUsage(long residentBytes, double userSeconds, double systemSeconds) {
   private static final double TICKS_PER_SECOND = 100;
   // Counted from the field after the program's name.
   private static final int USER_TICKS_FIELD = 11;
@@ -17,7 +17,7 @@ record ProcessUsage(long residentBytes, double userSeconds, double systemSeconds
   private static final int RESIDENT_PAGES_FIELD = 21;
 
   /// Empty where the system has no `/proc`.
-  static Optional<ProcessUsage> read() {
+  public static Optional<ProcessUsage> read() {
     try {
       String stat = Files.readString(Path.of("/proc/self/stat"), ISO_8859_1);
       String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);

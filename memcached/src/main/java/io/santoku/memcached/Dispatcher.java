@@ -1,0 +1,163 @@
+package io.santoku.memcached;
+
+import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.stats.Counters;
+import io.santoku.memcached.binary.BinaryParser;
+import io.santoku.memcached.cache.Cache;
+import io.santoku.memcached.cache.DelayedFlush;
+import io.santoku.memcached.request.Failure;
+import io.santoku.memcached.request.Host;
+import io.santoku.memcached.request.KeyList;
+import io.santoku.memcached.request.Operation;
+import io.santoku.memcached.request.Outcome;
+import io.santoku.memcached.request.Parser;
+import io.santoku.memcached.request.Rejection;
+import io.santoku.memcached.request.Request;
+import io.santoku.memcached.stats.Statistics;
+import io.santoku.memcached.stats.Tally;
+import io.santoku.memcached.text.TextParser;
+import io.santoku.network.Connection;
+import io.santoku.network.Guest;
+import io.santoku.network.NetworkCounter;
+import io.santoku.network.Worker;
+import io.santoku.network.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/// Takes each request through [Admission], locks its key, runs it and answers. There is one for
+/// each event loop.
+///
+/// Its methods return false when the connection has been parked. The request has then changed and
+/// counted nothing, and will be parsed again.
+final class Dispatcher implements Worker.Local {
+  private final Transaction transaction;
+  private final Counters<NetworkCounter>.Local counters;
+  private final Parser text = new TextParser();
+  private final Parser binary = new BinaryParser();
+  private final Batch batch;
+  private final Admission admission;
+  private final Tally tally;
+  private final Cache cache;
+  private final SessionCommands sessionCommands;
+
+  Dispatcher(Host host, Statistics statistics, DelayedFlush delayedFlush, Workspace workspace) {
+    this.transaction = workspace.transaction();
+    this.counters = workspace.counters();
+    this.batch = new Batch(host, workspace);
+    this.admission = new Admission(host, transaction);
+    this.tally = statistics.newTally();
+    this.cache = new Cache(workspace, host.database(), host::maxItemBytes, delayedFlush, tally);
+    this.sessionCommands = new SessionCommands(statistics, tally);
+  }
+
+  Parser parserFor(long firstInput) {
+    return BinaryParser.recognizes(firstInput) ? binary : text;
+  }
+
+  /// Runs one batch of a client's requests, and returns how many bytes they took.
+  int serve(MemcachedSession session, Parser parser, long input, int length) {
+    int size =
+        session.mustLogIn()
+            ? batch.readBeforeLogin(parser, session.openKeys(), input, input + length)
+            : batch.read(parser, session.openKeys(), input, input + length);
+    int done = 0;
+    int commands = 0;
+    for (int i = 0; i < size && session.connection.canRun(); i++) {
+      Request request = batch.get(i);
+      if (!answer(session, parser, request)) {
+        break;
+      }
+      done += request.bytes;
+      commands += request.moreKeys == null ? 1 : 0;
+      if (!session.movePast(request)) {
+        break;
+      }
+    }
+    counters.add(NetworkCounter.REQUESTS, commands);
+    session.guest().countCommands(commands);
+    cache.trim();
+    return done;
+  }
+
+  void expect(Parser parser, @Nullable KeyList openKeys, long input, int length) {
+    batch.expectFirst(parser, openKeys, input, input + length);
+  }
+
+  @Override
+  public void close() {
+    batch.close();
+    cache.close();
+    tally.close();
+  }
+
+  private boolean answer(MemcachedSession session, Parser parser, Request request) {
+    if (!request.operation.usesData()) {
+      sessionCommands.run(session, parser, request);
+    } else if (!admitAndRun(session.connection, session.guest(), request)) {
+      return false;
+    }
+    if (request.failure != null) {
+      tally.failed(request.failure);
+      request.replies.fail(request, request.failure, session.connection.outbox());
+    }
+    return true;
+  }
+
+  private boolean admitAndRun(Connection connection, Guest guest, Request request) {
+    Failure refusal = admission.check(guest, request);
+    if (refusal != null) {
+      request.refuse(refusal);
+      return true;
+    }
+    boolean writes = request.writes();
+    if (guest.waitsOutPause(writes)) {
+      return false;
+    }
+    if (!admission.makeRoom(request)) {
+      request.refuseValue(Failure.NO_MEMORY);
+      if (request.operation == Operation.REFUSE) {
+        return true;
+      }
+    }
+    if (writes && admission.isBacklogged()) {
+      connection.retrySoon();
+      return false;
+    }
+    return runLocked(connection, guest, request, writes);
+  }
+
+  private boolean runLocked(Connection connection, Guest guest, Request request, boolean writes) {
+    if (request.operation == Operation.FLUSH) {
+      transaction.locks().addEveryPartition();
+    } else {
+      transaction.locks().addKey(request.keyHash);
+    }
+    if (!connection.tryBegin()) {
+      return false;
+    }
+    try {
+      // A pause begins under every lock, so only this second look is sure to see it.
+      if (guest.waitsOutPause(writes) || guest.standsBack(transaction.locks())) {
+        return false;
+      }
+      Outcome outcome = run(request);
+      if (request.failure == null) {
+        request.replies.answer(request, outcome, cache.item(), connection.outbox());
+      }
+      return true;
+    } finally {
+      connection.commit();
+    }
+  }
+
+  private Outcome run(Request request) {
+    try {
+      return cache.run(request);
+    } catch (Rejection rejection) {
+      request.refuse(rejection.failure());
+    } catch (MemoryExhaustedException full) {
+      request.refuse(Failure.NO_MEMORY);
+    }
+    return Outcome.NOT_STORED;
+  }
+}

@@ -1,0 +1,60 @@
+package io.santoku.memcached;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.santoku.engine.Store;
+import io.santoku.memcached.cache.DelayedFlush;
+import io.santoku.memcached.request.Host;
+import io.santoku.memcached.stats.Statistics;
+import io.santoku.network.Connection;
+import io.santoku.network.Door;
+import io.santoku.network.Guest;
+import io.santoku.network.Network;
+import io.santoku.network.Session;
+
+/// Serves one database of a store to Memcached's clients.
+public final class MemcachedDoor implements Door, AutoCloseable {
+  private final Host host;
+  private final Guest.Registry guests;
+  private final Statistics statistics;
+  private final DelayedFlush delayedFlush;
+
+  public MemcachedDoor(Host host, Guest.Registry guests, Store store, Network network) {
+    this.host = host;
+    this.guests = guests;
+    this.statistics = new Statistics(host, store, network);
+    this.delayedFlush = new DelayedFlush(store, host.database());
+  }
+
+  @Override
+  public Session open(Connection connection) {
+    Dispatcher dispatcher =
+        connection
+            .worker()
+            .local(
+                Dispatcher.class,
+                worker -> new Dispatcher(host, statistics, delayedFlush, worker.workspace()));
+    return new MemcachedSession(
+        dispatcher, connection, guests.register(connection, "memcached", host.database()));
+  }
+
+  /// In text, as the client has not yet shown which protocol it speaks.
+  @Override
+  public byte[] explain(Refusal refusal) {
+    String error =
+        switch (refusal) {
+          case TOO_MANY_CLIENTS -> "ERROR Too many open connections";
+          case PROTECTED_MODE ->
+              "SERVER_ERROR Santoku is running in protected mode: it has no password, so it serves"
+                  + " only clients on its own machine. Set 'requirepass', or, if no stranger can"
+                  + " reach this port, set 'protected-mode no'.";
+        };
+    return (error + "\r\n").getBytes(US_ASCII);
+  }
+
+  /// Close it before the network.
+  @Override
+  public void close() {
+    delayedFlush.close();
+  }
+}

@@ -1,0 +1,123 @@
+package io.santoku.memcached.text;
+
+import io.santoku.engine.memory.Memory;
+import io.santoku.memcached.request.Failure;
+import io.santoku.memcached.request.Rejection;
+import io.santoku.memcached.request.Request;
+
+/// The words of a command line, found in place. Spaces part them, and LF or CRLF ends the line.
+final class Line {
+  /// Further words are only counted.
+  static final int MAX_WORDS = 19;
+
+  static final long UNFINISHED = 0;
+
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+
+  private final long[] starts = new long[MAX_WORDS];
+  private final int[] lengths = new int[MAX_WORDS];
+  private int count;
+  private int longest;
+
+  /// Returns the address after the line, or [#UNFINISHED] with the words up to `limit`.
+  long read(long start, long limit) {
+    count = 0;
+    longest = 0;
+    long at = start;
+    while (at < limit) {
+      long end = endOfWord(at, limit);
+      if (end != at) {
+        add(at, (int) (end - at));
+      }
+      if (end == limit) {
+        break;
+      }
+      if (Memory.getByte(end) != ' ') {
+        return afterLineEnd(end);
+      }
+      at = end + 1;
+    }
+    return UNFINISHED;
+  }
+
+  int count() {
+    return count;
+  }
+
+  int longestWord() {
+    return longest;
+  }
+
+  long start(int index) {
+    return starts[index];
+  }
+
+  int length(int index) {
+    return lengths[index];
+  }
+
+  long end(int index) {
+    return starts[index] + lengths[index];
+  }
+
+  boolean is(int index, String word) {
+    return lengths[index] == word.length() && startsWith(index, word);
+  }
+
+  boolean startsWith(int index, String prefix) {
+    if (lengths[index] < prefix.length()) {
+      return false;
+    }
+    for (int i = 0; i < prefix.length(); i++) {
+      if (Memory.getByte(starts[index] + i) != prefix.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// Points the request at its key, or throws a [Rejection].
+  void readKey(int index, Request request) {
+    if (lengths[index] > Request.MAX_KEY_BYTES) {
+      throw new Rejection(Failure.MALFORMED);
+    }
+    request.key.wrap(starts[index], lengths[index]);
+  }
+
+  /// The first space or line end, or `limit` if there is none.
+  static long endOfWord(long start, long limit) {
+    long at = start;
+    while (at < limit) {
+      if (limit - at >= Long.BYTES) {
+        // Goes straight to the first of eight bytes that is a space or a control character.
+        long bytes = Memory.getLong(at);
+        long low = (bytes - EACH_BYTE * '!') & ~bytes & (EACH_BYTE << 7);
+        at += Long.numberOfTrailingZeros(low) >>> 3;
+        if (low == 0) {
+          continue;
+        }
+      }
+      byte found = Memory.getByte(at);
+      if (found == ' '
+          || found == '\n'
+          || (found == '\r' && at + 1 < limit && Memory.getByte(at + 1) == '\n')) {
+        return at;
+      }
+      at++;
+    }
+    return limit;
+  }
+
+  static long afterLineEnd(long lineEnd) {
+    return lineEnd + (Memory.getByte(lineEnd) == '\r' ? 2 : 1);
+  }
+
+  private void add(long start, int length) {
+    if (count < MAX_WORDS) {
+      starts[count] = start;
+      lengths[count] = length;
+    }
+    count++;
+    longest = Math.max(longest, length);
+  }
+}
