@@ -3,9 +3,11 @@ package io.santoku;
 import static io.santoku.wire.RespClient.encode;
 
 import com.sun.management.ThreadMXBean;
+import io.santoku.wire.MemcachedSocket;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.lang.management.ManagementFactory;
+import java.time.InstantSource;
 
 /// Prints, for the hottest commands at two pipeline depths, the heap bytes that the event loop
 /// allocates per request once it is warm. It needs a JVM of its own, because checked memory
@@ -20,9 +22,10 @@ final class AllocationProbe {
   private AllocationProbe() {}
 
   public static void main(String[] settings) {
-    try (var server = ServerUnderTest.start(settings)) {
+    try (var server = ServerUnderTest.startWithMemcached(InstantSource.system(), settings)) {
       RespClient client = server.connect();
       client.call("CONFIG", "SET", "hll-sparse-max-bytes", 0);
+      MemcachedSocket cache = server.connectMemcached();
       for (int depth : new int[] {100, 1}) {
         System.out.println(
             "SET " + depth + " " + measure(client, depth, "SET", "key", "x".repeat(50)));
@@ -32,19 +35,46 @@ final class AllocationProbe {
         System.out.println("PFADD " + depth + " " + measure(client, depth, "PFADD", "dense", "x"));
         Object[] rescoring = {"ZADD", "scores", 1, LONG_VALUE, 2, LONG_VALUE};
         System.out.println("ZADD " + depth + " " + measure(client, depth, rescoring));
+        System.out.println(
+            "set " + depth + " " + measure(cache, depth, "set k 0 0 1\r\nv\r\n", "STORED\r\n"));
+        System.out.println(
+            "get "
+                + depth
+                + " "
+                + measure(cache, depth, "get k\r\n", "VALUE k 0 1\r\nv\r\nEND\r\n"));
+        System.out.println(
+            "mg " + depth + " " + measure(cache, depth, "mg k v\r\n", "VA 1\r\nv\r\n"));
       }
     }
   }
 
-  /// The best round, since the first ones run before the compiler has done its work.
   private static double measure(RespClient client, int depth, Object... command) {
     String pipeline = encode(command).repeat(depth);
+    return measure(
+        depth,
+        () -> {
+          client.sendRaw(pipeline);
+          client.read(depth);
+        });
+  }
+
+  private static double measure(MemcachedSocket client, int depth, String request, String reply) {
+    String pipeline = request.repeat(depth);
+    return measure(
+        depth,
+        () -> {
+          client.send(pipeline);
+          client.read(reply.length() * depth);
+        });
+  }
+
+  /// The best round, since the first ones run before the compiler has done its work.
+  private static double measure(int depth, Runnable exchange) {
     long least = Long.MAX_VALUE;
     for (int round = 0; round < ROUNDS; round++) {
       long before = allocatedByLoops();
       for (int i = 0; i < PIPELINES_PER_ROUND; i++) {
-        client.sendRaw(pipeline);
-        client.read(depth);
+        exchange.run();
       }
       least = Math.min(least, allocatedByLoops() - before);
     }

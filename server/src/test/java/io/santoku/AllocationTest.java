@@ -18,7 +18,7 @@ class AllocationTest {
       assertThat(probe.awaitExitStatus()).as("%s", probe.output()).isZero();
 
       assertThat(probe.output())
-          .hasSize(10)
+          .hasSize(16)
           .allSatisfy(line -> {
             String[] fields = line.split(" ", 3);
             assertThat(Integer.parseInt(fields[1]) * Double.parseDouble(fields[2]))

@@ -127,10 +127,10 @@ final class Dispatcher implements Worker.Local {
   }
 
   private boolean runLocked(Connection connection, Guest guest, Request request, boolean writes) {
-    if (request.operation == Operation.FLUSH) {
-      transaction.locks().addEveryPartition();
-    } else {
+    if (request.operation.hasKey()) {
       transaction.locks().addKey(request.keyHash);
+    } else {
+      transaction.locks().addEveryPartition();
     }
     if (!connection.tryBegin()) {
       return false;

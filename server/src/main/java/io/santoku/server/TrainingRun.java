@@ -3,6 +3,7 @@ package io.santoku.server;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.disk.LocalDisk;
+import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import java.io.BufferedInputStream;
@@ -69,10 +70,23 @@ public final class TrainingRun {
       SHUTDOWN NOSAVE
       """;
 
+  private static final String OTHER_MEMCACHED_REQUESTS =
+      """
+      ma count N100 v
+      incr count 1
+      gets count other
+      touch count 100
+      delete count
+      stats
+      quit
+      """;
+
   private final Socket socket;
   private final InputStream replies;
 
   private TrainingRun(Socket socket) throws IOException {
+    socket.setSoTimeout(TIMEOUT_MILLIS);
+    socket.setTcpNoDelay(true);
     this.replies = new BufferedInputStream(socket.getInputStream());
     this.socket = socket;
   }
@@ -102,11 +116,9 @@ public final class TrainingRun {
                 settings,
                 InstantSource.system(),
                 new LocalDisk(directory),
-                Set.of(SettingCatalog.PORT));
+                Set.of(SettingCatalog.PORT, MemcachedSettings.MEMCACHED_PORT));
         var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       new Main(settings).announce(server);
-      socket.setSoTimeout(TIMEOUT_MILLIS);
-      socket.setTcpNoDelay(true);
       var client = new TrainingRun(socket);
       if (fills) {
         client.setAndGet(KEYS, PIPELINE);
@@ -114,10 +126,42 @@ public final class TrainingRun {
         client.setAndGet(KEYS, PIPELINE);
         client.setAndGet(LONE_REQUESTS, 1);
         client.useCollections();
+        useMemcached(server.memcachedPort());
       }
       // Stopping without a snapshot leaves both one and a log for the next run to load.
       client.exchange(OTHER_REQUESTS, Integer.MAX_VALUE);
       server.awaitStop();
+    }
+  }
+
+  private static void useMemcached(int port) throws IOException {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      var client = new TrainingRun(socket);
+      client.storeAndFetch(KEYS / 2, PIPELINE);
+      client.storeAndFetch(LONE_REQUESTS, 1);
+      client.exchange(OTHER_MEMCACHED_REQUESTS, Integer.MAX_VALUE);
+    }
+  }
+
+  private void storeAndFetch(int keys, int pipeline) throws IOException {
+    String block = VALUE.length() + "\r\n" + VALUE + "\r\n";
+    for (int first = 0; first < keys; first += pipeline) {
+      var sets = new StringBuilder();
+      var metaGets = new StringBuilder();
+      var gets = new StringBuilder();
+      var items = new StringBuilder();
+      for (int number = first; number < first + pipeline; number++) {
+        String key = "item:" + pipeline + ":" + number;
+        sets.append("set ").append(key).append(" 0 0 ").append(block);
+        metaGets.append("mg ").append(key).append(" v\r\n");
+        gets.append("get ").append(key).append("\r\n");
+        items.append("VALUE ").append(key).append(" 0 ").append(block).append("END\r\n");
+      }
+      // Misses, new items, changed items and hits.
+      exchange(metaGets.toString(), pipeline * "EN\r\n".length());
+      exchange(sets.toString().repeat(2), 2 * pipeline * "STORED\r\n".length());
+      exchange(metaGets.toString(), pipeline * ("VA " + block).length());
+      exchange(gets.toString(), items.length());
     }
   }
 

@@ -12,7 +12,7 @@ import javax.net.ssl.SSLContext;
 /// test's connections are served by different threads.
 public final class ServerUnderTest implements AutoCloseable {
   private final Santoku santoku;
-  private final List<RespClient> clients = Collections.synchronizedList(new ArrayList<>());
+  private final List<Runnable> closers = Collections.synchronizedList(new ArrayList<>());
 
   private ServerUnderTest(Santoku santoku) {
     this.santoku = santoku;
@@ -30,6 +30,11 @@ public final class ServerUnderTest implements AutoCloseable {
   /// With a free TLS port too.
   public static ServerUnderTest startWithTls(List<String> settings) {
     return start(Santoku.builder().tlsPort(0), settings);
+  }
+
+  /// With a free port for Memcached clients too.
+  public static ServerUnderTest startWithMemcached(InstantSource clock, String... settings) {
+    return start(Santoku.builder().clock(clock).memcachedPort(0), List.of(settings));
   }
 
   private static ServerUnderTest start(Santoku.Builder builder, List<String> settings) {
@@ -62,6 +67,16 @@ public final class ServerUnderTest implements AutoCloseable {
     return closeLater(RespClient.over(Identity.socket(context, tlsPort())));
   }
 
+  public int memcachedPort() {
+    return santoku.memcachedPort();
+  }
+
+  public MemcachedSocket connectMemcached() {
+    var client = new MemcachedSocket(memcachedPort());
+    closers.add(client::close);
+    return client;
+  }
+
   /// Stops the server, but leaves its clients open to see that happen.
   public void stop() {
     santoku.close();
@@ -72,12 +87,12 @@ public final class ServerUnderTest implements AutoCloseable {
     try {
       stop();
     } finally {
-      clients.forEach(RespClient::close);
+      closers.forEach(Runnable::run);
     }
   }
 
   private RespClient closeLater(RespClient client) {
-    clients.add(client);
+    closers.add(client::close);
     return client;
   }
 }

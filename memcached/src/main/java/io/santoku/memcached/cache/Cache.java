@@ -51,8 +51,8 @@ public final class Cache implements AutoCloseable {
 
   /// It may throw a [Rejection] or a `MemoryExhaustedException`.
   public Outcome run(Request request) {
-    if (request.operation == Operation.FLUSH) {
-      return flush(request);
+    if (!request.operation.hasKey()) {
+      return request.operation == Operation.FLUSH ? flush(request) : list(request);
     }
     cursor.entry.find(database, request.key.address(), request.key.length(), request.keyHash);
     return switch (request.operation) {
@@ -75,6 +75,11 @@ public final class Cache implements AutoCloseable {
   @Override
   public void close() {
     cursor.close();
+  }
+
+  private Outcome list(Request request) {
+    cursor.found.listing = new Listing(cursor, database, request.maxItems).lines(databases);
+    return Outcome.DONE;
   }
 
   private Outcome flush(Request request) {

@@ -30,8 +30,8 @@ final class Storage {
 
   Outcome store(Request request) {
     boolean isPlain = request.operation == Operation.SET && !request.has(Option.COMPARES);
+    entry.touch(); // First, so that a new item does not start out as used.
     Outcome outcome = isPlain ? set(request) : storeIfAllowed(request);
-    entry.touch();
     tally.stored(request, outcome == Outcome.DONE);
     if (outcome == Outcome.DONE && request.has(Option.WANTS_VERSION)) {
       cursor.found.version = item.version();

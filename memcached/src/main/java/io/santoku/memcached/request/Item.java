@@ -14,6 +14,9 @@ public final class Item {
   /// Unsigned, after an increment or a decrement.
   public long number;
 
+  /// Lines that each end in CRLF, for [Operation#LIST_ITEMS].
+  public String listing = "";
+
   // Option.WANTS_DETAILS. The history is from before this request.
   public long secondsToLive;
   public long idleSeconds;

@@ -17,11 +17,13 @@ public enum Operation {
   /// A `set` that has been refused. The value that it was to replace is out of date, and goes.
   DISCARD(Use.WRITES, "set"),
   FLUSH(Use.WRITES, "flushdb"),
+  /// It shows something of every key, whatever the user's patterns, as `MONITOR` does.
+  LIST_ITEMS(Use.READS, "monitor"),
   STATS,
   VERSION,
   VERBOSITY,
   NO_OP,
-  /// Ends a list of keys that had spaces after its last.
+  /// Ends a list that has no key left, such as one with spaces after its last.
   END_OF_KEYS,
   LIST_MECHANISMS,
   LOG_IN,
@@ -53,7 +55,7 @@ public enum Operation {
   }
 
   public boolean hasKey() {
-    return use != Use.NONE && this != FLUSH;
+    return use != Use.NONE && this != FLUSH && this != LIST_ITEMS;
   }
 
   /// The command that a user must be allowed, for an operation that uses data.

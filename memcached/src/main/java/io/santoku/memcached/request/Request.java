@@ -28,6 +28,7 @@ public final class Request {
   public long refreshWithin;
   public long delta;
   public long initialNumber;
+  public long maxItems;
 
   /// Whether the memory limit would let it create an item.
   public boolean hasRoom;

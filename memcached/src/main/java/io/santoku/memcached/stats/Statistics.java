@@ -25,8 +25,6 @@ import java.util.Map;
 /// for the whole server. Thread-safe.
 public final class Statistics {
   private static final Failure DETAIL_USAGE = Failure.malformed("usage: stats detail on|off|dump");
-  private static final Failure NO_CACHEDUMP =
-      Failure.malformed("stats cachedump is not supported: use SCAN on the Redis port");
 
   private final Host host;
   private final Store store;
@@ -65,12 +63,11 @@ public final class Statistics {
       case "" -> new Report.Figures(general());
       case "settings" -> new Report.Figures(settings());
       case "conns" -> new Report.Figures(connections());
-      // Both list slab classes, and items here are in none.
-      case "items", "slabs" -> new Report.Figures(Map.of());
+      case "items" -> new Report.Figures(items());
+      case "slabs" -> new Report.Figures(Map.of()); // No memory is set aside for a size of item.
       case "sizes" -> new Report.Figures(Map.of("sizes_status", "disabled"));
       case "detail" -> detail(arguments.getLast());
       case "reset" -> reset();
-      case "cachedump" -> throw new Rejection(NO_CACHEDUMP);
       default -> throw new Rejection(Failure.UNKNOWN_STATISTICS);
     };
   }
@@ -143,6 +140,11 @@ public final class Statistics {
     settings.put("flush_enabled", yesOrNo(host.allowsFlush()));
     settings.put("idle_timeout", network.limits().idleTimeout().toSeconds());
     return settings;
+  }
+
+  private Map<String, Object> items() {
+    long count = store.summary(host.database()).keys();
+    return count == 0 ? Map.of() : Map.of("items:" + Report.SLAB_CLASS + ":number", count);
   }
 
   /// By the ids that `CLIENT KILL` takes.

@@ -19,18 +19,18 @@ final class Line {
   private int count;
   private int longest;
 
-  /// Returns the address after the line, or [#UNFINISHED] with the words up to `limit`.
+  /// Returns the address after the line, or [#UNFINISHED] with the whole words before `limit`.
   long read(long start, long limit) {
     count = 0;
     longest = 0;
     long at = start;
     while (at < limit) {
       long end = endOfWord(at, limit);
-      if (end != at) {
-        add(at, (int) (end - at));
-      }
       if (end == limit) {
         break;
+      }
+      if (end != at) {
+        add(at, (int) (end - at));
       }
       if (Memory.getByte(end) != ' ') {
         return afterLineEnd(end);

@@ -9,6 +9,7 @@ import io.santoku.memcached.request.Operation;
 import io.santoku.memcached.request.Option;
 import io.santoku.memcached.request.Parser;
 import io.santoku.memcached.request.Rejection;
+import io.santoku.memcached.request.Report;
 import io.santoku.memcached.request.Request;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class TextParser implements Parser {
   private static final Failure BAD_DELTA = Failure.malformed("invalid numeric delta argument");
   private static final Failure BAD_DELETE =
       Failure.malformed("bad command line format.  Usage: delete <key> [noreply]");
+  private static final Failure BAD_CACHEDUMP = Failure.malformed("bad command line");
   private static final KeyList VALUES = new KeyList(Option.WANTS_VALUE, 0);
   private static final KeyList VERSIONS = new KeyList(Option.WANTS_VALUE | Option.WANTS_VERSION, 0);
 
@@ -95,7 +97,7 @@ public final class TextParser implements Parser {
 
   private long readLongLine(long limit, Request request) {
     Verb verb = Verb.of(line);
-    if (verb == null || !verb.listsKeys() || line.count() <= 3) {
+    if (verb == null || !verb.listsKeys() || line.count() < 3) {
       request.refuseAndClose(LINE_TOO_LONG);
       return limit;
     }
@@ -192,11 +194,24 @@ public final class TextParser implements Parser {
         readNoReply(request);
         Decimals.parse(line.start(1), line.length(1), Failure.MALFORMED);
       }
-      case STATS ->
-          request.data.wrap(line.end(0), (int) (line.end(line.count() - 1) - line.end(0)));
+      case STATS -> readStats(request);
       case META_NO_OP, VERSION, QUIT -> {}
       default -> throw new Rejection(Failure.malformed(verb.word + " is not supported"));
     }
+  }
+
+  private void readStats(Request request) {
+    request.data.wrap(line.end(0), (int) (line.end(line.count() - 1) - line.end(0)));
+    if (line.count() == 1 || !line.is(1, "cachedump")) {
+      return;
+    }
+    if (line.count() < 4) {
+      throw new Rejection(BAD_CACHEDUMP);
+    }
+    long slabClass = Decimals.parse(line.start(2), line.length(2), Failure.MALFORMED);
+    request.maxItems = Decimals.parse(line.start(3), line.length(3), Failure.MALFORMED);
+    request.operation =
+        slabClass == Report.SLAB_CLASS ? Operation.LIST_ITEMS : Operation.END_OF_KEYS;
   }
 
   /// Old clients send a delay, which must be zero.

@@ -92,6 +92,7 @@ public final class TextReplies implements Replies {
       case TOUCH -> TOUCHED.writeTo(out);
       case FLUSH, VERBOSITY -> OK.writeTo(out);
       case END_OF_KEYS -> END.writeTo(out);
+      case LIST_ITEMS -> writeLine(item.listing + "END", out);
       case NO_OP -> NO_OP.writeTo(out);
       case VERSION -> writeLine("VERSION " + MEMCACHED_VERSION, out);
       default -> {}

@@ -89,6 +89,8 @@ class ConfigRewriteTest {
           changeAtRandom(values, setting, random);
         }
       }
+      values.put(
+          MemcachedSettings.MEMCACHED_DB, random.nextInt(values.get(SettingCatalog.DATABASES)));
 
       ConfigRewrite.rewrite(file, values, NO_USERS);
 

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import io.santoku.server.Server;
+import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import io.santoku.wire.Info;
 import io.santoku.wire.Keys;
+import io.santoku.wire.MemcachedSocket;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
@@ -87,6 +89,34 @@ class TroubledDiskTest {
       assertThat(writer.read()).isEqualTo(Resp.OK);
       eventually(() -> assertThat(other.query("SET", "new", "v")).isEqualTo(Resp.OK));
       assertThat(other.query("KEYS", "*").texts()).containsExactlyInAnyOrder("old", "new");
+    }
+  }
+
+  @Test
+  void aFullDiskHoldsAndThenRefusesMemcachedWritesToo() throws IOException {
+    var disk = new HookedDisk(directory);
+    try (Server server =
+            Server.start(
+                Settings.builder().build(),
+                InstantSource.system(),
+                disk,
+                Set.of(SettingCatalog.PORT, MemcachedSettings.MEMCACHED_PORT));
+        var writer = new MemcachedSocket(server.memcachedPort());
+        var other = new MemcachedSocket(server.memcachedPort());
+        var operator = RespClient.connect(server.port())) {
+      disk.fillUp();
+      writer.send("set k 0 0 1\r\nv\r\n");
+      eventually(() ->
+          assertThat(Info.of(operator).fields()).containsEntry("aof_last_write_status", "err"));
+
+      assertThat(other.call("set refused 0 0 1", "v"))
+          .startsWith("SERVER_ERROR")
+          .contains("No space");
+      assertThat(writer.staysSilent()).isTrue();
+
+      disk.makeRoom();
+      assertThat(writer.readLine()).isEqualTo("STORED");
+      assertThat(operator.query("KEYS", "*").texts()).containsExactly("k");
     }
   }
 
