@@ -120,7 +120,7 @@ final class Listening {
       }
     }
     settings.recordBoundPort(setting, opened.isEmpty() ? 0 : port);
-    return opened;
+    return List.copyOf(opened);
   }
 
   private static boolean exists(BindAddress bind) throws SocketException {
