@@ -9,25 +9,36 @@ final class FieldPathParser {
   private static final int END = -1;
 
   private final int[] characters;
+  private final boolean allowsEveryElement;
   private int at;
 
   FieldPathParser(String text) {
-    this.characters = text.codePoints().toArray();
+    this(text, true);
   }
 
+  FieldPathParser(String text, boolean allowsEveryElement) {
+    this.characters = text.codePoints().toArray();
+    this.allowsEveryElement = allowsEveryElement;
+  }
+
+  /// All that are still unread.
   List<FieldPath.Step> steps() throws FieldPath.SyntaxException {
     var steps = new ArrayList<FieldPath.Step>();
     while (peek() != END) {
       require(steps.size() < MAX_STEPS);
-      if (accept('[')) {
-        steps.add(bracketed());
-        require(accept(']'));
-      } else {
-        require(accept('.') || at == 0);
-        steps.add(identifier());
-      }
+      steps.add(step());
     }
     return List.copyOf(steps);
+  }
+
+  FieldPath.Step step() throws FieldPath.SyntaxException {
+    if (!accept('[')) {
+      require(accept('.') || at == 0);
+      return identifier();
+    }
+    FieldPath.Step step = bracketed();
+    require(accept(']'));
+    return step;
   }
 
   private FieldPath.Step identifier() throws FieldPath.SyntaxException {
@@ -41,7 +52,7 @@ final class FieldPathParser {
 
   private FieldPath.Step bracketed() throws FieldPath.SyntaxException {
     int quote = peek();
-    if (accept('*')) {
+    if (allowsEveryElement && accept('*')) {
       return new FieldPath.EveryElement();
     }
     if (!accept('"') && !accept('\'')) {
