@@ -338,7 +338,7 @@ public final class Connection implements Parcel.Source {
       if (timers.hasBeenIdleFor(limits.stallTimeout(), nowNanos)) {
         drop(NetworkCounter.DROPPED_FOR_OUTPUT, "it has stopped reading its replies");
       }
-    } else if (parked || !outbox.isEmpty()) {
+    } else if (parked || !outbox.isEmpty() || (session != null && session.owesReplies())) {
       timers.active(); // It is the server that keeps the client waiting.
     } else if (!subscribed && timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
       close();

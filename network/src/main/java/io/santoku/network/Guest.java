@@ -2,6 +2,7 @@ package io.santoku.network;
 
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.user.User;
 import org.jspecify.annotations.Nullable;
 
 /// A client of one door, under the controls that operators work through another: permissions,
@@ -19,6 +20,11 @@ public interface Guest extends AutoCloseable {
 
   /// Returns whether it is now that user. A failure is logged.
   boolean logIn(String user, byte[] password);
+
+  /// For a door that checks the password itself.
+  void become(User user);
+
+  void failedToLogIn(String user);
 
   /// Whether [#denial] would be null for anything.
   boolean isUnrestricted();

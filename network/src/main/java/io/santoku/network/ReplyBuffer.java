@@ -37,8 +37,12 @@ public abstract sealed class ReplyBuffer permits Outbox, Spool {
   }
 
   public final void write(byte[] bytes) {
-    for (int done = 0; done < bytes.length; ) {
-      int count = room(bytes.length - done);
+    write(bytes, bytes.length);
+  }
+
+  public final void write(byte[] bytes, int length) {
+    for (int done = 0; done < length; ) {
+      int count = room(length - done);
       Memory.copy(bytes, done, position, count);
       position += count;
       done += count;

@@ -26,6 +26,11 @@ public interface Session extends AutoCloseable {
     return false;
   }
 
+  /// Whether another thread is yet to answer some of its requests, so that it is not idle.
+  default boolean owesReplies() {
+    return false;
+  }
+
   /// Null unless another door has the controls over this client. Any thread may ask.
   default @Nullable Guest guest() {
     return null;

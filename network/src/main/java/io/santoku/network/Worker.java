@@ -188,6 +188,8 @@ public final class Worker {
             remove(connection);
           } else if (refusal != null) {
             refuse(connection, channel, door.explain(refusal), tls != null);
+          } else if (!connection.outbox().isEmpty()) {
+            connection.flush(); // The door speaks first.
           }
         });
   }

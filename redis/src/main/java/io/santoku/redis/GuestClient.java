@@ -47,12 +47,22 @@ final class GuestClient implements Guest, Client.Owner {
   public boolean logIn(String name, byte[] password) {
     User user = server.network().users().logIn(name, password);
     if (user == null) {
-      String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
-      log(new Denial(Denial.Reason.AUTH, start, "AUTH"));
+      failedToLogIn(name);
       return false;
     }
-    client.logIn(user);
+    become(user);
     return true;
+  }
+
+  @Override
+  public void become(User user) {
+    client.logIn(user);
+  }
+
+  @Override
+  public void failedToLogIn(String name) {
+    String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
+    log(new Denial(Denial.Reason.AUTH, start, "AUTH"));
   }
 
   @Override

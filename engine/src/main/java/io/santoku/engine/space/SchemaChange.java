@@ -23,8 +23,19 @@ final class SchemaChange {
     this.row = Objects.requireNonNull(this.replacement == null ? this.old : this.replacement);
   }
 
-  void follow(Space system) {
+  /// Before the row is written, so that it cannot be what permits itself.
+  void checkAccess(Space system) {
     spaces.access().checkSchemaChange(system, old, replacement);
+  }
+
+  void follow(Space system) {
+    if (system.id() == SystemSpaces.USER
+        || system.id() == SystemSpaces.PRIV
+        || system.id() == SystemSpaces.SEQUENCE
+        || system.id() == SystemSpaces.FUNC) {
+      // Rights are worked out once for each schema.
+      spaces.catalog.publish(system.id(), system, spaces.transaction);
+    }
     switch (system.id()) {
       case SystemSpaces.SPACE -> followSpace();
       case SystemSpaces.INDEX -> followIndex();

@@ -163,9 +163,13 @@ public final class SpaceWriter {
 
   private byte @Nullable [] changeAll(
       Space space, byte[] primaryKey, byte @Nullable [] old, byte @Nullable [] replacement) {
-    apply(space, primaryKey, old, replacement);
     if (space.isSystem()) {
-      new SchemaChange(spaces, old, replacement).follow(space);
+      var change = new SchemaChange(spaces, old, replacement);
+      change.checkAccess(space);
+      apply(space, primaryKey, old, replacement);
+      change.follow(space);
+    } else {
+      apply(space, primaryKey, old, replacement);
     }
     return replacement;
   }

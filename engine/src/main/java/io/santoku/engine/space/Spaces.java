@@ -46,6 +46,11 @@ public final class Spaces implements AutoCloseable {
     this.hooks = hooks;
   }
 
+  /// For a check or a hook of a write: has an action run if that write is undone.
+  public void whenUndone(Runnable action) {
+    transaction.whenUndone(action);
+  }
+
   /// Every request that changes a space.
   public SpaceWriter writer() {
     return writer;

@@ -30,6 +30,14 @@ public final class PasswordDigest {
     return isValid ? new PasswordDigest(HexFormat.of().parseHex(hex), null) : null;
   }
 
+  /// Without a SHA-256 that can be read, it shows one that no password has.
+  public static PasswordDigest ofHashes(byte[] doubleSha1, String sha256Hex) {
+    PasswordDigest parsed = parse(sha256Hex);
+    return new PasswordDigest(
+        parsed == null ? Arrays.copyOf(doubleSha1, SHA256_DIGITS / 2) : parsed.sha256,
+        doubleSha1.clone());
+  }
+
   public String sha256Hex() {
     return HexFormat.of().formatHex(sha256);
   }
@@ -53,6 +61,12 @@ public final class PasswordDigest {
   @Override
   public String toString() {
     return "(hidden)";
+  }
+
+  /// Whether either hash is that of the password offered.
+  boolean matches(PasswordDigest offered) {
+    return equals(offered)
+        || (doubleSha1 != null && MessageDigest.isEqual(doubleSha1, offered.doubleSha1));
   }
 
   private static boolean isCapital(int digit) {

@@ -30,6 +30,20 @@ public record Profile(
         false, false, List.of(), false, List.of(Selector.noCommandsOrKeys(allChannels)));
   }
 
+  /// It can log in if it has a password, and can run no command.
+  static Profile powerless(List<PasswordDigest> passwords) {
+    return new Profile(true, false, passwords, false, List.of(Selector.noCommandsOrKeys(false)));
+  }
+
+  /// With each password in the form given here, if it is among these.
+  Profile preferring(List<PasswordDigest> fuller) {
+    List<PasswordDigest> merged =
+        passwords.stream()
+            .map(own -> fuller.stream().filter(own::equals).findAny().orElse(own))
+            .toList();
+    return new Profile(isEnabled, takesAnyPassword, merged, trustsPayloads, selectors);
+  }
+
   /// With no passwords, any will do.
   Profile withOnly(List<PasswordDigest> replacements) {
     return new Profile(isEnabled, replacements.isEmpty(), replacements, trustsPayloads, selectors);
@@ -39,7 +53,7 @@ public record Profile(
   boolean accepts(PasswordDigest offered) {
     boolean matches = takesAnyPassword;
     for (PasswordDigest password : passwords) {
-      matches |= password.equals(offered);
+      matches |= password.matches(offered);
     }
     return matches && isEnabled;
   }

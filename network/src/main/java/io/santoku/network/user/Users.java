@@ -9,11 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /// Who may use the server, through any door. Thread-safe: changes take turns, and readers take no
 /// lock.
+///
+/// Most users are *defined*, by the ACL. A door that stores users with its data has them *kept*
+/// here too, with no commands, until the ACL changes one and so makes it its own.
 public final class Users {
   public static final String DEFAULT_USER = "default";
 
   private final User defaultUser = new User(DEFAULT_USER, Profile.OPEN);
   private final Map<String, User> byName = new ConcurrentSkipListMap<>();
+
+  private final Map<String, Profile> kept = new HashMap<>();
 
   /// None or one.
   private List<PasswordDigest> defaultPassword = List.of();
@@ -36,9 +41,39 @@ public final class Users {
     return List.copyOf(byName.values());
   }
 
+  /// Those that a file of users must hold, in the order of their names.
+  public synchronized List<User> defined() {
+    return byName.values().stream().filter(user -> isDefined(user.name())).toList();
+  }
+
+  public synchronized boolean isDefined(String name) {
+    User user = byName.get(name);
+    return user != null && !user.profile().equals(kept.get(name));
+  }
+
+  public synchronized boolean isKept(String name) {
+    return kept.containsKey(name);
+  }
+
+  /// Creates a kept user, or replaces its passwords. A definition of the same name prevails.
+  public synchronized void keep(String name, List<PasswordDigest> passwords) {
+    Profile profile = Profile.powerless(passwords);
+    User defined = isDefined(name) ? byName.get(name) : null;
+    kept.put(name, profile);
+    put(name, defined == null ? profile : defined.profile());
+  }
+
+  /// Removes a kept user. A definition of the same name stays.
+  public synchronized void release(String name) {
+    if (!isDefined(name)) {
+      remove(name);
+    }
+    kept.remove(name);
+  }
+
   /// Whether nothing has been changed but the [default password][#setDefaultPassword].
   public synchronized boolean areAsAtFirst() {
-    return byName.size() == 1
+    return defined().size() == 1
         && defaultUser.profile().equals(Profile.OPEN.withOnly(defaultPassword));
   }
 
@@ -80,11 +115,13 @@ public final class Users {
     return user != null;
   }
 
-  /// Makes these the only users. A default user that is left out, or would take any password, gets
-  /// the [default password][#setDefaultPassword]: a file of users never opens a server by accident.
+  /// Makes these the only defined users. A default user that is left out, or would take any
+  /// password, gets the [default password][#setDefaultPassword]: a file of users never opens a
+  /// server by accident.
   public synchronized void replaceAll(Map<String, Profile> profiles) {
     var wanted = new HashMap<>(profiles);
     wanted.putIfAbsent(DEFAULT_USER, Profile.OPEN);
+    kept.forEach(wanted::putIfAbsent);
     wanted.replaceAll(this::asAdopted);
     for (String name : byName.keySet()) {
       if (!wanted.containsKey(name)) {
@@ -109,7 +146,10 @@ public final class Users {
         : given;
   }
 
-  private void put(String name, Profile profile) {
+  private void put(String name, Profile given) {
+    // A file has only a password's SHA-256, which not every door can use.
+    Profile stored = kept.get(name);
+    Profile profile = stored == null ? given : given.preferring(stored.passwords());
     User user = byName.get(name);
     if (user == null) {
       byName.put(name, new User(name, profile));

@@ -89,7 +89,7 @@ public final class Acl implements AccessControl {
 
   @Override
   public List<String> configurationLines() {
-    return file != null || users.areAsAtFirst() ? List.of() : lines();
+    return file != null || users.areAsAtFirst() ? List.of() : definitions();
   }
 
   @Override
@@ -150,7 +150,7 @@ public final class Acl implements AccessControl {
   }
 
   synchronized void save(Path path) throws IOException {
-    AclFile.write(path, lines());
+    AclFile.write(path, definitions());
   }
 
   /// Whether the client's user is gone, or may no longer hear one of its channels.
@@ -161,6 +161,10 @@ public final class Acl implements AccessControl {
         || (subscriber != null
             && !user.isUnrestricted()
             && !permissionsOf(user).allowAllOf(subscriber));
+  }
+
+  private List<String> definitions() {
+    return users.defined().stream().map(RuleText::line).toList();
   }
 
   /// The caller is spared, to be given its reply first.

@@ -63,6 +63,9 @@ final class UserCommands {
     if (names.contains(Users.DEFAULT_USER)) {
       throw new ErrorReply("ERR The 'default' user cannot be removed");
     }
+    if (names.stream().anyMatch(users(call)::isKept)) {
+      throw new ErrorReply("ERR A user made by box.schema.user.create must be dropped there");
+    }
     reply.integer(acl(call).removeUsers(names, call.client()));
     leaveIfDispossessed(acl(call), call.client());
   }

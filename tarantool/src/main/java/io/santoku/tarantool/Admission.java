@@ -1,0 +1,68 @@
+package io.santoku.tarantool;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+
+/// Decides whether a request that uses data may run now. There is one for each event loop.
+///
+/// Its methods throw if it may not run at all, and return false if they have parked the connection.
+final class Admission {
+  private final Transaction transaction;
+  private final Store store;
+
+  Admission(Transaction transaction) {
+    this.transaction = transaction;
+    this.store = transaction.store();
+  }
+
+  static BoxException outOfMemory(Request request) {
+    return ErrorCode.MEMORY_ISSUE.with(request.bytes, "maxmemory", "tuple");
+  }
+
+  boolean admit(TarantoolSession session, Request request, Space space) {
+    checkLoaded();
+    if (!request.writes()) {
+      return !session.guest().waitsOutPause(false);
+    }
+    int database = space.isTemporary() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE;
+    String failure = store.writeFailure(database);
+    if (failure != null) {
+      throw new BoxException(
+          ErrorCode.WAL_IO.number(), ErrorCode.WAL_IO.template() + ": " + failure);
+    }
+    if (!mayWriteNow(session, database)) {
+      return false;
+    }
+    if (request.type != RequestType.DELETE && !transaction.admit(database)) {
+      throw outOfMemory(request);
+    }
+    return true;
+  }
+
+  /// Any procedure may write. What refuses a write is left for it to meet, so that it can still
+  /// read.
+  boolean admitCall(TarantoolSession session) {
+    checkLoaded();
+    return mayWriteNow(session, Store.SYSTEM_DATABASE);
+  }
+
+  private boolean mayWriteNow(TarantoolSession session, int database) {
+    if (session.guest().waitsOutPause(true)) {
+      return false;
+    }
+    if (store.isBacklogged(database) && store.writeFailure(database) == null) {
+      session.connection.retrySoon();
+      return false;
+    }
+    return true;
+  }
+
+  private void checkLoaded() {
+    if (store.isLoading()) {
+      throw ErrorCode.LOADING.with();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.santoku.tarantool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.santoku.engine.tuple.BoxException;
+import org.jspecify.annotations.Nullable;
+
+/// One packet, parsed. It owns its bytes, so it may be handed to another thread.
+final class Request {
+
+  private static final byte[] EMPTY_ARRAY = {(byte) 0x90};
+  private static final byte[] NO_TEXT = {};
+
+  /// Of the whole packet.
+  int bytes;
+
+  /// Why it cannot run, if so. Only `sync` may then be relied on.
+  @Nullable BoxException fault;
+
+  RequestType type = RequestType.NOP;
+  long sync;
+
+  /// Zero if any will do.
+  long schemaVersion;
+
+  long spaceId;
+  long indexId;
+  long limit;
+  long offset;
+  long iterator;
+  int indexBase;
+  byte[] key = EMPTY_ARRAY;
+
+  /// Also the operations of UPDATE, the arguments of CALL and EVAL, and the proof of AUTH.
+  byte[] tuple = EMPTY_ARRAY;
+
+  byte[] operations = EMPTY_ARRAY;
+
+  /// A function's name, a user's name or Lua source.
+  byte[] text = NO_TEXT;
+
+  boolean writes() {
+    return type != RequestType.SELECT;
+  }
+
+  String name() {
+    return new String(text, UTF_8);
+  }
+}

@@ -1,0 +1,15 @@
+package io.santoku.tarantool;
+
+import io.santoku.engine.space.Catalog;
+import io.santoku.network.Network;
+import io.santoku.tarantool.access.Privileges;
+import io.santoku.tarantool.app.Procedures;
+import java.util.function.IntSupplier;
+
+/// What all the door's connections share.
+record Services(
+    Catalog catalog,
+    Privileges privileges,
+    Procedures procedures,
+    Network network,
+    IntSupplier maxPacketBytes) {}

@@ -1,0 +1,80 @@
+package io.santoku.tarantool;
+
+import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.SystemSpaces;
+import io.santoku.network.Connection;
+import io.santoku.network.Guest;
+import io.santoku.network.Session;
+import io.santoku.tarantool.access.Rights;
+import org.jspecify.annotations.Nullable;
+
+/// One connection to the door, and who is on it.
+final class TarantoolSession implements Session {
+  final Connection connection;
+  final Errands errands;
+  final Login login;
+
+  private final Services services;
+  private final Dispatcher dispatcher;
+  private final Guest guest;
+
+  /// As of its latest request.
+  private @Nullable Rights rights;
+
+  private boolean isStranger = true;
+
+  TarantoolSession(
+      Services services, Dispatcher dispatcher, Connection connection, Guest guest, byte[] salt) {
+    this.services = services;
+    this.dispatcher = dispatcher;
+    this.connection = connection;
+    this.guest = guest;
+    this.errands = new Errands(services, connection);
+    this.login = new Login(services, connection, guest, salt);
+    services.procedures().sessionOpened(login.caller());
+  }
+
+  @Override
+  public int serve(long input, int length) {
+    return dispatcher.serve(this, input, length);
+  }
+
+  @Override
+  public long queuedBytes() {
+    return 0;
+  }
+
+  /// A guest that has been granted something need not.
+  @Override
+  public boolean mustLogIn() {
+    return isStranger;
+  }
+
+  @Override
+  public boolean owesReplies() {
+    return !errands.isEmpty();
+  }
+
+  @Override
+  public Guest guest() {
+    return guest;
+  }
+
+  @Override
+  public void close() {
+    services.procedures().sessionClosed(login.caller());
+    guest.close();
+  }
+
+  /// Null unless those that it has are its user's under this schema.
+  @Nullable Rights rightsUnder(Schema schema) {
+    return rights != null && rights.areFor(schema) && rights.userId() == login.caller().userId()
+        ? rights
+        : null;
+  }
+
+  void setRights(Rights current) {
+    rights = current;
+    isStranger = current.userId() == SystemSpaces.GUEST && current.areEmpty();
+  }
+}

@@ -1,0 +1,125 @@
+package io.santoku.tarantool.access;
+
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.Row;
+import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.space.SystemSpaces;
+import io.santoku.network.user.Users;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// Knows every user's [Rights]. Thread-safe.
+///
+/// Any write that bears on rights makes a new [Schema], so they are read once for each.
+public final class Privileges {
+  private static final List<Integer> SOURCES =
+      List.of(
+          SystemSpaces.USER,
+          SystemSpaces.PRIV,
+          SystemSpaces.SPACE,
+          SystemSpaces.SEQUENCE,
+          SystemSpaces.FUNC);
+
+  private final Catalog catalog;
+  private final Accounts accounts;
+  private final Map<Integer, Rights> latestByUser = new ConcurrentHashMap<>();
+
+  public Privileges(Catalog catalog, Users users) {
+    this.catalog = catalog;
+    this.accounts = new Accounts(users);
+  }
+
+  public Accounts accounts() {
+    return accounts;
+  }
+
+  /// Adds the stored users to the server's, once the catalog is loaded. For a dynamic transaction.
+  public void load(Spaces spaces) {
+    if (spaces.row(SystemSpaces.PRIV, 0) == null) {
+      FirstGrants.writeForStore(spaces);
+    }
+    accounts.load(spaces);
+  }
+
+  /// For dynamic transactions. It follows every change of the user's rights, and may be kept.
+  public SpaceAccess accessFor(Spaces spaces, int userId) {
+    return new LiveAccess(spaces, userId);
+  }
+
+  /// For a dynamic transaction, or one that has [the locks][#addLocks].
+  public Rights rightsOf(Spaces spaces, int userId) {
+    Schema schema = spaces.schema();
+    Rights rights = known(schema, userId);
+    if (rights == null) {
+      rights = new Rights(spaces, schema, userId);
+      latestByUser.put(userId, rights);
+    }
+    return rights;
+  }
+
+  /// Null if they have yet to be read.
+  public @Nullable Rights known(Schema schema, int userId) {
+    Rights rights = latestByUser.get(userId);
+    return rights != null && rights.areFor(schema) ? rights : null;
+  }
+
+  public void addLocks(Schema schema, LockSet locks) {
+    SOURCES.forEach(id -> catalog.addLocks(schema, id, false, locks));
+  }
+
+  /// Runs the server's own writes.
+  static void unchecked(Spaces spaces, Runnable writes) {
+    SpaceAccess access = spaces.access();
+    spaces.setAccess(SpaceAccess.UNRESTRICTED);
+    try {
+      writes.run();
+    } finally {
+      spaces.setAccess(access);
+    }
+  }
+
+  private final class LiveAccess implements SpaceAccess {
+    private final Spaces spaces;
+    private final int userId;
+
+    LiveAccess(Spaces spaces, int userId) {
+      this.spaces = spaces;
+      this.userId = userId;
+    }
+
+    @Override
+    public void checkRead(Space space) {
+      rights().checkRead(space);
+    }
+
+    @Override
+    public void checkWrite(Space space) {
+      rights().checkWrite(space);
+    }
+
+    @Override
+    public void checkSchemaChange(Space system, @Nullable Row old, @Nullable Row replacement) {
+      new SchemaGuard(spaces, rights(), accounts, old, replacement).check(system);
+    }
+
+    @Override
+    public void checkSequence(int sequenceId, String name) {
+      rights().checkSequence(sequenceId, name);
+    }
+
+    @Override
+    public boolean shows(Space view, byte[] row) {
+      return rights().shows(view, row);
+    }
+
+    private Rights rights() {
+      return rightsOf(spaces, userId);
+    }
+  }
+}
