@@ -229,6 +229,10 @@ public final class Transaction implements AutoCloseable {
     return savepoint();
   }
 
+  public boolean isUndoable() {
+    return undoLog != null;
+  }
+
   public Savepoint savepoint() {
     return new Savepoint(requireUndoLog().mark(), recorder.mark());
   }

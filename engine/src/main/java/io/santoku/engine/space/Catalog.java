@@ -25,6 +25,9 @@ public final class Catalog {
   /// By space id. Each is guarded by its space's lock.
   final Map<Integer, IndexBuild> builds = new ConcurrentHashMap<>();
 
+  /// The last values of sequences whose draws were undone, by id: none is given out twice.
+  final Map<Integer, Long> undoneDraws = new ConcurrentHashMap<>();
+
   private final Set<Integer> spacesWithTriggers = ConcurrentHashMap.newKeySet();
   private final AtomicInteger versions =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(1, 1 << 30));

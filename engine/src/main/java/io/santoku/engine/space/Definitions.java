@@ -127,6 +127,17 @@ final class Definitions {
       throw ErrorCode.WRONG_INDEX_OPTIONS.with(
           number, "collation is reasonable only for string and scalar parts");
     }
+    if (part.containsKey("path") && !(part.get("path") instanceof String)) {
+      throw ErrorCode.WRONG_INDEX_OPTIONS.with(number, "'path' must be string");
+    }
+    if (part.containsKey("is_nullable") && !(part.get("is_nullable") instanceof Boolean)) {
+      throw ErrorCode.WRONG_INDEX_OPTIONS.with(number, "'is_nullable' must be boolean");
+    }
+    if (part.get("nullable_action") instanceof String action
+        && action.equals("none") != Boolean.TRUE.equals(part.get("is_nullable"))) {
+      throw ErrorCode.WRONG_INDEX_OPTIONS.with(
+          number, "index part: conflicting nullability and nullable action properties");
+    }
     String path = part.get("path") instanceof String text ? text : "";
     return new KeyPart(
         (int) Math.min(field, Integer.MAX_VALUE),
@@ -142,8 +153,7 @@ final class Definitions {
       FieldPath path = FieldPath.parse(text);
       if (Collections.frequency(path.steps(), new FieldPath.EveryElement()) > 1) {
         throw ErrorCode.WRONG_INDEX_OPTIONS.with(
-            partNumber,
-            "no more than one array index placeholder [*] is allowed in JSON index path");
+            partNumber, "no more than one array index placeholder [*] is allowed in JSON path");
       }
       return path;
     } catch (FieldPath.SyntaxException wrong) {
@@ -169,15 +179,16 @@ final class Definitions {
             .distinct()
             .count()
         > 1) {
-      throw ErrorCode.WRONG_INDEX_OPTIONS.with(
-          parts.getLast().field() + 1, "incompatible multikey index path");
+      throw ErrorCode.WRONG_INDEX_OPTIONS.with(parts.size(), "incompatable multikey index path");
     }
     if (index.isPrimary()) {
       checkPrimary(index);
     }
+    if (index.functionId() != 0 && parts.stream().anyMatch(part -> !part.pathText().isEmpty())) {
+      throw ErrorCode.UNSUPPORTED.with("Functional index", "json paths");
+    }
     if (index.functionId() != 0
-        && !IntStream.range(0, parts.size())
-            .allMatch(i -> parts.get(i).field() == i && parts.get(i).pathText().isEmpty())) {
+        && !IntStream.range(0, parts.size()).allMatch(i -> parts.get(i).field() == i)) {
       throw ErrorCode.FUNC_INDEX_PARTS.with(
           "key part numbers must be sequential and first part number must be 1");
     }

@@ -8,7 +8,29 @@ import java.util.List;
 
 /// Gets a functional index's keys from the application, and checks them.
 final class FunctionKeys {
+  // Fields of `_func`.
+  private static final int BODY = 5;
+  private static final int IS_DETERMINISTIC = 11;
+  private static final int IS_SANDBOXED = 12;
+
   private FunctionKeys() {}
+
+  /// Throws unless the index's function, if any, is sure to give a tuple the same keys every time.
+  static void checkFunction(Spaces spaces, Index index) {
+    if (index.functionId() == 0) {
+      return;
+    }
+    Row function = spaces.row(SystemSpaces.FUNC, 0, index.functionId());
+    if (function == null) {
+      throw ErrorCode.NO_SUCH_FUNCTION.with(index.functionId());
+    }
+    if (function.text(BODY).isEmpty()
+        || !function.flag(IS_DETERMINISTIC)
+        || !function.flag(IS_SANDBOXED)) {
+      throw ErrorCode.WRONG_INDEX_OPTIONS.with(
+          0, "referenced function doesn't satisfy functional index function constraints");
+    }
+  }
 
   static List<byte[]> of(SpaceHooks hooks, Index index, byte[] tuple) {
     List<byte[]> keys = hooks.keysOf(index, tuple);
@@ -24,7 +46,7 @@ final class FunctionKeys {
       try {
         Keys.ofSearch(index, key);
       } catch (BoxException mismatch) {
-        throw wrong(index, mismatch.text());
+        throw wrong(index, "key does not follow functional index definition");
       }
     }
     return keys;

@@ -40,6 +40,7 @@ public final class IndexBuild {
     if (build.index.isPrimary()) {
       throw build.index.refuseDefinition("a primary key cannot be built in steps");
     }
+    FunctionKeys.checkFunction(spaces, build.index);
     spaces.primaryTree.open(space.tree(0));
     if (spaces.catalog.builds.putIfAbsent(space.id(), build) != null) {
       throw busy(space);

@@ -42,6 +42,8 @@ final class SchemaChange {
       case SystemSpaces.TRUNCATE -> followTruncation();
       case SystemSpaces.SPACE_SEQUENCE -> followAutoIncrement();
       case SystemSpaces.SEQUENCE -> followSequence();
+      case SystemSpaces.SEQUENCE_DATA -> spaces.catalog.undoneDraws.remove(row.id(0));
+      case SystemSpaces.FUNC_INDEX -> followFunctionalIndex();
       case SystemSpaces.COLLATION -> followCollation();
       case SystemSpaces.FUNC -> followFunction();
       case SystemSpaces.TRIGGER, SystemSpaces.FK_CONSTRAINT, SystemSpaces.CK_CONSTRAINT ->
@@ -58,6 +60,8 @@ final class SchemaChange {
     if (replacement == null) {
       if (!requireIdle(Objects.requireNonNull(before)).indexes().isEmpty()) {
         throw ErrorCode.DROP_SPACE.with(before.name(), "the space has indexes");
+      } else if (hasGrants("space")) {
+        throw ErrorCode.DROP_SPACE.with(before.name(), "the space has grants");
       }
       spaces.catalog.publish(before.id(), null, spaces.transaction);
       return;
@@ -69,6 +73,7 @@ final class SchemaChange {
     if (before != null) {
       requireIdle(before);
     }
+    FormatRows.check(row, before == null ? ErrorCode.CREATE_SPACE : ErrorCode.ALTER_SPACE);
     redefine(before, Definitions.read(spaces, row));
   }
 
@@ -85,6 +90,9 @@ final class SchemaChange {
           before.name(), "can not drop primary key while space sequence exists");
     }
     Space after = reread(before);
+    if (replacement != null) {
+      FunctionKeys.checkFunction(spaces, after.index(row.id(1)));
+    }
     IndexBuild build = spaces.catalog.builds.get(before.id());
     if (build == null) {
       redefine(before, after);
@@ -116,16 +124,27 @@ final class SchemaChange {
     if (replacement != null && spaces.row(SystemSpaces.SEQUENCE, 0, row.id(1)) == null) {
       throw ErrorCode.NO_SUCH_SEQUENCE.with(row.id(1));
     }
+    if (replacement != null
+        && spaces.rows(SystemSpaces.SPACE_SEQUENCE, 1, row.id(1)).stream()
+            .anyMatch(link -> link.flag(2) && link.id(0) != before.id())) {
+      throw ErrorCode.ALTER_SPACE.with(before.name(), "can not attach generated sequence");
+    }
     redefine(before, reread(before));
   }
 
   private void followSequence() {
     String name = row.text(2);
+    announce();
+    if (old == null) {
+      spaces.catalog.undoneDraws.remove(row.id(0));
+    }
     if (replacement == null) {
       if (spaces.row(SystemSpaces.SEQUENCE_DATA, 0, row.id(0)) != null) {
         throw ErrorCode.DROP_SEQUENCE.with(name, "the sequence has data");
       } else if (spaces.row(SystemSpaces.SPACE_SEQUENCE, 1, row.id(0)) != null) {
         throw ErrorCode.DROP_SEQUENCE.with(name, "the sequence is in use");
+      } else if (hasGrants("sequence")) {
+        throw ErrorCode.DROP_SEQUENCE.with(name, "the sequence has grants");
       }
       return;
     }
@@ -155,11 +174,33 @@ final class SchemaChange {
   }
 
   private void followFunction() {
+    announce();
     if (old == null) {
       Identifiers.checked(row.text(2));
+    } else if (replacement != null) {
+      throw ErrorCode.UNSUPPORTED.with("function", "alter");
+    } else if (hasGrants("function")) {
+      throw ErrorCode.DROP_FUNCTION.with(row.id(0), "function has grants");
     } else if (allIndexes().anyMatch(index -> index.functionId() == row.id(0))) {
       throw ErrorCode.DROP_FUNCTION.with(row.id(0), "function has references");
     }
+  }
+
+  private void followFunctionalIndex() {
+    if (replacement != null && userSpace().index(row.id(1)).functionId() != row.id(2)) {
+      throw ErrorCode.WRONG_INDEX_OPTIONS.with(
+          0, "Function ids defined in _index and _func_index don't match");
+    }
+  }
+
+  /// Gives the schema a new version, for whoever keeps a copy of something that is not in it.
+  private void announce() {
+    spaces.catalog.publish(
+        SystemSpaces.SPACE, spaces.schema().space(SystemSpaces.SPACE), spaces.transaction);
+  }
+
+  private boolean hasGrants(String objectType) {
+    return spaces.row(SystemSpaces.PRIV, 2, objectType, row.id(0)) != null;
   }
 
   private void redefine(@Nullable Space before, Space after) {

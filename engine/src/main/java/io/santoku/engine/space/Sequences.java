@@ -38,6 +38,7 @@ public final class Sequences {
 
   public void reset(int id) {
     spaces.writer.erase(data(), Messages.tuple(permitted(id).id));
+    spaces.catalog.undoneDraws.remove(id);
   }
 
   /// Puts the next value into a tuple whose field is nil, or else moves the sequence past the one
@@ -113,11 +114,17 @@ public final class Sequences {
 
   private @Nullable Long lastOf(Sequence sequence) {
     Row row = spaces.row(SystemSpaces.SEQUENCE_DATA, 0, sequence.id);
-    return row == null ? null : row.integer(1);
+    Long undone = spaces.catalog.undoneDraws.get(sequence.id);
+    return undone != null || row == null ? undone : (Long) row.integer(1);
   }
 
   private void store(Sequence sequence, long value) {
     spaces.writer.put(data(), Messages.tuple(sequence.id, value));
+    spaces.catalog.undoneDraws.remove(sequence.id);
+    if (spaces.transaction.isUndoable()) {
+      spaces.transaction.whenUndone(
+          () -> spaces.catalog.undoneDraws.putIfAbsent(sequence.id, value));
+    }
   }
 
   private Space data() {

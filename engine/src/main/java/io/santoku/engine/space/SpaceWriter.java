@@ -13,7 +13,13 @@ public final class SpaceWriter {
   /// How deep triggers may write in turn.
   private static final int MAX_DEPTH = 3;
 
+  /// Hears of each change that a request has made, before the triggers that follow it.
+  public interface Observer {
+    void changed(Space space, byte @Nullable [] old, byte @Nullable [] replacement);
+  }
+
   private final Spaces spaces;
+  private @Nullable Observer observer;
   private int depth;
 
   SpaceWriter(Spaces spaces) {
@@ -63,6 +69,15 @@ public final class SpaceWriter {
     if (Arrays.equals(primaryKey, primaryKeyOf(space, updated))) {
       change(space, primaryKey, old, updated, Operation.UPSERT);
     }
+  }
+
+  public void setObserver(@Nullable Observer observer) {
+    this.observer = observer;
+  }
+
+  /// Throws unless the tuple could be stored, as far as its own fields tell.
+  public void check(Space space, byte[] tuple) {
+    checked(space, tuple);
   }
 
   /// Whether a trigger is running.
@@ -171,6 +186,9 @@ public final class SpaceWriter {
     } else {
       apply(space, primaryKey, old, replacement);
     }
+    if (observer != null) {
+      observer.changed(space, old, replacement);
+    }
     return replacement;
   }
 
@@ -217,7 +235,8 @@ public final class SpaceWriter {
 
   /// Whether a change is one step, which needs no undo.
   private boolean isPlain(Space space) {
-    return space.indexes().size() == 1
+    return observer == null
+        && space.indexes().size() == 1
         && !space.isSystem()
         && !spaces.catalog.hasTriggers(space)
         && buildOf(space) == null;

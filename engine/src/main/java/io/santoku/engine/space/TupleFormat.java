@@ -69,6 +69,11 @@ public final class TupleFormat {
     }
   }
 
+  /// How many fields a tuple must have, or zero for any number.
+  public int exactCount() {
+    return exactCount;
+  }
+
   /// The number of each named field, from zero.
   public Map<String, Integer> numbersByName() {
     return Collections.unmodifiableMap(numbersByName);
