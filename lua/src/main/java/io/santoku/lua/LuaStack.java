@@ -3,6 +3,7 @@ package io.santoku.lua;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -76,6 +77,18 @@ public final class LuaStack {
         MemorySegment.ofAddress(address).reinterpret(length).toArray(JAVA_BYTE), ISO_8859_1);
   }
 
+  /// A copy of a string, and empty for a value that has no text.
+  public byte[] byteArray(int index) {
+    long address = bytes(index);
+    int length = address == 0 ? 0 : lastLength();
+    return MemorySegment.ofAddress(address).reinterpret(length).toArray(JAVA_BYTE);
+  }
+
+  /// A string that is taken to be UTF-8.
+  public String unicode(int index) {
+    return new String(byteArray(index), UTF_8);
+  }
+
   public void pushNil() {
     Api.look(Api.PUSHNIL, state, 0, 0);
   }
@@ -94,8 +107,16 @@ public final class LuaStack {
   }
 
   public void push(String text) {
+    push(text.getBytes(ISO_8859_1));
+  }
+
+  public void pushUnicode(String text) {
+    push(text.getBytes(UTF_8));
+  }
+
+  public void push(byte[] bytes) {
     try (var arena = Arena.ofConfined()) {
-      push(arena.allocateFrom(JAVA_BYTE, text.getBytes(ISO_8859_1)).address(), text.length());
+      push(arena.allocateFrom(JAVA_BYTE, bytes).address(), bytes.length);
     }
   }
 

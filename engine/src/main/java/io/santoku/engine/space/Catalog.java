@@ -62,6 +62,10 @@ public final class Catalog {
     }
   }
 
+  public Store store() {
+    return store;
+  }
+
   public Schema schema() {
     return schema;
   }

@@ -1,0 +1,43 @@
+package io.santoku.tarantool.app;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/// The host's side of a fiber. Its coroutine is in `scheduler.lua`, under the same id.
+final class Fiber {
+  enum State {
+    READY,
+    RUNNING,
+    /// Until it is woken, or its time comes.
+    SLEEPING,
+    /// Which nothing else ends.
+    AWAITING_LOG,
+    DEAD
+  }
+
+  final long id;
+  final @Nullable Request request;
+  Caller caller;
+
+  /// Whose rights it has, which `setuid` and `box.session.su` change.
+  int effectiveUserId;
+
+  State state = State.READY;
+  boolean hasStarted;
+  long wakeAtNanos;
+
+  /// Run time that counts against its next step, because it let no waiting fiber run.
+  long carriedNanos;
+
+  /// Of the journal: what must be safe before anything that it has seen is revealed.
+  long position;
+
+  @Nullable CompletableFuture<byte[]> task;
+
+  Fiber(long id, Caller caller, @Nullable Request request) {
+    this.id = id;
+    this.caller = caller;
+    this.effectiveUserId = caller.userId();
+    this.request = request;
+  }
+}

@@ -1,0 +1,93 @@
+package io.santoku.tarantool.app;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/// The running fiber's dynamic transaction, from its first use of the data to its next yield.
+final class Turn implements AutoCloseable {
+  private static final int NOBODY = -1;
+  private static final long BACKLOG_POLL_NANOS = 500_000;
+
+  final Transaction transaction;
+  final Spaces spaces;
+  final List<Runnable> endHooks = new ArrayList<>();
+
+  private final Store store;
+  private final Application.Host host;
+  private final Watchdog watchdog;
+  private final BooleanSupplier isClosing;
+  private int accessUserId = NOBODY;
+  private boolean hasRoom;
+
+  Turn(Catalog catalog, Application.Host host, Watchdog watchdog, BooleanSupplier isClosing) {
+    this.store = catalog.store();
+    this.transaction = store.newTransaction();
+    this.spaces = new Spaces(catalog, transaction);
+    this.host = host;
+    this.watchdog = watchdog;
+    this.isClosing = isClosing;
+  }
+
+  Spaces enter(int userId) {
+    if (!transaction.isRunning()) {
+      if (store.isLoading()) {
+        throw ErrorCode.LOADING.with();
+      }
+      watchdog.excuse(this::begin);
+    }
+    if (accessUserId != userId) {
+      spaces.setAccess(SpaceAccess.UNRESTRICTED);
+      spaces.setAccess(host.accessFor(spaces, userId));
+      accessUserId = userId;
+    }
+    return spaces;
+  }
+
+  void admitWrite(boolean needsMemory) {
+    String failure = store.writeFailure();
+    if (failure != null) {
+      throw new BoxException(ErrorCode.WAL_IO.number(), "Failed to write to disk: " + failure);
+    }
+    if (needsMemory && !hasRoom) {
+      throw new BoxException(
+          ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
+    }
+  }
+
+  /// Returns the position that must be safe before what it saw is revealed.
+  long end() {
+    if (!transaction.isRunning()) {
+      return 0;
+    }
+    accessUserId = NOBODY;
+    endHooks.forEach(Runnable::run);
+    long position = transaction.commit();
+    transaction.reportMemory();
+    return position;
+  }
+
+  @Override
+  public void close() {
+    end();
+    spaces.close();
+    transaction.close();
+  }
+
+  // Both come before any lock, though it is not yet known whether the fiber will write.
+  private void begin() {
+    while (store.isBacklogged() && store.writeFailure() == null && !isClosing.getAsBoolean()) {
+      LockSupport.parkNanos(BACKLOG_POLL_NANOS);
+    }
+    hasRoom = transaction.admit(Store.SYSTEM_DATABASE);
+    transaction.beginDynamic();
+  }
+}

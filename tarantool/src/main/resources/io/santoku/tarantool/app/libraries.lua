@@ -1,0 +1,122 @@
+-- The standard library as applications and clients share it. It reaches nothing outside the state,
+-- and nothing in it escapes the time limit or overflows the C stack.
+
+local import, host = ...
+local scheduler = import("scheduler")
+
+local MIN_POSITION = -2 ^ 20
+local MAX_QUICK_SORT_ITEMS = 1000
+
+local function copy(library, names)
+  local copied = {}
+  for name, value in pairs(library) do
+    if not names or names:find(" " .. name .. " ", 1, true) then
+      copied[name] = value
+    end
+  end
+  return copied
+end
+
+local base = copy(_G, " _VERSION assert error gcinfo getmetatable ipairs next pairs pcall rawequal rawget rawset"
+  .. " select setmetatable tonumber tostring type unpack ")
+
+-- The handler of the very error that stops a fiber would run where nothing can stop it.
+function base.xpcall(body, handler, ...)
+  return xpcall(body, function(failure)
+    if host.is_stopping() then
+      return failure
+    end
+    return handler(failure)
+  end, ...)
+end
+
+function base.collectgarbage(request, amount)
+  if request == nil or request == "collect" or request == "count" or request == "step" then
+    return collectgarbage(request or "collect", amount)
+  end
+  return 0 -- The collector is not a client's to tune.
+end
+
+function base.print(...)
+  local texts = { ... }
+  for position = 1, select("#", ...) do
+    texts[position] = tostring(texts[position])
+  end
+  host.log("INFO", table.concat(texts, "\t"))
+end
+
+base.tonumber64 = import("integers").parse
+
+local strings = copy(string, " byte char format len lower rep reverse sub upper ")
+for name, guarded in pairs(import("pattern_guard")) do
+  strings[name] = guarded
+end
+
+local counted_gsub, plain_gsub = scheduler.counted(strings.gsub, 1), strings.gsub
+
+function strings.gsub(subject, pattern, replacement, limit)
+  return (type(replacement) == "string" and plain_gsub or counted_gsub)(subject, pattern, replacement, limit)
+end
+
+strings.format = scheduler.counted(string.format, 1) -- It calls __tostring.
+import("string_extensions")(strings)
+
+local tables = copy(table, " concat foreach foreachi getn maxn remove ")
+local sort = scheduler.counted(table.sort, 1)
+
+local function ascending(first, second)
+  return first < second
+end
+
+-- The time limit is checked only in Lua, so a sort that could take long must compare there.
+function tables.sort(items, order)
+  if type(items) == "table" and #items > MAX_QUICK_SORT_ITEMS then
+    return sort(items, order and function(first, second) return order(first, second) end or ascending)
+  end
+  return sort(items, order)
+end
+
+-- The real one counts down to the position in C, and takes any that is no int for the lowest.
+function tables.insert(target, ...)
+  local position = select("#", ...) == 2 and tonumber((...))
+  if position and not (position >= MIN_POSITION and position < 2 ^ 31) then
+    error("bad argument #2 to 'insert' (position out of bounds)", 2)
+  end
+  return table.insert(target, ...)
+end
+
+import("table_extensions")(tables)
+
+local coroutines = copy(coroutine, " create isyieldable status yield ")
+coroutines.resume, coroutines.running = scheduler.resume, scheduler.running_coroutine
+
+local function unwrap(resumed, ...)
+  if not resumed then
+    error((...), 0)
+  end
+  return ...
+end
+
+function coroutines.wrap(body)
+  local thread = coroutine.create(body)
+  return function(...) return unwrap(scheduler.resume(thread, ...)) end
+end
+
+local shared_strings = copy(strings)
+
+-- Trusted code calls methods of strings too, so those that exist cannot be replaced.
+local string_metatable = getmetatable("")
+string_metatable.__index = setmetatable(strings, { __index = shared_strings })
+string_metatable.__metatable = { __index = shared_strings }
+
+return {
+  base = base,
+  tables = {
+    string = shared_strings,
+    table = tables,
+    coroutine = coroutines,
+    math = copy(math),
+    bit = copy(bit),
+    os = copy(os, " clock date difftime time "),
+  },
+}
