@@ -25,8 +25,25 @@ class ArchitectureTest {
           .importPackages("io.santoku");
 
   @Test
-  void theEngineKnowsNoLibraryAndNoHigherModule() {
-    assertUsesOnly(ENGINE, ENGINE, PLATFORM, NULLNESS);
+  void theEngineKnowsNoHigherModuleAndOnlyItsSpacesUseLibraries() {
+    classes()
+        .that()
+        .resideInAPackage(ENGINE)
+        .and()
+        .haveNameNotMatching(".*\\.space\\.(IcuCollators|FieldSchema|JsonValues)\\b.*")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(ENGINE, PLATFORM, NULLNESS)
+        .check(PRODUCT);
+    assertUsesOnly(
+        ENGINE,
+        ENGINE,
+        PLATFORM,
+        NULLNESS,
+        "com.ibm.icu..",
+        "com.networknt..",
+        "tools.jackson..",
+        "com.google.re2j");
   }
 
   @Test

@@ -14,8 +14,11 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One keyspace: numbered databases, cut across into partitions that each have a lock.
@@ -39,6 +42,7 @@ public final class Store {
   final KeyListeners listeners = new KeyListeners();
   final Watches watches = new Watches(listeners);
   final Garbage garbage = new Garbage();
+  final Queue<Function<Transaction, Chore>> newChores = new ConcurrentLinkedQueue<>();
   final Versions versions = new Versions();
 
   /// See [Transaction#disown].
@@ -93,7 +97,12 @@ public final class Store {
     listeners.add(watches);
   }
 
-  /// A transaction for one thread to use again and again. Close it before the engine.
+  /// A transaction for one thread to use again and again. Close it before the engine. Has the
+  /// housekeeper make a chore, with a transaction to use, and work on it from then on.
+  public void addChore(Function<Transaction, Chore> maker) {
+    newChores.add(maker);
+  }
+
   public Transaction newTransaction() {
     return new Transaction(this);
   }
@@ -259,8 +268,9 @@ public final class Store {
     return !loading && !holdsDeletions && writeFailure(database) == null;
   }
 
-  /// As [#mayDelete], for work that can wait for the disk to catch up.
-  boolean mayDeleteInBackground(int database) {
+  /// Whether anything may be expired or evicted now, by work that can wait for the disk to catch
+  /// up.
+  public boolean mayDeleteInBackground(int database) {
     return mayDelete(database) && !isBacklogged(database);
   }
 

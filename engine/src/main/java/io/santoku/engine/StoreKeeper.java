@@ -5,6 +5,8 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ final class StoreKeeper implements AutoCloseable {
   private final Transaction transaction;
   private final Expirer expirer;
   private final RecordList records = new RecordList();
+  private final List<Chore> chores = new ArrayList<>();
   private long tickMillis;
   private boolean expiring;
   private long evictedKeys;
@@ -38,6 +41,9 @@ final class StoreKeeper implements AutoCloseable {
   void tick() {
     tickMillis = store.clock().millis();
     expiring = true;
+    while (!store.newChores.isEmpty()) {
+      chores.add(store.newChores.remove().apply(transaction));
+    }
     long seconds = store.advanceStamps();
     if (Math.abs(seconds - agedAtSeconds) >= AccessStamps.AGEING_INTERVAL_SECONDS) {
       agedAtSeconds = seconds;
@@ -56,6 +62,9 @@ final class StoreKeeper implements AutoCloseable {
     expiring = expiring && expirer.visitDueTables(tickMillis);
     boolean more = expiring;
     more |= evict();
+    for (Chore chore : chores) {
+      more |= chore.work();
+    }
     for (int step = 0; step < STEPS_PER_ROUND; step++) {
       more |= store.garbage.releaseSome(transaction);
       more |= ageing != null && ageing.step();
@@ -87,6 +96,7 @@ final class StoreKeeper implements AutoCloseable {
 
   @Override
   public void close() {
+    chores.forEach(Chore::close);
     expirer.close();
     transaction.close();
   }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
   final Store store;
   final Allocator allocator;
+  final Collations collations = new Collations();
 
   /// By space id. Each is guarded by its space's lock.
   final Map<Integer, IndexBuild> builds = new ConcurrentHashMap<>();
@@ -31,6 +33,7 @@ public final class Catalog {
   private final Set<Integer> spacesWithTriggers = ConcurrentHashMap.newKeySet();
   private final AtomicInteger versions =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(1, 1 << 30));
+  private final AtomicBoolean isLoaded = new AtomicBoolean();
   private volatile Schema schema;
   private volatile int maxTupleBytes = 1 << 20;
 
@@ -42,7 +45,7 @@ public final class Catalog {
   }
 
   /// Reads the schema of a store that has been recovered, first writing the system spaces' own rows
-  /// if it has none. It blocks.
+  /// if it has none. It blocks. From then on, tuples expire.
   public void load() {
     try (Transaction transaction = store.newTransaction();
         var spaces = new Spaces(this, transaction)) {
@@ -56,9 +59,13 @@ public final class Catalog {
           spaces.secondaryTree.open(space.building).clear();
         }
         schema = new Schema(nextVersion(), loaded);
+        Collations.rebuildOutdated(spaces);
       } finally {
         transaction.commit();
       }
+    }
+    if (!isLoaded.getAndSet(true)) {
+      store.addChore(transaction -> new TupleExpiry(this, transaction));
     }
   }
 

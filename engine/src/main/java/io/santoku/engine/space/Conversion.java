@@ -2,6 +2,7 @@ package io.santoku.engine.space;
 
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /// Brings a space's data into line with its new definition, at once, in an undoable transaction.
 /// [IndexBuild] is the way to add an index to a space that is large.
@@ -30,17 +31,24 @@ final class Conversion {
     if (!after.format().acceptsAllOf(before.format())) {
       forEachTuple((_, tuple) -> after.format().check(tuple));
     }
+    rebuild(index -> {
+      Index old = before.findIndex(index.id());
+      return old == null || !index.hasEntriesOf(old);
+    });
+  }
+
+  /// If the primary index is outdated, so are all the others, which hold its keys.
+  void rebuild(Predicate<Index> isOutdated) {
     boolean hasNewPrimaryKeys = false;
     for (Index index : after.indexes()) {
-      Index old = before.findIndex(index.id());
-      if (hasNewPrimaryKeys || old == null || !index.hasEntriesOf(old)) {
+      if (hasNewPrimaryKeys || isOutdated.test(index)) {
         hasNewPrimaryKeys |= index.isPrimary();
-        rebuild(index);
+        refill(index);
       }
     }
   }
 
-  private void rebuild(Index index) {
+  private void refill(Index index) {
     forEachTuple((primaryKey, tuple) -> {
       if (index.isPrimary()) {
         insertByNewKey(index, tuple);

@@ -69,7 +69,7 @@ final class Definitions {
           if (collation == null) {
             throw ErrorCode.WRONG_INDEX_OPTIONS.with(1, "collation was not found by ID");
           }
-          return Collation.of(collation);
+          return spaces.catalog.collations.of(collation);
         });
   }
 
@@ -193,6 +193,7 @@ final class Definitions {
           "key part numbers must be sequential and first part number must be 1");
     }
     index.type().method.checkDefinition(index);
+    TupleExpiry.checkDefinition(index);
   }
 
   private static void checkPrimary(Index index) {

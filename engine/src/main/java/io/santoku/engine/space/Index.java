@@ -2,6 +2,7 @@ package io.santoku.engine.space;
 
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.MessageReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,12 +21,19 @@ public record Index(
     List<KeyPart> parts,
     int functionId,
     Map<?, ?> options) {
+  private static final int OPTIONS_FIELD = 4;
+
   public boolean isPrimary() {
     return id == 0;
   }
 
   public boolean isMultikey() {
     return parts.stream().anyMatch(part -> part.path().isMultikey());
+  }
+
+  /// Whether its first part says when a tuple is to be [deleted][TupleExpiry].
+  public boolean expires() {
+    return Boolean.TRUE.equals(options.get("expires"));
   }
 
   /// Whether the entries of the one would do for the other.
@@ -37,6 +45,32 @@ public record Index(
         && parts.size() == other.parts.size()
         && IntStream.range(0, parts.size())
             .allMatch(i -> parts.get(i).encodesAs(other.parts.get(i)));
+  }
+
+  /// What `BITSET` and `RTREE` indexes both demand.
+  void requireOnePlainPart(String ifUnique) {
+    if (parts.stream().anyMatch(KeyPart::isNullable)) {
+      throw ErrorCode.UNSUPPORTED.with(type, "nullable parts");
+    } else if (parts.size() != 1) {
+      throw refuseDefinition(type + " index key can not be multipart");
+    } else if (isUnique) {
+      throw refuseDefinition(ifUnique);
+    } else if (isMultikey()) {
+      throw refuseDefinition(type + " index cannot be multikey");
+    } else if (functionId != 0) {
+      throw refuseDefinition(type + " index can not use a function");
+    }
+  }
+
+  /// A reader at the value, for an index with [one plain part][#requireOnePlainPart].
+  MessageReader firstPartOf(IndexMethod.Indexed tuple) {
+    var reader = new MessageReader(tuple.sources().getFirst());
+    parts.getFirst().find(reader, 0);
+    return reader;
+  }
+
+  BoxException refuseOption(String reason) {
+    return ErrorCode.WRONG_INDEX_OPTIONS.with(OPTIONS_FIELD, reason);
   }
 
   BoxException refuseDefinition(String reason) {

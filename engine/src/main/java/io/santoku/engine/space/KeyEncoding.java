@@ -79,6 +79,17 @@ final class KeyEncoding {
     return bound;
   }
 
+  /// Above nil and NaN, and not above any other number.
+  static byte[] lowestNumber() {
+    return new byte[] {MINUS_INFINITY};
+  }
+
+  static byte[] joined(byte[] first, byte[] second) {
+    byte[] both = Arrays.copyOf(first, first.length + second.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return both;
+  }
+
   static boolean startsWith(byte[] key, byte[] prefix) {
     return key.length >= prefix.length
         && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);

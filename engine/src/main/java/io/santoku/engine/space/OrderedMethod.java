@@ -38,7 +38,7 @@ final class OrderedMethod implements IndexMethod {
     for (byte[] source : tuple.sources()) {
       for (int element = 0, count = Keys.countIn(index, source); element < count; element++) {
         byte[] key = Keys.ofTuple(index, source, element);
-        byte[] entry = joined(key, tuple.primaryKey());
+        byte[] entry = KeyEncoding.joined(key, tuple.primaryKey());
         if (index.isUnique()
             && tree.seek(key)
             && KeyEncoding.startsWith(tree.key(), key)
@@ -55,7 +55,7 @@ final class OrderedMethod implements IndexMethod {
   public void remove(ByteTree tree, Index index, Indexed tuple) {
     for (byte[] source : tuple.sources()) {
       for (int element = 0, count = Keys.countIn(index, source); element < count; element++) {
-        tree.remove(joined(Keys.ofTuple(index, source, element), tuple.primaryKey()));
+        tree.remove(KeyEncoding.joined(Keys.ofTuple(index, source, element), tuple.primaryKey()));
       }
     }
   }
@@ -81,11 +81,5 @@ final class OrderedMethod implements IndexMethod {
         isHash && iterator == IteratorType.ALL ? ByteTree.NOTHING : prefix,
         index.isPrimary(),
         isExact);
-  }
-
-  private static byte[] joined(byte[] key, byte[] primaryKey) {
-    byte[] entry = Arrays.copyOf(key, key.length + primaryKey.length);
-    System.arraycopy(primaryKey, 0, entry, key.length, primaryKey.length);
-    return entry;
   }
 }

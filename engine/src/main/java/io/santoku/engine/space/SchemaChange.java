@@ -90,6 +90,8 @@ final class SchemaChange {
           before.name(), "can not drop primary key while space sequence exists");
     }
     Space after = reread(before);
+    TupleExpiry.checkDefinition(after);
+    Collations.recordVersion(spaces, after);
     if (replacement != null) {
       FunctionKeys.checkFunction(spaces, after.index(row.id(1)));
     }

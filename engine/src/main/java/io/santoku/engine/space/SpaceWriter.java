@@ -99,6 +99,11 @@ public final class SpaceWriter {
     }
   }
 
+  /// As [#erase], by the encoded key of a tuple that is there. The caller undoes a failure.
+  void expire(Space space, byte[] primaryKey) {
+    apply(space, primaryKey, spaces.primaryTree.open(space.tree(0)).get(primaryKey), null);
+  }
+
   IndexMethod.Indexed indexed(Index index, byte[] tuple, byte[] primaryKey) {
     return new IndexMethod.Indexed(
         index.functionId() == 0 ? List.of(tuple) : FunctionKeys.of(spaces.hooks(), index, tuple),

@@ -169,8 +169,7 @@ public final class SystemSpaces {
         indexRows(layout, id).forEach(row -> put.accept(INDEX, row));
       }
     }
-    put.accept(COLLATION, Messages.tuple(0, "none", ADMIN, "BINARY", "", Map.of()));
-    put.accept(COLLATION, Messages.tuple(3, "binary", ADMIN, "BINARY", "", Map.of()));
+    BuiltInCollations.rows().forEach(row -> put.accept(COLLATION, row));
     put.accept(USER, Messages.tuple(GUEST, ADMIN, "guest", "user", Map.of()));
     put.accept(USER, Messages.tuple(ADMIN, ADMIN, "admin", "user", Map.of()));
     put.accept(USER, Messages.tuple(PUBLIC_ROLE, ADMIN, "public", "role", Map.of()));

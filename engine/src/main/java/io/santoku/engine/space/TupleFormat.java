@@ -22,6 +22,7 @@ public final class TupleFormat {
     final Map<FieldPath.Step, Node> children = new LinkedHashMap<>();
     FieldType type = FieldType.ANY;
     boolean isNullable = true;
+    @Nullable FieldSchema schema;
 
     Node(String label) {
       this.label = label;
@@ -61,6 +62,9 @@ public final class TupleFormat {
       Node node = field(fields.size());
       node.type = definition.type();
       node.isNullable = definition.isNullable();
+      Object schema = definition.options().get("json_schema");
+      node.schema =
+          schema == null ? null : new FieldSchema(fields.size(), definition.name(), schema);
     }
     for (Index index : indexes) {
       if (index.functionId() == 0) {
@@ -115,6 +119,7 @@ public final class TupleFormat {
   private static boolean acceptsAllOf(Node node, Node other) {
     return node.type.contains(other.type)
         && (node.isNullable || !other.isNullable)
+        && (node.schema == null || node.schema.isSameAs(other.schema))
         && node.children.entrySet().stream()
             .allMatch(child ->
                 acceptsAllOf(
@@ -126,6 +131,9 @@ public final class TupleFormat {
     MessageType type = reader.type();
     if (type == MessageType.NIL ? !node.isNullable : !node.type.accepts(type)) {
       throw ErrorCode.FIELD_TYPE.with(node.label, node.type.label());
+    }
+    if (node.schema != null && type != MessageType.NIL) {
+      node.schema.check(reader);
     }
     if (type == MessageType.NIL || node.children.isEmpty()) {
       return type == MessageType.NIL ? node.firstRequired() : null;

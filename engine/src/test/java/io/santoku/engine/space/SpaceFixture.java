@@ -8,19 +8,30 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 
 /// A store with its system spaces. A test that leaks memory fails.
 abstract class SpaceFixture {
-  final Engine engine = new Engine(InstantSource.system());
-  final Store store = engine.openStore(1, Set.of(), null);
-  final Catalog catalog = new Catalog(store, engine.allocator());
-  final Transaction transaction = store.newTransaction();
-  final Spaces spaces = new Spaces(catalog, transaction);
+  final Engine engine;
+  final Store store;
+  final Catalog catalog;
+  final Transaction transaction;
+  final Spaces spaces;
 
   SpaceFixture() {
+    this(InstantSource.system());
+  }
+
+  SpaceFixture(InstantSource clock) {
+    engine = new Engine(clock);
+    store = engine.openStore(1, Set.of(), null);
+    catalog = new Catalog(store, engine.allocator());
+    transaction = store.newTransaction();
+    spaces = new Spaces(catalog, transaction);
     catalog.load();
   }
 
@@ -52,6 +63,37 @@ abstract class SpaceFixture {
 
   void insert(int spaceId, Object... fields) {
     run(() -> spaces.writer().insert(catalog.schema().space(spaceId), Messages.tuple(fields)));
+  }
+
+  void createIndex(int spaceId, int indexId, String type, Map<String, ?> options, Object part) {
+    insert(SystemSpaces.INDEX, spaceId, indexId, "i" + indexId, type, options, List.of(part));
+  }
+
+  void replace(int spaceId, Object... fields) {
+    run(() -> spaces.writer().replace(catalog.schema().space(spaceId), Messages.tuple(fields)));
+  }
+
+  void delete(int spaceId, Object key) {
+    Space space = catalog.schema().space(spaceId);
+    run(() -> spaces.writer().delete(space, space.index(0), Messages.tuple(key)));
+  }
+
+  Cursor search(int spaceId, int indexId, IteratorType iterator, Object... key) {
+    Space space = catalog.schema().space(spaceId);
+    return spaces.search(space, space.index(indexId), iterator, Messages.tuple(key));
+  }
+
+  /// The first field of a search's next tuple.
+  @Nullable Long nextId(Cursor cursor) {
+    return call(() -> Optional.ofNullable(cursor.next(spaces)))
+        .map(tuple -> Row.of(tuple).integer(0))
+        .orElse(null);
+  }
+
+  List<Long> ids(int spaceId, int indexId, IteratorType iterator, Object... key) {
+    return select(spaceId, indexId, iterator, key).stream()
+        .map(fields -> new Row(fields).integer(0))
+        .toList();
   }
 
   List<List<?>> select(int spaceId, int indexId, IteratorType iterator, Object... key) {
