@@ -136,7 +136,6 @@ final class SchemaChange {
 
   private void followSequence() {
     String name = row.text(2);
-    announce();
     if (old == null) {
       spaces.catalog.undoneDraws.remove(row.id(0));
     }
@@ -176,7 +175,6 @@ final class SchemaChange {
   }
 
   private void followFunction() {
-    announce();
     if (old == null) {
       Identifiers.checked(row.text(2));
     } else if (replacement != null) {
@@ -193,12 +191,6 @@ final class SchemaChange {
       throw ErrorCode.WRONG_INDEX_OPTIONS.with(
           0, "Function ids defined in _index and _func_index don't match");
     }
-  }
-
-  /// Gives the schema a new version, for whoever keeps a copy of something that is not in it.
-  private void announce() {
-    spaces.catalog.publish(
-        SystemSpaces.SPACE, spaces.schema().space(SystemSpaces.SPACE), spaces.transaction);
   }
 
   private boolean hasGrants(String objectType) {

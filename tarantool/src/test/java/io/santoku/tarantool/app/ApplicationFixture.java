@@ -21,32 +21,32 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /// An application on an empty store, with no server around it.
-final class ApplicationFixture implements Application.Host, AutoCloseable {
+public final class ApplicationFixture implements Application.Host, AutoCloseable {
   static final Caller CALLER = new Caller(7, SystemSpaces.ADMIN, "127.0.0.1:5000");
 
   final Map<String, String> settings = new ConcurrentHashMap<>();
   final AtomicInteger snapshots = new AtomicInteger();
   final Store store;
-  final Application application;
-  volatile long timeLimitMillis = 30_000;
+  public final Application application;
+  public volatile long timeLimitMillis = 30_000;
   volatile long memoryLimitBytes;
   volatile boolean trustsClients;
 
   private final Engine engine = new Engine(InstantSource.system());
 
-  ApplicationFixture() {
+  public ApplicationFixture() {
     this.store = engine.openStore(1, null);
     var catalog = new Catalog(store, engine.allocator());
     catalog.load();
     this.application = new Application(catalog, this);
   }
 
-  ApplicationFixture start(@Nullable Path appFile) {
+  public ApplicationFixture start(@Nullable Path appFile) {
     application.start(appFile);
     return this;
   }
 
-  List<Object> eval(String source, Object... arguments) {
+  public List<Object> eval(String source, Object... arguments) {
     return await(send(source, arguments));
   }
 
@@ -56,7 +56,7 @@ final class ApplicationFixture implements Application.Host, AutoCloseable {
     return reply;
   }
 
-  List<Object> call(String function, Object... arguments) {
+  public List<Object> call(String function, Object... arguments) {
     var reply = new Reply();
     application.call(CALLER, function, Messages.tuple(arguments), reply);
     return await(reply);

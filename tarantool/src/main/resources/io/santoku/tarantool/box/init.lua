@@ -1,0 +1,39 @@
+-- Puts this package's part of `box` together.
+local import, host = ...
+local checks, registry, definitions = import("checks"), import("registry"), import("definitions")
+local bodies, spaces = import("function_bodies"), import("space_schema")
+
+local box = import("globals").box
+
+import("space_methods")
+host.set_hooks(import("triggers"), bodies.keys_of)
+import("requests").find_stored_function = bodies.named
+
+box.error, box.tuple, box.index = import("error_objects").api, import("tuple_methods"), import("index_methods")
+box.space, box.sequence, box.func = registry.spaces, registry.sequences, registry.functions
+box.internal = checks.merged(box.internal or {}, { collation = import("collations") })
+box.schema = checks.merged(box.schema or {}, registry.ids, {
+  space = spaces,
+  create_space = spaces.create,
+  index = import("index_schema"),
+  sequence = import("sequences"),
+  func = import("functions"),
+  space_mt = registry.methods.space,
+  index_mt = registry.methods.index,
+})
+
+for name, operation in pairs(import("transactions").api) do
+  box[name] = operation
+end
+
+function box.once(key, body, ...)
+  if type(key) ~= "string" or type(body) ~= "function" then
+    checks.refuse("Usage: box.once(key, func, ...)")
+  end
+  if not registry.rows(registry.ids.SCHEMA_ID, 0, "once" .. key)[1] then
+    definitions.system(registry.ids.SCHEMA_ID):insert{ "once" .. key }
+    return body(...)
+  end
+end
+
+registry.refresh()

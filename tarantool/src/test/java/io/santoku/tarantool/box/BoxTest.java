@@ -1,0 +1,59 @@
+package io.santoku.tarantool.box;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.santoku.tarantool.app.ApplicationFixture;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class BoxTest {
+  private final ApplicationFixture server = new ApplicationFixture();
+
+  @BeforeEach
+  void start() {
+    server.application.install(new Box());
+    server.start(null);
+    server.eval("s = box.schema.space.create('s') s:create_index('primary')");
+  }
+
+  @AfterEach
+  void stop() {
+    server.close();
+  }
+
+  @Test
+  void aTransactionLeftOpenIsRolledBack() {
+    assertThatThrownBy(() -> server.eval("box.begin() s:insert{1}"))
+        .hasMessage("Transaction is active at return from function");
+    assertThat(server.eval("return s:len()")).containsExactly(0L);
+  }
+
+  @Test
+  void aFiberThatIsStoppedLeavesNothingOfItsTransaction() {
+    server.timeLimitMillis = 200;
+    assertThatThrownBy(() -> server.eval("box.begin() s:insert{1} s:rename('t') while true do end"))
+        .hasMessageContaining("without yielding");
+    server.timeLimitMillis = 30_000;
+    assertThat(server.eval("return s:len(), s.name, box.space.t")).containsExactly(0L, "s", null);
+  }
+
+  @Test
+  void aStoredFunctionIsCalledByName() {
+    server.eval("box.schema.func.create('put', {body = 'function(id) return s:insert{id} end'})");
+    assertThat(server.call("put", 4)).containsExactly(List.of(4L));
+    assertThat(server.call("box.space.s:select")).containsExactly(List.of(List.of(4L)));
+  }
+
+  @Test
+  void aSandboxedFunctionSeesNoSpace() {
+    server.eval("box.schema.func.create('f', {body = 'function() return s, box end', is_sandboxed = true})");
+    assertThat(server.call("f")).containsExactly(null, null);
+  }
+}
