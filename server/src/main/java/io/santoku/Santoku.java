@@ -13,6 +13,7 @@ import io.santoku.server.Server;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
+import io.santoku.server.config.TarantoolSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
@@ -66,6 +67,11 @@ public final class Santoku implements AutoCloseable {
     return server.memcachedTlsPort();
   }
 
+  /// The TCP port on which Tarantool clients can connect, or zero if there is none.
+  public int tarantoolPort() {
+    return server.tarantoolPort();
+  }
+
   /// Disconnects all clients, ends the server's threads and frees its memory. It returns when that
   /// is done, and does nothing the second time.
   ///
@@ -102,6 +108,12 @@ public final class Santoku implements AutoCloseable {
     /// The same for Memcached clients that use TLS, with the settings of [#tlsPort].
     public Builder memcachedTlsPort(int port) {
       return listenOn(MemcachedSettings.MEMCACHED_TLS_PORT, port);
+    }
+
+    /// Opens a port for Tarantool clients. Zero picks a free one. They have no rights until the Lua
+    /// file of the [setting][#set] `app` grants some.
+    public Builder tarantoolPort(int port) {
+      return listenOn(TarantoolSettings.TARANTOOL_PORT, port);
     }
 
     /// The clock by which keys expire and age. The server's threads read it, so it must be

@@ -47,6 +47,8 @@ public final class CommandLine {
             Copy the data of a running server
         restore BACKUP DIR [--until TIME]
             Bring data back, if need be as it was at an earlier time
+        copy-tarantool --from ADDRESS --to ADDRESS
+            Copy the spaces of a running Tarantool into a running server
 
       Settings, with their defaults (* marks those that CONFIG SET can change):
 

@@ -7,6 +7,8 @@ import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.TCP_BACKLOG;
 import static io.santoku.server.config.SettingCatalog.UNIXSOCKET;
 import static io.santoku.server.config.SettingCatalog.UNIXSOCKETPERM;
+import static io.santoku.server.config.TarantoolSettings.APP;
+import static io.santoku.server.config.TarantoolSettings.TARANTOOL_PORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
 
 import io.santoku.network.Door;
@@ -35,6 +37,13 @@ import org.jspecify.annotations.Nullable;
 
 /// Opens the sockets that the settings ask for.
 final class Listening {
+  /// Where an application asks to listen. With no host, it is on the addresses of `bind`.
+  record Wish(@Nullable String host, int port) {
+    private List<BindAddress> binds(Settings settings) {
+      return host == null ? settings.get(BIND) : List.of(new BindAddress(host, false));
+    }
+  }
+
   private final Settings settings;
   private final Listeners listeners;
   private final Set<Setting<Integer>> anyPorts;
@@ -47,8 +56,26 @@ final class Listening {
     this.anyPorts = anyPorts;
   }
 
-  /// Returns where each door that is open can be reached, for people to read.
-  String open(Door redis, Door memcached) throws IOException {
+  /// Whether spaces and an application server are needed.
+  boolean wantsTarantool() {
+    return isWanted(TARANTOOL_PORT) || settings.get(APP).isPresent();
+  }
+
+  /// Where each door that is open can be reached, for people to read.
+  String describe() {
+    return doors.isEmpty() ? "none, as no port is open" : String.join("; ", doors);
+  }
+
+  /// A port in the settings prevails over the application's wish.
+  void openTarantool(Door door, @Nullable Wish wish) throws IOException {
+    List<String> opened =
+        wish == null || isWanted(TARANTOOL_PORT)
+            ? openPort(door, TARANTOOL_PORT, null)
+            : openPort(door, TARANTOOL_PORT, null, wish.binds(settings), wish.port);
+    note("Tarantool", List.of(), opened, List.of());
+  }
+
+  void open(Door redis, Door memcached) throws IOException {
     // First, so that a bad certificate stops the start before any client is served.
     Supplier<TlsContext> tls =
         isWanted(TLS_PORT) || isWanted(MEMCACHED_TLS_PORT) ? followTlsSettings() : null;
@@ -58,10 +85,9 @@ final class Listening {
         openPort(memcached, MEMCACHED_TLS_PORT, tls),
         openPort(memcached, MEMCACHED_PORT, null),
         List.of());
-    if (doors.isEmpty()) {
+    if (doors.isEmpty() && !wantsTarantool()) {
       throw new IOException("There is nowhere to listen: set port and bind, or unixsocket");
     }
-    return String.join("; ", doors);
   }
 
   private void note(String door, List<String> tls, List<String> plain, List<String> local) {
@@ -100,13 +126,21 @@ final class Listening {
 
   private List<String> openPort(
       Door door, Setting<Integer> setting, @Nullable Supplier<TlsContext> tls) throws IOException {
-    if (!isWanted(setting)) {
-      return List.of();
-    }
-    boolean anyPort = anyPorts.contains(setting);
-    int port = anyPort ? 0 : settings.get(setting);
+    int port = anyPorts.contains(setting) ? 0 : settings.get(setting);
+    return isWanted(setting) ? openPort(door, setting, tls, settings.get(BIND), port) : List.of();
+  }
+
+  private List<String> openPort(
+      Door door,
+      Setting<Integer> setting,
+      @Nullable Supplier<TlsContext> tls,
+      List<BindAddress> binds,
+      int wantedPort)
+      throws IOException {
+    boolean anyPort = wantedPort == 0;
+    int port = wantedPort;
     List<String> opened = new ArrayList<>();
-    for (BindAddress bind : settings.get(BIND)) {
+    for (BindAddress bind : binds) {
       String host = bind.host().contains(":") ? "[" + bind.host() + "]" : bind.host();
       try {
         var address = new InetSocketAddress(bind.resolve(), port);

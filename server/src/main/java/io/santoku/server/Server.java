@@ -29,6 +29,7 @@ import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
+import io.santoku.server.config.TarantoolSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
@@ -52,6 +53,7 @@ public final class Server implements AutoCloseable {
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
   private final CountDownLatch stopped = new CountDownLatch(1);
+  private @Nullable TarantoolService tarantool;
   private String addresses = "";
   private volatile int maxBulkBytes;
   private @Nullable IOException failureToSave;
@@ -133,6 +135,10 @@ public final class Server implements AutoCloseable {
     return settings.get(MemcachedSettings.MEMCACHED_TLS_PORT);
   }
 
+  public int tarantoolPort() {
+    return settings.get(TarantoolSettings.TARANTOOL_PORT);
+  }
+
   /// Where clients can connect, for people to read.
   String addresses() {
     return addresses;
@@ -167,7 +173,8 @@ public final class Server implements AutoCloseable {
     }
     try (engine) {
       try (network;
-          memcachedDoor) {
+          memcachedDoor;
+          var _ = tarantool) {
         door.close();
       } finally {
         durability.close(mode);
@@ -190,8 +197,14 @@ public final class Server implements AutoCloseable {
     if (loadsFirst) {
       loading.await();
     }
-    addresses = new Listening(settings, network.listeners(), anyPorts).open(door, memcachedDoor);
+    var listening = new Listening(settings, network.listeners(), anyPorts);
+    listening.open(door, memcachedDoor);
     loading.await();
+    if (listening.wantsTarantool()) {
+      tarantool = new TarantoolService(settings, engine, durability, network);
+      tarantool.start(door, listening);
+    }
+    addresses = listening.describe();
   }
 
   private static Network startNetwork(Settings settings, Store store) throws IOException {

@@ -170,15 +170,16 @@ final class Dispatcher implements Worker.Local {
   }
 
   private boolean call(TarantoolSession session, Request request, Rights rights) {
+    // The application checks too, but a stranger is not to take up its time.
     if (request.type == RequestType.EVAL) {
       rights.check(Privilege.EXECUTE);
+    } else {
+      rights.checkCall(request.name());
     }
-    int userId =
-        request.type == RequestType.EVAL ? rights.userId() : rights.checkCall(request.name());
     if (!admission.admitCall(session) || !session.errands.haveRoom()) {
       return false;
     }
-    Caller caller = session.login.as(userId);
+    Caller caller = session.login.caller();
     Procedures.Completion completion = session.errands.add(request);
     if (request.type == RequestType.EVAL) {
       services.procedures().eval(caller, request.text, request.tuple, completion);

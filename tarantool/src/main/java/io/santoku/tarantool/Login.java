@@ -56,7 +56,7 @@ final class Login {
     return caller;
   }
 
-  Caller as(int userId) {
+  private Caller as(int userId) {
     return new Caller(connection.id(), userId, connection.endpoints().remote());
   }
 

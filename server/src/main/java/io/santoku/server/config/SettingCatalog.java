@@ -229,6 +229,7 @@ public final class SettingCatalog {
               EncodingSettings.ALL,
               DatabaseSettings.ALL,
               MemcachedSettings.ALL,
+              TarantoolSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,
               StatisticsSettings.ALL,

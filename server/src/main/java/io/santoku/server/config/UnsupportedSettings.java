@@ -72,11 +72,9 @@ final class UnsupportedSettings {
         port("sentinel-port").refused(NO_SENTINEL),
 
         // Other protocols and features
-        port("tarantool-port").refused("there is no Tarantool protocol"),
         port("http-port").refused("there is no HTTP interface"),
         port("rdma-port").refused("there is no RDMA"),
         declare("gopher-enabled", yesOrNo(), "no").refused("there is no Gopher protocol"),
-        declare("app", text(), "").startupOnly().refused("Lua applications cannot be run"),
         directive("loadmodule").refused("modules cannot be loaded"),
 
         // The process

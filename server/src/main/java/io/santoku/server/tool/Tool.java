@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A subcommand, as in `santoku check DIR`.
-public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool {
+public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool, CopyTarantoolTool {
   static final int SUCCESS = 0;
   static final int FAILURE = 1;
   static final int MISUSE = 2;
@@ -31,6 +31,7 @@ public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool {
       case CheckTool.NAME -> new CheckTool();
       case BackupTool.NAME -> new BackupTool();
       case RestoreTool.NAME -> new RestoreTool();
+      case CopyTarantoolTool.NAME -> new CopyTarantoolTool();
       default -> null;
     };
   }

@@ -8,9 +8,11 @@ import io.santoku.engine.space.Space;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
+import io.santoku.engine.tuple.Messages;
 import io.santoku.network.user.Users;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -73,10 +75,28 @@ public final class Privileges {
     SOURCES.forEach(id -> catalog.addLocks(schema, id, false, locks));
   }
 
+  /// It needs no right to write `_user`. For a dynamic transaction.
+  public void setOwnPassword(Spaces spaces, int userId, byte[] password) {
+    Rights rights = rightsOf(spaces, userId);
+    rights.check(Privilege.ALTER, new Target(ObjectType.USER, userId), rights.userName());
+    Row row = Objects.requireNonNull(spaces.row(SystemSpaces.USER, 0, userId));
+    byte[] changed =
+        Messages.tuple(userId, row.id(1), row.text(2), row.text(3), Accounts.authOf(password));
+    Space users = spaces.schema().space(SystemSpaces.USER);
+    runWith(
+        accessFor(spaces, SystemSpaces.ADMIN),
+        spaces,
+        () -> spaces.writer().replace(users, changed));
+  }
+
   /// Runs the server's own writes.
   static void unchecked(Spaces spaces, Runnable writes) {
+    runWith(SpaceAccess.UNRESTRICTED, spaces, writes);
+  }
+
+  private static void runWith(SpaceAccess borrowed, Spaces spaces, Runnable writes) {
     SpaceAccess access = spaces.access();
-    spaces.setAccess(SpaceAccess.UNRESTRICTED);
+    spaces.setAccess(borrowed);
     try {
       writes.run();
     } finally {

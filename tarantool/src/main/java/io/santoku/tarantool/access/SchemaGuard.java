@@ -46,7 +46,7 @@ final class SchemaGuard {
     switch (system.id()) {
       case SystemSpaces.SPACE -> checkObject(ObjectType.SPACE);
       case SystemSpaces.SEQUENCE -> checkObject(ObjectType.SEQUENCE);
-      case SystemSpaces.FUNC -> checkFunction();
+      case SystemSpaces.FUNC -> checkObject(ObjectType.FUNCTION);
       case SystemSpaces.USER -> checkAccount();
       case SystemSpaces.PRIV -> checkGrant();
       case SystemSpaces.INDEX, SystemSpaces.FUNC_INDEX -> checkPartOfSpace();
@@ -89,18 +89,6 @@ final class SchemaGuard {
     if (row.id(1) != rightfulOwner && !rights.isSuperuser()) {
       throw rights.denied(action().label(), target, row.text(2));
     }
-    // Else the next object with this id would inherit them.
-    if (replacement == null) {
-      revokeAll(spaces.rows(SystemSpaces.PRIV, BY_OBJECT, type.label(), row.id(0)));
-    }
-  }
-
-  /// Its body may run as its owner.
-  private void checkFunction() {
-    if (action() == Privilege.ALTER) {
-      checkIncludes(row.id(1), ObjectType.FUNCTION);
-    }
-    checkObject(ObjectType.FUNCTION);
   }
 
   private void checkAccount() {
@@ -110,7 +98,7 @@ final class SchemaGuard {
       throw ErrorCode.CREATE_USER.with(name, "unknown user type");
     }
     if (old != null) {
-      checkIncludes(row.id(0), type);
+      checkNoGain(type);
       if (!old.text(2).equals(name) || !old.text(3).equals(row.text(3))) {
         throw ErrorCode.UNSUPPORTED.with("Santoku", "changing the name or type of a user");
       }
@@ -121,6 +109,8 @@ final class SchemaGuard {
     checkObject(type);
     accounts.follow(spaces, old, replacement);
     if (replacement == null) {
+      // Else the next account with this id would inherit them.
+      revokeAll(spaces.rows(SystemSpaces.PRIV, BY_OBJECT, type.label(), row.id(0)));
       revokeAll(spaces.rows(SystemSpaces.PRIV, 0, row.id(0)));
     } else if (old == null && type == ObjectType.USER) {
       Privileges.unchecked(spaces, () -> FirstGrants.writeForUser(spaces, row.id(0)));
@@ -139,8 +129,8 @@ final class SchemaGuard {
     }
   }
 
-  private void checkIncludes(int accountId, ObjectType type) {
-    if (!rights.isSuperuser() && !rights.include(rightsOf(accountId))) {
+  private void checkNoGain(ObjectType type) {
+    if (!rights.isSuperuser() && !rights.include(rightsOf(row.id(0)))) {
       throw rights.denied(action().label(), new Target(type, row.id(0)), row.text(2));
     }
   }

@@ -4,7 +4,6 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.SpaceHooks;
 import io.santoku.engine.space.Spaces;
-import io.santoku.engine.tuple.BoxException;
 import io.santoku.lua.HostFunction;
 import io.santoku.lua.LuaStack;
 import java.util.Map;

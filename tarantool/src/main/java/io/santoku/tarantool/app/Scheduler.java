@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The application's thread, which runs one fiber at a time, a *step* from one yield to the next.
 ///
-/// The queues are here and not in Lua, because stopping a fiber unwinds all the Lua that is running,
-/// at any instruction. Each step is a call to `scheduler.lua`, whose results say what the fiber
-/// waits for. Only [#start], [#submit], [#post] and [#close] are for other threads.
+/// The queues are here and not in Lua, because stopping a fiber unwinds all the Lua that is
+/// running, at any instruction. Each step is a call to `scheduler.lua`, whose results say what the
+/// fiber waits for. Only [#start], [#submit], [#post] and [#close] are for other threads.
 final class Scheduler {
   static final int MAX_FIBERS = 32_768;
 

@@ -1,14 +1,10 @@
 package io.santoku.tarantool.box;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.santoku.tarantool.app.ApplicationFixture;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
-import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,7 +49,8 @@ class BoxTest {
 
   @Test
   void aSandboxedFunctionSeesNoSpace() {
-    server.eval("box.schema.func.create('f', {body = 'function() return s, box end', is_sandboxed = true})");
+    server.eval(
+        "box.schema.func.create('f', {body = 'function() return s, box end', is_sandboxed = true})");
     assertThat(server.call("f")).containsExactly(null, null);
   }
 }

@@ -1,0 +1,99 @@
+package io.santoku.server;
+
+import static io.santoku.server.config.ScriptSettings.LUA_MEMORY_LIMIT;
+import static io.santoku.server.config.TarantoolSettings.APP_TIME_LIMIT;
+import static io.santoku.server.config.TarantoolSettings.APP_TRUST_CLIENTS;
+
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.space.Spaces;
+import io.santoku.redis.command.Configuration;
+import io.santoku.server.config.Settings;
+import io.santoku.tarantool.access.Privilege;
+import io.santoku.tarantool.access.Privileges;
+import io.santoku.tarantool.app.Application;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/// The server, as its application sees it.
+final class ApplicationHost implements Application.Host {
+  private final Settings settings;
+  private final Durability durability;
+  private final Privileges privileges;
+
+  private Listening.@Nullable Wish wish;
+  private boolean isListeningSettled;
+
+  ApplicationHost(Settings settings, Durability durability, Privileges privileges) {
+    this.settings = settings;
+    this.durability = durability;
+    this.privileges = privileges;
+  }
+
+  /// Where the application has asked to listen, which it can no longer change.
+  synchronized Listening.@Nullable Wish settleListening() {
+    isListeningSettled = true;
+    return wish;
+  }
+
+  @Override
+  public synchronized void listen(@Nullable String address, int port) {
+    var asked = new Listening.Wish(address, port);
+    if (isListeningSettled && !asked.equals(wish)) {
+      throw new IllegalStateException("it can be set only while the application starts");
+    }
+    wish = asked;
+  }
+
+  @Override
+  public SpaceAccess accessFor(Spaces spaces, int userId) {
+    return privileges.accessFor(spaces, userId);
+  }
+
+  @Override
+  public void checkEval(Spaces spaces, int userId) {
+    privileges.rightsOf(spaces, userId).check(Privilege.EXECUTE);
+  }
+
+  @Override
+  public int checkCall(Spaces spaces, int userId, String function) {
+    return privileges.rightsOf(spaces, userId).checkCall(function);
+  }
+
+  @Override
+  public String setting(String name) {
+    return Objects.requireNonNull(settings.asConfiguration().values().get(name), name);
+  }
+
+  @Override
+  public void configure(String name, String value) {
+    try {
+      settings.asConfiguration().set(List.of(Map.entry(name, value)));
+    } catch (Configuration.RefusedException refused) {
+      throw new IllegalArgumentException(refused.getMessage(), refused);
+    }
+  }
+
+  @Override
+  public CompletableFuture<?> snapshot() {
+    return durability.snapshot();
+  }
+
+  @Override
+  public long timeLimitMillis() {
+    return settings.get(APP_TIME_LIMIT);
+  }
+
+  @Override
+  public long memoryLimitBytes() {
+    return settings.get(LUA_MEMORY_LIMIT);
+  }
+
+  @Override
+  public boolean trustsClients() {
+    return settings.get(APP_TRUST_CLIENTS);
+  }
+}

@@ -1,0 +1,39 @@
+package io.santoku.server.config;
+
+import static io.santoku.server.config.NumberTypes.integer;
+import static io.santoku.server.config.NumberTypes.longInteger;
+import static io.santoku.server.config.NumberTypes.memory;
+import static io.santoku.server.config.PathTypes.optionalFile;
+import static io.santoku.server.config.Setting.declare;
+import static io.santoku.server.config.WordTypes.yesOrNo;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/// The settings of the Tarantool door and of the application server.
+public final class TarantoolSettings {
+  public static final Setting<Integer> TARANTOOL_PORT =
+      declare("tarantool-port", integer(0, 65_535), "0")
+          .startupOnly()
+          .applied("TCP port for Tarantool clients; 0 turns it off");
+  public static final Setting<Long> TARANTOOL_MAX_PACKET_SIZE =
+      declare("tarantool-max-packet-size", memory(16 << 10), "64mb")
+          .applied("Longest request from a Tarantool client, and reply to its SELECT");
+  public static final Setting<Optional<Path>> APP =
+      declare("app", optionalFile(), "")
+          .protectedFromClients()
+          .applied("A Lua application, run at start-up before its port opens");
+  public static final Setting<Long> APP_TIME_LIMIT =
+      declare("app-time-limit", longInteger(0, Long.MAX_VALUE), "30000")
+          .applied("Milliseconds that a fiber may run without yielding; 0 is for ever");
+  public static final Setting<Boolean> APP_TRUST_CLIENTS =
+      declare("app-trust-clients", yesOrNo(), "no")
+          .protectedFromClients()
+          .applied("Whether Lua sent by Tarantool clients may do all that the application may");
+
+  public static final List<Setting<?>> ALL =
+      List.of(TARANTOOL_PORT, TARANTOOL_MAX_PACKET_SIZE, APP, APP_TIME_LIMIT, APP_TRUST_CLIENTS);
+
+  private TarantoolSettings() {}
+}
