@@ -16,6 +16,7 @@ import io.santoku.server.config.Settings;
 import io.santoku.tarantool.TarantoolDoor;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Application;
+import io.santoku.tarantool.box.Box;
 import io.santoku.tarantool.users.UserLibrary;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,6 +44,7 @@ final class TarantoolService implements AutoCloseable {
     this.privileges = new Privileges(catalog, network.users());
     this.host = new ApplicationHost(settings, durability, privileges);
     this.application = new Application(catalog, host);
+    application.install(new Box());
     application.install(new UserLibrary(privileges));
     settings.follow(
         TARANTOOL_MAX_PACKET_SIZE,
