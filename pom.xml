@@ -52,6 +52,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Or the older one of a test's client library would be shipped. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.20</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
