@@ -43,7 +43,6 @@ record CollationOptions(Map<Option, String> choices) {
       }
       choices.put(option, choice.toUpperCase(Locale.ROOT));
     });
-    choices.values().removeIf("DEFAULT"::equals);
     choices.forEach((option, choice) -> {
       if (!List.of(option.allowed.split(" \\| ", -1)).contains(choice)) {
         throw ErrorCode.CANT_CREATE_COLLATION.with(

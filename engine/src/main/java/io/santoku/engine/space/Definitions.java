@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,26 @@ final class Definitions {
   private static final int MAX_INDEXES = 128;
   private static final int MAX_PARTS = 255;
   private static final int MAX_INDEXED_FIELD = Short.MAX_VALUE;
+
+  /// Those after `expires` are Tarantool's own, and have no effect.
+  private static final Set<String> INDEX_OPTIONS =
+      Set.of(
+          "unique",
+          "func",
+          "dimension",
+          "distance",
+          "expires",
+          "hint",
+          "lsn",
+          "sql",
+          "bloom_fpr",
+          "page_size",
+          "range_size",
+          "run_count_per_level",
+          "run_size_ratio");
+
+  private static final Set<String> PART_OPTIONS =
+      Set.of("field", "type", "path", "collation", "is_nullable", "nullable_action", "sort_order");
 
   private Definitions() {}
 
@@ -85,6 +106,7 @@ final class Definitions {
       parts.add(readPart(part, parts.size() + 1, collations));
     }
     Map<?, ?> options = row.map(4);
+    requireKnown(options, INDEX_OPTIONS, 4);
     int functionId = options.get("func") instanceof Long id ? id.intValue() : 0;
     var index =
         new Index(
@@ -105,13 +127,10 @@ final class Definitions {
     Map<?, ?> part =
         switch (given) {
           case Map<?, ?> map -> map;
-          case List<?> pair
-              when pair.size() >= 2
-                  && pair.get(0) instanceof Long field
-                  && pair.get(1) instanceof String type ->
-              Map.of("field", field, "type", type);
+          case List<?> pair -> readPair(pair);
           case null, default -> throw ErrorCode.WRONG_INDEX_PARTS.with("expected an array");
         };
+    requireKnown(part, PART_OPTIONS, number);
     if (!(part.get("field") instanceof Long field) || field < 0) {
       throw ErrorCode.WRONG_INDEX_OPTIONS.with(number, "index part: 'field' must be unsigned");
     }
@@ -146,6 +165,29 @@ final class Definitions {
         type,
         Boolean.TRUE.equals(part.get("is_nullable")),
         collation);
+  }
+
+  /// A part in the older form, `{field, type}`.
+  private static Map<?, ?> readPair(List<?> pair) {
+    if (pair.isEmpty()) {
+      throw ErrorCode.WRONG_INDEX_PARTS.with("expected a non-empty array");
+    } else if (pair.size() < 2) {
+      throw ErrorCode.WRONG_INDEX_PARTS.with("a field type is missing");
+    } else if (!(pair.get(0) instanceof Long field)) {
+      throw ErrorCode.WRONG_INDEX_PARTS.with("field id must be an integer");
+    } else if (!(pair.get(1) instanceof String type)) {
+      throw ErrorCode.WRONG_INDEX_PARTS.with("field type must be a string");
+    } else {
+      return Map.of("field", field, "type", type);
+    }
+  }
+
+  private static void requireKnown(Map<?, ?> options, Set<String> known, int number) {
+    for (Object name : options.keySet()) {
+      if (!known.contains(String.valueOf(name))) {
+        throw ErrorCode.WRONG_INDEX_OPTIONS.with(number, "unexpected option '" + name + "'");
+      }
+    }
   }
 
   private static FieldPath pathOf(String text, int partNumber) {

@@ -68,7 +68,9 @@ final class SchemaChange {
     }
     Identifiers.checked(row.text(2));
     if (!row.text(3).equals("memtx")) {
-      throw ErrorCode.NO_SUCH_ENGINE.with(row.text(3));
+      throw before == null
+          ? ErrorCode.NO_SUCH_ENGINE.with(row.text(3))
+          : ErrorCode.ALTER_SPACE.with(before.name(), "can not change space engine");
     }
     if (before != null) {
       requireIdle(before);

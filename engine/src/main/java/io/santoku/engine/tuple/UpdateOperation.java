@@ -99,7 +99,7 @@ final class UpdateOperation {
     } else if (container instanceof DraftMap map
         && (step instanceof FieldPath.Member || map.find(step) != null)) {
       if (isLast) {
-        applyToMember(map, step);
+        applyToMember(map, step, parent.hasChangeInside());
       } else {
         applyInside(map.find(step), depth + 1);
       }
@@ -119,13 +119,14 @@ final class UpdateOperation {
     }
   }
 
-  private void applyToMember(DraftMap map, FieldPath.Step step) {
+  /// As in Tarantool, deleting a missing key is an error only as the first change to its map.
+  private void applyToMember(DraftMap map, FieldPath.Step step, boolean isChanged) {
     Draft found = map.find(step);
     switch (action) {
       case Insert _ when found != null -> throw target.refuse("the key exists already");
       case Insert(byte[] value) -> map.add((FieldPath.Member) step, value);
       case Assign(byte[] value) when found == null -> map.add((FieldPath.Member) step, value);
-      case Delete(int count) when found != null -> {
+      case Delete(int count) when found != null || isChanged -> {
         if (count != 1) {
           throw target.refuse("can delete only 1 field from a map in a row");
         }

@@ -29,7 +29,12 @@ final class TupleFunctions {
 
   private void change(Call call) {
     TupleUpdate update = TupleUpdate.parse(call.bytes(2), 1, namesOf(call.integer(4)));
-    call.give(call.flag(3) ? update.upsert(call.bytes(1)) : update.update(call.bytes(1)));
+    byte[] changed = call.flag(3) ? update.upsert(call.bytes(1)) : update.update(call.bytes(1));
+    Space space = catalog.schema().find(call.integer(4));
+    if (space != null) {
+      space.format().check(changed);
+    }
+    call.give(changed);
   }
 
   private static byte @Nullable [] follow(
