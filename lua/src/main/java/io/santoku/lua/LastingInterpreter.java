@@ -29,6 +29,7 @@ public final class LastingInterpreter implements AutoCloseable {
   private final FailureHandler failures;
   private final Heap heap;
   private final long main;
+  private boolean isLimited;
 
   /// Throws [LuaUnavailableException] if there is no LuaJIT here.
   public static LastingInterpreter open(FailureHandler failures) {
@@ -90,9 +91,9 @@ public final class LastingInterpreter implements AutoCloseable {
   /// Calls the function beneath its arguments. If it fails, one error takes the place of the
   /// results. A host function may use it too.
   public boolean call(int arguments, int results) {
-    heap.enforceLimit(true);
+    enforceLimit(true);
     int status = (int) Api.call(Api.PCALL, stack.state, arguments, results, 0, 0);
-    heap.enforceLimit(false);
+    enforceLimit(false);
     return status == 0;
   }
 
@@ -128,7 +129,9 @@ public final class LastingInterpreter implements AutoCloseable {
 
   @SuppressWarnings("UnusedMethod") // Lua calls it.
   private int enter(HostFunction function, long state) {
-    heap.enforceLimit(false);
+    // A finalizer may call the host while the host itself is allocating.
+    boolean wasLimited = isLimited;
+    enforceLimit(false);
     long outerState = stack.state;
     stack.state = state;
     try {
@@ -142,7 +145,12 @@ public final class LastingInterpreter implements AutoCloseable {
       return failures.handle(failure, stack);
     } finally {
       stack.state = outerState;
-      heap.enforceLimit(true);
+      enforceLimit(wasLimited);
     }
+  }
+
+  private void enforceLimit(boolean enforces) {
+    isLimited = enforces;
+    heap.enforceLimit(enforces);
   }
 }

@@ -17,7 +17,10 @@ final class Fiber {
 
   final long id;
   final @Nullable Request request;
-  Caller caller;
+  final Caller caller;
+
+  /// The caller's, unless `box.session.su` has changed it for the rest of this fiber.
+  int sessionUserId;
 
   /// Whose rights it has, which `setuid` and `box.session.su` change.
   int effectiveUserId;
@@ -37,6 +40,7 @@ final class Fiber {
   Fiber(long id, Caller caller, @Nullable Request request) {
     this.id = id;
     this.caller = caller;
+    this.sessionUserId = caller.userId();
     this.effectiveUserId = caller.userId();
     this.request = request;
   }

@@ -124,6 +124,7 @@ final class Scheduler {
       throw tooManyFibers();
     }
     var child = new Fiber(nextId++, running().caller, null);
+    child.sessionUserId = running().sessionUserId;
     child.effectiveUserId = running().effectiveUserId;
     child.state = State.SLEEPING;
     fibers.put(child.id, child);
@@ -141,7 +142,7 @@ final class Scheduler {
     try (var bridge = new Bridge();
         var watchdog = new Watchdog(bridge.interpreter, host::timeLimitMillis);
         var turn = new Turn(catalog, host, watchdog, () -> isClosing);
-        var modules = new Modules(this, host, turn, watchdog)) {
+        var modules = new Modules(this, catalog, host, turn, watchdog)) {
       startedWatchdog = watchdog;
       watchdog.start();
       bridge.install(Scheduler.class, "main", modules.functions());

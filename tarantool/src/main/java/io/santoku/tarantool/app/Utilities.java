@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
+import java.util.zip.CRC32C;
 
 /// What the modules `clock`, `log`, `digest`, `uuid` and `utf8` need of the JDK.
 final class Utilities {
@@ -25,6 +26,7 @@ final class Utilities {
         "clock", Utilities::clock,
         "log", Utilities::log,
         "hash", Utilities::hash,
+        "crc32c", Utilities::checksum,
         "base64_encode", Utilities::encodeBase64,
         "base64_decode", Utilities::decodeBase64,
         "change_case", Utilities::changeCase,
@@ -59,6 +61,13 @@ final class Utilities {
     } catch (NoSuchAlgorithmException _) {
       throw ErrorCode.UNSUPPORTED.with("This JDK", stack.unicode(1));
     }
+  }
+
+  private static int checksum(LuaStack stack) {
+    var checksum = new CRC32C();
+    checksum.update(stack.byteArray(1));
+    stack.push((double) checksum.getValue());
+    return 1;
   }
 
   private static int encodeBase64(LuaStack stack) {

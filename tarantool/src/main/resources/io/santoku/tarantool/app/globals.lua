@@ -139,6 +139,7 @@ privileged.collectgarbage = collectgarbage
 
 shared._G, shared.package, shared.box = shared, { loaded = loaded }, {}
 loaded._G, loaded.box = shared, shared.box
+shared.utf8 = find_shared("utf8")
 
 -- `box` is for other trusted files to fill.
 return { shared = shared, app = app, box = shared.box, loaded = loaded, package = package }

@@ -2,6 +2,7 @@
 
 local import, host = ...
 local codec, errors, globals, scheduler = import("codec"), import("errors"), import("globals"), import("scheduler")
+local sessions = import("sessions")
 
 local NO_SUCH_PROC = 33
 
@@ -71,11 +72,7 @@ local function run_app(path)
   chunk()
 end
 
-local function connect() end
-
-local function disconnect() end
-
 -- In the order of `Request.Kind`.
-requests.bodies = { eval, call, host.run_data_request, run_app, connect, disconnect }
+requests.bodies = { eval, call, host.run_data_request, run_app, sessions.opened, sessions.closed }
 
 return requests

@@ -1,0 +1,129 @@
+-- The module `net.box`.
+
+local import = ...
+local open_link, parse_address, read_spaces = import("remote_link"), import("addresses"), import("remote_spaces")
+local waiting = import("waiting")
+
+local EVAL, CALL, PING = 8, 10, 64
+local TUPLE, FUNCTION_NAME, EXPRESSION = 0x21, 0x22, 0x27
+local CONNECT_SECONDS = 10
+
+local function arguments_of(arguments)
+  return arguments == nil and {} or type(arguments) == "table" and arguments
+    or error("the arguments must be a table: {arg1, arg2, ...}", 0)
+end
+
+-- The state of a connection, which its spaces share.
+local Remote = {}
+Remote.__index = Remote
+
+function Remote:connect()
+  self.is_connecting, self.attempted_at = true, waiting.now()
+  self.link = open_link(self.address, self.connect_seconds)
+  self.is_connecting, self.spaces = false, nil
+  if self.is_closed then
+    self:close()
+  end
+end
+
+function Remote:close()
+  self.is_closed = true
+  self.link:close("Connection closed")
+end
+
+-- It reconnects when it is next used.
+function Remote:current_link()
+  if self.link.failure and self.reconnect_after and not self.is_closed and not self.is_connecting
+    and waiting.now() - self.attempted_at >= self.reconnect_after then
+    self:connect()
+  end
+  return self.link
+end
+
+function Remote:send(kind, body, options)
+  if options and options.is_async then
+    error("net.box does not support is_async: make the request in a fiber", 0)
+  end
+  return self:current_link():request(kind, body, waiting.seconds(options and options.timeout, "{timeout = seconds}"))
+end
+
+function Remote:call(name, arguments, options)
+  return unpack(self:send(CALL, { [FUNCTION_NAME] = tostring(name), [TUPLE] = arguments_of(arguments) }, options))
+end
+
+function Remote:current_spaces()
+  if not self.spaces or self.spaces_version ~= self.link.schema_version then
+    self.spaces = read_spaces(function(...) return self:send(...) end, function(...) return self:call(...) end,
+      { timeout = self.connect_seconds })
+    self.spaces_version = self.link.schema_version
+  end
+  return self.spaces
+end
+
+local methods = {}
+
+function methods:call(...)
+  return self.remote:call(...)
+end
+
+function methods:eval(source, arguments, options)
+  return unpack(self.remote:send(EVAL, { [EXPRESSION] = source, [TUPLE] = arguments_of(arguments) }, options))
+end
+
+function methods:ping(options)
+  return (pcall(Remote.send, self.remote, PING, {}, options))
+end
+
+function methods:is_connected()
+  return self.remote:current_link().failure == nil
+end
+
+methods.wait_connected = methods.is_connected
+
+function methods:reload_schema()
+  self.remote.spaces = nil
+end
+
+function methods:close()
+  self.remote:close()
+end
+
+local Connection = {}
+
+function Connection:__index(key)
+  local remote = rawget(self, "remote")
+  if key == "space" then
+    return remote:current_spaces()
+  elseif key == "state" then
+    return remote.is_closed and "closed" or not remote.link.failure and "active"
+      or remote.reconnect_after and "error_reconnect" or "error"
+  elseif key == "error" then
+    return remote.link.failure
+  end
+  return methods[key]
+end
+
+function Connection:__serialize()
+  return { host = self.host, port = self.port, state = self.state, error = self.error }
+end
+
+local function connect(uri, options, more)
+  if type(options) == "string" or type(options) == "number" then
+    uri, options = uri .. ":" .. options, more
+  end
+  local address = parse_address(uri) or error("usage: connect([user[:password]@]host:port[, options])", 2)
+  options = options or {}
+  address.user, address.password = options.user or address.user, options.password or address.password
+  local remote = setmetatable({
+    address = address,
+    connect_seconds = options.connect_timeout or tonumber(options.wait_connected) or CONNECT_SECONDS,
+    reconnect_after = options.reconnect_after,
+  }, Remote)
+  remote:connect()
+  -- The reading fiber holds only the link, so a forgotten connection is collected, and closed.
+  remote.guard = newproxy(true)
+  getmetatable(remote.guard).__gc = function() pcall(Remote.close, remote) end
+  return setmetatable({ remote = remote, host = address.host, port = address.port }, Connection)
+end
+
+return { connect = connect, new = connect }
