@@ -11,6 +11,9 @@ final class Conversion {
   private final Space before;
   private final Space after;
 
+  /// Whether all tuples are known to fit the new format.
+  private boolean isChecked;
+
   Conversion(Spaces spaces, Space before, Space after) {
     this.spaces = spaces;
     this.before = before;
@@ -28,13 +31,14 @@ final class Conversion {
         spaces.primaryTree.open(before.tree(index.id())).clear();
       }
     }
-    if (!after.format().acceptsAllOf(before.format())) {
-      forEachTuple((_, tuple) -> after.format().check(tuple));
-    }
+    isChecked = after.format().acceptsAllOf(before.format());
     rebuild(index -> {
       Index old = before.findIndex(index.id());
       return old == null || !index.hasEntriesOf(old);
     });
+    if (!isChecked) {
+      forEachTuple((_, _) -> {});
+    }
   }
 
   /// If the primary index is outdated, so are all the others, which hold its keys.
@@ -70,11 +74,16 @@ final class Conversion {
     spaces.secondaryTree.put(key, tuple);
   }
 
-  /// The action may use the handles.
+  /// The action may use the handles. The first pass also checks each tuple.
   private void forEachTuple(BiConsumer<byte[], byte[]> action) {
     ByteTree tuples = spaces.primaryTree;
     for (long rank = 0; tuples.open(after.tree(0)).seek(rank); rank++) {
-      action.accept(tuples.key(), tuples.value());
+      byte[] tuple = tuples.value();
+      if (!isChecked) {
+        after.format().check(tuple);
+      }
+      action.accept(tuples.key(), tuple);
     }
+    isChecked = true;
   }
 }

@@ -39,10 +39,15 @@ public final class SpaceWriter {
   public byte @Nullable [] delete(Space space, Index index, byte[] key) {
     admit(space);
     byte[] old = spaces.find(space, index, key);
-    if (old != null) {
-      change(space, primaryKeyOf(space, old), old, null, Operation.DELETE);
+    if (old == null) {
+      return null;
     }
-    return old;
+    byte[] primaryKey = primaryKeyOf(space, old);
+    change(space, primaryKey, old, null, Operation.DELETE);
+    boolean wasSpared =
+        spaces.catalog.hasTriggers(space)
+            && spaces.primaryTree.open(space.tree(0)).contains(primaryKey);
+    return wasSpared ? null : old;
   }
 
   /// `update` makes the new tuple out of the old, if there is one.

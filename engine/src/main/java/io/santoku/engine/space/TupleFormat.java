@@ -24,8 +24,16 @@ public final class TupleFormat {
     boolean isNullable = true;
     @Nullable FieldSchema schema;
 
+    boolean isDeclaredNullable;
+
     Node(String label) {
       this.label = label;
+    }
+
+    /// What a path leads through may be left out, but is nil only if the format says that it may
+    /// be.
+    boolean takesNil() {
+      return isNullable && (children.isEmpty() || isDeclaredNullable);
     }
 
     /// The first field at or under this one that may not be left out.
@@ -62,6 +70,7 @@ public final class TupleFormat {
       Node node = field(fields.size());
       node.type = definition.type();
       node.isNullable = definition.isNullable();
+      node.isDeclaredNullable = definition.isNullable();
       Object schema = definition.options().get("json_schema");
       node.schema =
           schema == null ? null : new FieldSchema(fields.size(), definition.name(), schema);
@@ -119,6 +128,7 @@ public final class TupleFormat {
   private static boolean acceptsAllOf(Node node, Node other) {
     return node.type.contains(other.type)
         && (node.isNullable || !other.isNullable)
+        && (node.takesNil() || !other.takesNil())
         && (node.schema == null || node.schema.isSameAs(other.schema))
         && node.children.entrySet().stream()
             .allMatch(child ->
@@ -129,7 +139,7 @@ public final class TupleFormat {
   /// Throws for a wrong type. Returns the first field that is missing, which is reported last.
   private static @Nullable Node check(Node node, MessageReader reader) {
     MessageType type = reader.type();
-    if (type == MessageType.NIL ? !node.isNullable : !node.type.accepts(type)) {
+    if (type == MessageType.NIL ? !node.takesNil() : !node.type.accepts(type)) {
       throw ErrorCode.FIELD_TYPE.with(node.label, node.type.label());
     }
     if (node.schema != null && type != MessageType.NIL) {

@@ -25,6 +25,7 @@ public enum FieldType {
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "num" -> UNSIGNED;
       case "str" -> STRING;
+      case "int" -> INTEGER;
       case "*" -> ANY;
       default ->
           Arrays.stream(values())

@@ -1,5 +1,8 @@
 package io.santoku.tarantool.box;
 
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.HostFunction;
 import io.santoku.lua.LuaStack;
 import java.util.function.Consumer;
@@ -18,7 +21,13 @@ final class Call {
   static HostFunction to(Consumer<Call> body) {
     return stack -> {
       var call = new Call(stack);
-      body.accept(call);
+      try {
+        body.accept(call);
+      } catch (MemoryExhaustedException exhausted) {
+        throw new BoxException(
+            ErrorCode.MEMORY_ISSUE.number(),
+            "Failed to allocate memory: " + exhausted.getMessage());
+      }
       return call.results;
     };
   }

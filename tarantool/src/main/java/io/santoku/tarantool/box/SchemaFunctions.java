@@ -30,7 +30,8 @@ final class SchemaFunctions {
 
   void addTo(Map<String, Consumer<Call>> functions) {
     functions.put("schema_version", call -> call.give(catalog.schema().version()));
-    functions.put("schema_changes", call -> call.give(mirror.changes(catalog.schema())));
+    functions.put(
+        "schema_changes", call -> call.give(mirror.changes(catalog.schema(), call.flag(1))));
     functions.put("user_id", call -> call.give(environment.effectiveUserId()));
     functions.put("rows", this::rows);
     functions.put(

@@ -16,22 +16,17 @@ import java.util.stream.Collectors;
 final class SchemaMirror {
   private Map<Integer, Space> told = Map.of();
 
-  /// A map of `outdated` (ids), `dropped` (those of them that are gone) and `defined`.
+  /// A map of the `ids` of all spaces, and those that are newly `defined`, or else all of them.
   @SuppressWarnings("ReferenceEquality") // A space that has not changed is the same object.
-  byte[] changes(Schema schema) {
-    Map<Integer, Space> before = told;
+  byte[] changes(Schema schema, boolean wantsAll) {
+    Map<Integer, Space> before = wantsAll ? Map.of() : told;
     told = schema.spaces().stream().collect(Collectors.toMap(Space::id, space -> space));
-    List<Integer> outdated =
-        before.keySet().stream().filter(id -> before.get(id) != told.get(id)).toList();
-    return Messages.encode(
-        Map.of(
-            "outdated", outdated,
-            "dropped", outdated.stream().filter(id -> !told.containsKey(id)).toList(),
-            "defined",
-                told.values().stream()
-                    .filter(space -> before.get(space.id()) != space)
-                    .map(SchemaMirror::describe)
-                    .toList()));
+    var defined =
+        told.values().stream()
+            .filter(space -> before.get(space.id()) != space)
+            .map(SchemaMirror::describe)
+            .toList();
+    return Messages.encode(Map.of("ids", List.copyOf(told.keySet()), "defined", defined));
   }
 
   private static Map<String, Object> describe(Space space) {

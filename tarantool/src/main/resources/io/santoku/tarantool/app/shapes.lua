@@ -4,10 +4,15 @@ local floor = math.floor
 
 local HINTS = { map = "map", mapping = "map", seq = "array", sequence = "array", array = "array" }
 
+-- A new key may not suit the shape that a table was decoded with.
+local function forget_shape(value, key, element)
+  rawset(setmetatable(value, nil), key, element)
+end
+
 local shapes = {
   NULL = ffi.cast("void *", 0),
-  ARRAY = { __serialize = "seq" },
-  MAP = { __serialize = "map" },
+  ARRAY = { __serialize = "seq", __newindex = forget_shape },
+  MAP = { __serialize = "map", __newindex = forget_shape },
 }
 
 function shapes.default_options()

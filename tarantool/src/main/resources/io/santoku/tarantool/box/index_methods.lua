@@ -113,14 +113,15 @@ function methods.delete(index, key)
   return result(index, transactions.write(host.delete, index.space_id, index.id, encode_key(key)))
 end
 
--- Tarantool has each of these twice, and some programs name one.
-methods.select_ffi, methods.select_luac = methods.select, methods.select
-methods.get_ffi, methods.get_luac = methods.get, methods.get
-
 function methods.pairs(index, key, options)
   checks.method(index, "index", "pairs")
   key = encode_key(key)
   return walks.begin(index.space_id, index.id, iterator_of(options, key), key)
+end
+
+-- Tarantool has each of these twice, and some programs name one.
+for _, name in ipairs{ "select", "get", "min", "max", "random", "count", "pairs" } do
+  methods[name .. "_ffi"], methods[name .. "_luac"] = methods[name], methods[name]
 end
 
 return checks.merged(ITERATORS)

@@ -15,7 +15,7 @@ local OPTIONS = {
   id = "number", type = "string", parts = "table", unique = "boolean", func = "number, string",
   sequence = "boolean, number, string, table", dimension = "number", distance = "string", hint = "boolean",
   bloom_fpr = "number", page_size = "number", range_size = "number", run_count_per_level = "number",
-  run_size_ratio = "number", expires = "boolean, string, number",
+  run_size_ratio = "number", expires = "boolean",
 }
 local DEFAULTS = {
   bitset = { parts = { 2, "unsigned" }, unique = false },

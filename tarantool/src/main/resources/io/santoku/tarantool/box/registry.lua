@@ -59,7 +59,7 @@ end
 
 local function assign(object, fields)
   for key in pairs(object) do
-    object[key] = nil
+    object[key] = fields[key]
   end
   for key, value in pairs(fields) do
     object[key] = value
@@ -101,22 +101,28 @@ local function define_space(definition, is_undone)
     indexes[index.id], indexes[index.name] = index, index
   end
   assign(object.index, indexes)
-  registry.spaces[id], registry.spaces[state.name] = object, object
   registry.announce_triggers(state)
 end
 
-local function follow_spaces(is_undone)
-  local changes = codec.decode(host.schema_changes())
-  for _, id in ipairs(changes.outdated) do
-    registry.spaces[id], registry.spaces[states[id].name] = nil, nil
+local function follow_spaces(is_undone, wants_all)
+  local changes, exists = codec.decode(host.schema_changes(wants_all)), {}
+  for _, id in ipairs(changes.ids) do
+    exists[id] = true
   end
-  for _, id in ipairs(changes.dropped) do
-    dropped[id], states[id] = dropped[id] or states[id], nil
-    host.set_has_triggers(id, false)
+  for id, state in pairs(states) do
+    if not exists[id] then
+      host.set_has_triggers(id, false)
+      dropped[id], states[id] = dropped[id] or state, nil
+    end
   end
   for _, definition in ipairs(changes.defined) do
     define_space(definition, is_undone)
   end
+  local objects = {}
+  for id, state in pairs(states) do
+    objects[id], objects[state.name] = state.object, state.object
+  end
+  assign(registry.spaces, objects)
 end
 
 local function sequence_of(row)
@@ -155,15 +161,18 @@ function registry.refresh(is_undone)
   if current == version then
     return
   end
-  version = current
-  follow_spaces(is_undone)
+  -- It stays nil if the fiber is stopped halfway, and the next refresh then starts afresh.
+  local previous = version
+  version = nil
+  follow_spaces(is_undone, previous == nil)
   assign(registry.sequences, (follow_rows("sequence", ids.SEQUENCE_ID, sequence_of)))
   local by_name, by_id = follow_rows("func", ids.FUNC_ID, function_of)
-  assign(registry.functions, by_name)
   function_ids = {}
   for id, object in pairs(by_id) do
-    registry.functions[id], function_ids[object.name] = object, id
+    by_name[id], function_ids[object.name] = object, id
   end
+  assign(registry.functions, by_name)
+  version = current
 end
 
 function registry.function_id(name)

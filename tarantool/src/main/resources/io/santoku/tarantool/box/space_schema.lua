@@ -46,7 +46,7 @@ local function apply_options(row, options)
   row[3], row[5] = options.name or row[3], options.field_count or row[5]
   row[7] = options.format and normal_format(options.format) or row[7]
   if options.temporary ~= nil then
-    row[6].temporary = options.temporary or nil
+    rawset(row[6], "temporary", options.temporary or nil)
   end
   return row
 end

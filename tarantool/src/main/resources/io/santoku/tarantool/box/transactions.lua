@@ -45,7 +45,7 @@ local function statements_of(transaction, triggers)
   return statements
 end
 
-local function run_triggers(triggers, statements)
+local function run_triggers(triggers, statements, oldest_first)
   local function step(_, number)
     local statement = (statements or errors.raise("CURSOR_NO_TRANSACTION"))[number + 1]
     if statement then
@@ -55,8 +55,8 @@ local function run_triggers(triggers, statements)
   local function iterate()
     return statements and step or errors.raise("CURSOR_NO_TRANSACTION"), nil, 0
   end
-  for i = #triggers, 1, -1 do
-    local succeeded, failure = pcall(triggers[i], iterate)
+  for i = 1, #triggers do
+    local succeeded, failure = pcall(triggers[oldest_first and i or #triggers + 1 - i], iterate)
     if not succeeded then
       import("log").error("a trigger of a transaction that has ended failed: %s", tostring(failure))
     end
@@ -86,7 +86,7 @@ local function finish(transaction, keeps, waits)
   if not listed then
     error(statements, 0)
   elseif #triggers > 0 then
-    run_triggers(triggers, statements)
+    run_triggers(triggers, statements, keeps)
   end
 end
 

@@ -5,6 +5,7 @@ local tuples, checks = import("tuples"), import("checks")
 
 local methods = tuples.methods
 local SEQUENCE = { __serialize = "seq" }
+local NEVER_SPARSE = setmetatable({ encode_sparse_ratio = 0 }, { __index = codec.options })
 
 local function body_of(tuple, usage)
   return tuples.body_of(tuple) or error(usage and "Usage: tuple:" .. usage
@@ -179,7 +180,7 @@ return checks.merged(methods, {
   new = function(...)
     local count, first = select("#", ...), ...
     if count == 1 and (type(first) == "table" or tuples.body_of(first)) then
-      return tuples.wrap(tuples.encode(first))
+      return tuples.wrap(tuples.encode(first, NEVER_SPARSE))
     end
     return tuples.wrap(encode_list({ ... }, count))
   end,

@@ -52,12 +52,19 @@ local function pairs_of(tuple)
   return methods.pairs(tuple)
 end
 
+-- Each read makes a new handle, so two are the same tuple if they have the same space and fields.
+local function are_equal(left, right)
+  left, right = bodies[left], bodies[right]
+  return left ~= nil and right ~= nil and left.format == right.format and left.bytes == right.bytes
+end
+
 -- It is cdata, as in Tarantool, since only that can have both `#` and `pairs`.
 new, bodies = import("opaque"){
   __index = index,
   __newindex = function() error("a tuple cannot be changed: use tuple:update()", 2) end,
   __len = function(tuple) return (header(bodies[tuple].bytes, 1)) end,
   __tostring = function(tuple) return flow((decode(bodies[tuple].bytes))) end,
+  __eq = are_equal,
   __pairs = pairs_of,
   __ipairs = pairs_of,
 }
@@ -76,12 +83,12 @@ function tuples.body_of(value)
 end
 
 -- The MessagePack of a tuple, or of a table that stands for one.
-function tuples.encode(value)
+function tuples.encode(value, options)
   local body = bodies[value]
   if body then
     return body.bytes
   end
-  local bytes = type(value) == "table" and encode(value)
+  local bytes = type(value) == "table" and encode(value, options)
   local first = bytes and byte(bytes)
   if not (first and (first >= 0x90 and first <= 0x9f or first == 0xdc or first == 0xdd)) then
     errors.raise("TUPLE_NOT_ARRAY")

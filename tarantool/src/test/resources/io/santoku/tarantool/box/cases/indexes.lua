@@ -65,6 +65,20 @@ case("a function makes the keys", function(space)
   box.schema.func.drop("letters")
 end)
 
+case("a stricter format or part is checked against the tuples", function(space)
+  space:insert{ 1, box.NULL }
+  local index = space:create_index("value", { parts = { { 2, "int", is_nullable = true } } })
+  fails("expected integer", index.alter, index, { parts = { { 2, "int" } } })
+  fails("expected integer", space.format, space, { { "id", "unsigned" }, { "value", "integer" } })
+  same({ space:format(), index.parts[1].is_nullable }, { {}, true })
+end)
+
+case("what a path leads through may be missing, but not null", function(space)
+  space:create_index("city", { parts = { { 2, "string", path = "city", is_nullable = true } } })
+  space:insert{ 1 }
+  fails("expected map", space.insert, space, { 2, box.NULL })
+end)
+
 case("box.once runs once", function(space)
   for _ = 1, 2 do
     box.once("fill", space.auto_increment, space, { "x" })

@@ -61,6 +61,8 @@ case("before_replace chooses what is stored", function(space)
   space:replace{ 1, "a" }
   space:replace{ 1, "skip" }
   same(space:select(), { { 1, "a", "seen" } })
+  space:before_replace(function(old) return old end, space:before_replace()[1])
+  same({ space:len(), space:delete(1) }, { 1 })
 end)
 
 case("an error in on_replace undoes the write", function(space)
