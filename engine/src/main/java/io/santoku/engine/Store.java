@@ -107,6 +107,10 @@ public final class Store {
     return new Transaction(this);
   }
 
+  public Allocator allocator() {
+    return allocator;
+  }
+
   public long hash(long key, int keyLength) {
     return hasher.hash(key, keyLength);
   }

@@ -13,6 +13,7 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.Messages;
+import java.util.ArrayDeque;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -23,8 +24,18 @@ import tools.jackson.databind.JsonNode;
 /// It runs under a space's lock, so its work is bounded: it loads nothing but the standard's own
 /// schemas, which are in the library, patterns run in linear time, and steps are counted.
 final class FieldSchema {
+  /// Compiling recurses along references, at worst through every object.
+  private static final int MAX_OBJECTS = 1000;
+
   private static final int MAX_STEPS = 1_000_000;
   private static final int MAX_DEPTH = 256;
+  private static final int MAX_PATTERN_LENGTH = 2000;
+  private static final int MAX_UNROLLED_LENGTH = 20_000;
+
+  /// Of a pattern: a repetition with its highest count, an escape, a class, or a character.
+  private static final String TOKEN =
+      "(?s)\\{(?:\\d+,)?(\\d+),?\\}|\\\\.|\\[\\^?\\]?(?:\\\\.|[^\\]])*\\]|.";
+
   private static final int MAX_REASON_LENGTH = 400;
 
   private final int number;
@@ -70,6 +81,9 @@ final class FieldSchema {
   }
 
   private static Schema compile(JsonNode source) {
+    if (objectsIn(source) > MAX_OBJECTS) {
+      throw new IllegalArgumentException("it has more than " + MAX_OBJECTS + " objects");
+    }
     SpecificationVersion version =
         source.has("$schema")
             ? SpecificationVersion.fromSchemaNode(source)
@@ -99,13 +113,41 @@ final class FieldSchema {
     return schema;
   }
 
+  private static int objectsIn(JsonNode node) {
+    return (node.isObject() ? 1 : 0) + node.valueStream().mapToInt(FieldSchema::objectsIn).sum();
+  }
+
   private static boolean isStandard(String address) {
     return address.matches("https?://json-schema\\.org/draft[-/\\w]*#?");
   }
 
   private static RegularExpression pattern(String text) {
+    if (text.length() > MAX_PATTERN_LENGTH || unrolledLength(text) > MAX_UNROLLED_LENGTH) {
+      throw new IllegalArgumentException("a pattern is too large");
+    }
     Pattern pattern = Pattern.compile(text);
     return value -> pattern.matcher(value).find();
+  }
+
+  /// Roughly, with each counted repetition written out, as compiling it does.
+  private static double unrolledLength(String pattern) {
+    var outer = new ArrayDeque<Double>();
+    double length = 0;
+    double last = 1;
+    for (var tokens = Pattern.compile(TOKEN).matcher(pattern); tokens.find(); ) {
+      if (tokens.group(1) != null) {
+        last *= Math.max(Double.parseDouble(tokens.group(1)), 1);
+        length += last;
+      } else if (tokens.group().equals("(")) {
+        outer.push(length);
+        length = 0;
+      } else {
+        boolean endsGroup = tokens.group().equals(")") && !outer.isEmpty();
+        last = endsGroup ? length : 1;
+        length += endsGroup ? outer.pop() : 1;
+      }
+    }
+    return length;
   }
 
   private static @Nullable String fault(Schema schema, JsonNode value) {

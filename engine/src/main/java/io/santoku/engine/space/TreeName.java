@@ -1,8 +1,8 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.Store;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
-import java.lang.foreign.Arena;
 
 /// The key, in one of the server's own databases, that holds a [ByteTree].
 ///
@@ -16,8 +16,8 @@ record TreeName(int database, int spaceId, int slot, long hash) {
   static final int BUILDING = 255;
 
   static TreeName of(Store store, boolean isTemporary, int spaceId, int slot) {
-    try (var arena = Arena.ofConfined()) {
-      long key = arena.allocate(BYTES).address();
+    try (var buffer = new GrowableBuffer(store.allocator())) {
+      long key = buffer.extend(BYTES);
       write(key, spaceId, slot);
       return new TreeName(
           isTemporary ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE,

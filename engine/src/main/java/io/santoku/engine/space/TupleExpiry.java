@@ -9,6 +9,7 @@ import io.santoku.engine.tuple.Messages;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /// Deletes the tuples whose time has come: those whose first part in an index with the option
@@ -19,8 +20,9 @@ final class TupleExpiry implements Chore {
   /// Bounds how long a space is locked.
   private static final int TUPLES_PER_STEP = 64;
 
-  /// It does not queue for a busy space, since that would hold up all other housekeeping.
-  private static final int TRIES_TO_LOCK = 64;
+  /// It does not queue for a busy space, which would hold up all other housekeeping, but tries
+  /// again after this long.
+  private static final long RETRY_NANOS = 50_000;
 
   private final Catalog catalog;
   private final Transaction transaction;
@@ -67,13 +69,7 @@ final class TupleExpiry implements Chore {
     }
     boolean more = false;
     for (Space space : expiring) {
-      if (catalog.store.mayDeleteInBackground(space.tree(0).database()) && lock(schema, space)) {
-        try {
-          more |= !catalog.isCurrent(schema) || deleteDue(space);
-        } finally {
-          transaction.commit();
-        }
-      }
+      more |= mayDelete(space) && visit(schema, space);
     }
     return more;
   }
@@ -83,22 +79,28 @@ final class TupleExpiry implements Chore {
     spaces.close();
   }
 
-  private boolean lock(Schema used, Space space) {
+  private boolean mayDelete(Space space) {
+    return catalog.store.mayDeleteInBackground(space.tree(0).database());
+  }
+
+  private boolean visit(Schema used, Space space) {
     catalog.addLocks(used, space.id(), true, transaction.locks());
-    for (int tries = 0; tries < TRIES_TO_LOCK; tries++) {
-      if (transaction.tryBegin()) {
-        return true;
-      }
+    if (!transaction.tryBegin()) {
+      transaction.abandon();
+      LockSupport.parkNanos(RETRY_NANOS);
+      return true;
     }
-    transaction.abandon();
-    return false;
+    try {
+      return !catalog.isCurrent(used) || deleteDue(space);
+    } finally {
+      transaction.commit();
+    }
   }
 
   /// Returns whether there may be more.
   private boolean deleteDue(Space space) {
     IndexBuild build = catalog.builds.get(space.id());
-    if ((build != null && build.isFunctional())
-        || !catalog.store.mayDeleteInBackground(space.tree(0).database())) {
+    if ((build != null && build.isFunctional()) || !mayDelete(space)) {
       return false;
     }
     Transaction.Savepoint before = transaction.makeUndoable();

@@ -109,9 +109,23 @@ class FieldSchemaTest extends SpaceFixture {
     assertThatThrownBy(() -> insert(ID, 1, "a".repeat(5000) + "b")).hasMessageContaining("pattern");
     setSchema(Map.of("$ref", "#"));
     assertThatThrownBy(() -> insert(ID, 1, 1)).hasMessageEndingWith("goes too deep");
+    assertThatThrownBy(() -> setSchema(Map.of("pattern", "((a{100}){1,100}[)]){100,}")))
+        .hasMessageEndingWith("a pattern is too large");
+    setSchema(Map.of("pattern", "^([a-z]{1,63}\\.){1,8}[a-z]{2,63}$"));
+    assertThatThrownBy(() -> setSchema(chainOfReferences(5000))).hasMessageEndingWith("objects");
+    setSchema(chainOfReferences(990));
+    assertThatThrownBy(() -> insert(ID, 1, 1)).hasMessageEndingWith("goes too deep");
     setSchema(true);
     Object deep = Stream.<Object>iterate(1, List::of).skip(100).findFirst().orElseThrow();
     assertThatThrownBy(() -> insert(ID, 1, deep)).hasMessageEndingWith("more than 64 deep");
+  }
+
+  private static Map<String, Object> chainOfReferences(int length) {
+    var links = new HashMap<String, Object>(Map.of("d" + length, true));
+    for (int i = 0; i < length; i++) {
+      links.put("d" + i, Map.of("$ref", "#/$defs/d" + (i + 1)));
+    }
+    return Map.of("$ref", "#/$defs/d0", "$defs", links);
   }
 
   private void setSchema(Object schema) {
