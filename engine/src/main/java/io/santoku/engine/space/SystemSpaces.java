@@ -41,13 +41,13 @@ public final class SystemSpaces {
   private static final int NO_VIEW = 0;
   private static final String BY_ID_OWNER_AND_NAME = "primary 0, owner* 1, name 2";
 
-  /// @param format `name:type` for each field
+  /// @param format `name:type` or `name:type:nullable` for each field
   /// @param indexes by id, each a name, with `*` unless it is unique, and fields; `-` for none
   private record Layout(int id, int viewId, String name, String format, String indexes) {}
 
   private static final List<Layout> LAYOUTS =
       List.of(
-          new Layout(SCHEMA, NO_VIEW, "_schema", "key:string value:any", "primary 0"),
+          new Layout(SCHEMA, NO_VIEW, "_schema", "key:string value:any:nullable", "primary 0"),
           new Layout(
               COLLATION,
               277,
@@ -182,10 +182,15 @@ public final class SystemSpaces {
   }
 
   private static byte[] spaceRow(Layout layout, int id) {
-    var format = new ArrayList<Map<String, String>>();
+    var format = new ArrayList<Map<String, Object>>();
     for (String field : layout.format.split(" ", -1)) {
       String[] nameAndType = field.split(":", -1);
-      format.add(new TreeMap<>(Map.of("name", nameAndType[0], "type", nameAndType[1])));
+      var options =
+          new TreeMap<String, Object>(Map.of("name", nameAndType[0], "type", nameAndType[1]));
+      if (nameAndType.length > 2) {
+        options.put("is_nullable", true);
+      }
+      format.add(options);
     }
     boolean isView = id == layout.viewId;
     return Messages.tuple(

@@ -78,10 +78,14 @@ final class ServerFunctions {
     stack.push(
         Messages.encode(
             Map.of(
-                "uuid", cluster == null ? "" : cluster.text(1),
-                "pid", ProcessHandle.current().pid(),
-                "lsn", journal == null || !journal.isRecording() ? 0 : journal.safePosition(),
-                "data_bytes", catalog.store().usedBytes())));
+                "uuid",
+                cluster == null ? "" : cluster.text(1),
+                "pid",
+                ProcessHandle.current().pid(),
+                "lsn",
+                journal == null || !journal.isRecording() ? 0 : journal.safePosition(),
+                "data_bytes",
+                catalog.store().usedBytes())));
     return 1;
   }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Java objects that Lua knows by number. No number is used twice, and none is zero.
 final class Handles<T> {
-  private static final int MAX_OPEN = 1 << 18;
+  private static final int MAX_OPEN = 1 << 16;
 
   private final String plural;
   private final Map<Long, T> open = new HashMap<>();

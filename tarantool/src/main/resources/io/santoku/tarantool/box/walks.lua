@@ -4,7 +4,7 @@ local registry, tuples = import("registry"), import("tuples")
 
 local walks = {}
 
-local FEW_CURSORS, MANY_CURSORS = 2 ^ 10, 2 ^ 16
+local FEW_CURSORS, MANY_CURSORS = 2 ^ 10, 2 ^ 14
 
 local function describe()
   return "<iterator state>"
@@ -31,7 +31,7 @@ local function sweep()
       forget(cursor)
     end
   end
-  next_sweep = math.max(FEW_CURSORS, 2 * open_count)
+  next_sweep = open_count + math.min(FEW_CURSORS + open_count, MANY_CURSORS)
 end
 
 local function step(_, walk)

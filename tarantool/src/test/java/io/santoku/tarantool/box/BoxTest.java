@@ -1,13 +1,19 @@
 package io.santoku.tarantool.box;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.santoku.tarantool.app.ApplicationFixture;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
+import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BoxTest {
   private final ApplicationFixture server = new ApplicationFixture();
@@ -22,6 +28,13 @@ class BoxTest {
   @AfterEach
   void stop() {
     server.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tuples", "indexes", "transactions"})
+  void casesInLua(String script) throws IOException {
+    assertThat(server.eval(source("expect") + source(script) + "return 'passed'"))
+        .containsExactly("passed");
   }
 
   @Test
@@ -52,5 +65,11 @@ class BoxTest {
     server.eval(
         "box.schema.func.create('f', {body = 'function() return s, box end', is_sandboxed = true})");
     assertThat(server.call("f")).containsExactly(null, null);
+  }
+
+  private static String source(String name) throws IOException {
+    try (InputStream source = BoxTest.class.getResourceAsStream("cases/" + name + ".lua")) {
+      return new String(Objects.requireNonNull(source).readAllBytes(), UTF_8);
+    }
   }
 }

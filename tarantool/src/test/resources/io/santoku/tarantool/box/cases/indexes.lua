@@ -24,13 +24,13 @@ case("an iterator goes on past deletions", function(space)
   same(seen, { 5, 3, 1 })
 end)
 
-case("abandoned iterators are freed", function(space)
+case("more iterators may be abandoned than may be open", function(space)
   fill(space, 2)
-  local sum = 0
-  for _ = 1, 300000 do
-    sum = sum + space:pairs():nth(1)[1]
+  local kept = space:pairs()
+  for _ = 1, 70000 do
+    space:pairs()
   end
-  same(sum, 300000)
+  same(kept:totable(), space:select())
 end)
 
 case("a large index is built while others write", function(space)
