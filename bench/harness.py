@@ -23,7 +23,8 @@ MAX_SNAPSHOT_SECONDS = 120
 KV_SPACE = ("box.schema.space.create('kv', {id = 512, if_not_exists = true})"
             ":create_index('pkey', {type = 'TREE', parts = {{field = 1, type = 'str'}}, if_not_exists = true})")
 
-SERVERS = {"redis": "resp", "valkey": "resp", "memcached": "memcached", "tarantool": "iproto", "santoku": "resp"}
+SERVERS = {"redis": "resp", "valkey": "resp", "memcached": "memcached", "tarantool": "iproto", "santoku": "resp",
+           "santoku-memcached": "memcached"}
 SET = (["SET", "{key}", "{value}"], "set")
 
 
@@ -52,7 +53,8 @@ def command_for(name, port, folder, threads):
                           f" memtx_memory = 2^33, readahead = 2^20, net_msg_max = 8192}} {KV_SPACE}"
                           " box.schema.user.grant('guest', 'super')")
         return ["tarantool", script]
-    return [HERE.parent / "santoku", "--port", port, "--dir", folder, "--save", "", "--appendonly", "no"]
+    ports = ["--port", port] if name == "santoku" else ["--port", 0, "--memcached-port", port]
+    return [HERE.parent / "santoku", *ports, "--dir", folder, "--save", "", "--appendonly", "no"]
 
 
 class Server:

@@ -166,7 +166,7 @@ public final class Store {
 
   /// As [#isBacklogged()], for a write to one database alone.
   public boolean isBacklogged(int database) {
-    return isBacklogged() && isDurable(database);
+    return isDurable(database) ? isBacklogged() : awaitsCompaction;
   }
 
   /// A recent count, over all of the clients' databases.

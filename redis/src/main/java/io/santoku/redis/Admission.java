@@ -82,11 +82,11 @@ final class Admission {
     return failure == null ? null : ErrorReply.diskFailure(failure);
   }
 
-  /// Whether the command must wait for the disk to catch up.
+  /// Whether the command must wait for the disk, or compaction, to catch up.
   boolean isBacklogged(Client client, Command command) {
     return (writes(client, command) || command.locking() == Locking.DYNAMIC)
         && store.isBacklogged()
-        && (reachesOtherDatabases(client, command) || store.isDurable(client.database));
+        && (reachesOtherDatabases(client, command) || store.isBacklogged(client.database));
   }
 
   private @Nullable ErrorReply checkClient(Client client, KnownCommand known, Request request) {
