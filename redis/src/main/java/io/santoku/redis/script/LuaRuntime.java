@@ -249,14 +249,16 @@ final class LuaRuntime implements AutoCloseable {
   /// The collector works only as Lua allocates, so it would leave a large script's garbage be.
   private void tidy() {
     stack.resize(BASE);
-    if (lua.usedBytes() > MIN_COLLECTED_BYTES + 4 * bytesAfterCollection && !lua.isSpent()) {
+    long usedBytes = lua.usedBytes();
+    if (usedBytes > MIN_COLLECTED_BYTES + 4 * bytesAfterCollection && !lua.isSpent()) {
 
       pushOfApi("collect");
       lua.call(0, 0, 0);
       stack.resize(BASE);
-      bytesAfterCollection = lua.usedBytes();
+      usedBytes = lua.usedBytes();
+      bytesAfterCollection = usedBytes;
     }
-    reportedBytes.setRelease(lua.usedBytes());
+    reportedBytes.setRelease(usedBytes);
   }
 
   private void pushOfApi(String name) {
