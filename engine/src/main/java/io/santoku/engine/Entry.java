@@ -399,7 +399,11 @@ public final class Entry {
   }
 
   private long stamped(long created) {
-    Records.setStamp(created, exists() ? Records.stamp(record) : stamps().fresh());
+    Records.setStamp(
+        created,
+        exists()
+            ? Records.stamp(record)
+            : table().hasGhost(hash) ? stamps().returning() : stamps().fresh());
     return created;
   }
 

@@ -119,6 +119,9 @@ final class VictimFinder {
       try {
         if (allowed.test(best.database) && isStillAsGood(best)) {
           victim.at(best.database, best.record, best.hash).delete(Cause.EVICTED);
+          if (group.eviction == EvictionPolicy.ALLKEYS_S3FIFO) {
+            victim.table().addGhost(best.hash);
+          }
           transaction.counters.increment(StoreCounter.EVICTED_KEYS);
           return Outcome.EVICTED;
         }

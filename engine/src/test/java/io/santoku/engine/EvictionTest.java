@@ -104,6 +104,20 @@ class EvictionTest extends StoreFixture {
   }
 
   @Test
+  void aNewWorkingSetSoonReplacesTheOld() {
+    holdAbout(10 * GROUP, EvictionPolicy.ALLKEYS_S3FIFO);
+    for (int round = 0; round < 8; round++) {
+      write(0, "old", 10 * GROUP);
+    }
+    for (int round = 0; round < 4; round++) {
+      write(0, "new", 6 * GROUP);
+    }
+    assertThat(client.keys(0))
+        .filteredOn(key -> key.startsWith("new"))
+        .hasSizeGreaterThan(5 * GROUP);
+  }
+
+  @Test
   void formerFavouritesGiveWayInTheEnd() {
     holdAbout(GROUP, EvictionPolicy.ALLKEYS_S3FIFO);
     for (int round = 0; round < 8; round++) {

@@ -22,6 +22,11 @@ public sealed interface AccessStamps permits RecencyStamps, FrequencyStamps, Reu
   /// Of a new key.
   int fresh();
 
+  /// Of a key that is new, but was evicted not long ago.
+  default int returning() {
+    return fresh();
+  }
+
   int used(int stamp);
 
   /// The higher, the sooner the key should go.

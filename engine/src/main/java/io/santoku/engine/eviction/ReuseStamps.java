@@ -7,8 +7,9 @@ import java.util.concurrent.ThreadLocalRandom;
 ///     | tick: u12 | reuses: u3 |
 ///
 /// As under S3-FIFO (Yang et al., SOSP 2023), a key that nobody reads again goes quickly, so a scan
-/// does not flush the cache. But there are no queues and no ghosts: nothing beyond the stamp to
-/// store or to lock, and fewer misses in `bench/hit-ratio`. A stay is long but never endless, so
+/// does not flush the cache. One that comes back soon after its eviction stays long, so a new
+/// working set soon replaces the old. But there are no queues: nothing more to store or to lock, and
+/// fewer misses in `bench/hit-ratio`. A stay is long but never endless, so
 /// yesterday's favourites give way even to data that is only written.
 ///
 /// Time is counted in new data, not seconds, and so suits a cache of any size and pace. It spans 32
@@ -24,12 +25,18 @@ record ReuseStamps(long ticks) implements AccessStamps {
   /// Uses closer together than this are one burst, which says little about the next.
   private static final int BURST_TICKS = 4;
 
+  private static final int REUSES_ON_RETURN = 5;
   private static final int BURST_ODDS = 8;
   private static final int REUSES_ALWAYS_COUNTED = 2;
 
   @Override
   public int fresh() {
     return withFrequency(0);
+  }
+
+  @Override
+  public int returning() {
+    return withFrequency(REUSES_ON_RETURN);
   }
 
   @Override

@@ -6,7 +6,7 @@ import io.santoku.engine.memory.Memory;
 
 /// The layout of a bucket, which is one cache line, and the chains that full buckets grow.
 ///
-///     | tags: 8 x u8 | records: 8 x u40 | next: u40 | unused: 3 bytes | earliestDeadline: i64 |
+///     | tags: 8 x u8 | records: 8 x u40 | next: u40 | ghosts: 5 x u8 | earliestDeadline: u48 |
 ///
 /// A tag is 8 bits of the key's hash, or zero for an empty slot; all eight are compared at once.
 /// A reference counts 8-byte units from just below the allocator's base, so zero means none. A set
@@ -15,13 +15,22 @@ import io.santoku.engine.memory.Memory;
 /// Every bucket of a chain but the last is full, and only a head may be empty. The head's
 /// `earliestDeadline` is never later than any deadline in the chain; it may be earlier. It is stored
 /// so that zero means never, which makes a bucket of all zeros an empty one.
+///
+/// A head's ghosts are the tags of the last keys that were evicted from its chain, if the policy wants
+/// to know them when they come back.
 final class Buckets {
   static final int BYTES = 64;
   static final long NEVER = Long.MAX_VALUE;
 
   private static final int RECORDS_OFFSET = 8;
   private static final int NEXT_OFFSET = 48;
-  private static final int DEADLINE_OFFSET = 56;
+
+  /// Of the words that end with the ghosts and with the deadline.
+  private static final int GHOSTS_WORD = 50;
+
+  private static final int DEADLINE_WORD = 56;
+  private static final int GHOSTS_SHIFT = 24;
+  private static final long STORED_NEVER = (1L << 48) - 1;
   private static final int REFERENCE_BYTES = 5;
   private static final long REFERENCE_MASK = (1L << 40) - 1;
   private static final long LOW_BITS = 0x0101_0101_0101_0101L;
@@ -53,15 +62,29 @@ final class Buckets {
   static void initialize(long bucket) {
     Memory.putLong(bucket, 0);
     Memory.putLong(bucket + NEXT_OFFSET, 0);
-    setEarliestDeadline(bucket, NEVER);
+    Memory.putLong(bucket + DEADLINE_WORD, 0);
   }
 
   static long earliestDeadline(long head) {
-    return Memory.getLong(head + DEADLINE_OFFSET) ^ NEVER;
+    long stored = Memory.getLong(head + DEADLINE_WORD) >>> Short.SIZE;
+    return stored == 0 ? NEVER : stored ^ STORED_NEVER;
   }
 
   static void setEarliestDeadline(long head, long deadline) {
-    Memory.putLong(head + DEADLINE_OFFSET, deadline ^ NEVER);
+    long stored = deadline == NEVER ? 0 : Math.clamp(deadline, 0, STORED_NEVER - 1) ^ STORED_NEVER;
+    Memory.putLong(
+        head + DEADLINE_WORD, stored << Short.SIZE | Memory.getUnsignedShort(head + DEADLINE_WORD));
+  }
+
+  static void addGhost(long head, int tag) {
+    long word = Memory.getLong(head + GHOSTS_WORD);
+    long ghosts = (word >>> GHOSTS_SHIFT) << Byte.SIZE | tag;
+    Memory.putLong(
+        head + GHOSTS_WORD, ghosts << GHOSTS_SHIFT | (word & ((1L << GHOSTS_SHIFT) - 1)));
+  }
+
+  static boolean hasGhost(long head, int tag) {
+    return slotsTagged(Memory.getLong(head + GHOSTS_WORD) >>> GHOSTS_SHIFT, tag) != 0;
   }
 
   long record(long bucket, int slot) {

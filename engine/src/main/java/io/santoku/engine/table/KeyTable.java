@@ -84,6 +84,18 @@ public final class KeyTable {
     }
   }
 
+  /// Remembers a key that is gone, for a while.
+  public void addGhost(long hash) {
+    if (heads.count() != 0) {
+      Buckets.addGhost(headOf(hash), Buckets.tagOf(hash));
+    }
+  }
+
+  /// It is wrong about one key in fifty that never had one.
+  public boolean hasGhost(long hash) {
+    return heads.count() != 0 && Buckets.hasGhost(headOf(hash), Buckets.tagOf(hash));
+  }
+
   /// Adds a record whose key is not in the table.
   public void insert(long hash, long record, TableWorkspace workspace) {
     if (heads.count() == 0) {
