@@ -34,7 +34,8 @@ final class Arithmetic {
       tally.count(increments ? Counter.INCR_MISSES : Counter.DECR_MISSES);
       return Outcome.MISSING;
     }
-    if (cursor.contradicts(request)) {
+    // Memcached turns an empty value down before it compares.
+    if (entry.value().length() > 0 && cursor.contradicts(request)) {
       return Outcome.CHANGED;
     }
     long old = numberIn(entry.value());
@@ -47,18 +48,21 @@ final class Arithmetic {
     entry.updateString(cursor.digitsOf(number), deadline, Cause.INCRBY);
     entry.touch();
     tally.count(increments ? Counter.INCR_HITS : Counter.DECR_HITS);
+    cursor.found.isNewCounter = false;
     return done(request, number, formerDeadline);
   }
 
   private Outcome create(Request request) {
     cursor.set(cursor.digitsOf(request.initialNumber), 0, request.expiryIfCreated, Cause.INCRBY);
     tally.count(Counter.TOTAL_ITEMS);
+    cursor.found.isNewCounter = true;
     return done(request, request.initialNumber, entry.deadline());
   }
 
   private Outcome done(Request request, long number, long formerDeadline) {
     cursor.found.number = number;
-    cursor.describe(request, formerDeadline);
+    cursor.noteVersionAfterWrite(request);
+    cursor.describeAllButVersion(request, formerDeadline);
     return Outcome.DONE;
   }
 

@@ -7,6 +7,7 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import io.santoku.memcached.request.Decimals;
 import io.santoku.memcached.request.Item;
@@ -16,6 +17,9 @@ import io.santoku.memcached.request.Request;
 /// The key that a request is about, and the steps that several operations take on it.
 final class Cursor implements AutoCloseable {
   private static final int KEPT_DRAFT_BYTES = 16 << 10;
+
+  /// A version that matches no item. Zero would not do, as it turns comparing off.
+  private static final long NEVER_ISSUED = 1;
 
   final Transaction transaction;
   final Entry entry;
@@ -60,12 +64,27 @@ final class Cursor implements AutoCloseable {
     }
   }
 
-  /// Notes what the reply needs of the item as it now is. The value comes last, as issuing a
-  /// version may move it.
+  /// Notes what the reply needs of the item as it now is. The version comes first, as issuing it
+  /// may move the value.
   void describe(Request request, long formerDeadline) {
     if (request.has(Option.WANTS_VERSION)) {
       found.version = item.version();
     }
+    describeAllButVersion(request, formerDeadline);
+  }
+
+  /// It does not fail for lack of memory: told of an error, the client would write a second time.
+  void noteVersionAfterWrite(Request request) {
+    if (request.has(Option.WANTS_VERSION)) {
+      try {
+        found.version = item.version();
+      } catch (MemoryExhaustedException full) {
+        found.version = NEVER_ISSUED;
+      }
+    }
+  }
+
+  void describeAllButVersion(Request request, long formerDeadline) {
     if (request.has(Option.WANTS_DETAILS)) {
       long deadline = request.has(Option.SHOWS_FORMER_EXPIRY) ? formerDeadline : entry.deadline();
       found.secondsToLive = Expiry.secondsToLive(deadline, transaction);

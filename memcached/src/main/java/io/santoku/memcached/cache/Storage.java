@@ -3,6 +3,7 @@ package io.santoku.memcached.cache;
 import io.santoku.engine.CacheItem;
 import io.santoku.engine.Entry;
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import io.santoku.memcached.request.Operation;
 import io.santoku.memcached.request.Option;
@@ -31,10 +32,10 @@ final class Storage {
   Outcome store(Request request) {
     boolean isPlain = request.operation == Operation.SET && !request.has(Option.COMPARES);
     entry.touch(); // First, so that a new item does not start out as used.
-    Outcome outcome = isPlain ? set(request) : storeIfAllowed(request);
+    Outcome outcome = isPlain ? setOrDiscard(request) : storeIfAllowed(request);
     tally.stored(request, outcome == Outcome.DONE);
-    if (outcome == Outcome.DONE && request.has(Option.WANTS_VERSION)) {
-      cursor.found.version = item.version();
+    if (outcome == Outcome.DONE) {
+      cursor.noteVersionAfterWrite(request);
     }
     return outcome;
   }
@@ -60,6 +61,15 @@ final class Storage {
       entry.delete(Cause.DEL);
     }
     return Outcome.NOT_STORED;
+  }
+
+  private Outcome setOrDiscard(Request request) {
+    try {
+      return set(request);
+    } catch (MemoryExhaustedException full) {
+      discard();
+      throw full;
+    }
   }
 
   private Outcome set(Request request) {
@@ -88,6 +98,7 @@ final class Storage {
     if (item.hasVersion(request.version)) {
       set(request);
     } else if (request.has(Option.INVALIDATES)
+        && request.version != 0
         && Long.compareUnsigned(request.version, item.version()) < 0) {
       setOutdated(request);
     } else {

@@ -14,6 +14,8 @@ public final class Item {
   /// Unsigned, after an increment or a decrement.
   public long number;
 
+  public boolean isNewCounter;
+
   /// Lines that each end in CRLF, for [Operation#LIST_ITEMS].
   public String listing = "";
 

@@ -13,7 +13,7 @@ import io.santoku.memcached.request.Request;
 import io.santoku.network.ReplyBuffer;
 
 /// Answers the meta commands. `q` silences only the usual answer: a miss of `mg`, and the success
-/// of the others.
+/// of the others, unless `ma` has created its counter.
 final class MetaReplies implements Replies {
   static final MetaReplies INSTANCE = new MetaReplies();
 
@@ -31,7 +31,7 @@ final class MetaReplies implements Replies {
   public void answer(Request request, Outcome outcome, Item item, ReplyBuffer out) {
     boolean isGet = request.operation == Operation.GET;
     boolean isDone = outcome == Outcome.DONE;
-    if (request.has(Option.QUIET) && isDone != isGet) {
+    if (request.has(Option.QUIET) && isUsual(request.operation, isDone, item)) {
       return;
     }
     if (isDone && request.operation == Operation.INSPECT) {
@@ -66,6 +66,14 @@ final class MetaReplies implements Replies {
   @Override
   public void report(Request request, Report report, ReplyBuffer out) {
     TextReplies.INSTANCE.report(request, report, out);
+  }
+
+  private static boolean isUsual(Operation operation, boolean isDone, Item item) {
+    return switch (operation) {
+      case GET -> !isDone;
+      case INCREMENT, DECREMENT -> isDone && !item.isNewCounter;
+      default -> isDone;
+    };
   }
 
   private static Phrase codeOf(Operation operation, Outcome outcome) {

@@ -7,7 +7,7 @@ import io.santoku.memcached.request.Rejection;
 
 /// The kinds of number in a command line. A bad one is a [Rejection] with the given failure.
 final class Numbers {
-  private static final long MAX_CLIENT_FLAGS = 0xFFFF_FFFFL;
+  static final long MAX_CLIENT_FLAGS = 0xFFFF_FFFFL;
   private static final long MAX_DATA_BYTES = Integer.MAX_VALUE - 2;
 
   private Numbers() {}
@@ -26,7 +26,7 @@ final class Numbers {
     return (int) upTo(MAX_DATA_BYTES, address, length, Failure.MALFORMED);
   }
 
-  private static long upTo(long max, long address, int length, Failure failure) {
+  static long upTo(long max, long address, int length, Failure failure) {
     long value = Decimals.parse(address, length, failure);
     if (value < 0 || value > max) {
       throw new Rejection(failure);

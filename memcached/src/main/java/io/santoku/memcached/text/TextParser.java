@@ -78,7 +78,7 @@ public final class TextParser implements Parser {
       return switch (verb) {
         case GET, GETS, GAT, GATS -> readFirstKey(verb, afterLine, request);
         case SET, ADD, REPLACE, APPEND, PREPEND, CAS ->
-            DataBlock.read(afterLine, end, readStorage(verb, request), maxValueBytes, request);
+            readStorage(verb, afterLine, end, maxValueBytes, request);
         case META_SET -> meta.readSet(afterLine, end, maxValueBytes, request);
         case META_GET -> {
           meta.readGet(request);
@@ -160,17 +160,24 @@ public final class TextParser implements Parser {
     return end + 1;
   }
 
-  /// Returns the length of the value.
-  private int readStorage(Verb verb, Request request) {
+  private long readStorage(
+      Verb verb, long afterLine, long end, int maxValueBytes, Request request) {
     readNoReply(request);
     line.readKey(1, request);
-    request.clientFlags = Numbers.clientFlags(line.start(2), line.length(2));
+    long flags = Numbers.upTo(Long.MAX_VALUE, line.start(2), line.length(2), Failure.MALFORMED);
+    request.clientFlags = (int) flags;
     request.expiry = expiryAt(3, Failure.MALFORMED);
     if (verb == Verb.CAS) {
       request.options |= Option.COMPARES;
       request.version = Decimals.parse(line.start(5), line.length(5), Failure.MALFORMED);
     }
-    return Numbers.dataBytes(line.start(4), line.length(4));
+    int length = Numbers.dataBytes(line.start(4), line.length(4));
+    if (flags > Numbers.MAX_CLIENT_FLAGS) {
+      // Memcached would store the value, so the client expects one reply, and no command run.
+      request.refuse(Failure.MALFORMED);
+      return DataBlock.skip(afterLine, length, request);
+    }
+    return DataBlock.read(afterLine, end, length, maxValueBytes, request);
   }
 
   private void readOther(Verb verb, Request request) {

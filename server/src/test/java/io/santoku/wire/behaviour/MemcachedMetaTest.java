@@ -62,6 +62,24 @@ class MemcachedMetaTest {
   }
 
   @Test
+  void quietArithmeticStillSaysThatItHasCreatedItsCounter() {
+    assertThat(client.converse("ma n q N0 J5 v", "ma n q N0 J5 v", "mg n v"))
+        .containsExactly("VA 1", "5", "VA 1", "6");
+  }
+
+  @Test
+  void anEmptyValueIsNoNumberWhateverTheToken() {
+    assertThat(client.converse("ms n 0", "", "ma n C1"))
+        .containsExactly("HD", "CLIENT_ERROR cannot increment or decrement non-numeric value");
+  }
+
+  @Test
+  void aTokenOfZeroIsNotAnOldOne() {
+    assertThat(client.converse("ms k 3", "new", "ms k 4 I C0", "late", "mg k v"))
+        .containsExactly("HD", "EX", "VA 3", "new");
+  }
+
+  @Test
   void oneClientWinsAMissingOrAgeingItem() {
     assertThat(client.converse("mg k s N30", "mg k s N30", "ms k 1 T100", "v", "mg k R30"))
         .containsExactly("HD s0 W", "HD s0 Z", "HD", "HD");

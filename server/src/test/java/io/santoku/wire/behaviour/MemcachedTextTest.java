@@ -111,6 +111,12 @@ class MemcachedTextTest {
   }
 
   @Test
+  void theValueOfASetWhoseFlagsAreTooWideIsNotRunAsACommand() {
+    assertThat(client.converse("set k 0 0 1", "v", "set k 4294967296 0 9", "flush_all", "mg k v"))
+        .containsExactly("STORED", "CLIENT_ERROR bad command line format", "VA 1", "v");
+  }
+
+  @Test
   void anOversizedValueIsRefusedBeforeItArrivesAndTakesTheOldOneWithIt() {
     int limit = 1 << 20;
     assertThat(client.call("set k 0 0 " + limit, "v".repeat(limit))).isEqualTo("STORED");
