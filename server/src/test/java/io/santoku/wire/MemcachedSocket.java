@@ -53,8 +53,12 @@ public final class MemcachedSocket implements AutoCloseable {
   private final InputStream input;
 
   public MemcachedSocket(int port) {
+    this(unchecked(() -> new Socket(InetAddress.getLoopbackAddress(), port)));
+  }
+
+  MemcachedSocket(Socket socket) {
+    this.socket = socket;
     try {
-      socket = new Socket(InetAddress.getLoopbackAddress(), port);
       socket.setSoTimeout(TIMEOUT_MILLIS);
       socket.setTcpNoDelay(true);
       input = new BufferedInputStream(socket.getInputStream());

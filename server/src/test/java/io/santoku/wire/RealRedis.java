@@ -106,7 +106,7 @@ public final class RealRedis implements AutoCloseable {
         .map(Path::of);
   }
 
-  private static int freePort() throws IOException {
+  static int freePort() throws IOException {
     try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }

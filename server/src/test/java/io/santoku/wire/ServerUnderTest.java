@@ -37,6 +37,11 @@ public final class ServerUnderTest implements AutoCloseable {
     return start(Santoku.builder().clock(clock).memcachedPort(0), List.of(settings));
   }
 
+  /// With a free port for Memcached clients that use TLS too.
+  public static ServerUnderTest startWithMemcachedTls(List<String> settings) {
+    return start(Santoku.builder().memcachedTlsPort(0), settings);
+  }
+
   private static ServerUnderTest start(Santoku.Builder builder, List<String> settings) {
     builder.set("event-loops", "4");
     for (String setting : settings) {
@@ -73,6 +78,16 @@ public final class ServerUnderTest implements AutoCloseable {
 
   public MemcachedSocket connectMemcached() {
     var client = new MemcachedSocket(memcachedPort());
+    closers.add(client::close);
+    return client;
+  }
+
+  public int memcachedTlsPort() {
+    return santoku.memcachedTlsPort();
+  }
+
+  public MemcachedSocket connectMemcached(SSLContext context) {
+    var client = new MemcachedSocket(Identity.socket(context, memcachedTlsPort()));
     closers.add(client::close);
     return client;
   }

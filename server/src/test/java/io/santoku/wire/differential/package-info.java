@@ -23,4 +23,7 @@
 /// A quarter of the commands still come from the general families. `-Ddifferential.seed=N` sets the
 /// first seed, and `-Ddifferential.seconds=N` how long to go on; zero runs that one sequence alone.
 /// A seed gives the same sequence only with the same families.
+///
+/// `MemcachedDifferentialTest` does the like with a real Memcached, and takes the same seed and
+/// seconds.
 package io.santoku.wire.differential;

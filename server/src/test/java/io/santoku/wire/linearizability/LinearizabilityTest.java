@@ -2,6 +2,7 @@ package io.santoku.wire.linearizability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.Concurrently;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;

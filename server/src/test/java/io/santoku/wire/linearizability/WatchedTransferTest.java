@@ -3,6 +3,7 @@ package io.santoku.wire.linearizability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.Command;
+import io.santoku.wire.Concurrently;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;

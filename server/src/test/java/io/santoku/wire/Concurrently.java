@@ -1,4 +1,4 @@
-package io.santoku.wire.linearizability;
+package io.santoku.wire;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,10 +9,11 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /// Runs tasks on a thread each, released together.
-final class Concurrently {
+public final class Concurrently {
   private Concurrently() {}
 
-  static <T> List<T> run(List<Supplier<T>> tasks) throws InterruptedException, ExecutionException {
+  public static <T> List<T> run(List<Supplier<T>> tasks)
+      throws InterruptedException, ExecutionException {
     var start = new CyclicBarrier(tasks.size());
     try (var threads = Executors.newFixedThreadPool(tasks.size())) {
       var futures = new ArrayList<Future<T>>();
