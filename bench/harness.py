@@ -24,7 +24,7 @@ KV_SPACE = ("box.schema.space.create('kv', {id = 512, if_not_exists = true})"
             ":create_index('pkey', {type = 'TREE', parts = {{field = 1, type = 'str'}}, if_not_exists = true})")
 
 SERVERS = {"redis": "resp", "valkey": "resp", "memcached": "memcached", "tarantool": "iproto", "santoku": "resp",
-           "santoku-memcached": "memcached"}
+           "santoku-memcached": "memcached", "santoku-iproto": "iproto"}
 SET = (["SET", "{key}", "{value}"], "set")
 
 
@@ -53,7 +53,10 @@ def command_for(name, port, folder, threads):
                           f" memtx_memory = 2^33, readahead = 2^20, net_msg_max = 8192}} {KV_SPACE}"
                           " box.schema.user.grant('guest', 'super')")
         return ["tarantool", script]
-    ports = ["--port", port] if name == "santoku" else ["--port", 0, "--memcached-port", port]
+    ports = {"santoku": ["--port", port], "santoku-memcached": ["--port", 0, "--memcached-port", port],
+             "santoku-iproto": ["--port", 0, "--tarantool-port", port, "--app", Path(folder, "init.lua")]}[name]
+    if name == "santoku-iproto":
+        ports[-1].write_text(f"{KV_SPACE} box.schema.user.grant('guest', 'super', nil, nil, {{if_not_exists = true}})")
     return [HERE.parent / "santoku", *ports, "--dir", folder, "--save", "", "--appendonly", "no"]
 
 
