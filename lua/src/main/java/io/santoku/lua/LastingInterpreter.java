@@ -22,6 +22,7 @@ public final class LastingInterpreter implements AutoCloseable {
   private static final List<String> LIBRARIES =
       List.of("base", "table", "string", "math", "bit", "os", "io", "debug", "ffi");
   private static final int GLOBALS = -10002;
+  private static final int COLLECT = 2;
   private static final int COUNT_HOOK = 1 << 3;
 
   private final Arena arena = Arena.ofConfined();
@@ -71,6 +72,10 @@ public final class LastingInterpreter implements AutoCloseable {
   /// It holds while Lua code runs. Beyond it, host functions fail with an [OutOfMemoryError].
   public void setMaxBytes(long maxBytes) {
     heap.setMaxBytes(maxBytes);
+  }
+
+  public void collectGarbage() {
+    Api.call(Api.GC, main, COLLECT, 0);
   }
 
   /// Pushes source, never bytecode, as a function of the real globals, or else pushes why not.

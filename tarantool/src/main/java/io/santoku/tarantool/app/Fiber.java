@@ -32,6 +32,9 @@ final class Fiber {
   /// Run time that counts against its next step, because it let no waiting fiber run.
   long carriedNanos;
 
+  /// When the first of the hand-overs that have kept it ahead of waiting fibers was made, or zero.
+  long aheadSinceNanos;
+
   /// Of the journal: what must be safe before anything that it has seen is revealed.
   long position;
 

@@ -3,6 +3,7 @@ package io.santoku.tarantool.app;
 import io.santoku.tarantool.app.Fiber.State;
 import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ final class RunQueue {
   /// About thirty years. A longer sleep has no end.
   private static final double MAX_SLEEP_SECONDS = 1e9;
 
+  private static final long MAX_AHEAD_NANOS = 1_000_000_000;
+
   private final long originNanos = System.nanoTime();
   private final ArrayDeque<Fiber> ready = new ArrayDeque<>();
   private final TreeSet<Fiber> timers =
@@ -18,12 +21,23 @@ final class RunQueue {
           Comparator.<Fiber>comparingLong(fiber -> fiber.wakeAtNanos)
               .thenComparingLong(fiber -> fiber.id));
 
-  void addFirst(Fiber fiber) {
-    fiber.state = State.READY;
-    ready.addFirst(fiber);
+  /// The child runs next, and then its parent, unless others have been kept waiting for too long.
+  void handOver(Fiber parent, Fiber child) {
+    long since = parent.aheadSinceNanos == 0 ? now() : parent.aheadSinceNanos;
+    if (now() - since > MAX_AHEAD_NANOS) {
+      addLast(child);
+      addLast(parent);
+      return;
+    }
+    for (Fiber fiber : List.of(parent, child)) {
+      fiber.state = State.READY;
+      fiber.aheadSinceNanos = since;
+      ready.addFirst(fiber);
+    }
   }
 
   void addLast(Fiber fiber) {
+    fiber.aheadSinceNanos = 0;
     fiber.state = State.READY;
     ready.addLast(fiber);
   }

@@ -8,7 +8,6 @@ import io.santoku.engine.space.Catalog;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.Interpreter;
-import io.santoku.lua.LuaStack;
 import io.santoku.tarantool.app.Fiber.State;
 import java.time.Duration;
 import java.util.HashMap;
@@ -34,21 +33,6 @@ final class Scheduler {
   private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
   private static final long FIRST_FIBER_ID = 101;
   private static final int MAX_POSTS_PER_ROUND = 1024;
-
-  // A full state must still be able to run the code that would free some of it.
-  private static final long HEADROOM_PER_STEP_BYTES = 256 << 10;
-  private static final long MAX_HEADROOM_BYTES = 4 << 20;
-
-  /// How a step ends, in the order of the constants in `scheduler.lua`.
-  private enum Outcome {
-    SLEEP,
-    AWAIT_LOG,
-    HAND_OVER,
-    SUCCEEDED,
-    FAILED
-  }
-
-  private static final List<Outcome> OUTCOMES = List.of(Outcome.values());
 
   private final Catalog catalog;
   private final Application.Host host;
@@ -146,7 +130,7 @@ final class Scheduler {
       startedWatchdog = watchdog;
       watchdog.start();
       bridge.install(Scheduler.class, "main", modules.functions());
-      var stepper = new Stepper(bridge, watchdog, turn);
+      var stepper = new Stepper(bridge, host, watchdog, turn);
       var environment = new Environment(this, catalog, bridge, turn);
       try {
         extensions.forEach(extension -> extension.install(environment));
@@ -180,10 +164,29 @@ final class Scheduler {
       LockSupport.parkNanos(queue.nanosUntilNextTimer());
     }
     Fiber fiber;
-    for (int left = queue.readyCount(); left > 0 && !isClosing; left--) {
-      if ((fiber = queue.poll()) != null) {
-        stepper.step(fiber);
+    for (int left = queue.readyCount();
+        left > 0 && !isClosing && (fiber = queue.poll()) != null;
+        left--) {
+      running = fiber;
+      fiber.state = State.RUNNING;
+      follow(fiber, stepper.step(fiber));
+      running = null;
+    }
+  }
+
+  private void follow(Fiber fiber, Stepper.Outcome outcome) {
+    switch (outcome) {
+      case Stepper.Sleep(double seconds) -> queue.putToSleep(fiber, seconds);
+      case Stepper.AwaitLog() -> awaitLog(fiber);
+      case Stepper.HandOver(long childId) ->
+          queue.handOver(fiber, Objects.requireNonNull(fibers.get(childId)));
+      case Stepper.Success(byte[] results) -> {
+        Procedures.Completion completion = bury(fiber);
+        if (completion != null) {
+          completion.succeeded(results, fiber.position);
+        }
       }
+      case Stepper.Failure(BoxException error) -> fail(fiber, isClosing ? stopped() : error);
     }
   }
 
@@ -245,112 +248,5 @@ final class Scheduler {
 
   private static BoxException stopped() {
     return ErrorCode.PROC_LUA.with("The application server has stopped");
-  }
-
-  /// Runs steps, within the limits on time and memory.
-  private final class Stepper {
-    private final Bridge bridge;
-    private final LuaStack stack;
-    private final Watchdog watchdog;
-    private final Turn turn;
-    private final int stepFunction;
-    private final int abortFunction;
-
-    /// Takes the result of `main.lua` off the stack.
-    Stepper(Bridge bridge, Watchdog watchdog, Turn turn) {
-      this.bridge = bridge;
-      this.stack = bridge.stack;
-      this.watchdog = watchdog;
-      this.turn = turn;
-      stack.pushElement(1, 1);
-      this.stepFunction = stack.keep();
-      stack.pushElement(1, 2);
-      this.abortFunction = stack.keep();
-      stack.resize(0);
-    }
-
-    void step(Fiber fiber) {
-      running = fiber;
-      fiber.state = State.RUNNING;
-      limitMemory();
-      int arguments = pushStep(fiber);
-      watchdog.begin(fiber.carriedNanos);
-      fiber.carriedNanos = 0;
-      boolean returned = bridge.interpreter.call(arguments, 3);
-      boolean wasInterrupted = watchdog.end();
-      fiber.position = Math.max(fiber.position, turn.end());
-      if (returned) {
-        follow(fiber);
-      } else {
-        abort(fiber, wasInterrupted ? interruption() : ErrorCode.PROC_LUA.with(stack.unicode(1)));
-      }
-      stack.resize(0);
-      running = null;
-    }
-
-    private int pushStep(Fiber fiber) {
-      stack.pushKept(stepFunction);
-      stack.push((double) fiber.id);
-      Request request = fiber.hasStarted ? null : fiber.request;
-      fiber.hasStarted = true;
-      if (request == null) {
-        return 1;
-      }
-      stack.push(request.kind().ordinal() + 1);
-      stack.push(request.subject());
-      stack.push(request.arguments());
-      return 4;
-    }
-
-    private void follow(Fiber fiber) {
-      switch (OUTCOMES.get((int) stack.number(1))) {
-        case SLEEP -> queue.putToSleep(fiber, stack.number(2));
-        case AWAIT_LOG -> awaitLog(fiber);
-        case HAND_OVER -> {
-          fiber.carriedNanos = watchdog.spentNanos();
-          queue.addFirst(fiber);
-          queue.addFirst(Objects.requireNonNull(fibers.get((long) stack.number(2))));
-        }
-        case SUCCEEDED -> {
-          Procedures.Completion completion = bury(fiber);
-          if (completion != null) {
-            completion.succeeded(stack.byteArray(2), fiber.position);
-          }
-        }
-        case FAILED ->
-            fail(fiber, new BoxException((int) (long) stack.number(2), stack.unicode(3)));
-      }
-    }
-
-    /// Has Lua forget a fiber that could not end by itself.
-    private void abort(Fiber fiber, BoxException reason) {
-      stack.resize(0);
-      bridge.interpreter.setMaxBytes(bridge.interpreter.usedBytes() + MAX_HEADROOM_BYTES);
-      stack.pushKept(abortFunction);
-      stack.push((double) fiber.id);
-      stack.pushUnicode(reason.text());
-      watchdog.begin(0);
-      bridge.interpreter.call(2, 0);
-      watchdog.end();
-      fiber.position = Math.max(fiber.position, turn.end());
-      fail(fiber, reason);
-    }
-
-    private BoxException interruption() {
-      return isClosing
-          ? stopped()
-          : ErrorCode.PROC_LUA.with(
-              "The fiber ran for more than %d ms without yielding (app-time-limit)"
-                  .formatted(host.timeLimitMillis()));
-    }
-
-    private void limitMemory() {
-      long limit = host.memoryLimitBytes();
-      long wanted = bridge.interpreter.usedBytes() + HEADROOM_PER_STEP_BYTES;
-      bridge.interpreter.setMaxBytes(
-          limit <= 0 || limit > Long.MAX_VALUE - MAX_HEADROOM_BYTES
-              ? Long.MAX_VALUE
-              : Math.clamp(wanted, limit, limit + MAX_HEADROOM_BYTES));
-    }
   }
 }

@@ -28,7 +28,12 @@ final class Tasks {
     fiber.task = task;
     task.whenComplete((_, _) -> {
       if (!task.isCancelled()) {
-        scheduler.post(() -> scheduler.wake(fiber.id));
+        scheduler.post(() -> {
+          // Otherwise it has seen the outcome already, and now sleeps for another reason.
+          if (task.equals(fiber.task)) {
+            scheduler.wake(fiber.id);
+          }
+        });
       }
     });
   }

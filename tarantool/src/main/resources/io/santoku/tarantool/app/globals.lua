@@ -9,22 +9,24 @@ local import = ...
 local libraries = import("libraries")
 
 local SHARED_MODULES = {
-  clock = "clock", decimal = "decimal", digest = "digest", fiber = "fiber", fun = "fun", json = "json",
-  log = "log", msgpack = "msgpack", utf8 = "utf8", uuid = "uuid", yaml = "yaml",
+  clock = true, decimal = true, digest = true, fiber = true, fun = true, json = true,
+  log = true, msgpack = true, utf8 = true, uuid = true, yaml = true,
 }
 local PRIVILEGED_MODULES = { ["net.box"] = "net_box", ["http.client"] = "http_client" }
 local PRIVILEGED_LIBRARIES = { debug = debug, ffi = ffi, io = io, os = os }
 
 local shared, privileged, loaded = {}, {}, {}
 
+local is_privileged = { [debug] = true, [ffi] = true, [io] = true, [os] = true }
+
 local app = setmetatable({}, {
   __index = setmetatable(privileged, { __index = shared }),
   __newindex = function(_, name, value)
-    if rawget(privileged, name) ~= nil then
+    -- `ffi = require("ffi")` must not hand it to clients.
+    if is_privileged[value] or rawget(privileged, name) ~= nil then
       privileged[name] = value
     end
-    -- `io = require("io")` must not hand it to clients.
-    if PRIVILEGED_LIBRARIES[name] == nil or not rawequal(value, PRIVILEGED_LIBRARIES[name]) then
+    if not is_privileged[value] then
       shared[name] = value
     end
   end,
@@ -74,7 +76,9 @@ local function find_shared(name)
   if type(name) ~= "string" then
     error("bad argument #1 to 'require' (string expected, got " .. type(name) .. ")", 3)
   elseif loaded[name] == nil and SHARED_MODULES[name] then
-    loaded[name] = import(SHARED_MODULES[name])
+    -- A copy, since trusted code may use the original.
+    local original = import(name)
+    loaded[name] = setmetatable(libraries.copy(original), getmetatable(original))
   end
   return loaded[name]
 end
@@ -107,8 +111,11 @@ local function find_file(name)
 end
 
 function privileged.require(name)
-  local module = PRIVILEGED_LIBRARIES[name] or PRIVILEGED_MODULES[name] and import(PRIVILEGED_MODULES[name])
-    or find_shared(name)
+  if PRIVILEGED_MODULES[name] then
+    is_privileged[import(PRIVILEGED_MODULES[name])] = true
+    return import(PRIVILEGED_MODULES[name])
+  end
+  local module = PRIVILEGED_LIBRARIES[name] or find_shared(name)
   if module then
     return module
   elseif loading[name] then

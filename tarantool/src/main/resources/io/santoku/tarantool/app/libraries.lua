@@ -5,7 +5,6 @@ local import, host = ...
 local scheduler = import("scheduler")
 
 local MIN_POSITION = -2 ^ 20
-local MAX_QUICK_SORT_ITEMS = 1000
 
 local function copy(library, names)
   local copied = {}
@@ -68,12 +67,12 @@ local function ascending(first, second)
   return first < second
 end
 
--- The time limit is checked only in Lua, so a sort that could take long must compare there.
+-- The time limit is checked only in Lua, so a sort must compare there.
 function tables.sort(items, order)
-  if type(items) == "table" and #items > MAX_QUICK_SORT_ITEMS then
-    return sort(items, order and function(first, second) return order(first, second) end or ascending)
+  if type(order) == "function" and debug.getinfo(order, "S").what == "C" then
+    return sort(items, function(first, second) return order(first, second) end)
   end
-  return sort(items, order)
+  return sort(items, order or ascending)
 end
 
 -- The real one counts down to the position in C, and takes any that is no int for the lowest.
@@ -102,6 +101,12 @@ function coroutines.wrap(body)
   return function(...) return unwrap(scheduler.resume(thread, ...)) end
 end
 
+local bits = copy(bit)
+
+function bits.tohex(number, digits)
+  return bit.tohex(number, digits and math.max(math.min(digits, 16), -16))
+end
+
 local shared_strings = copy(strings)
 
 -- Trusted code calls methods of strings too, so those that exist cannot be replaced.
@@ -110,13 +115,14 @@ string_metatable.__index = setmetatable(strings, { __index = shared_strings })
 string_metatable.__metatable = { __index = shared_strings }
 
 return {
+  copy = copy,
   base = base,
   tables = {
     string = shared_strings,
     table = tables,
     coroutine = coroutines,
     math = copy(math),
-    bit = copy(bit),
+    bit = bits,
     os = copy(os, " clock date difftime time "),
   },
 }

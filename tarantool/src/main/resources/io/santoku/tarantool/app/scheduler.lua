@@ -96,7 +96,7 @@ local function bury(fiber, succeeded, outcome)
   end
 end
 
--- LuaJIT does not collect before it gives up.
+-- LuaJIT does not collect before it gives up, and ending a fiber takes some memory.
 local function collect_if_exhausted(failure)
   if rawequal(failure, "not enough memory") then
     collectgarbage()
@@ -154,7 +154,7 @@ function scheduler.abort(id, reason)
   collect_if_exhausted(reason)
   local fiber = fibers[id]
   if fiber then
-    fiber.barriers, fiber.depth = 1, 0
+    current, fiber.barriers, fiber.depth = fiber, 1, 0
     bury(fiber, false, errors.new(PROC_LUA, reason))
     run_end_hooks(fiber, false)
   end

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /// An application on an empty store, with no server around it.
 public final class ApplicationFixture implements Application.Host, AutoCloseable {
-  static final Caller CALLER = new Caller(7, SystemSpaces.ADMIN, "127.0.0.1:5000");
+  volatile Caller caller = new Caller(7, SystemSpaces.ADMIN, "127.0.0.1:5000");
 
   final Map<String, String> settings = new ConcurrentHashMap<>();
   final AtomicInteger snapshots = new AtomicInteger();
@@ -52,13 +52,13 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
 
   CompletableFuture<List<Object>> send(String source, Object... arguments) {
     var reply = new Reply();
-    application.eval(CALLER, source.getBytes(UTF_8), Messages.tuple(arguments), reply);
+    application.eval(caller, source.getBytes(UTF_8), Messages.tuple(arguments), reply);
     return reply;
   }
 
   public List<Object> call(String function, Object... arguments) {
     var reply = new Reply();
-    application.call(CALLER, function, Messages.tuple(arguments), reply);
+    application.call(caller, function, Messages.tuple(arguments), reply);
     return await(reply);
   }
 
