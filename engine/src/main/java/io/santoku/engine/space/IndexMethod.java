@@ -8,6 +8,7 @@ interface IndexMethod {
   /// A tuple on its way into or out of a secondary index.
   ///
   /// @param sources what its keys are made of: the tuple, or each result of the index's function
+  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
   record Indexed(List<byte[]> sources, byte[] primaryKey) {}
 
   /// Throws unless an index of this type may be defined so.
