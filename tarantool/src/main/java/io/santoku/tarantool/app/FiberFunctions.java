@@ -62,10 +62,10 @@ final class FiberFunctions {
     return 1;
   }
 
+  /// The door has admitted it.
   private int runDataRequest(LuaStack stack) {
     Fiber fiber = scheduler.running();
     Spaces spaces = turn.enter(fiber.effectiveUserId);
-    turn.admitWrite(false);
     stack.push(Objects.requireNonNull(Objects.requireNonNull(fiber.request).work()).apply(spaces));
     return 1;
   }

@@ -5,7 +5,8 @@ import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.LastingInterpreter;
 import io.santoku.lua.LuaStack;
 
-/// Runs a fiber up to its next yield, within the limits on time and memory, and commits what it did.
+/// Runs a fiber up to its next yield, within the limits on time and memory, and commits what it
+/// did.
 final class Stepper {
   /// How a step ends, in the order of the constants in `scheduler.lua`.
   sealed interface Outcome {}

@@ -6,6 +6,7 @@ local codec, errors, scheduler = import("codec"), import("errors"), import("sche
 local shapes, tasks, waiting = import("shapes"), import("tasks"), import("waiting")
 
 local NO_CONNECTION, TIMEOUT = 77, 78
+local MIN_WRITE_SECONDS = 1
 local AUTH, ERROR_FLAG = 7, 0x8000
 local TYPE, SYNC, SCHEMA_VERSION, TUPLE, USER_NAME, DATA, ERROR = 0, 1, 5, 0x21, 0x23, 0x30, 0x31
 
@@ -48,9 +49,10 @@ local function is_settled(request)
   return request.body ~= nil or request.link.failure ~= nil
 end
 
+-- Giving up on a write closes the socket, so a short timeout is not allowed to.
 local function exchange(self, request, packet, seconds)
   local deadline = waiting.now() + seconds
-  in_time(tasks.run(seconds, host.link_send, self.number, codec.encode(#packet) .. packet))
+  in_time(tasks.run(math.max(seconds, MIN_WRITE_SECONDS), host.link_send, self.number, codec.encode(#packet) .. packet))
   in_time(waiting.until_true(deadline - waiting.now(), is_settled, request))
 end
 

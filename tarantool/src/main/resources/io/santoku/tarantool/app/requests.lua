@@ -16,6 +16,14 @@ local function unpack_arguments(encoded)
   return unpack(arguments, 1, #arguments)
 end
 
+-- Calling through `pcall` keeps this file's name out of the errors of a function that was tail-called.
+local function encode_results(succeeded, ...)
+  if not succeeded then
+    error((...), 0)
+  end
+  return codec.encode_all(...)
+end
+
 local function is_indexable(value)
   local kind = type(value)
   return kind == "table" or kind == "userdata" or kind == "cdata" and value ~= nil
@@ -44,7 +52,7 @@ local function eval(source, arguments)
   if not chunk then
     error(failure, 0)
   end
-  return codec.encode_all(chunk(unpack_arguments(arguments)))
+  return encode_results(pcall(chunk, unpack_arguments(arguments)))
 end
 
 local function call(name, arguments)
@@ -55,9 +63,9 @@ local function call(name, arguments)
   end
   scheduler.current().runs_app = is_trusted or type(procedure) == "function" and getfenv(procedure) == globals.app
   if receiver then
-    return codec.encode_all(procedure(receiver, unpack_arguments(arguments)))
+    return encode_results(pcall(procedure, receiver, unpack_arguments(arguments)))
   end
-  return codec.encode_all(procedure(unpack_arguments(arguments)))
+  return encode_results(pcall(procedure, unpack_arguments(arguments)))
 end
 
 local function run_app(path)

@@ -19,14 +19,17 @@ class HttpClientTest {
   @BeforeEach
   void startServer() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/echo", exchange -> {
-      byte[] body = exchange.getRequestBody().readAllBytes();
-      String seen = exchange.getRequestMethod() + exchange.getRequestHeaders().getFirst("X-Mark");
-      exchange.getResponseHeaders().add("X-Seen", seen);
-      exchange.sendResponseHeaders(201, body.length);
-      exchange.getResponseBody().write(body);
-      exchange.close();
-    });
+    server.createContext(
+        "/echo",
+        exchange -> {
+          byte[] body = exchange.getRequestBody().readAllBytes();
+          String seen =
+              exchange.getRequestMethod() + exchange.getRequestHeaders().getFirst("X-Mark");
+          exchange.getResponseHeaders().add("X-Seen", seen);
+          exchange.sendResponseHeaders(201, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
     server.createContext("/silent", _ -> {});
     server.start();
     app.trustsClients = true;

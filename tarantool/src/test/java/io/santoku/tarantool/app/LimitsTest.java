@@ -40,10 +40,12 @@ class LimitsTest {
 
   @Test
   void whoeverJoinsAStoppedFiberIsTold() {
-    app.eval("child = require('fiber').new(function() require('fiber').sleep(60) repeat until false end)");
+    app.eval(
+        "child = require('fiber').new(function() require('fiber').sleep(60) repeat until false end)");
     app.timeLimitMillis = 200;
     assertThat(
-            app.eval("child:set_joinable(true) child:wakeup() return tostring(select(2, child:join()))"))
+            app.eval(
+                "child:set_joinable(true) child:wakeup() return tostring(select(2, child:join()))"))
         .asString()
         .contains("app-time-limit");
   }

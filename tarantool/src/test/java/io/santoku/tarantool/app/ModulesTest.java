@@ -52,8 +52,16 @@ class ModulesTest {
     }
     values.addAll(
         List.of(
-            Long.MIN_VALUE, BigInteger.TWO.pow(64).subtract(BigInteger.ONE), 0.1, true, false,
-            new BigDecimal("-1.50"), UUID.randomUUID(), List.of(), Map.of(), Map.of(1L, "one")));
+            Long.MIN_VALUE,
+            BigInteger.TWO.pow(64).subtract(BigInteger.ONE),
+            0.1,
+            true,
+            false,
+            new BigDecimal("-1.50"),
+            UUID.randomUUID(),
+            List.of(),
+            Map.of(),
+            Map.of(1L, "one")));
     values.add(null);
     assertThat(app.eval("return ...", values.toArray())).isEqualTo(values);
   }
@@ -73,7 +81,8 @@ class ModulesTest {
 
   @Test
   void aValueThatCannotBeSentIsAnError() {
-    assertThatThrownBy(() -> app.eval("return print")).hasMessage("unsupported Lua type 'function'");
+    assertThatThrownBy(() -> app.eval("return print"))
+        .hasMessage("unsupported Lua type 'function'");
     assertThatThrownBy(() -> app.eval("local t = {} t[1] = t return t"))
         .hasMessage("Too high nest level - 129");
   }
