@@ -67,6 +67,9 @@ final class SchemaChange {
       return;
     }
     Identifiers.checked(row.text(2));
+    if (row.id(0) == 0) {
+      throw ErrorCode.CREATE_SPACE.with(row.text(2), "space id 0 is reserved");
+    }
     if (!row.text(3).equals("memtx")) {
       throw before == null
           ? ErrorCode.NO_SUCH_ENGINE.with(row.text(3))

@@ -168,7 +168,7 @@ public final class SpaceWriter {
     // The trigger may have changed anything.
     Space space = spaces.schema().space(given.id());
     byte[] old = spaces.primaryTree.open(space.tree(0)).get(primaryKey);
-    if (Arrays.equals(replacement, old) && !Arrays.equals(replacement, wanted)) {
+    if (Arrays.equals(replacement, old) && (old == null || !Arrays.equals(replacement, wanted))) {
       return null;
     }
     byte[] key = primaryKey;
@@ -182,7 +182,9 @@ public final class SpaceWriter {
       throw ErrorCode.TUPLE_FOUND.with(space.index(0).name(), space.name());
     }
     changeAll(space, key, old, replacement);
-    spaces.hooks().afterReplace(space, old, replacement, operation);
+    if (spaces.catalog.hasTriggers(space)) {
+      spaces.hooks().afterReplace(space, old, replacement, operation);
+    }
     return replacement;
   }
 

@@ -77,7 +77,7 @@ public final class TupleFormat {
     }
     for (Index index : indexes) {
       if (index.functionId() == 0) {
-        index.parts().forEach(part -> demand(part, definitions));
+        index.parts().forEach(this::demand);
       }
     }
   }
@@ -170,10 +170,9 @@ public final class TupleFormat {
     return missing;
   }
 
-  private void demand(KeyPart part, List<FieldDefinition> definitions) {
+  private void demand(KeyPart part) {
     Node node = field(part.field());
-    String name =
-        part.field() < definedCount ? "'" + definitions.get(part.field()).name() + "'" : node.label;
+
     for (FieldPath.Step step : part.path().steps()) {
       node = childOf(node, step, part);
     }
@@ -182,10 +181,7 @@ public final class TupleFormat {
     } else if (!part.type().contains(node.type)) {
       boolean isDefined = part.field() < definedCount && part.path().steps().isEmpty();
       throw (isDefined ? ErrorCode.FORMAT_MISMATCH_INDEX_PART : ErrorCode.INDEX_PART_TYPE_MISMATCH)
-          .with(
-              part.path().steps().isEmpty() ? name : node.label,
-              node.type.label(),
-              part.type().label());
+          .with(node.label, node.type.label(), part.type().label());
     }
     node.isNullable &= part.isNullable();
   }

@@ -17,7 +17,8 @@ function collations.create(name, kind, locale, options)
     checks.refuse("options (fourth arg) must be a table or nil")
   end
   options = checks.merged({ strength = "tertiary" }, options)
-  local if_not_exists = checks.options({ if_not_exists = options.if_not_exists }, { if_not_exists = "boolean" }).if_not_exists
+  local if_not_exists = options.if_not_exists
+  checks.options({ if_not_exists = if_not_exists }, { if_not_exists = "boolean" })
   options.if_not_exists = nil
   if not (if_not_exists and collations.exists(name)) then
     definitions.system(COLLATION_ID):insert{

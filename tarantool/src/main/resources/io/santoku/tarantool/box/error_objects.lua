@@ -10,10 +10,15 @@ end
 
 local methods = {}
 local wrap, contents
+
+local function message_or_self(value)
+  return contents[value] and contents[value].message or value
+end
+
 wrap, contents = import("opaque"){
   __index = function(object, key) return methods[key] or contents[object][key] end,
   __tostring = function(object) return contents[object].message end,
-  __concat = function(left, right) return tostring(left) .. tostring(right) end,
+  __concat = function(left, right) return message_or_self(left) .. message_or_self(right) end,
 }
 
 local function make(code, message, custom_type)

@@ -1,6 +1,7 @@
 -- `box.schema.func`, and the methods of a function.
 local import = ...
-local errors, checks, registry, transactions = import("error_objects"), import("checks"), import("registry"), import("transactions")
+local errors, checks = import("error_objects"), import("checks")
+local registry, transactions = import("registry"), import("transactions")
 local definitions, bodies, globals = import("definitions"), import("function_bodies"), import("globals").shared
 
 local FUNC_ID = registry.ids.FUNC_ID

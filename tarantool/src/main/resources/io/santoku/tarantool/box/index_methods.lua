@@ -1,7 +1,8 @@
 -- Reading and changing tuples through an index. Returns the iterator types, which are `box.index`.
 local import, host = ...
 local walks, errors = import("walks"), import("error_objects")
-local checks, registry, tuples, transactions = import("checks"), import("registry"), import("tuples"), import("transactions")
+local checks, registry = import("checks"), import("registry")
+local tuples, transactions = import("tuples"), import("transactions")
 
 local methods = registry.methods.index
 local wrap, encode_key, format_of = tuples.wrap, tuples.encode_key, registry.format_of

@@ -13,6 +13,12 @@ box.error, box.tuple, box.index = import("error_objects").api, import("tuple_met
 box.space, box.sequence, box.func = registry.spaces, registry.sequences, registry.functions
 box.internal = checks.merged(box.internal or {}, { collation = import("collations") })
 box.schema = checks.merged(box.schema or {}, registry.ids, {
+  SPACE_MAX = 2 ^ 31 - 1,
+  FIELD_MAX = 2 ^ 31 - 1,
+  INDEX_MAX = 128,
+  INDEX_PART_MAX = 255,
+  INDEX_FIELD_MAX = 2 ^ 15 - 1,
+  NAME_MAX = 65000,
   space = spaces,
   create_space = spaces.create,
   index = import("index_schema"),

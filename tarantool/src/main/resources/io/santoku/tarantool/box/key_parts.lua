@@ -4,6 +4,8 @@ local checks, registry = import("checks"), import("registry")
 
 local key_parts = {}
 
+local OLD_TYPES = { num = "unsigned", uint = "unsigned", int = "integer", str = "string" }
+
 -- The name that a path starts with, or the number, and the rest of it.
 local function split(path)
   local number, rest = path:match("^%[(%d+)%](.*)")
@@ -58,7 +60,8 @@ local function from_flat(given)
     elseif given[i] < 1 then
       checks.refuse("invalid index parts: field_no must be one-based")
     end
-    parts[#parts + 1] = { given[i], given[i + 1] }
+    local kind = given[i + 1]:lower()
+    parts[#parts + 1] = { given[i], OLD_TYPES[kind] or kind }
   end
   return parts
 end

@@ -7,7 +7,9 @@ local ids, system = registry.ids, definitions.system
 local sequences = {}
 
 local LEAST, GREATEST = -9223372036854775807LL - 1, 9223372036854775807LL
-local OPTIONS = { step = "number", min = "number", max = "number", start = "number", cache = "number", cycle = "boolean" }
+local OPTIONS = {
+  step = "number", min = "number", max = "number", start = "number", cache = "number", cycle = "boolean",
+}
 local FIELDS = { name = 3, step = 4, min = 5, max = 6, start = 7, cache = 8, cycle = 9 }
 
 local function row_of(name_or_id)

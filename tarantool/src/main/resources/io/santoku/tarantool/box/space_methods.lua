@@ -1,7 +1,8 @@
 -- Reading and changing the tuples of a space.
 local import, host = ...
 local codec, errors = import("codec"), import("error_objects")
-local checks, registry, tuples, transactions = import("checks"), import("registry"), import("tuples"), import("transactions")
+local checks, registry = import("checks"), import("registry")
+local tuples, transactions = import("tuples"), import("transactions")
 
 local methods, index_methods = registry.methods.space, registry.methods.index
 

@@ -1,6 +1,7 @@
 -- `box.schema.space`: creating, altering and dropping spaces.
 local import = ...
-local errors, checks, registry, transactions = import("error_objects"), import("checks"), import("registry"), import("transactions")
+local errors, checks = import("error_objects"), import("checks")
+local registry, transactions = import("registry"), import("transactions")
 local definitions, key_parts, indexes = import("definitions"), import("key_parts"), import("index_schema")
 
 local ids, system = registry.ids, definitions.system
@@ -88,7 +89,10 @@ function spaces.drop(space_id, name, options)
   checks.argument(space_id, "space_id", "number")
   options = checks.options(options, { if_exists = "boolean" })
   if not registry.row(ids.SPACE_ID, space_id) then
-    return not options.if_exists and errors.raise("NO_SUCH_SPACE", name or "#" .. space_id) or nil
+    if not options.if_exists then
+      errors.raise("NO_SUCH_SPACE", name or "#" .. space_id)
+    end
+    return
   end
   transactions.all_or_nothing(function()
     local rows = registry.rows(ids.INDEX_ID, 0, space_id)
