@@ -16,6 +16,7 @@ class ArchitectureTest {
   private static final String LUA = "io.santoku.lua..";
   private static final String REDIS = "io.santoku.redis..";
   private static final String MEMCACHED = "io.santoku.memcached..";
+  private static final String TARANTOOL = "io.santoku.tarantool..";
   private static final String PLATFORM = "java..";
   private static final String NULLNESS = "org.jspecify..";
 
@@ -94,6 +95,11 @@ class ArchitectureTest {
   @Test
   void theMemcachedDoorKnowsOnlyTheEngineAndTheNetwork() {
     assertUsesOnly(MEMCACHED, MEMCACHED, NETWORK, ENGINE, PLATFORM, NULLNESS);
+  }
+
+  @Test
+  void theTarantoolDoorKnowsNoOtherDoor() {
+    assertUsesOnly(TARANTOOL, TARANTOOL, LUA, NETWORK, ENGINE, PLATFORM, NULLNESS);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.santoku.wire.Command;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
+import io.santoku.wire.tarantool.IprotoSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -63,6 +64,8 @@ class CrashTest {
               new DatabaseWrites(2, 3))
           .map(Witness::new)
           .toList();
+
+  private final SpaceWitness spaceWitness = new SpaceWitness();
 
   @TempDir Path directory;
 
@@ -123,8 +126,10 @@ class CrashTest {
     verify(victim);
     long stepsBefore = promisedSteps();
     var clients = new ArrayList<Future<?>>();
-    try (ExecutorService threads = Executors.newCachedThreadPool();
+    try (IprotoSocket spaces = victim.connectTarantool();
+        ExecutorService threads = Executors.newCachedThreadPool();
         victim) {
+      clients.add(threads.submit(() -> repeat(victim, () -> spaceWitness.write(spaces))));
       for (Witness witness : witnesses) {
         var batches = new Random(random.nextLong());
         clients.add(
@@ -157,8 +162,10 @@ class CrashTest {
 
   private void verify(Victim victim) {
     victim.awaitReady();
-    try (RespClient client = victim.connect()) {
+    try (RespClient client = victim.connect();
+        IprotoSocket spaces = victim.connectTarantool()) {
       witnesses.forEach(witness -> witness.resume(client));
+      spaceWitness.resume(spaces);
       int key = random.nextInt(BALLAST_KEYS);
       client.query("SELECT", BALLAST_DATABASE);
       assertThat(client.query("DBSIZE").asLong()).isEqualTo(BALLAST_KEYS);
@@ -171,9 +178,19 @@ class CrashTest {
   }
 
   private static void repeat(Victim victim, Consumer<RespClient> action) {
-    try (RespClient client = victim.connect()) {
+    repeat(
+        victim,
+        () -> {
+          try (RespClient client = victim.connect()) {
+            repeat(victim, () -> action.accept(client));
+          }
+        });
+  }
+
+  private static void repeat(Victim victim, Runnable action) {
+    try {
       while (!victim.isKilled()) {
-        action.accept(client);
+        action.run();
       }
     } catch (UncheckedIOException broken) {
       if (!victim.isKilled()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.santoku.server.Main;
 import io.santoku.wire.JavaProcess;
 import io.santoku.wire.RespClient;
+import io.santoku.wire.tarantool.IprotoSocket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -28,12 +29,22 @@ final class Victim implements AutoCloseable {
     this.socket = directory.resolve("s");
     Files.deleteIfExists(socket);
     Files.writeString(
-        directory.resolve("test.conf"), "port 0\nunixsocket s\nappendfsync " + appendfsync + "\n");
+        directory.resolve("init.lua"), "box.cfg{listen = '127.0.0.1:0'}\n" + SpaceWitness.APP);
+    Files.writeString(
+        directory.resolve("test.conf"),
+        "port 0\nunixsocket s\napp init.lua\nappendfsync " + appendfsync + "\n");
     this.process = new JavaProcess(directory, Main.class, "test.conf");
   }
 
   RespClient connect() {
     return RespClient.connect(socket);
+  }
+
+  IprotoSocket connectTarantool() {
+    try (RespClient client = connect()) {
+      return new IprotoSocket(
+          Integer.parseInt(client.query("CONFIG", "GET", "tarantool-port").get(1).text()));
+    }
   }
 
   void awaitRecovery() {

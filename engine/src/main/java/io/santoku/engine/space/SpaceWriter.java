@@ -60,7 +60,12 @@ public final class SpaceWriter {
     }
     byte[] updated = checked(space, update.apply(old));
     byte[] primaryKey = primaryKeyOf(space, old);
-    checkSameKey(space, primaryKey, updated);
+    byte[] newKey = primaryKeyOf(space, updated);
+    if (!Arrays.equals(primaryKey, newKey)) {
+      boolean isTaken = spaces.primaryTree.open(space.tree(0)).contains(newKey);
+      throw (isTaken ? ErrorCode.TUPLE_FOUND : ErrorCode.CANT_UPDATE_PRIMARY_KEY)
+          .with(space.index(0).name(), space.name());
+    }
     return change(space, primaryKey, old, updated, Operation.UPDATE);
   }
 

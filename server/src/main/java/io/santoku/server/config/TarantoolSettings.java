@@ -22,14 +22,14 @@ public final class TarantoolSettings {
           .applied("Longest request from a Tarantool client, and reply to its SELECT");
   public static final Setting<Optional<Path>> APP =
       declare("app", optionalFile(), "")
-          .protectedFromClients()
+          .startupOnly()
           .applied("A Lua application, run at start-up before its port opens");
   public static final Setting<Long> APP_TIME_LIMIT =
       declare("app-time-limit", longInteger(0, Long.MAX_VALUE), "30000")
           .applied("Milliseconds that a fiber may run without yielding; 0 is for ever");
   public static final Setting<Boolean> APP_TRUST_CLIENTS =
       declare("app-trust-clients", yesOrNo(), "no")
-          .protectedFromClients()
+          .startupOnly()
           .applied("Whether Lua sent by Tarantool clients may do all that the application may");
 
   public static final List<Setting<?>> ALL =

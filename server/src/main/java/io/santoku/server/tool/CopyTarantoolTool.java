@@ -24,8 +24,9 @@ final class CopyTarantoolTool extends Tool {
       running Santoku that has none. Users and grants are not copied. Stop writing to
       Tarantool first: the copy is not of one moment.
 
-        --from  Tarantool. Its user must be able to read the universe. Put any
-                password in TARANTOOL_PASSWORD.
+        --from  Tarantool. Its user must be able to read the universe; for exact
+                sequences, also to write and execute. Put any password in
+                TARANTOOL_PASSWORD.
         --to    Santoku's tarantool-port. Its user must be admin or have the role
                 super. Put any password in SANTOKU_PASSWORD.
 

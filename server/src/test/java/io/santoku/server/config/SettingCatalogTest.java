@@ -20,6 +20,7 @@ class SettingCatalogTest {
     constants.addAll(AccessSettings.ALL);
     constants.addAll(DatabaseSettings.ALL);
     constants.addAll(MemcachedSettings.ALL);
+    constants.addAll(TarantoolSettings.ALL);
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);

@@ -124,7 +124,7 @@ class SettingsBuilderTest {
         "loadmodule search.so",
         "min-replicas-to-write 1",
         "maxmemory-clients 10%",
-        "tarantool-port 3301"
+        "http-port 8080"
       })
   void aMissingFeatureStopsTheStart(String text) {
     assertThatThrownBy(() -> load(text))

@@ -8,13 +8,16 @@ import io.santoku.server.Server;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
+import io.santoku.server.config.TarantoolSettings;
 import io.santoku.wire.Info;
 import io.santoku.wire.Keys;
 import io.santoku.wire.MemcachedSocket;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.tarantool.IprotoSocket;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -117,6 +120,39 @@ class TroubledDiskTest {
       disk.makeRoom();
       assertThat(writer.readLine()).isEqualTo("STORED");
       assertThat(operator.query("KEYS", "*").texts()).containsExactly("k");
+    }
+  }
+
+  @Test
+  void aFullDiskHoldsAndThenRefusesWritesToSpacesToo() throws Exception {
+    Path app =
+        Files.writeString(
+            directory.resolve("init.lua"),
+            "box.schema.user.grant('guest', 'super') box.schema.space.create('s'):create_index('id')");
+    int space = 512;
+    var disk = new HookedDisk(directory);
+    try (Server server =
+            Server.start(
+                Settings.builder().set("app", app.toString()).build(),
+                InstantSource.system(),
+                disk,
+                Set.of(SettingCatalog.PORT, TarantoolSettings.TARANTOOL_PORT));
+        var writer = new IprotoSocket(server.tarantoolPort());
+        var other = new IprotoSocket(server.tarantoolPort());
+        var operator = RespClient.connect(server.port())) {
+      other.insert(space, 1).data();
+      disk.fillUp();
+      var held = new FutureTask<>(() -> writer.insert(space, 2));
+      new Thread(held).start();
+      eventually(() ->
+          assertThat(Info.of(operator).fields()).containsEntry("aof_last_write_status", "err"));
+
+      assertThat(other.insert(space, 3).shown()).startsWith("40: ").contains("No space");
+      assertThat(held).isNotDone();
+
+      disk.makeRoom();
+      assertThat(held.get().shown()).isEqualTo("[[2]]");
+      assertThat(other.eval("return box.space.s:len()").shown()).isEqualTo("[2]");
     }
   }
 

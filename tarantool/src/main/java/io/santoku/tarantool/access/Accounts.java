@@ -87,6 +87,10 @@ public final class Accounts {
     if (row.id(0) == SystemSpaces.GUEST && row.map(AUTH).containsKey(CHAP_SHA1)) {
       throw ErrorCode.GUEST_USER_PASSWORD.with();
     }
+    // The index would refuse it too, but only after the namesake had been disturbed.
+    if (old == null && spaces.row(SystemSpaces.USER, BY_NAME, name) != null) {
+      throw ErrorCode.USER_EXISTS.with(name);
+    }
     if (replacement != null && users.isDefined(asBytes(name))) {
       throw old == null
           ? ErrorCode.USER_EXISTS.with(name)

@@ -188,6 +188,7 @@ public final class Rights implements SpaceAccess {
         int bits = (int) grant.integer(4) & Privilege.ALL;
         granted.merge(target, bits, (first, second) -> first | second);
         if (target.type() == ObjectType.ROLE
+            && target.isOneObject()
             && (bits & Privilege.EXECUTE.bit()) != 0
             && roles.add(target.id())) {
           grantees.add(target.id());

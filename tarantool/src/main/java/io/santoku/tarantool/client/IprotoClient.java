@@ -25,8 +25,21 @@ import java.util.Map;
 public final class IprotoClient implements AutoCloseable {
   private static final int TIMEOUT_MILLIS = 600_000;
   private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+  private static final int ERROR_CODE_MASK = 0x7FFF;
   private static final int GREETING_LINE_BYTES = 64;
   private static final int MAX_REPLY_BYTES = 1 << 30;
+
+  /// The server has answered with an error.
+  static final class RefusedException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    final int code;
+
+    RefusedException(int code, String message) {
+      super(message);
+      this.code = code;
+    }
+  }
 
   private final Socket socket = new Socket();
   private final String name;
@@ -79,6 +92,16 @@ public final class IprotoClient implements AutoCloseable {
     return ask(RequestType.SELECT, body);
   }
 
+  List<byte[]> eval(String source, byte[] arguments) throws IOException {
+    var body = new MessageWriter();
+    body.mapHeader(2);
+    body.unsigned(PacketKeys.EXPRESSION);
+    body.string(source);
+    body.unsigned(PacketKeys.TUPLE);
+    body.append(arguments);
+    return ask(RequestType.EVAL, body);
+  }
+
   /// Inserts them all, with one write.
   void insert(int spaceId, List<byte[]> tuples) throws IOException {
     var packets = new MessageWriter();
@@ -125,10 +148,19 @@ public final class IprotoClient implements AutoCloseable {
     var reader = new MessageReader(input.readNBytes(length));
     var results = new ArrayList<byte[]>();
     try {
-      reader.skip();
+      int status = 0;
+      for (int left = reader.readMapHeader(); left > 0; left--) {
+        if (reader.readInteger() == PacketKeys.TYPE) {
+          status = (int) reader.readInteger();
+        } else {
+          reader.skip();
+        }
+      }
       for (int left = reader.hasNext() ? reader.readMapHeader() : 0; left > 0; left--) {
         switch ((int) reader.readInteger()) {
-          case PacketKeys.ERROR -> throw new IOException(name + " says: " + reader.readString());
+          case PacketKeys.ERROR ->
+              throw new RefusedException(
+                  status & ERROR_CODE_MASK, name + " says: " + reader.readString());
           case PacketKeys.DATA -> {
             for (int count = reader.readArrayHeader(); count > 0; count--) {
               results.add(reader.readEncoded());

@@ -3,12 +3,14 @@ package io.santoku.tarantool.client;
 import io.santoku.engine.space.IteratorType;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.SystemSpaces;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldPath;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.Messages;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,8 +21,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/// Copies a server's spaces into another that has none, by reading and writing system spaces. So it
-/// runs no Lua on either, and tuples arrive byte for byte.
+/// Copies a server's spaces into another that has none, by reading and writing system spaces.
+/// Tuples arrive byte for byte.
 ///
 /// Everything keeps its id and comes to belong to `admin`, as users are not copied.
 public final class SpaceCopier {
@@ -31,6 +33,7 @@ public final class SpaceCopier {
   private static final int OWNER = 1;
   private static final int COLLATION_OWNER = 2;
   private static final int ENGINE = 3;
+  private static final String CURRENT_VALUE = "return box.sequence[...]:current()";
 
   private final IprotoClient source;
   private final IprotoClient target;
@@ -51,6 +54,7 @@ public final class SpaceCopier {
     List<Row> indexes = userRows(source, SystemSpaces.INDEX);
     Map<Integer, Integer> collations = copyCollations(indexes);
     copyFunctions(indexes);
+    copySequences();
     for (Row space : spaces) {
       if (Boolean.TRUE.equals(space.map(5).get("view"))) {
         progress.accept(space.text(2) + ": left out, as it is an SQL view");
@@ -59,13 +63,26 @@ public final class SpaceCopier {
         copySpace(space, own, collations);
       }
     }
-    // Last, so that no sequence is behind the tuples that were copied.
+  }
+
+  private void copySequences() throws IOException {
+    var stored = new HashMap<Integer, Row>();
+    rows(source, SystemSpaces.SEQUENCE_DATA).forEach(row -> stored.put(row.id(0), row));
     for (Row sequence : rows(source, SystemSpaces.SEQUENCE)) {
       insert(SystemSpaces.SEQUENCE, with(sequence, OWNER, SystemSpaces.ADMIN));
-    }
-    for (int id : List.of(SystemSpaces.SEQUENCE_DATA, SystemSpaces.SPACE_SEQUENCE)) {
-      for (Row row : rows(source, id)) {
-        insert(id, row);
+      Row last = stored.get(sequence.id(0));
+      try {
+        // What a space has drawn is not in Tarantool's `_sequence_data`.
+        byte[] current = source.eval(CURRENT_VALUE, Messages.tuple(sequence.text(2))).getFirst();
+        last = new Row(Arrays.asList(sequence.id(0), Messages.decode(current)));
+      } catch (IprotoClient.RefusedException refused) {
+        if (refused.code != ErrorCode.SEQUENCE_NOT_STARTED.number()) {
+          progress.accept(
+              sequence.text(2) + ": may give a deleted tuple's key again. " + refused.getMessage());
+        }
+      }
+      if (last != null) {
+        insert(SystemSpaces.SEQUENCE_DATA, last);
       }
     }
   }
@@ -77,6 +94,11 @@ public final class SpaceCopier {
     for (Row index : indexes) {
       insert(SystemSpaces.INDEX, with(index, 5, renumbered(index.list(5), collations)));
     }
+    // Before the tuples, which then move the sequence past their keys.
+    target.insert(
+        SystemSpaces.SPACE_SEQUENCE,
+        source.select(
+            SystemSpaces.SPACE_SEQUENCE, IteratorType.EQ, Messages.tuple(space.id(0)), 1));
     long count = indexes.isEmpty() ? 0 : copyTuples(space.id(0), indexes.getFirst());
     progress.accept(space.text(2) + ": " + count + " tuples");
   }

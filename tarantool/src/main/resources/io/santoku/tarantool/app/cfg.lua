@@ -41,7 +41,7 @@ declare("listen", {
   type = "string, number",
   check = function(value)
     local address = import("addresses")(value)
-    return not (address and address.port > 0) and "expected host:port or a port"
+    return not address and "expected host:port or a port"
   end,
   apply = function(value)
     local address = import("addresses")(value)
