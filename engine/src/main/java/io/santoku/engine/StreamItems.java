@@ -2,6 +2,7 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.memory.Slice;
 
 /// The storage of a stream: values by key, in the order of the keys.
@@ -33,6 +34,13 @@ public final class StreamItems extends OrderedValue {
   /// Goes to the first item whose key is not before this one.
   public boolean seek(long number, Slice name) {
     return seekKey(number, name);
+  }
+
+  /// A hint that keys with these numbers are about to be looked for.
+  public void expect(long[] numbers, int count) {
+    if (editor.form() instanceof PagedItems paged) {
+      paged.prefetch(numbers, count);
+    }
   }
 
   public long number() {

@@ -55,6 +55,7 @@ final class Dispatcher implements Worker.Local {
   private final Spaces spaces;
   private final Admission admission;
   private final RequestParser parser = new RequestParser();
+  private final Lookahead lookahead = new Lookahead(parser);
   private final Reply reply = new Reply();
 
   private @Nullable Run run;
@@ -79,18 +80,32 @@ final class Dispatcher implements Worker.Local {
         if (run == null && rightsOf(session, catalog.schema()) == null) {
           break;
         }
-        Request request = parser.parse(input + done, length - done, maxBytesFor(session));
+        Request request = lookahead.poll();
+        if (request == null) {
+          request = parser.parse(input + done, length - done, maxBytesFor(session));
+        }
+        Run before = run;
         if (request == null || !answer(session, request)) {
           break;
         }
         done += request.bytes;
         count++;
+        if (before == null && run != null) {
+          lookahead.read(
+              input + done,
+              length - done,
+              MAX_BATCH_REQUESTS - count,
+              run::takes,
+              spaces,
+              run.space);
+        }
       }
     } catch (BoxException unreadable) {
       reply.fail(0, catalog.schema().version(), unreadable).writeTo(connection.outbox());
       connection.closeAfterReplies();
       done = length;
     } finally {
+      lookahead.clear();
       endRun(connection);
     }
     counters.add(NetworkCounter.REQUESTS, count);

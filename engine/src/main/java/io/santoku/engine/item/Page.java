@@ -74,12 +74,22 @@ final class Page {
 
   /// Takes out adjacent slots, and returns where the page now is. It cannot fail.
   static long remove(Pages pages, long page, long at, int bytes, int count) {
+    return remove(pages, page, at, bytes, count, capacity(page) * 3 / 4);
+  }
+
+  /// As [#remove], for the last slots of a page that is being split. It is left no room to spare.
+  static long cut(Pages pages, long page, long at, int count) {
+    return remove(pages, page, at, (int) (end(page) - at), count, capacity(page) - 1);
+  }
+
+  private static long remove(
+      Pages pages, long page, long at, int bytes, int count, int worthMovingTo) {
     int used = usedBytes(page) - bytes;
     if (used == 0) {
       free(pages, page);
       return 0;
     }
-    boolean isRoomy = SizeClasses.capacityFor(HEADER_BYTES + used) <= capacity(page) * 3 / 4;
+    boolean isRoomy = SizeClasses.capacityFor(HEADER_BYTES + used) <= worthMovingTo;
     long smaller = isRoomy ? pages.tryAllocate(HEADER_BYTES + used) : 0;
     long target = smaller == 0 ? page : initialize(smaller, used);
     splice(pages, page, target, at, bytes, 0, count(page) - count);

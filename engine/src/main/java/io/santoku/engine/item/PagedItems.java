@@ -33,6 +33,7 @@ public final class PagedItems implements ItemForm {
   private final HashTable table;
   private final RankedTree tree;
   private final TreePath path;
+  private final TreePrefetcher prefetcher = new TreePrefetcher();
   private ValueType type = ValueType.LIST;
   private long found;
 
@@ -84,6 +85,11 @@ public final class PagedItems implements ItemForm {
 
   public void setUndo(Pages.@Nullable Undo undo) {
     pages.undo = undo;
+  }
+
+  /// Readies the CPU's cache for searches of the tree for these numbers.
+  public void prefetch(long[] numbers, int count) {
+    prefetcher.run(pages.root, numbers, count);
   }
 
   /// Adds an item of another collection, at the end if this is a list.

@@ -157,7 +157,8 @@ final class RankedTree {
     pages.putInt(pages.root + Root.HEIGHT, height);
   }
 
-  /// Splits the lowest node of the path whose parent has room, or else adds a level.
+  /// Splits the lowest node of the path whose parent has room, or else adds a level. A node that is
+  /// growing at its end keeps nearly all, since items that come in order would never fill it again.
   private void splitOneNode() {
     int level = path.height - 1;
     while (level >= 0 && Branch.count(path.branches[level]) == Branch.FANOUT) {
@@ -173,7 +174,12 @@ final class RankedTree {
       splitLeaf(level);
     } else {
       long sibling = Branch.create(pages);
-      Branch.transfer(pages, path.branches[level + 1], Branch.FANOUT / 2, sibling);
+      boolean isAtEnd = path.indexes[level + 1] == Branch.FANOUT - 1;
+      Branch.transfer(
+          pages,
+          path.branches[level + 1],
+          isAtEnd ? Branch.FANOUT - 1 : Branch.FANOUT / 2,
+          sibling);
       addSibling(
           level,
           sibling,
@@ -183,14 +189,13 @@ final class RankedTree {
   }
 
   private void splitLeaf(int parentLevel) {
-    int kept = path.run.count() / 2;
+    int kept = path.run.index() == path.run.count() ? path.run.count() - 1 : path.run.count() / 2;
     int moved = path.run.count() - kept;
     long middle = path.run.moveTo(kept);
     int bytes = (int) (Page.end(path.leaf) - middle);
     long sibling = Page.create(pages, bytes);
     Page.append(sibling, middle, bytes, moved);
-    pages.putLong(
-        path.referenceTo(path.height), Page.remove(pages, path.leaf, middle, bytes, moved));
+    pages.putLong(path.referenceTo(path.height), Page.cut(pages, path.leaf, middle, moved));
     addSibling(parentLevel, sibling, firstNumberOf(sibling, true), moved);
   }
 

@@ -9,6 +9,7 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A reusable handle on an ordered map from bytes to bytes, with a position. Every index is one.
@@ -54,6 +55,13 @@ final class ByteTree implements AutoCloseable {
 
   byte @Nullable [] get(byte[] key) {
     return contains(key) ? value() : null;
+  }
+
+  /// A hint that these keys are about to be looked for.
+  void expect(List<byte[]> keys) {
+    var numbers = new long[keys.size()];
+    Arrays.setAll(numbers, i -> KeyHints.numberOf(keys.get(i), model));
+    items.expect(numbers, numbers.length);
   }
 
   /// Goes to the key, if it is there.

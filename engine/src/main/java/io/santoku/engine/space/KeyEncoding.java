@@ -1,6 +1,7 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageType;
@@ -64,7 +65,7 @@ final class KeyEncoding {
           appendInteger(key, value.readInteger(), type == MessageType.NEGATIVE, part.type());
       case FLOAT, DOUBLE -> appendFloating(key, value.readFloating(), part.type());
       case DECIMAL -> appendNumber(key, value.readDecimal());
-      default -> throw new IllegalArgumentException("no key can hold a value of type " + type);
+      default -> throw ErrorCode.FIELD_TYPE.with(part.field() + 1, part.type().label());
     }
   }
 

@@ -31,7 +31,7 @@ final class RangeSearch implements IndexMethod.Search {
           default -> prefix;
         };
     this.to =
-        isWhole
+        isWhole || isExact
             ? null
             : switch (iterator) {
               case EQ, REQ, LE -> KeyEncoding.after(prefix);
@@ -69,13 +69,15 @@ final class RangeSearch implements IndexMethod.Search {
   /// In logarithmic time, since the tree knows ranks.
   @Override
   public long skip(ByteTree tree, long count) {
+    if (isExact) {
+      return count > 0 && next(tree, false) != null ? 1 : 0;
+    }
     long first = tree.rankOf(from);
     long end = to == null ? tree.size() : tree.rankOf(to);
     long skipped = Math.min(count, end - first);
     if (skipped > 0) {
       tree.seek(isDescending ? end - skipped : first + skipped - 1);
       last = tree.key();
-      isOver = isExact;
     }
     return skipped;
   }

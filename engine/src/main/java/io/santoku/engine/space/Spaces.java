@@ -1,6 +1,7 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.Transaction;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.Messages;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,6 +79,21 @@ public final class Spaces implements AutoCloseable {
         given < limit && (tuple = cursor.next(this, space, given > 0)) != null;
         given++) {
       results.accept(tuple);
+    }
+  }
+
+  /// A hint that a space is about to be asked for these primary keys, or given these tuples, which
+  /// need not have been checked.
+  public void expect(Space space, List<byte[]> keysOrTuples, boolean areTuples) {
+    try {
+      Index primary = space.index(0);
+      var keys = new ArrayList<byte[]>(keysOrTuples.size());
+      for (byte[] given : keysOrTuples) {
+        keys.add(areTuples ? Keys.ofTuple(primary, given, 0) : Keys.ofSearch(primary, given));
+      }
+      primaryTree.open(space.tree(0)).expect(keys);
+    } catch (BoxException wrong) {
+      // The request itself will be told.
     }
   }
 
