@@ -25,7 +25,7 @@ public final class TarantoolSettings {
           .startupOnly()
           .applied("A Lua application, run at start-up before its port opens");
   public static final Setting<Long> APP_TIME_LIMIT =
-      declare("app-time-limit", longInteger(0, Long.MAX_VALUE), "30000")
+      declare("app-time-limit", longInteger(0, Long.MAX_VALUE), "5000")
           .applied("Milliseconds that a fiber may run without yielding; 0 is for ever");
   public static final Setting<Boolean> APP_TRUST_CLIENTS =
       declare("app-trust-clients", yesOrNo(), "no")
