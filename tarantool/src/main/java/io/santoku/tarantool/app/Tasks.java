@@ -22,7 +22,7 @@ final class Tasks {
   }
 
   /// The running fiber is woken when it is done.
-  @SuppressWarnings("FutureReturnValueIgnored") // The outcome is read from the task itself.
+  @SuppressWarnings({"FutureReturnValueIgnored", "ReferenceEquality"})
   void follow(CompletableFuture<byte[]> task) {
     Fiber fiber = scheduler.running();
     fiber.task = task;
@@ -30,7 +30,7 @@ final class Tasks {
       if (!task.isCancelled()) {
         scheduler.post(() -> {
           // Otherwise it has seen the outcome already, and now sleeps for another reason.
-          if (task.equals(fiber.task)) {
+          if (fiber.task == task) {
             scheduler.wake(fiber.id);
           }
         });

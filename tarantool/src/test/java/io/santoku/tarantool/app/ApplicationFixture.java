@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
+import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
@@ -35,7 +36,11 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
   private final Engine engine = new Engine(InstantSource.system());
 
   public ApplicationFixture() {
-    this.store = engine.openStore(1, null);
+    this(null);
+  }
+
+  ApplicationFixture(@Nullable Journal journal) {
+    this.store = engine.openStore(1, journal);
     var catalog = new Catalog(store, engine.allocator());
     catalog.load();
     this.application = new Application(catalog, this);
