@@ -14,9 +14,10 @@ final class Statements {
   /// How much of the heap may go to tuples that only `on_commit` and `on_rollback` might ask for.
   private static final long MAX_KEPT_BYTES = 32 << 20;
 
-  private static final int BYTES_PER_STATEMENT = 64;
+  private static final long BYTES_PER_STATEMENT = 64;
   private static final int MAX_MARKS = 1 << 20;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Statement(int spaceId, byte @Nullable [] old, byte @Nullable [] replacement) {
     long bytes() {
       return BYTES_PER_STATEMENT
