@@ -34,6 +34,8 @@ public final class IprotoSocket implements AutoCloseable {
   static final int CALL = 10;
   static final int PING = 64;
 
+  /// A reply, decoded.
+  ///
   /// @param code that of the error, or -1
   public record Answer(long sync, int code, long schemaVersion, Map<?, ?> body) {
     /// It fails if the request has.
