@@ -40,6 +40,7 @@ class DataDifferentialTest {
   }
 
   /// @param key the fields that the parts of its keys are drawn from
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Index(String type, String options, Field... key) {
     boolean isOrdered() {
       return type.equals("TREE");
