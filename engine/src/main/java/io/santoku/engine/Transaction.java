@@ -69,6 +69,7 @@ public final class Transaction implements AutoCloseable {
   private boolean ignoresDeadlines;
   private boolean clockRead;
   private long nowMillis;
+  private long era;
 
   Transaction(Store store) {
     this.store = store;
@@ -245,8 +246,14 @@ public final class Transaction implements AutoCloseable {
 
   /// Undoes the changes made since the savepoint. It needs no memory. Entries must be found again.
   public void rollBackTo(Savepoint savepoint) {
+    era++;
     requireUndoLog().undoBackTo(savepoint.changes);
     recorder.rewind(savepoint.effects);
+  }
+
+  /// It changes whenever entries must be found again: at a commit, and when changes are undone.
+  public long era() {
+    return era;
   }
 
   /// The time of this transaction. The clock is read at most once, and only if it is needed.
@@ -275,6 +282,7 @@ public final class Transaction implements AutoCloseable {
       lockSet.clear();
       state = State.IDLE;
       clockRead = false;
+      era++;
       if (waiter != null) {
         locks.leave(waiter);
         waiter = null;

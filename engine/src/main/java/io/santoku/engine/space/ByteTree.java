@@ -21,6 +21,7 @@ final class ByteTree implements AutoCloseable {
   static final byte[] NOTHING = {};
   private static final int KEPT_BYTES = 16 << 10;
 
+  private final Transaction transaction;
   private final Entry entry;
   private final StreamItems items;
   private final GrowableBuffer name;
@@ -29,19 +30,41 @@ final class ByteTree implements AutoCloseable {
   private final Slice value = new Slice();
   private byte[] model = NOTHING;
 
+  /// What it is on, if it can stay there for as long as the transaction's era lasts.
+  private @Nullable TreeName opened;
+
+  private long openedInEra;
+  private @Nullable ByteTree sibling;
+
   ByteTree(Transaction transaction, Allocator allocator) {
+    this.transaction = transaction;
     this.entry = new Entry(transaction);
     this.items = new StreamItems(transaction);
     this.name = new GrowableBuffer(allocator);
     this.staging = new GrowableBuffer(allocator);
   }
 
-  /// A tree that does not exist is empty.
+  /// Has two handles tell each other where they go.
+  void pairWith(ByteTree other) {
+    sibling = other;
+    other.sibling = this;
+  }
+
+  /// A tree that does not exist is empty. The position is then undefined.
   ByteTree open(TreeName tree) {
+    if (tree.equals(opened) && openedInEra == transaction.era()) {
+      return this;
+    }
+    if (sibling != null && tree.equals(sibling.opened)) {
+      sibling.opened = null;
+    }
+    opened = null;
     name.truncate(0);
     tree.writeTo(name.extend(TreeName.BYTES));
     items.open(entry.find(tree.database(), name.address(), TreeName.BYTES, tree.hash()));
     model = items.first() ? items.value().toByteArray() : NOTHING;
+    opened = tree;
+    openedInEra = transaction.era();
     return this;
   }
 
@@ -126,6 +149,8 @@ final class ByteTree implements AutoCloseable {
   /// Gives all that it holds to another tree, in the place of what that held, in constant time.
   /// Both handles must then be opened again.
   void moveTo(ByteTree target) {
+    opened = null;
+    target.opened = null;
     if (entry.exists()) {
       entry.moveTo(target.entry);
     } else {

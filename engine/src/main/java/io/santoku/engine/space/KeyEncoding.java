@@ -52,9 +52,8 @@ final class KeyEncoding {
         key.append(NULL);
       }
       case BOOLEAN -> key.append(value.readBoolean() ? TRUE : FALSE);
-      case STRING ->
-          appendBytes(key, STRING, part.collation().sortKey().apply(value.readPayload()));
-      case BINARY -> appendBytes(key, BINARY, value.readPayload());
+      case STRING -> appendString(key, value, part.collation());
+      case BINARY -> appendPayload(key, BINARY, value);
       case UUID -> {
         var uuid = value.readUuid();
         key.append(UUID);
@@ -96,10 +95,26 @@ final class KeyEncoding {
         && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);
   }
 
-  private static void appendBytes(ByteBuilder key, int tag, byte[] bytes) {
+  private static void appendString(ByteBuilder key, MessageReader value, Collation collation) {
+    if (collation.id() == Collation.NONE.id()) {
+      appendPayload(key, STRING, value);
+    } else {
+      byte[] sortKey = collation.sortKey().apply(value.readPayload());
+      appendBytes(key, STRING, sortKey, 0, sortKey.length);
+    }
+  }
+
+  private static void appendPayload(ByteBuilder key, int tag, MessageReader value) {
+    int length = value.readPayloadLength();
+    int end = value.position() + length;
+    appendBytes(key, tag, value.bytes(), value.position(), end);
+    value.moveTo(end);
+  }
+
+  private static void appendBytes(ByteBuilder key, int tag, byte[] bytes, int from, int to) {
     key.append(tag);
-    int start = 0;
-    for (int i = 0; i < bytes.length; i++) {
+    int start = from;
+    for (int i = from; i < to; i++) {
       if ((bytes[i] & 0xFE) == 0) {
         key.append(bytes, start, i);
         key.append(1);
@@ -107,7 +122,7 @@ final class KeyEncoding {
         start = i + 1;
       }
     }
-    key.append(bytes, start, bytes.length);
+    key.append(bytes, start, to);
     key.append(0);
   }
 

@@ -27,6 +27,7 @@ public final class Spaces implements AutoCloseable {
     this.transaction = transaction;
     this.primaryTree = new ByteTree(transaction, catalog.allocator);
     this.secondaryTree = new ByteTree(transaction, catalog.allocator);
+    primaryTree.pairWith(secondaryTree);
     this.writer = new SpaceWriter(this);
     this.sequences = new Sequences(this);
   }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /// Bytes on the heap that grow as they are appended to. Numbers go in big-endian.
 public class ByteBuilder {
-  private byte[] bytes = new byte[64];
+  private byte[] bytes = new byte[32];
   private int length;
 
   public final int length() {

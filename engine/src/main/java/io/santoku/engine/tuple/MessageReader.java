@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// A cursor over MessagePack. It allocates nothing and never recurses, however deep the nesting.
 ///
@@ -13,6 +14,12 @@ public final class MessageReader {
   static final int DECIMAL_EXTENSION = 1;
   static final int UUID_EXTENSION = 2;
   private static final int UUID_BYTES = 16;
+
+  private static final @Nullable MessageType[] TYPES_BY_FIRST_BYTE = new MessageType[256];
+
+  static {
+    Arrays.setAll(TYPES_BY_FIRST_BYTE, MessageReader::typeByFirstByte);
+  }
 
   private byte[] bytes;
   private int position;
@@ -55,28 +62,8 @@ public final class MessageReader {
   /// Of the next value, which stays unread.
   public MessageType type() {
     int first = byteAt(position);
-    if (first < 0xC0) {
-      return first < 0x80
-          ? MessageType.UNSIGNED
-          : first < 0x90 ? MessageType.MAP : first < 0xA0 ? MessageType.ARRAY : MessageType.STRING;
-    }
-    return switch (first) {
-      case 0xC0 -> MessageType.NIL;
-      case 0xC1 -> throw malformed();
-      case 0xC2, 0xC3 -> MessageType.BOOLEAN;
-      case 0xC4, 0xC5, 0xC6 -> MessageType.BINARY;
-      case 0xC7, 0xC8, 0xC9 -> extensionType(byteAt(position + 1 + (1 << (first - 0xC7))));
-      case 0xCA -> MessageType.FLOAT;
-      case 0xCB -> MessageType.DOUBLE;
-      case 0xCC, 0xCD, 0xCE, 0xCF -> MessageType.UNSIGNED;
-      case 0xD0, 0xD1, 0xD2, 0xD3 ->
-          byteAt(position + 1) < 0x80 ? MessageType.UNSIGNED : MessageType.NEGATIVE;
-      case 0xD4, 0xD5, 0xD6, 0xD7, 0xD8 -> extensionType(byteAt(position + 1));
-      case 0xD9, 0xDA, 0xDB -> MessageType.STRING;
-      case 0xDC, 0xDD -> MessageType.ARRAY;
-      case 0xDE, 0xDF -> MessageType.MAP;
-      default -> MessageType.NEGATIVE;
-    };
+    MessageType type = TYPES_BY_FIRST_BYTE[first];
+    return type != null ? type : typeByLaterBytes(first);
   }
 
   public boolean readBoolean() {
@@ -86,10 +73,14 @@ public final class MessageReader {
 
   /// An unsigned value of 2^63 or more comes back negative; [#type] tells the two apart.
   public long readInteger() {
-    int first = (int) take(1);
+    int first = takeByte();
     if (first < 0x80 || first >= 0xE0) {
       return (byte) first;
     }
+    return readLongInteger(first);
+  }
+
+  private long readLongInteger(int first) {
     require(first >= 0xCC && first <= 0xD3);
     int width = 1 << (first & 3);
     int spareBits = Long.SIZE - Byte.SIZE * width;
@@ -98,7 +89,7 @@ public final class MessageReader {
 
   /// A float or a double.
   public double readFloating() {
-    int first = (int) take(1);
+    int first = takeByte();
     require(first == 0xCA || first == 0xCB);
     return first == 0xCA
         ? Float.intBitsToFloat((int) take(Float.BYTES))
@@ -119,21 +110,21 @@ public final class MessageReader {
 
   /// Returns the number of elements, which follow.
   public int readArrayHeader() {
-    int first = (int) take(1);
+    int first = takeByte();
     require((first & 0xF0) == 0x90 || first == 0xDC || first == 0xDD);
     return fitting(first < 0xDC ? first & 0x0F : take(2 << (first & 1)));
   }
 
   /// Returns the number of pairs, which follow.
   public int readMapHeader() {
-    int first = (int) take(1);
+    int first = takeByte();
     require((first & 0xF0) == 0x80 || first == 0xDE || first == 0xDF);
     return fitting(first < 0xDE ? first & 0x0F : take(2 << (first & 1)));
   }
 
   /// Reads the header of a string, binary or extension. Its bytes are then at the position.
   public int readPayloadLength() {
-    int first = (int) take(1);
+    int first = takeByte();
     return fitting(
         switch (first) {
           case 0xC4, 0xC5, 0xC6 -> take(1 << (first - 0xC4));
@@ -188,6 +179,43 @@ public final class MessageReader {
         }
       }
     }
+  }
+
+  /// Null where that byte does not tell.
+  private static @Nullable MessageType typeByFirstByte(int first) {
+    if (first < 0xC0) {
+      return first < 0x80
+          ? MessageType.UNSIGNED
+          : first < 0x90 ? MessageType.MAP : first < 0xA0 ? MessageType.ARRAY : MessageType.STRING;
+    }
+    return switch (first) {
+      case 0xC0 -> MessageType.NIL;
+      case 0xC2, 0xC3 -> MessageType.BOOLEAN;
+      case 0xC4, 0xC5, 0xC6 -> MessageType.BINARY;
+      case 0xCA -> MessageType.FLOAT;
+      case 0xCB -> MessageType.DOUBLE;
+      case 0xCC, 0xCD, 0xCE, 0xCF -> MessageType.UNSIGNED;
+      case 0xD9, 0xDA, 0xDB -> MessageType.STRING;
+      case 0xDC, 0xDD -> MessageType.ARRAY;
+      case 0xDE, 0xDF -> MessageType.MAP;
+      default -> first >= 0xE0 ? MessageType.NEGATIVE : null;
+    };
+  }
+
+  private MessageType typeByLaterBytes(int first) {
+    return switch (first) {
+      case 0xC7, 0xC8, 0xC9 -> extensionType(byteAt(position + 1 + (1 << (first - 0xC7))));
+      case 0xD0, 0xD1, 0xD2, 0xD3 ->
+          byteAt(position + 1) < 0x80 ? MessageType.UNSIGNED : MessageType.NEGATIVE;
+      case 0xD4, 0xD5, 0xD6, 0xD7, 0xD8 -> extensionType(byteAt(position + 1));
+      default -> throw malformed();
+    };
+  }
+
+  private int takeByte() {
+    int taken = byteAt(position);
+    position++;
+    return taken;
   }
 
   private static MessageType extensionType(int code) {
