@@ -208,7 +208,10 @@ final class Dispatcher implements Worker.Local {
       TarantoolSession session, Request request, Schema schema, Rights rights) {
     Connection connection = session.connection;
     boolean writes = request.writes();
-    Space space = schema.space(request.spaceId);
+    Space space = schema.find(request.spaceId);
+    if (space == null) {
+      return refuseMissingSpace(session, request, schema);
+    }
     if (writes) {
       rights.checkWrite(space); // Or a stranger could make keys be evicted.
     }
@@ -237,6 +240,31 @@ final class Dispatcher implements Worker.Local {
     spaces.setAccess(rights);
     runHere(session, run, request);
     return true;
+  }
+
+  /// It looks again under the lock of `_space`, since a drop may yet be undone, and an earlier
+  /// request may be about to create the space.
+  private boolean refuseMissingSpace(TarantoolSession session, Request request, Schema schema) {
+    Connection connection = session.connection;
+    if (!session.errands.haveAllStarted(session.login.caller())) {
+      return false;
+    }
+    catalog.addLocks(schema, request.spaceId, false, transaction.locks());
+    if (!connection.tryBegin()) {
+      return false;
+    }
+    try {
+      if (!catalog.isCurrent(schema)) {
+        connection.letOthersRun();
+        return false;
+      }
+      reply
+          .fail(request.sync, schema.version(), ErrorCode.NO_SUCH_SPACE.with(request.spaceId))
+          .writeTo(connection.outbox());
+      return true;
+    } finally {
+      connection.commit();
+    }
   }
 
   private void runHere(TarantoolSession session, Run current, Request request) {

@@ -106,7 +106,7 @@ public final class Catalog {
         || (build != null && build.isFunctional());
   }
 
-  public void setHasTriggers(int spaceId, boolean hasTriggers) {
+  void setHasTriggers(int spaceId, boolean hasTriggers) {
     if (hasTriggers) {
       spacesWithTriggers.add(spaceId);
     } else {

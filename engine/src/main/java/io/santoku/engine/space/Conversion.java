@@ -5,7 +5,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /// Brings a space's data into line with its new definition, at once, in an undoable transaction.
-/// [IndexBuild] is the way to add an index to a space that is large.
+/// [IndexBuild] is the way for a space that is large.
 final class Conversion {
   private final Spaces spaces;
   private final Space before;

@@ -52,7 +52,14 @@ public final class Cursor {
       }
     }
     byte[] found = search.next(treeOf(spaces), isUndisturbed);
-    return found == null || index.isPrimary() ? found : spaces.primaryTree.get(found);
+    if (index.isPrimary()) {
+      return found;
+    }
+    // A function that is not as deterministic as it claims leaves entries behind.
+    while (found != null && !spaces.primaryTree.contains(found)) {
+      found = search.next(treeOf(spaces), true);
+    }
+    return found == null ? null : spaces.primaryTree.value();
   }
 
   private ByteTree treeOf(Spaces spaces) {

@@ -5,6 +5,10 @@ import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageType;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// Gets a functional index's keys from the application, and checks them.
 final class FunctionKeys {
@@ -32,6 +36,32 @@ final class FunctionKeys {
     }
   }
 
+  /// Throws if a field's name comes to mean something else, and an index's function may use it. The
+  /// entries that the function has made could never be found again.
+  static void checkNames(Spaces spaces, Space before, Space after) {
+    Map<String, Integer> old = before.format().numbersByName();
+    Map<String, Integer> now = after.format().numbersByName();
+    if (!before.hasFunctionalIndex()
+        || old.equals(now)
+        || spaces.primaryTree.open(before.tree(0)).size() == 0) {
+      return;
+    }
+    for (Index index : before.indexes()) {
+      Row function = spaces.row(SystemSpaces.FUNC, 0, index.functionId());
+      if (function == null) {
+        continue;
+      }
+      for (String name : Stream.concat(old.keySet().stream(), now.keySet().stream()).toList()) {
+        if (!Objects.equals(old.get(name), now.get(name)) && mentions(function.text(BODY), name)) {
+          throw ErrorCode.ALTER_SPACE.with(
+              before.name(),
+              "the function of index '%s' may read field '%s', so drop that index first"
+                  .formatted(index.name(), name));
+        }
+      }
+    }
+  }
+
   static List<byte[]> of(SpaceHooks hooks, Index index, byte[] tuple) {
     List<byte[]> keys = hooks.keysOf(index, tuple);
     for (byte[] key : keys) {
@@ -54,5 +84,9 @@ final class FunctionKeys {
 
   private static BoxException wrong(Index index, String reason) {
     return ErrorCode.FUNC_INDEX_FORMAT.with(index.name(), index.spaceName(), reason);
+  }
+
+  private static boolean mentions(String body, String name) {
+    return Pattern.compile("[.'\"]" + Pattern.quote(name) + "(?!\\w)").matcher(body).find();
   }
 }

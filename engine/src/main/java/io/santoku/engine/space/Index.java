@@ -41,6 +41,10 @@ public record Index(
     return type.method.getClass() == other.type.method.getClass()
         && (other.isUnique || !isUnique)
         && functionId == other.functionId
+        // No format vouches for the types of a function's keys.
+        && (functionId == 0
+            || IntStream.range(0, Math.min(parts.size(), other.parts.size()))
+                .allMatch(i -> parts.get(i).takesAllOf(other.parts.get(i))))
         && Objects.equals(options.get("dimension"), other.options.get("dimension"))
         && parts.size() == other.parts.size()
         && IntStream.range(0, parts.size())

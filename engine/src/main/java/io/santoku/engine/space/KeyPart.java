@@ -32,4 +32,9 @@ public record KeyPart(
         && collation.id() == other.collation.id()
         && KeyEncoding.familyOf(type) == KeyEncoding.familyOf(other.type);
   }
+
+  /// Whether it takes every value that the other does.
+  boolean takesAllOf(KeyPart other) {
+    return type.contains(other.type) && (isNullable || !other.isNullable);
+  }
 }

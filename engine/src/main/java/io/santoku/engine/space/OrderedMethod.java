@@ -11,6 +11,10 @@ import java.util.Arrays;
 /// A primary index maps each key to its tuple. In a secondary one, a key is followed by the primary
 /// key, which makes it unique, and the value is the length of that.
 final class OrderedMethod implements IndexMethod {
+  /// Every entry repeats the primary key, so those of a multikey index can be far larger than their
+  /// tuple.
+  private static final int MAX_ENTRY_BYTES_PER_TUPLE = 64 << 20;
+
   @Override
   public void checkDefinition(Index index) {
     if (index.type() == IndexType.HASH) {
@@ -35,18 +39,24 @@ final class OrderedMethod implements IndexMethod {
 
   @Override
   public void add(ByteTree tree, Index index, Indexed tuple) {
+    byte[] value = Messages.encode(tuple.primaryKey().length);
+    long bytes = 0;
     for (byte[] source : tuple.sources()) {
-      for (int element = 0, count = Keys.countIn(index, source); element < count; element++) {
-        byte[] key = Keys.ofTuple(index, source, element);
+      for (var keys = new SecondaryKeys(index, source); keys.next(); ) {
+        byte[] key = keys.key();
         byte[] entry = KeyEncoding.joined(key, tuple.primaryKey());
+        if (bytes > MAX_ENTRY_BYTES_PER_TUPLE) {
+          throw index.refuseFeature("more than 64 MB of keys for one tuple");
+        }
+        bytes += entry.length;
         if (index.isUnique()
+            && !keys.hasNull()
             && tree.seek(key)
             && KeyEncoding.startsWith(tree.key(), key)
-            && !Arrays.equals(tree.key(), entry)
-            && !Keys.hasNull(index, source, element)) {
+            && !Arrays.equals(tree.key(), entry)) {
           throw ErrorCode.TUPLE_FOUND.with(index.name(), index.spaceName());
         }
-        tree.put(entry, Messages.encode(tuple.primaryKey().length));
+        tree.put(entry, value);
       }
     }
   }
@@ -54,8 +64,8 @@ final class OrderedMethod implements IndexMethod {
   @Override
   public void remove(ByteTree tree, Index index, Indexed tuple) {
     for (byte[] source : tuple.sources()) {
-      for (int element = 0, count = Keys.countIn(index, source); element < count; element++) {
-        tree.remove(KeyEncoding.joined(Keys.ofTuple(index, source, element), tuple.primaryKey()));
+      for (var keys = new SecondaryKeys(index, source); keys.next(); ) {
+        tree.remove(KeyEncoding.joined(keys.key(), tuple.primaryKey()));
       }
     }
   }

@@ -13,7 +13,7 @@ public record Row(List<?> fields) {
   }
 
   public int id(int field) {
-    if (fields.get(field) instanceof Long number && number <= Integer.MAX_VALUE) {
+    if (fields.get(field) instanceof Long number && number >= 0 && number <= Integer.MAX_VALUE) {
       return number.intValue();
     }
     throw ErrorCode.FIELD_TYPE.with(field + 1, "unsigned");

@@ -75,9 +75,6 @@ final class SchemaChange {
           ? ErrorCode.NO_SUCH_ENGINE.with(row.text(3))
           : ErrorCode.ALTER_SPACE.with(before.name(), "can not change space engine");
     }
-    if (before != null) {
-      requireIdle(before);
-    }
     FormatRows.check(row, before == null ? ErrorCode.CREATE_SPACE : ErrorCode.ALTER_SPACE);
     redefine(before, Definitions.read(spaces, row));
   }
@@ -100,16 +97,7 @@ final class SchemaChange {
     if (replacement != null) {
       FunctionKeys.checkFunction(spaces, after.index(row.id(1)));
     }
-    IndexBuild build = spaces.catalog.builds.get(before.id());
-    if (build == null) {
-      redefine(before, after);
-    } else if (replacement == null) {
-      throw IndexBuild.busy(before);
-    } else {
-      spaces.primaryTree.open(before.tree(0));
-      build.adopt(spaces, after.index(row.id(1)), after.tree(row.id(1)));
-      spaces.catalog.publish(after.id(), after, spaces.transaction);
-    }
+    redefine(before, after);
   }
 
   private void followTruncation() {
@@ -206,7 +194,13 @@ final class SchemaChange {
     spaces.primaryTree.open(after.tree(0));
     if (before != null) {
       checkAutoIncrement(after);
-      new Conversion(spaces, before, after).run();
+      FunctionKeys.checkNames(spaces, before, after);
+      IndexBuild build = spaces.catalog.builds.get(before.id());
+      if (build == null) {
+        new Conversion(spaces, before, after).run();
+      } else {
+        build.adopt(spaces, after);
+      }
     }
     spaces.catalog.publish(after.id(), after, spaces.transaction);
   }
@@ -250,7 +244,10 @@ final class SchemaChange {
         spaces, Objects.requireNonNull(spaces.row(SystemSpaces.SPACE, 0, space.id())));
   }
 
+  /// With those that are being built.
   private Stream<Index> allIndexes() {
-    return spaces.schema().spaces().stream().flatMap(space -> space.indexes().stream());
+    return Stream.concat(
+        spaces.schema().spaces().stream().flatMap(space -> space.indexes().stream()),
+        spaces.catalog.builds.values().stream().flatMap(IndexBuild::indexes));
   }
 }

@@ -17,8 +17,8 @@ public interface SpaceHooks {
   /// For a thread that runs no application.
   SpaceHooks NONE = new SpaceHooks() {};
 
-  /// For a space [that has triggers][Catalog#setHasTriggers]. Returns the tuple to store instead,
-  /// or null to have none.
+  /// For a space [that has triggers][Spaces#setHasTriggers]. Returns the tuple to store instead, or
+  /// null to have none.
   default byte @Nullable [] beforeReplace(
       Space space, byte @Nullable [] old, byte @Nullable [] replacement, Operation operation) {
     return replacement;

@@ -48,6 +48,15 @@ public final class Spaces implements AutoCloseable {
     this.hooks = hooks;
   }
 
+  /// For a dynamic transaction. It takes the space's lock, so that no write sees it change halfway.
+  public void setHasTriggers(int spaceId, boolean hasTriggers) {
+    Space space = schema().find(spaceId);
+    if (space != null && catalog.hasTriggers(space) != hasTriggers) {
+      primaryTree.open(space.tree(0));
+    }
+    catalog.setHasTriggers(spaceId, hasTriggers);
+  }
+
   /// For a check or a hook of a write: has an action run if that write is undone.
   public void whenUndone(Runnable action) {
     transaction.whenUndone(action);

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -132,7 +133,8 @@ class SpacesTest extends SpaceFixture {
     createSpace(512, "unsigned");
     LongStream.range(0, 2000).forEach(id -> insert(512, 2 * id, -2 * id));
     byte[] row = Messages.tuple(512, 1, "by", "tree", Map.of(), List.of(List.of(1, "integer")));
-    IndexBuild build = call(() -> IndexBuild.begin(spaces, row));
+    IndexBuild build =
+        call(() -> Objects.requireNonNull(IndexBuild.begin(spaces, SystemSpaces.INDEX, row)));
     for (long odd = 1; call(() -> build.step(spaces)); odd += 510) {
       insert(512, odd, -odd);
     }

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class UsersTest {
   private static final int KV = 512;
   private static final int VSPACE = 281;
+  private static final int INDEX = 288;
   private static final int USER = 304;
   private static final int VUSER = 305;
   private static final int PRIV = 312;
@@ -129,6 +130,27 @@ class UsersTest {
             "box.session.su('admin')")) {
       assertThat(alice.eval(attempt).code()).as(attempt).isEqualTo(42);
     }
+  }
+
+  @Test
+  void aGrantCannotNameItsObjectByAnotherNumber() {
+    administer("box.schema.user.grant('alice', 'read,write,create', 'universe')");
+    alice.insert(USER, 33, ALICE, "own", "role", Map.of()).data();
+    // It would outlive the role, and apply to the next one with that id.
+    assertThat(alice.insert(PRIV, ALICE, ALICE, "role", 33 - (1L << 32), 4).error())
+        .contains("expected unsigned");
+  }
+
+  @Test
+  void anIndexIsNoWayToDeleteOrReadTuples() {
+    administer("box.schema.user.grant('alice', 'create', 'universe')");
+    administer("box.schema.user.grant('alice', 'write', 'space', '_index')");
+    var parts = List.of(List.of(0, "unsigned"));
+    assertThat(alice.insert(INDEX, KV, 1, "i", "tree", Map.of("expires", true), parts).error())
+        .startsWith("Write access to space 'kv'");
+    assertThat(alice.insert(INDEX, KV, 1, "i", "tree", Map.of("func", 1), parts).error())
+        .startsWith("Read access to space 'kv'");
+    assertThat(alice.insert(INDEX, KV, 1, "i", "tree", Map.of(), parts).error()).isNull();
   }
 
   @Test

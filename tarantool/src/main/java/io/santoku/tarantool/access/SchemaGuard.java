@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SchemaGuard {
   private static final int BY_OWNER = 1;
   private static final int BY_OBJECT = 2;
+  private static final int INDEX_OPTIONS = 4;
 
   private final Spaces spaces;
   private final Rights rights;
@@ -49,7 +50,8 @@ final class SchemaGuard {
       case SystemSpaces.FUNC -> checkObject(ObjectType.FUNCTION);
       case SystemSpaces.USER -> checkAccount();
       case SystemSpaces.PRIV -> checkGrant();
-      case SystemSpaces.INDEX, SystemSpaces.FUNC_INDEX -> checkPartOfSpace();
+      case SystemSpaces.INDEX -> checkIndex();
+      case SystemSpaces.FUNC_INDEX -> checkPartOfSpace();
       case SystemSpaces.SPACE_SEQUENCE -> {
         checkPartOfSpace();
         checkOn(Privilege.WRITE, new Target(ObjectType.SEQUENCE, row.id(1)));
@@ -72,6 +74,21 @@ final class SchemaGuard {
     Row definition = rights.isSuperuser() ? null : target.definition(spaces);
     if (definition != null) {
       rights.check(privilege, target, definition.text(2));
+    }
+  }
+
+  /// An index can delete tuples, and its function is shown them.
+  private void checkIndex() {
+    checkPartOfSpace();
+    if (replacement == null) {
+      return;
+    }
+    var space = new Target(ObjectType.SPACE, row.id(0));
+    if (Boolean.TRUE.equals(row.map(INDEX_OPTIONS).get("expires"))) {
+      checkOn(Privilege.WRITE, space);
+    }
+    if (row.map(INDEX_OPTIONS).containsKey("func")) {
+      checkOn(Privilege.READ, space);
     }
   }
 

@@ -4,6 +4,7 @@ import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.IndexBuild;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Sequences;
+import io.santoku.engine.space.Space;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.Messages;
@@ -35,10 +36,10 @@ final class SchemaFunctions {
     functions.put("user_id", call -> call.give(environment.effectiveUserId()));
     functions.put("rows", this::rows);
     functions.put(
-        "set_has_triggers", call -> catalog.setHasTriggers((int) call.integer(1), call.flag(2)));
-    functions.put(
-        "begin_build",
-        call -> call.give(builds.add(IndexBuild.begin(spaces.get(), call.bytes(1)))));
+        "set_has_triggers",
+        call -> spaces.get().setHasTriggers((int) call.integer(1), call.flag(2)));
+    functions.put("has_more_than", this::hasMoreThan);
+    functions.put("begin_build", this::beginBuild);
     functions.put("step_build", this::stepBuild);
     functions.put(
         "close_build",
@@ -56,6 +57,21 @@ final class SchemaFunctions {
     Object[] key = Row.of(call.bytes(3)).fields().toArray();
     List<Row> rows = spaces.get().rows(id(call), (int) call.integer(2), key);
     call.give(Messages.encode(rows.stream().map(Row::fields).toList()));
+  }
+
+  /// Takes a space's id and a number of tuples. It needs no right to read them.
+  private void hasMoreThan(Call call) {
+    Space space = catalog.schema().space(id(call));
+    call.give(
+        !space.indexes().isEmpty() && spaces.get().size(space, space.index(0)) > call.integer(2));
+  }
+
+  /// Gives nothing if the change is to be made at once.
+  private void beginBuild(Call call) {
+    IndexBuild build = IndexBuild.begin(spaces.get(), id(call), call.bytes(2));
+    if (build != null) {
+      call.give(builds.add(build));
+    }
   }
 
   private void stepBuild(Call call) {

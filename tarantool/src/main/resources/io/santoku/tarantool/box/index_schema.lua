@@ -1,14 +1,11 @@
 -- `box.schema.index`: creating, altering and dropping indexes.
-local import, host = ...
+local import = ...
 local errors, checks, registry = import("error_objects"), import("checks"), import("registry")
-local scheduler, tuples, transactions = import("scheduler"), import("tuples"), import("transactions")
+local builds, transactions = import("builds"), import("transactions")
 local definitions, key_parts, auto_increment = import("definitions"), import("key_parts"), import("auto_increment")
 
 local ids, system = registry.ids, definitions.system
 local indexes = {}
-
--- With more tuples than this, an index is built in steps.
-local FEW_TUPLES = 1000
 
 -- Those for vinyl are accepted and have no effect, as with Tarantool's memtx.
 local OPTIONS = {
@@ -60,31 +57,6 @@ local function store(space, row, options, method)
   end)
 end
 
-local function close_build(fiber)
-  if fiber.build then
-    host.close_build(fiber.build)
-    fiber.build = nil
-  end
-end
-
--- For a fiber that is stopped halfway.
-scheduler.at_end(close_build)
-
-local function build_in_steps(space, row, options)
-  local fiber = scheduler.current()
-  fiber.build = host.begin_build(tuples.encode(row))
-  local succeeded, failure = pcall(function()
-    while host.step_build(fiber.build) do
-      scheduler.sleep(0)
-    end
-    transactions.all_or_nothing(store, space, row, options, "insert")
-  end)
-  close_build(fiber)
-  if not succeeded then
-    error(failure, 0)
-  end
-end
-
 local function default_parts(space)
   local first = space[7][1]
   return { 1, first and first.type ~= "any" and first.type or "unsigned" }
@@ -105,12 +77,7 @@ function indexes.create(space_id, name, options)
   local defaults = DEFAULTS[(options.type or ""):lower()] or { parts = default_parts(space), unique = true }
   local row = { space_id, #others == 0 and 0 or others[#others][2] + 1, name, "tree", definitions.map{} }
   apply_options(space, row, checks.merged(defaults, options))
-  local may_yield = scheduler.can_yield() and not transactions.api.is_in_txn()
-  if #others > 0 and may_yield and host.size(space_id, 0) > FEW_TUPLES then
-    build_in_steps(space, row, options)
-  else
-    transactions.all_or_nothing(store, space, row, options, "insert")
-  end
+  builds.run(ids.INDEX_ID, row, store, space, row, options, "insert")
   return object.index[name]
 end
 
@@ -133,7 +100,7 @@ function indexes.alter(space_id, index_id, options)
   if row[2] ~= index_id then
     errors.raise("CANT_UPDATE_PRIMARY_KEY", "primary", "_index")
   end
-  transactions.all_or_nothing(store, space, row, options, "replace")
+  builds.run(ids.INDEX_ID, row, store, space, row, options, "replace")
 end
 
 function indexes.rename(space_id, index_id, name)

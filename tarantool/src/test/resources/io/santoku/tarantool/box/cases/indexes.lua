@@ -85,3 +85,85 @@ case("box.once runs once", function(space)
   end
   same(space:select(), { { 1, "x" } })
 end)
+
+case("a large index is altered while others write", function(space)
+  fill(space, 3000)
+  local index = space:create_index("value", { parts = { 2, "integer" } })
+  local writer = fiber.new(function()
+    space:replace{ 2, 5 }
+    same(index:get(5), { 2, 5 })
+  end)
+  index:alter{ parts = { 2, "number" } }
+  same({ writer:status(), index:len(), index:get(5.0), index:get(-2) }, { "dead", 3000, { 2, 5 } })
+end)
+
+case("a large space takes a stricter format only if the writes meanwhile fit", function(space)
+  fill(space, 3000)
+  local format = { { "id", "unsigned" }, { "value", "integer" } }
+  fiber.new(space.replace, space, { 1, "text" })
+  fails("expected integer", space.format, space, format)
+  space:delete(1)
+  local writer = fiber.new(function()
+    box.begin()
+    space:replace{ 2, "undone" }
+    box.rollback()
+  end)
+  space:format(format)
+  same({ writer:status(), space:get(2).value }, { "dead", -2 })
+end)
+
+case("a build lets a path lead through a nullable field", function(space)
+  space:format{ { "id", "unsigned" }, { "value", "integer" }, { "more", "map", is_nullable = true } }
+  fill(space, 3000)
+  space:replace{ 1, 1, box.NULL }
+  local parts = { { 3, "string", path = "city", is_nullable = true } }
+  same(space:create_index("city", { parts = parts }):len(), 3000)
+end)
+
+case("a long array is indexed within the time limit, and its keys are bounded", function(space)
+  local index = space:create_index("each", { parts = { { 2, "unsigned", path = "[*]" }, { 3, "string" } } })
+  local numbers = {}
+  for i = 1, 50000 do
+    numbers[i] = i
+  end
+  space:insert{ 1, numbers, "" }
+  fails("64 MB of keys", space.insert, space, { 2, { unpack(numbers, 1, 200) }, ("x"):rep(500000) })
+  same({ index:len(), index:get{ 50000, "" }[1] }, { 50000, 1 })
+end)
+
+local function index_by(space, expression, type)
+  box.schema.func.create("key", {
+    body = "function(t) return {" .. expression .. "} end", is_deterministic = true, is_sandboxed = true,
+  })
+  return space:create_index("key", { func = "key", parts = { 1, type } })
+end
+
+case("a function's keys stay true to the tuples", function(space)
+  space:format{ { "id" }, { "name" }, { "other" } }
+  space:insert{ 1, "a", "b" }
+  local index = index_by(space, "t.name", "string")
+  fails("does not follow", index.alter, index, { parts = { 1, "number" } })
+  fails("may read field 'name'", space.format, space, { { "id" }, { "other" }, { "name" } })
+  space:format{ { "id" }, { "name" }, { "renamed" } }
+  space:delete(1)
+  same(index:len(), 0)
+  index:drop()
+  box.schema.func.drop("key")
+end)
+
+case("a function cannot be dropped under a build", function(space)
+  fill(space, 3000)
+  local failure
+  fiber.new(function()
+    while not box.func.key do
+      fiber.yield()
+    end
+    for _ = 1, 3 do
+      fiber.yield()
+    end
+    failure = space.index.key and "too late" or select(2, pcall(box.schema.func.drop, "key"))
+  end)
+  index_by(space, "t[2]", "integer"):drop()
+  fails("function has references", error, failure)
+  box.schema.func.drop("key")
+end)
