@@ -88,10 +88,10 @@ final class RequestParser {
     try {
       for (int left = reader.readMapHeader(); left > 0; left--) {
         switch (readKey()) {
-          case TYPE -> type = readUnsigned();
-          case SYNC -> request.sync = readUnsigned();
-          case SCHEMA_VERSION -> request.schemaVersion = readUnsigned();
-          case STREAM_ID -> streamId = readUnsigned();
+          case TYPE -> type = reader.readUnsigned();
+          case SYNC -> request.sync = reader.readUnsigned();
+          case SCHEMA_VERSION -> request.schemaVersion = reader.readUnsigned();
+          case STREAM_ID -> streamId = reader.readUnsigned();
           default -> reader.skip();
         }
       }
@@ -191,13 +191,8 @@ final class RequestParser {
 
   /// One that is too large for 32 bits counts as the largest that fits.
   private long readCount() {
-    long count = readUnsigned();
+    long count = reader.readUnsigned();
     return count >>> Integer.SIZE == 0 ? count : MAX_UNSIGNED_INT;
-  }
-
-  private long readUnsigned() {
-    require(reader.type() == MessageType.UNSIGNED);
-    return reader.readInteger();
   }
 
   private static void checkComplete(RequestType type, long given) {

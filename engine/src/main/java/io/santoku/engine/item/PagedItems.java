@@ -113,7 +113,7 @@ public final class PagedItems implements ItemForm {
     if (isHashed()) {
       found = table.find(name, length);
     } else {
-      long slot = path.seek(number, name, length);
+      long slot = seek(number, name, length);
       found = slot != 0 && Items.compare(slot, number, name, length) == 0 ? slot : 0;
     }
     return found;
@@ -169,7 +169,10 @@ public final class PagedItems implements ItemForm {
 
   @Override
   public long seek(long number, long name, int length) {
-    return path.seek(number, name, length);
+    long route = prefetcher.routeOf(number);
+    return route == TreePrefetcher.NO_ROUTE
+        ? path.seek(number, name, length)
+        : path.seekAlong(route, number, name, length);
   }
 
   @Override

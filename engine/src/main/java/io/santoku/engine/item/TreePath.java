@@ -42,6 +42,27 @@ final class TreePath {
     return run.moveTo((int) rest);
   }
 
+  /// As [#seek(long, long, int)], where no two items have the same key, by a route that is likely
+  /// to be right. A wrong one costs only time.
+  long seekAlong(long route, long number, long name, int length) {
+    long node = top();
+    for (int level = 0; level < height; level++) {
+      int index = (int) (route >>> (Byte.SIZE * level)) & 0xFF;
+      int count = Branch.count(node);
+      if (index >= count
+          || Branch.firstNumber(node, index) > number
+          || (index + 1 < count && Branch.firstNumber(node, index + 1) <= number)) {
+        return seek(number, name, length);
+      }
+      node = descend(level, node, index);
+    }
+    enter(node);
+    long slot = run.skipBefore(number, name, length);
+    return slot != 0 && Items.compare(slot, number, name, length) == 0
+        ? slot
+        : seek(number, name, length);
+  }
+
   long seek(long number, long name, int length) {
     long node = top();
     for (int level = 0; level < height; level++) {

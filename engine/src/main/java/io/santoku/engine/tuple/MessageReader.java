@@ -87,6 +87,17 @@ public final class MessageReader {
     return first < 0xD0 ? take(width) : take(width) << spareBits >> spareBits;
   }
 
+  /// As [#readInteger], for one that must not be negative.
+  public long readUnsigned() {
+    int first = byteAt(position);
+    if (first < 0x80) {
+      position++;
+      return first;
+    }
+    require(type() == MessageType.UNSIGNED);
+    return readInteger();
+  }
+
   /// A float or a double.
   public double readFloating() {
     int first = takeByte();

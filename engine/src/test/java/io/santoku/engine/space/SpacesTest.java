@@ -28,6 +28,7 @@ class SpacesTest extends SpaceFixture {
         ByteTree tree = spaces.primaryTree.open(TreeName.of(store, true, 600 + round, 0));
         for (int i = 0; i < 600; i++) {
           byte[] key = randomKey();
+          tree.expect(List.of(key, key, key, key));
           assertThat(tree.rankOf(key)).isEqualTo(model.headMap(key).size());
           assertThat(tree.seek(key) ? tree.key() : null).isEqualTo(model.ceilingKey(key));
           if (random.nextInt(4) == 0) {
