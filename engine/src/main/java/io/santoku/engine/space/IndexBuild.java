@@ -158,8 +158,10 @@ public final class IndexBuild {
         && after.format().acceptsAllOf(format)
         && after.indexes().size() == filled.size()
         && after.indexes().stream()
-            .allMatch(
-                each -> filled.get(each.id()) instanceof Index ready && each.hasEntriesOf(ready));
+            .allMatch(each -> {
+              Index ready = filled.get(each.id());
+              return ready != null && each.hasEntriesOf(ready);
+            });
   }
 
   private void add(

@@ -167,3 +167,13 @@ case("a function cannot be dropped under a build", function(space)
   fails("function has references", error, failure)
   box.schema.func.drop("key")
 end)
+
+case("an entry that a fickle function left behind hides no others", function(space)
+  local index = index_by(space, "t[2] + math.random() / 2", "number")
+  space:insert{ 1, 1 }
+  space:insert{ 2, 2 }
+  space:delete(1)
+  same(index:select(), { { 2, 2 } })
+  index:drop()
+  box.schema.func.drop("key")
+end)
