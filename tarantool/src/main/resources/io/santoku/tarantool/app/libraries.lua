@@ -5,6 +5,8 @@ local import, host = ...
 local scheduler = import("scheduler")
 
 local MIN_POSITION = -2 ^ 20
+local MAX_QUICK_SHIFT = 2 ^ 20
+local DATE_FIELDS = { "year", "month", "day", "hour", "min", "sec", "isdst" }
 
 local function copy(library, names)
   local copied = {}
@@ -51,7 +53,15 @@ for name, guarded in pairs(import("pattern_guard")) do
   strings[name] = guarded
 end
 
-local counted_gsub, plain_gsub = scheduler.counted(strings.gsub, 1), strings.gsub
+local plain_gsub = strings.gsub
+
+-- The matcher in Lua would let a replacement yield, and a counted call that is resumed elsewhere
+-- counts back to a depth that is no longer true. So it runs beneath a C function.
+local counted_gsub = scheduler.counted(function(subject, pattern, replacement, limit)
+  local result, count
+  string.gsub("", "", function() result, count = plain_gsub(subject, pattern, replacement, limit) end)
+  return result, count
+end, 1)
 
 function strings.gsub(subject, pattern, replacement, limit)
   return (type(replacement) == "string" and plain_gsub or counted_gsub)(subject, pattern, replacement, limit)
@@ -80,6 +90,14 @@ function tables.insert(target, ...)
   local position = select("#", ...) == 2 and tonumber((...))
   if position and not (position >= MIN_POSITION and position < 2 ^ 31) then
     error("bad argument #2 to 'insert' (position out of bounds)", 2)
+  elseif position and type(target) == "table" and #target - position > MAX_QUICK_SHIFT then
+    -- A few keys can make a table seem very long.
+    position = math.modf(position)
+    for index = #target, position, -1 do
+      rawset(target, index + 1, rawget(target, index))
+    end
+    rawset(target, position, (select(2, ...)))
+    return
   end
   return table.insert(target, ...)
 end
@@ -107,6 +125,20 @@ function bits.tohex(number, digits)
   return bit.tohex(number, digits and math.max(math.min(digits, 16), -16))
 end
 
+local times = copy(os, " clock date difftime ")
+
+-- The real one calls __index from C.
+function times.time(date)
+  if type(date) ~= "table" then
+    return os.time(date)
+  end
+  local plain = {}
+  for _, field in ipairs(DATE_FIELDS) do
+    plain[field] = date[field]
+  end
+  return os.time(plain)
+end
+
 local shared_strings = copy(strings)
 
 -- Trusted code calls methods of strings too, so those that exist cannot be replaced.
@@ -123,6 +155,6 @@ return {
     coroutine = coroutines,
     math = copy(math),
     bit = bits,
-    os = copy(os, " clock date difftime time "),
+    os = times,
   },
 }

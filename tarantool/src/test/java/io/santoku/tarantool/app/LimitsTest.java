@@ -3,6 +3,7 @@ package io.santoku.tarantool.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ class LimitsTest {
         "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "while true do load(function() while true do end end) end",
         "error(setmetatable({}, {__tostring = function() while true do end end}))",
+        "local t = {1, 2} for i = 1, 70 do t['k' .. i] = 1 end for i = 0, 28 do t[3 * 2 ^ i] = 1 end table.insert(t, 1, 1)",
         "return ('a'):rep(40):find(('a*'):rep(40) .. 'b')"
       })
   void aRunawayIsStoppedAndTheStateLivesOn(String source) {
@@ -61,6 +63,45 @@ class LimitsTest {
       })
   void endlessRecursionIsAnError(String source) {
     assertThatThrownBy(() -> app.eval(source)).hasMessageContaining("stack overflow");
+  }
+
+  @Test
+  void aReplacementCannotYieldWhicheverMatcherRuns() {
+    for (String pattern : List.of("a", "a?".repeat(30) + "a")) {
+      assertThatThrownBy(
+              () -> app.eval("coroutine.wrap(string.gsub)('a', ..., coroutine.yield)", pattern))
+          .hasMessageContaining("yield across");
+      assertThat(app.eval("return string.gsub('a', ..., string.upper)", pattern))
+          .containsExactly("A", 1L);
+    }
+  }
+
+  @Test
+  void aDateIsReadOutsideC() {
+    assertThat(
+            app.eval(
+                """
+                local date, is_in_lua = {year = 2020, month = 2, day = 3}
+                local proxy = setmetatable({}, {__index = function(_, field)
+                  is_in_lua = coroutine.isyieldable()
+                  return date[field]
+                end})
+                return os.date('%F', os.time(proxy)), is_in_lua
+                """))
+        .containsExactly("2020-02-03", true);
+  }
+
+  @Test
+  void insertShiftsALongList() {
+    assertThat(
+            app.eval(
+                """
+                local list = {}
+                for i = 1, 2e6 do list[i] = i end
+                table.insert(list, 2, 'new')
+                return #list, list[1], list[2], list[3], list[#list]
+                """))
+        .containsExactly(2_000_001L, 1L, "new", 2L, 2_000_000L);
   }
 
   @Test
