@@ -52,11 +52,16 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- Or the older one of a test's client library would be shipped. -->
+      <!-- Or the older ones of a test's client library would be shipped. -->
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.22</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -10,6 +10,7 @@ local rawget, rawset, setfenv, setmetatable, type = rawget, rawset, setfenv, set
 local insert = table.insert
 
 local READ_ONLY = "Attempt to modify a readonly table"
+local MAX_QUICK_SHIFT = 2 ^ 20
 local MIN_POSITION = -2 ^ 20
 local MAX_QUICK_SORT_ITEMS, MAX_QUICK_SORT_BYTES = 1000, 4096
 local MAX_C_DEPTH = 200
@@ -222,6 +223,14 @@ function tables.insert(target, ...)
   local position = select("#", ...) == 2 and tonumber((...))
   if position and not (position >= MIN_POSITION and position < 2 ^ 31) then
     error("bad argument #2 to 'insert' (position out of bounds)", 2)
+  elseif position and type(target) == "table" and #target - position > MAX_QUICK_SHIFT then
+    -- A few keys can make a table seem very long.
+    position = math.modf(position)
+    for index = #target, position, -1 do
+      rawset(target, index + 1, rawget(target, index))
+    end
+    rawset(target, position, (select(2, ...)))
+    return
   end
   return insert(target, ...)
 end

@@ -45,6 +45,7 @@ class UnrulyScriptTest {
         "coroutine.wrap(function() while true do end end)()",
         "while true do coroutine.resume(coroutine.create(function() while true do redis.call('PING') end end)) end",
         "table.sort({1, 2, 3}, function() while true do end end)",
+        "local t = {1, 2} for i = 1, 70 do t['k' .. i] = 1 end for i = 0, 28 do t[3 * 2 ^ i] = 1 end table.insert(t, 1, 1)",
         "local s, t = ('x'):rep(1e7), {} local a, b = s .. 'a', s .. 'b' for i = 1, 1e5 do t[i] = i % 2 == 0 and a or b end table.sort(t)",
         "('x'):gsub('.', function() while true do end end)",
         "load(function() while true do end end) while true do end",

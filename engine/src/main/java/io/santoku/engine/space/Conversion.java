@@ -67,7 +67,7 @@ final class Conversion {
   }
 
   private void insertByNewKey(Index primary, byte[] tuple) {
-    byte[] key = Keys.ofTuple(primary, tuple, 0);
+    byte[] key = Keys.ofTuple(primary, tuple);
     if (spaces.secondaryTree.open(after.building).contains(key)) {
       throw ErrorCode.TUPLE_FOUND.with(primary.name(), after.name());
     }

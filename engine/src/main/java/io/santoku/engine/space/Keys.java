@@ -12,39 +12,18 @@ import org.jspecify.annotations.Nullable;
 final class Keys {
   private Keys() {}
 
-  /// Of a tuple that fits its format. `element` says which of a multikey index's keys.
-  static byte[] ofTuple(Index index, byte[] tuple, int element) {
+  /// The primary key of a tuple that fits its format.
+  static byte[] ofTuple(Index index, byte[] tuple) {
     var key = new ByteBuilder();
     var reader = new MessageReader(tuple);
     for (KeyPart part : index.parts()) {
-      if (part.find(reader.moveTo(0), element)) {
+      if (part.find(reader.moveTo(0), 0)) {
         KeyEncoding.append(key, reader, part);
       } else {
         key.append(KeyEncoding.NULL);
       }
     }
     return key.toByteArray();
-  }
-
-  static boolean hasNull(Index index, byte[] tuple, int element) {
-    return index.parts().stream()
-        .anyMatch(part -> part.isNullable() && !part.find(new MessageReader(tuple), element));
-  }
-
-  /// How many keys a tuple has: one, or as many as the array under `[*]` has elements.
-  static int countIn(Index index, byte[] tuple) {
-    for (KeyPart part : index.parts()) {
-      int depth = part.path().steps().indexOf(new FieldPath.EveryElement());
-      if (depth >= 0) {
-        var reader = new MessageReader(tuple);
-        boolean hasArray =
-            FieldPath.follow(reader, new FieldPath.Element(part.field()))
-                && new FieldPath(part.path().steps().subList(0, depth)).follow(reader, 0)
-                && reader.type() == MessageType.ARRAY;
-        return hasArray ? reader.readArrayHeader() : 0;
-      }
-    }
-    return 1;
   }
 
   /// Whether two tuples have the same bytes in every field that an index uses.

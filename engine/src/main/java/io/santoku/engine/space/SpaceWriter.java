@@ -285,6 +285,6 @@ public final class SpaceWriter {
   }
 
   private static byte[] primaryKeyOf(Space space, byte[] tuple) {
-    return Keys.ofTuple(space.index(0), tuple, 0);
+    return Keys.ofTuple(space.index(0), tuple);
   }
 }

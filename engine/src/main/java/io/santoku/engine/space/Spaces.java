@@ -99,7 +99,7 @@ public final class Spaces implements AutoCloseable {
       Index primary = space.index(0);
       var keys = new ArrayList<byte[]>(keysOrTuples.size());
       for (byte[] given : keysOrTuples) {
-        keys.add(areTuples ? Keys.ofTuple(primary, given, 0) : Keys.ofSearch(primary, given));
+        keys.add(areTuples ? Keys.ofTuple(primary, given) : Keys.ofSearch(primary, given));
       }
       primaryTree.open(space.tree(0)).expect(keys);
     } catch (BoxException wrong) {

@@ -103,7 +103,7 @@ local function from_arguments(first, ...)
   elseif type(first) == "number" then
     return make(first, format(templates[first] or templates[codes.UNKNOWN], ...))
   elseif type(first) == "string" and type((...)) == "string" then
-    return make(0, select("#", ...) > 1 and string.format(...) or ..., first)
+    return make(0, select("#", ...) > 1 and (...):format(select(2, ...)) or ..., first)
   end
 end
 
