@@ -139,7 +139,7 @@ final class CacheFile {
 
   private long writeUnfinished(DataFile name, long position) throws IOException {
     try (Disk.File file = disk.create(name.unfinishedName());
-        var writer = new SnapshotWriter(engine.allocator());
+        var writer = new SnapshotWriter(engine.allocator(), false);
         var transaction = store.newTransaction()) {
       var header = FileHeader.forSnapshot(name, engine.clock().millis(), position);
       Capture capture;

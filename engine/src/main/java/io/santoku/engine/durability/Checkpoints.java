@@ -131,7 +131,7 @@ final class Checkpoints implements AutoCloseable {
   private Snapshot write(
       DataFile snapshot, Disk.File file, @Nullable FrameWriter nextLog, boolean startsAfresh)
       throws IOException {
-    try (var writer = new SnapshotWriter(engine.allocator())) {
+    try (var writer = new SnapshotWriter(engine.allocator(), nextLog != null)) {
       long timeMillis;
       long position;
       long changes;

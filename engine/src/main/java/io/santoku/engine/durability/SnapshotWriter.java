@@ -25,12 +25,14 @@ final class SnapshotWriter implements Capture.Sink, AutoCloseable {
   private static final long SYNC_BYTES = 8 << 20;
 
   private final Allocator allocator;
+  private final boolean sharesDiskWithLog;
   private final RecordQueue queue;
   private final Queue<Block> unwritten = new ArrayDeque<>();
   private long syncedBytes;
   private volatile boolean abandoned;
 
-  SnapshotWriter(Allocator allocator) {
+  SnapshotWriter(Allocator allocator, boolean sharesDiskWithLog) {
+    this.sharesDiskWithLog = sharesDiskWithLog;
     this.allocator = allocator;
     this.queue = new RecordQueue(allocator, 0, BACKLOG_BYTES, () -> {});
   }
@@ -80,7 +82,7 @@ final class SnapshotWriter implements Capture.Sink, AutoCloseable {
     for (Block block; (block = unwritten.peek()) != null; queue.recycle(unwritten.remove())) {
       block.writeTo(frames, 0);
     }
-    if (frames.size() - syncedBytes >= SYNC_BYTES) {
+    if (sharesDiskWithLog && frames.size() - syncedBytes >= SYNC_BYTES) {
       frames.sync();
       syncedBytes = frames.size();
     }
