@@ -75,6 +75,12 @@ public final class Space {
     return Boolean.TRUE.equals(options.get("temporary"));
   }
 
+  /// Whether its rows are the hashes under a prefix: its options have `keys = {prefix = "user:",
+  /// database = 0}`. Its first field is the primary key, and holds what follows the prefix.
+  public boolean isOverKeys() {
+    return options.get("keys") != null;
+  }
+
   public boolean isSystem() {
     return SystemSpaces.includes(id);
   }
