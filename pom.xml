@@ -20,6 +20,7 @@
     <module>engine</module>
     <module>network</module>
     <module>lua</module>
+    <module>sql</module>
     <module>redis</module>
     <module>memcached</module>
     <module>tarantool</module>

@@ -1,0 +1,5 @@
+/// Statements as they were written, with names in their canonical case.
+@NullMarked
+package io.santoku.sql.ast;
+
+import org.jspecify.annotations.NullMarked;

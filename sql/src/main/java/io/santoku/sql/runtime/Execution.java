@@ -1,0 +1,136 @@
+package io.santoku.sql.runtime;
+
+import io.santoku.engine.space.Spaces;
+import io.santoku.sql.ast.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// One run of a statement, with all that it sets off. It counts the work and the memory that take.
+public final class Execution implements AutoCloseable {
+  public static final int STEPS_PER_CHECK = 1024;
+
+  /// So that most statements never touch the shared pool.
+  private static final int FREE_BYTES = 64 << 10;
+
+  private static final int LOAN_BYTES = 256 << 10;
+
+  private final Spaces spaces;
+  private final Route route;
+  private final @Nullable Object[] parameters;
+  private final Limits limits;
+  private final MemoryPool pool;
+  private final List<Long> generatedIds = new ArrayList<>(0);
+
+  private int stepsUntilCheck = STEPS_PER_CHECK;
+  private boolean isTimed;
+  private long startNanos;
+  private long heldBytes;
+  private long borrowedBytes;
+  private long changedRows;
+
+  public Execution(
+      Spaces spaces, Route route, @Nullable Object[] parameters, Limits limits, MemoryPool pool) {
+    this.spaces = spaces;
+    this.route = route;
+    this.parameters = parameters;
+    this.limits = limits;
+    this.pool = pool;
+  }
+
+  public Spaces spaces() {
+    return spaces;
+  }
+
+  public Route route() {
+    return route;
+  }
+
+  /// One that was not given is null.
+  public @Nullable Object parameter(int number) {
+    return number < parameters.length ? parameters[number] : null;
+  }
+
+  /// Counts work as small as looking at a row, for the query at a position.
+  public void step(Position position) {
+    work(1, position);
+  }
+
+  public void work(int steps, Position position) {
+    stepsUntilCheck -= steps;
+    if (stepsUntilCheck <= 0) {
+      check(position);
+    }
+  }
+
+  /// Counts heap as held, until it is [released][#release] or the statement ends.
+  public void hold(long bytes, Position position) {
+    heldBytes += bytes;
+    if (heldBytes > FREE_BYTES + borrowedBytes) {
+      borrow(position);
+    }
+  }
+
+  public void release(long bytes) {
+    heldBytes -= bytes;
+  }
+
+  /// Gives the client a row.
+  public void emit(@Nullable Object[] row, Position position) {
+    hold(route.accept(row), position);
+  }
+
+  public void countChanges(long rows) {
+    changedRows += rows;
+  }
+
+  public long changedRows() {
+    return changedRows;
+  }
+
+  public void addGeneratedId(long id) {
+    generatedIds.add(id);
+  }
+
+  /// What `AUTOINCREMENT` gave to the rows that the statement itself inserted.
+  public List<Long> generatedIds() {
+    return generatedIds;
+  }
+
+  @Override
+  public void close() {
+    if (borrowedBytes > 0) {
+      pool.giveBack(borrowedBytes);
+      borrowedBytes = 0;
+    }
+  }
+
+  private void check(Position position) {
+    stepsUntilCheck = STEPS_PER_CHECK;
+    route.onProgress();
+    // Timed from its first check, so that a short statement never reads the clock.
+    long now = System.nanoTime();
+    if (!isTimed) {
+      isTimed = true;
+      startNanos = now;
+    } else if (limits.timeMillis() > 0
+        && TimeUnit.NANOSECONDS.toMillis(now - startNanos) >= limits.timeMillis()) {
+      throw position.refuse(
+          "the statement ran for longer than sql-time-limit, which is "
+              + limits.timeMillis()
+              + " ms");
+    }
+  }
+
+  private void borrow(Position position) {
+    long bytes = Math.max(heldBytes - FREE_BYTES - borrowedBytes, LOAN_BYTES);
+    if (!pool.tryTake(bytes, limits.memoryBytes())) {
+      throw position.refuse(
+          "running statements need more memory than sql-memory-limit, which is "
+              + limits.memoryBytes()
+              + " bytes");
+    }
+    borrowedBytes += bytes;
+  }
+}

@@ -1,0 +1,26 @@
+package io.santoku.sql.runtime;
+
+import io.santoku.engine.space.Space;
+import java.util.List;
+import java.util.function.Consumer;
+
+/// A statement that is ready to run under one schema. Thread-safe.
+///
+/// @param columns empty unless it gives rows
+/// @param reads every space that it may read, those of its triggers and foreign keys included
+/// @param writes likewise, and among those that it reads
+public record Program(
+    Kind kind,
+    List<ResultColumn> columns,
+    List<Space> reads,
+    List<Space> writes,
+    Consumer<Execution> body) {
+  public enum Kind {
+    QUERY,
+    CHANGE,
+    /// It needs a dynamic transaction, and names no spaces.
+    DEFINITION,
+    /// It is about the transaction or the session.
+    CONTROL
+  }
+}

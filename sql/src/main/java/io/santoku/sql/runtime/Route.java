@@ -1,0 +1,33 @@
+package io.santoku.sql.runtime;
+
+import io.santoku.engine.space.Spaces;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// The way by which a statement came: what takes its rows, and whose thread it runs on.
+public interface Route {
+  SqlSession session();
+
+  /// Takes the next row of a query, and returns how many bytes of the heap it keeps for it.
+  int accept(@Nullable Object[] row);
+
+  /// Called after each [Execution#STEPS_PER_CHECK] steps of work. It may throw, which undoes the
+  /// statement.
+  default void onProgress() {}
+
+  /// For a long change of the schema: commits, lets others run, and begins another dynamic
+  /// transaction. Returns false, having done nothing, if the statement is part of a larger
+  /// transaction.
+  default boolean tryPause() {
+    return false;
+  }
+
+  /// For `OR ROLLBACK`, once the statement is undone: undoes the client's open transaction, if any.
+  default void abortTransaction() {}
+
+  /// If the client has a transaction open, keeps a check that it must pass to commit, and returns
+  /// true. Of checks that are equal, one is enough.
+  default boolean tryDeferToCommit(Consumer<Spaces> check) {
+    return false;
+  }
+}
