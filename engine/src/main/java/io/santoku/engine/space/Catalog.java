@@ -5,6 +5,7 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,7 +42,9 @@ public final class Catalog {
   public Catalog(Store store, Allocator allocator) {
     this.store = store;
     this.allocator = allocator;
-    this.schema = new Schema(nextVersion(), SystemSpaces.define(store));
+    this.schema =
+        new Schema(
+            nextVersion(), SystemSpaces.define(store), new CollationList(collations, List.of()));
   }
 
   /// Reads the schema of a store that has been recovered, first writing the system spaces' own rows
@@ -58,7 +61,7 @@ public final class Catalog {
           loaded.put(space.id(), space);
           spaces.secondaryTree.open(space.building).clear();
         }
-        schema = new Schema(nextVersion(), loaded);
+        schema = new Schema(nextVersion(), loaded, CollationList.read(spaces));
         Collations.rebuildOutdated(spaces);
       } finally {
         transaction.commit();
@@ -132,6 +135,13 @@ public final class Catalog {
     Space before = schema.find(spaceId);
     transaction.whenUndone(() -> schema = schema.with(nextVersion(), spaceId, before));
     schema = schema.with(nextVersion(), spaceId, space);
+  }
+
+  /// Likewise for the collations.
+  void publish(CollationList list, Transaction transaction) {
+    CollationList before = schema.collations();
+    transaction.whenUndone(() -> schema = schema.with(nextVersion(), before));
+    schema = schema.with(nextVersion(), list);
   }
 
   /// Makes every declared transaction choose its locks again. For a dynamic transaction.

@@ -7,7 +7,7 @@ import java.util.function.UnaryOperator;
 ///
 /// @param sortKey turns a string into bytes that sort, and are equal, as it does
 public record Collation(int id, String name, UnaryOperator<byte[]> sortKey, boolean usesIcu) {
-  static final Collation NONE = new Collation(0, "none", UnaryOperator.identity(), false);
+  public static final Collation NONE = new Collation(0, "none", UnaryOperator.identity(), false);
 
   private static final int MAX_LOCALE_LENGTH = 30;
 

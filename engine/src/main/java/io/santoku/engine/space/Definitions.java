@@ -53,7 +53,8 @@ final class Definitions {
         link == null
             ? null
             : new Space.AutoIncrement(link.id(1), link.id(3), pathOf(link.text(4), 0));
-    return new Space(spaces.catalog.store, row, readFields(row), indexes, auto);
+    return new Space(
+        spaces.catalog.store, row, readFields(row), indexes, auto, SqlRules.read(spaces, id));
   }
 
   static List<FieldDefinition> readFields(Row space) {

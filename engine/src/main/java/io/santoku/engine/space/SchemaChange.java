@@ -165,6 +165,7 @@ final class SchemaChange {
         .anyMatch(part -> part.collation().id() == row.id(0))) {
       throw ErrorCode.DROP_COLLATION.with(row.text(1), "an index uses it");
     }
+    spaces.catalog.publish(CollationList.read(spaces), spaces.transaction);
   }
 
   private void followFunction() {

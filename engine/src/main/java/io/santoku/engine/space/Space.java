@@ -25,6 +25,7 @@ public final class Space {
   private final SortedMap<Integer, Index> indexesById = new TreeMap<>();
   private final List<Index> indexes;
   private final @Nullable AutoIncrement autoIncrement;
+  private final SqlRules rules;
   private final boolean hasFunctionalIndex;
 
   /// By index id. The primary's is there even if that index is not, since its lock is the space's.
@@ -37,13 +38,15 @@ public final class Space {
       Row row,
       List<FieldDefinition> fields,
       List<Index> indexes,
-      @Nullable AutoIncrement autoIncrement) {
+      @Nullable AutoIncrement autoIncrement,
+      SqlRules rules) {
     this.id = row.id(0);
     this.name = row.text(2);
     this.options = row.map(5);
     this.fields = fields;
     this.format = new TupleFormat(row.id(4), fields, indexes);
     this.autoIncrement = autoIncrement;
+    this.rules = rules;
     indexes.forEach(index -> indexesById.put(index.id(), index));
     this.indexes = List.copyOf(indexesById.values());
     this.hasFunctionalIndex = indexes.stream().anyMatch(index -> index.functionId() != 0);
@@ -88,6 +91,27 @@ public final class Space {
   /// Whether it only shows the rows of a system space.
   public boolean isView() {
     return SystemSpaces.sourceOf(id) != id;
+  }
+
+  /// The whole `CREATE VIEW` statement, if SQL made it as a view.
+  public @Nullable String viewSql() {
+    return Boolean.TRUE.equals(options.get("view")) && options.get("sql") instanceof String sql
+        ? sql
+        : null;
+  }
+
+  /// By name.
+  public List<SqlTrigger> triggers() {
+    return rules.triggers();
+  }
+
+  /// Those in which it is the child.
+  public List<ForeignKey> foreignKeys() {
+    return rules.foreignKeys();
+  }
+
+  public List<CheckConstraint> checks() {
+    return rules.checks();
   }
 
   public List<FieldDefinition> fields() {

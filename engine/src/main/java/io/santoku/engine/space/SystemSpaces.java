@@ -151,7 +151,9 @@ public final class SystemSpaces {
           indexRows(layout, layout.id).stream()
               .map(index -> Definitions.readIndex(layout.name, Row.of(index), _ -> Collation.NONE))
               .toList();
-      spaces.put(layout.id, new Space(store, row, Definitions.readFields(row), indexes, null));
+      spaces.put(
+          layout.id,
+          new Space(store, row, Definitions.readFields(row), indexes, null, SqlRules.NONE));
     }
     return spaces;
   }
