@@ -399,12 +399,15 @@ public final class Entry {
   }
 
   private long stamped(long created) {
-    Records.setStamp(
-        created,
-        exists()
-            ? Records.stamp(record)
-            : table().hasGhost(hash) ? stamps().returning() : stamps().fresh());
+    Records.setStamp(created, exists() ? Records.stamp(record) : firstStamp());
     return created;
+  }
+
+  private int firstStamp() {
+    AccessStamps stamps = stamps();
+    return stamps.remembersEvictions() && table().hasGhost(hash)
+        ? stamps.returning()
+        : stamps.fresh();
   }
 
   private long createSharingValue(long source, long deadline, long version) {

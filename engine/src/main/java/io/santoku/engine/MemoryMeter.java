@@ -1,5 +1,7 @@
 package io.santoku.engine;
 
+import io.santoku.engine.eviction.EvictionPolicy;
+import io.santoku.engine.eviction.MemoryPolicy;
 import org.jspecify.annotations.Nullable;
 
 /// One thread's changes to the memory counts, reported in lumps so that writers share no counter.
@@ -55,6 +57,14 @@ final class MemoryMeter {
     Database asked = store.database(databaseNumber);
     return Math.max(asked.usedBytes.get() + (asked == database ? unreportedBytes : 0), LEAST_BYTES)
         > limit;
+  }
+
+  /// A store that evicts is always about full, so it is let go a little further.
+  boolean hasOutgrownLimit() {
+    MemoryPolicy policy = store.memoryPolicy();
+    long limit = policy.maxBytes();
+    long slack = policy.eviction() == EvictionPolicy.NOEVICTION ? 0 : limit / 16;
+    return limit != 0 && store.usedBytes.get() + unreportedBytes - slack > limit;
   }
 
   boolean isStoreOverLimit() {

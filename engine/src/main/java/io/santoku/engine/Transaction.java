@@ -134,6 +134,11 @@ public final class Transaction implements AutoCloseable {
     return isOverLimit(database) && store.mayDelete(database);
   }
 
+  /// Whether a running transaction that is able to stop halfway should take no more memory.
+  public boolean hasOutgrownLimit() {
+    return meter.hasOutgrownLimit();
+  }
+
   /// Where to declare the locks of the transaction that is about to begin.
   public LockSet locks() {
     return lockSet;

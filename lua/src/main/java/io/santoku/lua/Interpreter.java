@@ -1,15 +1,8 @@
 package io.santoku.lua;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,22 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /// One LuaJIT state, with its sandbox. One thread uses it, except where a method says otherwise;
 /// that thread needs a stack of [#STACK_BYTES].
-///
-/// The JIT compiler is never started, since compiled loops cannot be interrupted. The limit on
-/// memory holds only while Lua code runs: refusing the host would raise an error through Java.
 public final class Interpreter implements AutoCloseable {
   /// For the deepest recursion that the sandbox allows. Only what is used takes memory.
   public static final long STACK_BYTES = 512 << 20;
 
   private static final List<String> STANDARD_LIBRARIES =
       List.of("base", "table", "string", "math", "bit", "os", "debug");
-  private static final int COUNT_HOOK = 1 << 3;
-  private static final int OUT_OF_MEMORY = 4;
-
-  private final Arena arena = Arena.ofConfined();
-  private final LuaStack stack = new LuaStack(arena);
-  private final Heap heap;
-  private final long main;
+  private final LuaState state = LuaState.open(STANDARD_LIBRARIES);
+  private final LuaStack stack = state.stack;
   private final int sandbox;
 
   private boolean ranOutOfMemory;
@@ -42,26 +27,10 @@ public final class Interpreter implements AutoCloseable {
 
   /// Throws [LuaUnavailableException] if there is no LuaJIT here.
   public static Interpreter open() {
-    String failure = NativeLibrary.LUAJIT.failure();
-    if (failure != null) {
-      throw new LuaUnavailableException(failure);
-    }
     return new Interpreter();
   }
 
   private Interpreter() {
-    this.main = Api.call(Api.NEWSTATE, 0, 0);
-    if (main == 0) {
-      arena.close();
-      throw new LuaUnavailableException("there is no memory for an interpreter");
-    }
-    this.heap = new Heap(main, arena);
-    stack.state = main;
-    for (String library : STANDARD_LIBRARIES) {
-      Api.call(Api.PUSHCCLOSURE, main, Api.find("luaopen_" + library).address(), 0);
-      stack.push(library.equals("base") ? "" : library);
-      require(call(1, 0, 0));
-    }
     pushTrusted(Interpreter.class, "sandbox");
     pushFunction(caller -> {
       caller.push(sourceOf(Interpreter.class, caller.text(1, Byte.MAX_VALUE)));
@@ -76,11 +45,11 @@ public final class Interpreter implements AutoCloseable {
   }
 
   public long usedBytes() {
-    return heap.usedBytes();
+    return state.heap.usedBytes();
   }
 
   public void setMaxBytes(long maxBytes) {
-    heap.setMaxBytes(maxBytes);
+    state.heap.setMaxBytes(maxBytes);
   }
 
   /// Runs a resource beside a class, with the whole standard library. It is given the sandbox and a
@@ -103,7 +72,7 @@ public final class Interpreter implements AutoCloseable {
     stack.pushKept(sandbox);
     stack.push("confine");
     stack.get(-2);
-    boolean compiled = load(source, length, "@" + name) && call(1, 1, 0);
+    boolean compiled = succeeded(state.load(source, length, "@" + name)) && call(1, 1, 0);
     int outcome = stack.keep();
     stack.pop(compiled ? 1 : 2);
     stack.pushKept(outcome);
@@ -114,8 +83,7 @@ public final class Interpreter implements AutoCloseable {
   /// Calls the function beneath its arguments. If it fails, one error takes the place of the
   /// results, by way of the function at the index `handler` unless that is zero.
   public boolean call(int arguments, int results, int handler) {
-    heap.enforceLimit(true);
-    boolean succeeded = succeeded(Api.call(Api.PCALL, main, arguments, results, handler, 0));
+    boolean succeeded = succeeded(state.call(arguments, results, handler));
     Throwable failure = hostFailure;
     if (failure != null) {
       hostFailure = null;
@@ -132,7 +100,7 @@ public final class Interpreter implements AutoCloseable {
   /// Makes every further instruction raise an error. Any thread may call it, until [#close].
   public void interrupt() {
     interrupted = true;
-    failEveryInstruction();
+    state.interrupt();
   }
 
   /// Whether it has been interrupted or has run out of memory, and is good only for closing.
@@ -146,54 +114,20 @@ public final class Interpreter implements AutoCloseable {
 
   @Override
   public void close() {
-    Api.call(Api.CLOSE, main, 0);
-    arena.close();
+    state.close();
   }
 
-  private void failEveryInstruction() {
-    Api.call(Api.SETHOOK, main, Api.ERROR.address(), COUNT_HOOK, 1, 0);
-  }
-
-  private boolean load(long source, int length, String name) {
-    try (var text = Arena.ofConfined()) {
-      heap.enforceLimit(true);
-      return succeeded(
-          Api.call(
-              Api.LOADBUFFERX,
-              main,
-              source,
-              length,
-              text.allocateFrom(name).address(),
-              text.allocateFrom("t").address()));
-    }
-  }
-
-  private boolean succeeded(long status) {
-    heap.enforceLimit(false);
-    ranOutOfMemory |= (int) status == OUT_OF_MEMORY;
-    return (int) status == 0;
+  private boolean succeeded(int status) {
+    ranOutOfMemory |= status == LuaState.OUT_OF_MEMORY;
+    return status == LuaState.OK;
   }
 
   private void pushTrusted(Class<?> neighbour, String name) {
-    stack.push(sourceOf(neighbour, name));
-    long source = stack.bytes(-1);
-    int length = stack.lastLength();
-    int text = stack.keep();
-    require(load(source, length, "=" + name));
-    stack.forget(text);
+    require(succeeded(state.load(sourceOf(neighbour, name), "=" + name)));
   }
 
   private void pushFunction(HostFunction function) {
-    long stub =
-        Upcalls.to(
-            MethodHandles.lookup(),
-            "enter",
-            List.of(HostFunction.class),
-            FunctionDescriptor.of(JAVA_INT, JAVA_LONG),
-            arena,
-            this,
-            function);
-    Api.call(Api.PUSHCCLOSURE, stack.state, stub, 0);
+    state.pushFunction(_ -> enter(function));
   }
 
   private void require(boolean succeeded) {
@@ -202,15 +136,12 @@ public final class Interpreter implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("UnusedMethod") // Lua calls it.
-  private int enter(HostFunction function, long state) {
-    heap.enforceLimit(false);
-    stack.state = state;
+  private int enter(HostFunction function) {
     try {
-      if (heap.isOverLimit()) {
+      if (state.heap.isOverLimit()) {
         // Code that allocates only by way of the host would otherwise never meet the limit.
         hostHasOverdrawn = true;
-        failEveryInstruction();
+        state.interrupt();
         return 0;
       }
       return function.call(stack);
@@ -218,15 +149,12 @@ public final class Interpreter implements AutoCloseable {
       hostFailure = failure;
       interrupt();
       return 0;
-    } finally {
-      stack.state = main;
-      heap.enforceLimit(true);
     }
   }
 
-  private static String sourceOf(Class<?> neighbour, String name) {
+  private static byte[] sourceOf(Class<?> neighbour, String name) {
     try (InputStream source = neighbour.getResourceAsStream(name + ".lua")) {
-      return new String(Objects.requireNonNull(source, name).readAllBytes(), ISO_8859_1);
+      return Objects.requireNonNull(source, name).readAllBytes();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

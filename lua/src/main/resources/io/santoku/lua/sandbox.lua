@@ -7,17 +7,23 @@ local source_of = ...
 
 local error, getmetatable, load, next, pairs, pcall = error, getmetatable, load, next, pairs, pcall
 local rawget, rawset, setfenv, setmetatable, type = rawget, rawset, setfenv, setmetatable, type
-local insert = table.insert
 
-local READ_ONLY = "Attempt to modify a readonly table"
-local MAX_QUICK_SHIFT = 2 ^ 20
-local MIN_POSITION = -2 ^ 20
 local MAX_QUICK_SORT_ITEMS, MAX_QUICK_SORT_BYTES = 1000, 4096
 local MAX_C_DEPTH = 200
 -- A coroutine has a Lua stack of its own, and a full one can take megabytes of the C stack.
 local COROUTINE_DEPTH = 10
 
 local sandbox = {}
+local modules = {}
+
+-- A module is a chunk with the whole standard library. It is run once, when it is first needed.
+local function import(name)
+  modules[name] = modules[name] or assert(load(source_of(name), "=" .. name, "t"))(import, sandbox.read_only)
+  return modules[name]
+end
+
+local table_guard = import("table_guard")
+local copy, READ_ONLY = table_guard.copy, table_guard.READ_ONLY
 local contents = setmetatable({}, { __mode = "k" })
 
 local function refuse_write()
@@ -40,16 +46,6 @@ function sandbox.strict(real)
   return setmetatable(real, { __index = function(_, name) refuse_name(name) end })
 end
 
-local function copy(library, names)
-  local copied = {}
-  for name, value in pairs(library) do
-    if not names or names:find(" " .. name .. " ", 1, true) then
-      copied[name] = value
-    end
-  end
-  return copied
-end
-
 local function writing(operation)
   return function(target, ...)
     if contents[target] then
@@ -57,14 +53,6 @@ local function writing(operation)
     end
     return operation(target, ...)
   end
-end
-
-local modules = {}
-
--- A module is a chunk with the whole standard library. It is run once, when it is first needed.
-local function import(name)
-  modules[name] = modules[name] or assert(load(source_of(name), "=" .. name, "t"))(import, sandbox.read_only)
-  return modules[name]
 end
 
 local depth, may_yield = 0, false
@@ -215,25 +203,7 @@ function tables.sort(...)
   return sort(...)
 end
 
--- The real one counts down to the position in C, and takes any that is no int for the lowest.
-function tables.insert(target, ...)
-  if contents[target] then
-    error(READ_ONLY, 2)
-  end
-  local position = select("#", ...) == 2 and tonumber((...))
-  if position and not (position >= MIN_POSITION and position < 2 ^ 31) then
-    error("bad argument #2 to 'insert' (position out of bounds)", 2)
-  elseif position and type(target) == "table" and #target - position > MAX_QUICK_SHIFT then
-    -- A few keys can make a table seem very long.
-    position = math.modf(position)
-    for index = #target, position, -1 do
-      rawset(target, index + 1, rawget(target, index))
-    end
-    rawset(target, position, (select(2, ...)))
-    return
-  end
-  return insert(target, ...)
-end
+tables.insert = table_guard.new_insert(contents)
 
 globals.table = sandbox.read_only(tables)
 

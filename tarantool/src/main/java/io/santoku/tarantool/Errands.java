@@ -37,6 +37,8 @@ final class Errands implements Parcel.Recipient {
   private long asked;
   private volatile long started;
 
+  private volatile boolean isLetIn = true;
+
   Errands(Services services, Connection connection) {
     this.services = services;
     this.connection = connection;
@@ -51,14 +53,34 @@ final class Errands implements Parcel.Recipient {
   public void receive(long address, int length) {
     connection.outbox().write(address, length);
     count--;
-    if (awaitsRoom) {
+    if (!isLetIn) {
+      connection.closeAfterReplies();
+    } else if (awaitsRoom) {
       awaitsRoom = false;
       connection.wake();
     }
   }
 
+  /// For a new connection. As in Tarantool, the error of a trigger is its only reply, with sync
+  /// zero.
+  void runConnectTriggers(Caller caller) {
+    if (services.procedures().hasConnectTriggers()) {
+      isLetIn = false;
+      services.procedures().sessionOpened(caller, new Welcome());
+    }
+  }
+
+  /// If not, it parks the connection until it has.
+  boolean hasPassedConnectTriggers() {
+    boolean hasPassed = isLetIn;
+    if (!hasPassed) {
+      connection.park(true);
+    }
+    return hasPassed;
+  }
+
   boolean isEmpty() {
-    return count == 0;
+    return count == 0 && isLetIn;
   }
 
   /// If not, it parks the connection until one has been answered.
@@ -151,6 +173,19 @@ final class Errands implements Parcel.Recipient {
       } catch (MemoryExhaustedException _) {
         connection.kill();
       }
+    }
+  }
+
+  private final class Welcome implements Procedures.Completion {
+    @Override
+    public void succeeded(byte[] results, long position) {
+      isLetIn = true;
+      connection.wake();
+    }
+
+    @Override
+    public void failed(BoxException error, long position) {
+      new Answer(0, 0, false).failed(error, position);
     }
   }
 

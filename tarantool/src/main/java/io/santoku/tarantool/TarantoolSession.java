@@ -31,12 +31,12 @@ final class TarantoolSession implements Session {
     this.guest = guest;
     this.errands = new Errands(services, connection);
     this.login = new Login(services, connection, guest, salt);
-    services.procedures().sessionOpened(login.caller());
+    errands.runConnectTriggers(login.caller());
   }
 
   @Override
   public int serve(long input, int length) {
-    return dispatcher.serve(this, input, length);
+    return errands.hasPassedConnectTriggers() ? dispatcher.serve(this, input, length) : 0;
   }
 
   @Override

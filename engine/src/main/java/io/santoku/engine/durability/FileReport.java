@@ -6,6 +6,7 @@ import java.util.List;
 /// What an [Inspection] found in one file.
 ///
 /// @param records a snapshot's keys, or a log's transactions
+/// @param spaces how many spaces a snapshot has tuples of, apart from the system's
 /// @param firstMillis of a snapshot, its moment; zero if the file tells no time
 /// @param flushCount how many transactions emptied a database
 /// @param lastFlushes the latest few of those, oldest first
@@ -14,6 +15,7 @@ public record FileReport(
     DataFile file,
     long bytes,
     long records,
+    long spaces,
     long firstMillis,
     long lastMillis,
     long flushCount,

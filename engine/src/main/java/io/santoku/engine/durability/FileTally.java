@@ -3,6 +3,7 @@ package io.santoku.engine.durability;
 import io.santoku.engine.disk.DataFile;
 import io.santoku.engine.effect.EffectKind;
 import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.space.StoredSpaces;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,6 +21,7 @@ final class FileTally implements RecordReader.Visitor {
   private final List<String> damage = new ArrayList<>();
   private long transactions;
   private long puts;
+  private long spaces;
   private long firstMillis;
   private long lastMillis;
   private long flushCount;
@@ -43,6 +45,10 @@ final class FileTally implements RecordReader.Visitor {
                 ? 1
                 : 0;
         databasesNeeded = Math.max(databasesNeeded, effect.highestDatabase() + 1);
+      } else if (effect.kind() == EffectKind.PUT_COLLECTION
+          && file.kind() != DataFile.Kind.LOG
+          && StoredSpaces.holdsTuples(effect.database(), effect.key())) {
+        spaces++;
       }
     }
     if (length > 0 && file.kind() == DataFile.Kind.LOG) {
@@ -81,6 +87,7 @@ final class FileTally implements RecordReader.Visitor {
         file,
         bytes,
         file.kind() == DataFile.Kind.LOG ? transactions : puts,
+        spaces,
         firstMillis,
         lastMillis,
         flushCount,

@@ -8,6 +8,7 @@ import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.FrameReader;
 import io.santoku.engine.disk.Listing;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.space.StoredSpaces;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -18,9 +19,10 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Restore {
   /// What was written.
   ///
+  /// @param spaces how many have tuples, apart from the system's
   /// @param reachedMillis the time of the last write or snapshot that went into it; zero if the
   ///   source has never held any
-  public record Result(long keys, long bytes, long reachedMillis) {}
+  public record Result(long keys, long spaces, long bytes, long reachedMillis) {}
 
   /// For `untilMillis`: everything.
   public static final long TO_THE_END = Long.MAX_VALUE;
@@ -65,7 +67,11 @@ public final class Restore {
       try (var checkpoints = new Checkpoints(engine, store, log, directory)) {
         // Past zero, which would claim that a later log starts from an empty store.
         checkpoints.startFrom(outcome.position + 1);
-        return new Result(store.keyCount(), checkpoints.take(false).bytes(), clockMillis.get());
+        return new Result(
+            store.keyCount(),
+            StoredSpaces.count(store),
+            checkpoints.take(false).bytes(),
+            clockMillis.get());
       }
     }
   }

@@ -22,6 +22,11 @@ public sealed interface AccessStamps permits RecencyStamps, FrequencyStamps, Reu
   /// Of a new key.
   int fresh();
 
+  /// Whether [#returning] differs from [#fresh].
+  default boolean remembersEvictions() {
+    return false;
+  }
+
   /// Of a key that is new, but was evicted not long ago.
   default int returning() {
     return fresh();

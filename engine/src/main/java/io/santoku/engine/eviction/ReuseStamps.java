@@ -35,6 +35,11 @@ record ReuseStamps(long ticks) implements AccessStamps {
   }
 
   @Override
+  public boolean remembersEvictions() {
+    return true;
+  }
+
+  @Override
   public int returning() {
     return withFrequency(REUSES_ON_RETURN);
   }

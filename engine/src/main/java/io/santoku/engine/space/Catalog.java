@@ -59,7 +59,7 @@ public final class Catalog {
         for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
           Space space = Definitions.read(spaces, row);
           loaded.put(space.id(), space);
-          spaces.secondaryTree.open(space.building).clear();
+          IndexBuild.clearLeftovers(spaces, space);
         }
         schema = new Schema(nextVersion(), loaded, CollationList.read(spaces));
         Collations.rebuildOutdated(spaces);
@@ -90,8 +90,9 @@ public final class Catalog {
     Space space = used.find(spaceId);
     (space == null ? used.space(SystemSpaces.SPACE) : space).addLocks(locks);
     if (space != null && writes) {
-      if (!builds.isEmpty() && builds.containsKey(space.id())) {
-        locks.addKey(space.building.hash());
+      IndexBuild build = builds.isEmpty() ? null : builds.get(space.id());
+      if (build != null) {
+        build.addLocks(locks);
       }
       if (space.autoIncrement() != null) {
         used.space(SystemSpaces.SEQUENCE).addLocks(locks);

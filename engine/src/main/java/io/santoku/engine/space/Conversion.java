@@ -7,6 +7,8 @@ import java.util.function.Predicate;
 /// Brings a space's data into line with its new definition, at once, in an undoable transaction.
 /// [IndexBuild] is the way for a space that is large.
 final class Conversion {
+  private static final int FEW_TUPLES = 1000;
+
   private final Spaces spaces;
   private final Space before;
   private final Space after;
@@ -26,19 +28,33 @@ final class Conversion {
       throw ErrorCode.ALTER_SPACE.with(
           before.name(), "can not switch temporary flag on a non-empty space");
     }
+    isChecked = after.format().acceptsAllOf(before.format());
+    if (spaces.defersLongConversions) {
+      deferIfLong();
+    }
+    clearDropped(spaces, before, after);
+    rebuild(index -> index.isNewTo(before));
+    if (!isChecked) {
+      forEachTuple((_, _) -> {});
+    }
+  }
+
+  static void clearDropped(Spaces spaces, Space before, Space after) {
     for (Index index : before.indexes()) {
       if (after.findIndex(index.id()) == null) {
         spaces.primaryTree.open(before.tree(index.id())).clear();
       }
     }
-    isChecked = after.format().acceptsAllOf(before.format());
-    rebuild(index -> {
-      Index old = before.findIndex(index.id());
-      return old == null || !index.hasEntriesOf(old);
-    });
-    if (!isChecked) {
-      forEachTuple((_, _) -> {});
+  }
+
+  /// Returns the key.
+  static byte[] insertByNewKey(Spaces spaces, Index primary, TreeName tree, byte[] tuple) {
+    byte[] key = Keys.ofTuple(primary, tuple);
+    if (spaces.secondaryTree.open(tree).contains(key)) {
+      throw ErrorCode.TUPLE_FOUND.with(primary.name(), primary.spaceName());
     }
+    spaces.secondaryTree.put(key, tuple);
+    return key;
   }
 
   /// If the primary index is outdated, so are all the others, which hold its keys.
@@ -55,7 +71,7 @@ final class Conversion {
   private void refill(Index index) {
     forEachTuple((primaryKey, tuple) -> {
       if (index.isPrimary()) {
-        insertByNewKey(index, tuple);
+        insertByNewKey(spaces, index, after.building, tuple);
       } else {
         spaces.writer.reindex(index, after.building, primaryKey, null, tuple);
       }
@@ -66,12 +82,14 @@ final class Conversion {
         .moveTo(spaces.primaryTree.open(after.tree(index.id())));
   }
 
-  private void insertByNewKey(Index primary, byte[] tuple) {
-    byte[] key = Keys.ofTuple(primary, tuple);
-    if (spaces.secondaryTree.open(after.building).contains(key)) {
-      throw ErrorCode.TUPLE_FOUND.with(primary.name(), after.name());
+  private void deferIfLong() {
+    boolean fills = after.indexes().stream().anyMatch(index -> index.isNewTo(before));
+    if ((fills || !isChecked)
+        && !after.indexes().isEmpty()
+        && spaces.primaryTree.open(before.tree(0)).size() > FEW_TUPLES) {
+      spaces.deferred = after;
+      throw ErrorCode.MULTISTATEMENT_TRANSACTION.with(fills ? "index build" : "space format check");
     }
-    spaces.secondaryTree.put(key, tuple);
   }
 
   /// The action may use the handles. The first pass also checks each tuple.

@@ -51,6 +51,12 @@ public record Index(
             .allMatch(i -> parts.get(i).encodesAs(other.parts.get(i)));
   }
 
+  /// Whether the space, as it is, has no entries that would do for it.
+  boolean isNewTo(Space space) {
+    Index old = space.findIndex(id);
+    return old == null || !hasEntriesOf(old);
+  }
+
   /// What `BITSET` and `RTREE` indexes both demand.
   void requireOnePlainPart(String ifUnique) {
     if (parts.stream().anyMatch(KeyPart::isNullable)) {

@@ -1,37 +1,52 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.Arrays;
+import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Prepares a change of one space's schema a few tuples at a time, each step in a dynamic
 /// transaction of its own, so that a large space holds nobody up. It checks the tuples against the
-/// new format, and fills at most one secondary index. Meanwhile, writers keep the part that is done
-/// up to date.
+/// new format, and fills the indexes that are new or outdated: all of them, if the primary key is.
+/// Meanwhile, writers keep the part that is done up to date.
 ///
 /// When it is complete, writing its row adopts it. Whatever happens, [#close] it.
 public final class IndexBuild {
   private static final int TUPLES_PER_STEP = 256;
   private static final int BYTES_PER_STEP = 64 << 10;
 
+  /// An index, and where it is filled until it is adopted.
+  private record Filling(Index index, TreeName tree) {}
+
   private final Space space;
   private final TupleFormat format;
 
-  /// Null if the tuples need only be checked.
-  private final @Nullable Index index;
+  /// All that the space is to have.
+  private final List<Index> indexes;
+
+  /// By rising id. Empty if the tuples need only be checked.
+  private final List<Filling> fillings;
 
   // Guarded by the space's lock.
   private byte[] nextKey = ByteTree.NOTHING;
   private boolean isComplete;
   private @Nullable BoxException failure;
 
-  private IndexBuild(Space space, TupleFormat format, @Nullable Index index) {
+  private IndexBuild(Spaces spaces, Space space, TupleFormat format, List<Index> indexes) {
     this.space = space;
     this.format = format;
-    this.index = index;
+    this.indexes = indexes;
+    boolean hasNewPrimaryKeys = !indexes.isEmpty() && indexes.getFirst().isNewTo(space);
+    this.fillings =
+        indexes.stream()
+            .filter(index -> hasNewPrimaryKeys || index.isNewTo(space))
+            .map(index -> new Filling(index, treeFor(spaces, space, index)))
+            .toList();
   }
 
   /// Begins the change that a row for `_index` or `_space` describes. Returns null if that needs no
@@ -49,24 +64,27 @@ public final class IndexBuild {
     spaces.access().checkSchemaChange(system, old, row);
     Space space = spaces.schema().space(row.id(0));
     IndexBuild build = isIndex ? ofIndex(spaces, space, row) : ofFormat(spaces, space, row);
-    if (build == null
-        || space.isSystem()
-        || (build.index == null && build.format.acceptsAllOf(space.format()))) {
-      return null;
-    }
-    spaces.primaryTree.open(space.tree(0));
-    if (spaces.catalog.builds.putIfAbsent(space.id(), build) != null) {
-      throw busy(space);
-    }
-    spaces.catalog.renew();
-    return build;
+    return build == null ? null : build.start(spaces);
+  }
+
+  /// As [#begin], for the change that has just been [deferred][Spaces#deferLongConversions], if
+  /// any. Once it is complete, repeat the write that was refused.
+  public static @Nullable IndexBuild beginDeferred(Spaces spaces) {
+    Space after = spaces.deferred;
+    spaces.deferred = null;
+    Space space = after == null ? null : spaces.schema().find(after.id());
+    return after == null || space == null
+        ? null
+        : new IndexBuild(spaces, space, after.format(), after.indexes()).start(spaces);
   }
 
   /// Returns whether there is more to do.
   public boolean step(Spaces spaces) {
     spaces.primaryTree.open(space.tree(0));
     throwIfFailed();
-    for (int i = 0, bytes = 0; i < TUPLES_PER_STEP && bytes < BYTES_PER_STEP && !isComplete; i++) {
+    for (int i = 0, bytes = 0;
+        i < TUPLES_PER_STEP && bytes < BYTES_PER_STEP && !isComplete;
+        i += Math.max(fillings.size(), 1)) {
       ByteTree tuples = spaces.primaryTree.open(space.tree(0));
       isComplete = !tuples.seek(nextKey);
       if (!isComplete) {
@@ -80,11 +98,21 @@ public final class IndexBuild {
     return !isComplete;
   }
 
-  /// Frees whatever has not been adopted.
+  /// Frees whatever has not been adopted. Neither this nor the adoption may be undone afterwards.
   public void close(Spaces spaces) {
     spaces.primaryTree.open(space.tree(0));
     if (spaces.catalog.builds.remove(space.id(), this)) {
+      clearLeftovers(spaces, space);
+    }
+  }
+
+  /// Frees what a build has filled, even one that a crash cut short.
+  static void clearLeftovers(Spaces spaces, Space space) {
+    if (!space.isSystem()) {
       spaces.secondaryTree.open(space.building).clear();
+      for (Index index : space.indexes()) {
+        spaces.secondaryTree.open(treeFor(spaces, space, index)).clear();
+      }
     }
   }
 
@@ -93,11 +121,16 @@ public final class IndexBuild {
   }
 
   boolean isFunctional() {
-    return index != null && index.functionId() != 0;
+    return indexes().anyMatch(index -> index.functionId() != 0);
   }
 
   Stream<Index> indexes() {
-    return Stream.ofNullable(index);
+    return fillings.stream().map(Filling::index);
+  }
+
+  /// Those that a writer needs, beyond the space's.
+  void addLocks(LockSet locks) {
+    fillings.forEach(filling -> locks.addKey(filling.tree.hash()));
   }
 
   /// A write that does not fit the index goes ahead, and unless it is undone the build fails.
@@ -120,48 +153,72 @@ public final class IndexBuild {
       throw busy(space);
     }
     throwIfFailed();
-    if (index != null) {
+    Conversion.clearDropped(spaces, space, after);
+    for (Filling filling : fillings) {
       spaces
           .secondaryTree
-          .open(space.building)
-          .moveTo(spaces.primaryTree.open(after.tree(index.id())));
+          .open(filling.tree)
+          .moveTo(spaces.primaryTree.open(after.tree(filling.index.id())));
     }
     spaces.transaction.whenUndone(() -> spaces.catalog.builds.put(space.id(), this));
     spaces.catalog.builds.remove(space.id());
   }
 
-  private static @Nullable IndexBuild ofIndex(Spaces spaces, Space space, Row row) {
-    Index index = Definitions.readIndex(spaces, space.name(), row);
-    if (index.isPrimary()) {
+  private @Nullable IndexBuild start(Spaces spaces) {
+    if (space.isSystem()
+        || space.indexes().isEmpty()
+        || (fillings.isEmpty() && format.acceptsAllOf(space.format()))) {
       return null;
     }
+    spaces.primaryTree.open(space.tree(0));
+    if (spaces.catalog.builds.putIfAbsent(space.id(), this) != null) {
+      throw busy(space);
+    }
+    spaces.catalog.renew();
+    return this;
+  }
+
+  private static TreeName treeFor(Spaces spaces, Space space, Index index) {
+    return space.findIndex(index.id()) == null
+        ? space.building
+        : TreeName.of(
+            spaces.catalog.store,
+            space.isTemporary(),
+            space.id(),
+            TreeName.REBUILDING + index.id());
+  }
+
+  private static IndexBuild ofIndex(Spaces spaces, Space space, Row row) {
+    Index index = Definitions.readIndex(spaces, space.name(), row);
     FunctionKeys.checkFunction(spaces, index);
     var indexes = new TreeMap<Integer, Index>();
     space.indexes().forEach(each -> indexes.put(each.id(), each));
-    Index old = indexes.put(index.id(), index);
+    indexes.put(index.id(), index);
     var format = new TupleFormat(space.format().exactCount(), space.fields(), indexes.values());
-    return new IndexBuild(space, format, old != null && index.hasEntriesOf(old) ? null : index);
+    return new IndexBuild(spaces, space, format, List.copyOf(indexes.values()));
   }
 
   private static @Nullable IndexBuild ofFormat(Spaces spaces, Space space, Row row) {
     FormatRows.check(row, ErrorCode.ALTER_SPACE);
     Space after = Definitions.read(spaces, row);
     return after.isTemporary() == space.isTemporary()
-        ? new IndexBuild(space, after.format(), null)
+        ? new IndexBuild(spaces, space, after.format(), after.indexes())
         : null;
   }
 
   private boolean isReadyFor(Space after) {
-    var filled = new TreeMap<Integer, Index>();
-    Stream.concat(space.indexes().stream(), indexes()).forEach(each -> filled.put(each.id(), each));
     return after.isTemporary() == space.isTemporary()
         && after.format().acceptsAllOf(format)
-        && after.indexes().size() == filled.size()
-        && after.indexes().stream()
-            .allMatch(each -> {
-              Index ready = filled.get(each.id());
-              return ready != null && each.hasEntriesOf(ready);
-            });
+        && after.indexes().size() == indexes.size()
+        && IntStream.range(0, indexes.size())
+            .allMatch(i -> isReadyFor(after.indexes().get(i), indexes.get(i)));
+  }
+
+  private boolean isReadyFor(Index wanted, Index planned) {
+    return wanted.id() == planned.id()
+        && (indexes().anyMatch(planned::equals)
+            ? wanted.hasEntriesOf(planned)
+            : !wanted.isNewTo(space));
   }
 
   private void add(
@@ -169,8 +226,24 @@ public final class IndexBuild {
     if (replacement != null) {
       format.check(replacement);
     }
-    if (index != null) {
-      spaces.writer.reindex(index, space.building, primaryKey, old, replacement);
+    byte[] oldKey = primaryKey;
+    byte[] newKey = primaryKey;
+    for (Filling filling : fillings) {
+      Index index = filling.index;
+      if (index.isPrimary()) {
+        if (old != null) {
+          oldKey = Keys.ofTuple(index, old);
+          spaces.secondaryTree.open(filling.tree).remove(oldKey);
+        }
+        if (replacement != null) {
+          newKey = Conversion.insertByNewKey(spaces, index, filling.tree, replacement);
+        }
+      } else if (Arrays.equals(oldKey, newKey)) {
+        spaces.writer.reindex(index, filling.tree, newKey, old, replacement);
+      } else {
+        spaces.writer.reindex(index, filling.tree, oldKey, old, null);
+        spaces.writer.reindex(index, filling.tree, newKey, null, replacement);
+      }
     }
   }
 

@@ -115,7 +115,7 @@ final class SchemaChange {
   }
 
   private void followAutoIncrement() {
-    Space before = requireIdle(userSpace());
+    Space before = userSpace();
     if (replacement != null && spaces.row(SystemSpaces.SEQUENCE, 0, row.id(1)) == null) {
       throw ErrorCode.NO_SUCH_SEQUENCE.with(row.id(1));
     }
@@ -124,7 +124,10 @@ final class SchemaChange {
             .anyMatch(link -> link.flag(2) && link.id(0) != before.id())) {
       throw ErrorCode.ALTER_SPACE.with(before.name(), "can not attach generated sequence");
     }
-    redefine(before, reread(before));
+    Space after = reread(before);
+    spaces.primaryTree.open(after.tree(0));
+    checkAutoIncrement(after);
+    spaces.catalog.publish(after.id(), after, spaces.transaction);
   }
 
   private void followSequence() {

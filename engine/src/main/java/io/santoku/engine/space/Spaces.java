@@ -18,6 +18,11 @@ public final class Spaces implements AutoCloseable {
   final ByteTree primaryTree;
   final ByteTree secondaryTree;
   final SpaceWriter writer;
+  boolean defersLongConversions;
+
+  /// The definition that was last refused for that reason.
+  @Nullable Space deferred;
+
   private final Sequences sequences;
   private SpaceAccess access = SpaceAccess.UNRESTRICTED;
   private SpaceHooks hooks = SpaceHooks.NONE;
@@ -46,6 +51,12 @@ public final class Spaces implements AutoCloseable {
 
   public void setHooks(SpaceHooks hooks) {
     this.hooks = hooks;
+  }
+
+  /// From here on, a change of the schema that would go through a large space at once is refused,
+  /// with [ErrorCode#MULTISTATEMENT_TRANSACTION]. See [IndexBuild#beginDeferred].
+  public void deferLongConversions() {
+    defersLongConversions = true;
   }
 
   /// For a dynamic transaction. It takes the space's lock, so that no write sees it change halfway.

@@ -3,16 +3,20 @@ package io.santoku.engine.space;
 import io.santoku.engine.Store;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
 
 /// The key, in one of the server's own databases, that holds a [ByteTree].
 ///
 ///     | 's' | spaceId: u32 | slot: u8 |
 ///
-/// The slot is an index's id, or [#BUILDING].
+/// The slot is an index's id, that plus [#REBUILDING], or [#BUILDING].
 record TreeName(int database, int spaceId, int slot, long hash) {
   static final int BYTES = 6;
 
-  /// Of the index that an [IndexBuild] is filling.
+  /// Of what an [IndexBuild] is filling to take the place of index zero.
+  static final int REBUILDING = 128;
+
+  /// Of a new index that an [IndexBuild] is filling.
   static final int BUILDING = 255;
 
   static TreeName of(Store store, boolean isTemporary, int spaceId, int slot) {
@@ -25,6 +29,14 @@ record TreeName(int database, int spaceId, int slot, long hash) {
           slot,
           store.hash(key, BYTES));
     }
+  }
+
+  /// The id of the space whose primary index a key holds, or else -1.
+  static int ownerOfPrimary(Slice key) {
+    long at = key.address();
+    return key.length() == BYTES && Memory.getByte(at) == 's' && Memory.getByte(at + BYTES - 1) == 0
+        ? Memory.getInt(at + 1)
+        : -1;
   }
 
   void writeTo(long key) {

@@ -3,6 +3,8 @@ package io.santoku.engine.space;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.santoku.engine.Databases;
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.tuple.Messages;
 import java.math.BigDecimal;
@@ -144,6 +146,22 @@ class SpacesTest extends SpaceFixture {
     assertThat(select(512, 1, IteratorType.LE))
         .hasSizeGreaterThan(2000)
         .isEqualTo(select(512, 0, IteratorType.ALL));
+  }
+
+  @Test
+  void aPrimaryKeyThatWasHalfBuiltLeavesNothingAfterARestart() {
+    createSpace(512, "unsigned");
+    createIndex(512, 1, "tree", Map.of(), List.of(1, "integer"));
+    LongStream.range(0, 2000).forEach(id -> insert(512, id, -id));
+    long keys = call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE));
+    byte[] row = Messages.tuple(512, 0, "pk", "tree", Map.of(), List.of(List.of(1, "integer")));
+    run(() ->
+        Objects.requireNonNull(IndexBuild.begin(spaces, SystemSpaces.INDEX, row)).step(spaces));
+    assertThat(call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE)))
+        .isEqualTo(keys + 2);
+    new Catalog(store, engine.allocator()).load();
+    assertThat(call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE))).isEqualTo(keys);
+    assertThat(StoredSpaces.count(store)).isEqualTo(1);
   }
 
   private List<Object> ids(IteratorType iterator, Object... key) {

@@ -55,7 +55,7 @@ final class CheckTool extends Tool {
           "  flush of %s at %s; to undo it, restore --until %s%n",
           databases.size() == 1
               ? "database " + databases.getFirst()
-              : count(databases.size(), "database"),
+              : Amounts.count(databases.size(), "database"),
           Times.print(flush.timeMillis()),
           Times.print(flush.timeMillis() - 1));
     }
@@ -65,7 +65,10 @@ final class CheckTool extends Tool {
 
   private static String contents(FileReport file) {
     boolean isLog = file.file().kind() == DataFile.Kind.LOG;
-    String records = count(file.records(), isLog ? "transaction" : "key");
+    String records =
+        isLog
+            ? Amounts.count(file.records(), "transaction")
+            : Amounts.keysAndSpaces(file.records(), file.spaces());
     if (file.firstMillis() == 0) {
       return records;
     }
@@ -86,9 +89,5 @@ final class CheckTool extends Tool {
     return "A server would start "
         + (snapshot == null ? withoutSnapshot : "from " + snapshot.name())
         + (databases > DATABASES.defaultValue() ? ", given --databases " + databases + "." : ".");
-  }
-
-  private static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

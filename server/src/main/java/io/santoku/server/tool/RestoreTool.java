@@ -45,9 +45,8 @@ final class RestoreTool extends Tool {
     console
         .out()
         .printf(
-            "Restored %d %s into %s%s.%n",
-            result.keys(),
-            result.keys() == 1 ? "key" : "keys",
+            "Restored %s into %s%s.%n",
+            Amounts.keysAndSpaces(result.keys(), result.spaces()),
             directory,
             result.reachedMillis() == 0 ? "" : ", as of " + Times.print(result.reachedMillis()));
     return SUCCESS;

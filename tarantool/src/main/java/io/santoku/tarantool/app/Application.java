@@ -128,8 +128,13 @@ public final class Application implements Procedures, AutoCloseable {
   }
 
   @Override
-  public void sessionOpened(Caller caller) {
-    scheduler.submit(new Request(Kind.CONNECT, caller, utf8(""), NO_ARGUMENTS, null, null));
+  public boolean hasConnectTriggers() {
+    return scheduler.hasConnectTriggers;
+  }
+
+  @Override
+  public void sessionOpened(Caller caller, Completion completion) {
+    scheduler.submit(new Request(Kind.CONNECT, caller, utf8(""), NO_ARGUMENTS, null, completion));
   }
 
   @Override

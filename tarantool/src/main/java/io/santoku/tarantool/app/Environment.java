@@ -61,8 +61,8 @@ public final class Environment {
     turn.spaces.setHooks(hooks);
   }
 
-  /// Throws a [BoxException] if the disk has failed, or `maxmemory` had been reached when the
-  /// transaction began. It is cheap enough for every write.
+  /// Throws a [BoxException] if the disk has failed, or `maxmemory` has been reached. It is cheap
+  /// enough for every write.
   public void admitWrite(boolean needsMemory) {
     spaces();
     turn.admitWrite(needsMemory);

@@ -24,6 +24,7 @@ final class FiberFunctions {
     return Map.of(
         "spawn", this::spawn,
         "wake", this::wake,
+        "joined", this::joined,
         "is_stopping", this::isStopping,
         "admit_eval", this::admitEval,
         "admit_call", this::admitCall,
@@ -37,6 +38,11 @@ final class FiberFunctions {
 
   private int wake(LuaStack stack) {
     scheduler.wake((long) stack.number(1));
+    return 0;
+  }
+
+  private int joined(LuaStack stack) {
+    scheduler.joined();
     return 0;
   }
 

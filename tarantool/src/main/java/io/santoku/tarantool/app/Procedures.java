@@ -23,7 +23,11 @@ public interface Procedures {
   /// For a data request that may run triggers or an index's function.
   void run(Caller caller, Function<Spaces, byte[]> request, Completion completion);
 
-  void sessionOpened(Caller caller);
+  /// Whether a new session has triggers to pass. If not, [#sessionOpened] need not be called.
+  boolean hasConnectTriggers();
+
+  /// It fails if a trigger has, and the session must then be served nothing.
+  void sessionOpened(Caller caller, Completion completion);
 
   void sessionClosed(Caller caller);
 }

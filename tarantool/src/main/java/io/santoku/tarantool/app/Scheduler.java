@@ -10,6 +10,7 @@ import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.Interpreter;
 import io.santoku.tarantool.app.Fiber.State;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,17 +35,26 @@ final class Scheduler {
   private static final long FIRST_FIBER_ID = 101;
   private static final int MAX_POSTS_PER_ROUND = 1024;
 
+  volatile boolean hasConnectTriggers;
+
   private final Catalog catalog;
   private final Application.Host host;
   private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
   private final Map<Long, Fiber> fibers = new HashMap<>();
   private final RunQueue queue = new RunQueue();
+
+  /// By the running step, which may be stopped before it wakes them.
+  private final List<Fiber> spawned = new ArrayList<>();
+
   private volatile @Nullable Thread thread;
   private volatile @Nullable Watchdog startedWatchdog;
   private volatile boolean isClosing;
   private volatile boolean hasEnded;
   private @Nullable Fiber running;
   private long nextId = FIRST_FIBER_ID;
+
+  /// The latest position that any spawned fiber had when it ended.
+  private long endedPosition;
 
   Scheduler(Catalog catalog, Application.Host host) {
     this.catalog = catalog;
@@ -112,7 +122,13 @@ final class Scheduler {
     child.effectiveUserId = running().effectiveUserId;
     child.state = State.SLEEPING;
     fibers.put(child.id, child);
+    spawned.add(child);
     return child;
+  }
+
+  /// The running fiber has learnt a child's results, and so depends on what that has seen.
+  void joined() {
+    running().position = Math.max(running().position, endedPosition);
   }
 
   void wake(long id) {
@@ -170,6 +186,8 @@ final class Scheduler {
       running = fiber;
       fiber.state = State.RUNNING;
       follow(fiber, stepper.step(fiber));
+      spawned.forEach(queue::wake);
+      spawned.clear();
       running = null;
     }
   }
@@ -239,7 +257,11 @@ final class Scheduler {
     if (fiber.task != null) {
       fiber.task.cancel(true);
     }
-    return fiber.request == null ? null : fiber.request.completion();
+    if (fiber.request == null) {
+      endedPosition = Math.max(endedPosition, fiber.position);
+      return null;
+    }
+    return fiber.request.completion();
   }
 
   private static BoxException tooManyFibers() {

@@ -29,7 +29,8 @@ final class SessionFunctions {
         "user_ids", this::userIds,
         "set_user_ids", this::setUserIds,
         "find_user", this::findUser,
-        "is_superuser", this::isSuperuser);
+        "is_superuser", this::isSuperuser,
+        "set_has_connect_triggers", this::setHasConnectTriggers);
   }
 
   /// Gives its id, its peer, and the user who logged in.
@@ -66,6 +67,11 @@ final class SessionFunctions {
     stack.push(user.id(0));
     stack.pushUnicode(user.text(NAME_FIELD));
     return 2;
+  }
+
+  private int setHasConnectTriggers(LuaStack stack) {
+    scheduler.hasConnectTriggers = stack.isTrue(1);
+    return 0;
   }
 
   private int isSuperuser(LuaStack stack) {

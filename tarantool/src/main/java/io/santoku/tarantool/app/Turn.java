@@ -32,6 +32,7 @@ final class Turn implements AutoCloseable {
     this.store = catalog.store();
     this.transaction = store.newTransaction();
     this.spaces = new Spaces(catalog, transaction);
+    spaces.deferLongConversions();
     this.host = host;
     this.watchdog = watchdog;
     this.isClosing = isClosing;
@@ -57,7 +58,7 @@ final class Turn implements AutoCloseable {
     if (failure != null) {
       throw new BoxException(ErrorCode.WAL_IO.number(), "Failed to write to disk: " + failure);
     }
-    if (needsMemory && !hasRoom) {
+    if (needsMemory && (!hasRoom || transaction.hasOutgrownLimit())) {
       throw new BoxException(
           ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
     }

@@ -4,7 +4,6 @@ import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.IndexBuild;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Sequences;
-import io.santoku.engine.space.Space;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.Messages;
@@ -38,7 +37,6 @@ final class SchemaFunctions {
     functions.put(
         "set_has_triggers",
         call -> spaces.get().setHasTriggers((int) call.integer(1), call.flag(2)));
-    functions.put("has_more_than", this::hasMoreThan);
     functions.put("begin_build", this::beginBuild);
     functions.put("step_build", this::stepBuild);
     functions.put(
@@ -59,16 +57,9 @@ final class SchemaFunctions {
     call.give(Messages.encode(rows.stream().map(Row::fields).toList()));
   }
 
-  /// Takes a space's id and a number of tuples. It needs no right to read them.
-  private void hasMoreThan(Call call) {
-    Space space = catalog.schema().space(id(call));
-    call.give(
-        !space.indexes().isEmpty() && spaces.get().size(space, space.index(0)) > call.integer(2));
-  }
-
-  /// Gives nothing if the change is to be made at once.
+  /// Gives nothing unless a change has just been deferred.
   private void beginBuild(Call call) {
-    IndexBuild build = IndexBuild.begin(spaces.get(), id(call), call.bytes(2));
+    IndexBuild build = IndexBuild.beginDeferred(spaces.get());
     if (build != null) {
       call.give(builds.add(build));
     }

@@ -1,6 +1,6 @@
 -- The module `fiber`. Applications hold handles, and never the scheduler's own records.
 
-local import = ...
+local import, host = ...
 local clocks, scheduler, waiting = import("clocks"), import("scheduler"), import("waiting")
 
 local MAX_NAME_BYTES = 255
@@ -154,6 +154,7 @@ function methods.join(target)
   record.joiners = record.joiners or {}
   record.joiners[scheduler.current().id] = true
   waiting.until_true(scheduler.FOREVER, is_dead, record)
+  host.joined()
   record.is_joinable = false
   if record.succeeded then
     return true, unpack(record.outcome, 1, record.outcome.n)

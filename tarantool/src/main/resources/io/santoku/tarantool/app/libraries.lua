@@ -2,21 +2,11 @@
 -- and nothing in it escapes the time limit or overflows the C stack.
 
 local import, host = ...
-local scheduler = import("scheduler")
+local scheduler, table_guard = import("scheduler"), import("table_guard")
 
-local MIN_POSITION = -2 ^ 20
-local MAX_QUICK_SHIFT = 2 ^ 20
 local DATE_FIELDS = { "year", "month", "day", "hour", "min", "sec", "isdst" }
 
-local function copy(library, names)
-  local copied = {}
-  for name, value in pairs(library) do
-    if not names or names:find(" " .. name .. " ", 1, true) then
-      copied[name] = value
-    end
-  end
-  return copied
-end
+local copy = table_guard.copy
 
 local base = copy(_G, " _VERSION assert error gcinfo getmetatable ipairs next pairs pcall rawequal rawget rawset"
   .. " select setmetatable tonumber tostring type unpack ")
@@ -85,22 +75,7 @@ function tables.sort(items, order)
   return sort(items, order or ascending)
 end
 
--- The real one counts down to the position in C, and takes any that is no int for the lowest.
-function tables.insert(target, ...)
-  local position = select("#", ...) == 2 and tonumber((...))
-  if position and not (position >= MIN_POSITION and position < 2 ^ 31) then
-    error("bad argument #2 to 'insert' (position out of bounds)", 2)
-  elseif position and type(target) == "table" and #target - position > MAX_QUICK_SHIFT then
-    -- A few keys can make a table seem very long.
-    position = math.modf(position)
-    for index = #target, position, -1 do
-      rawset(target, index + 1, rawget(target, index))
-    end
-    rawset(target, position, (select(2, ...)))
-    return
-  end
-  return table.insert(target, ...)
-end
+tables.insert = table_guard.new_insert({})
 
 import("table_extensions")(tables)
 

@@ -11,6 +11,11 @@ local requests = {}
 -- Given the name in a CALL, it may return a function that is stored elsewhere than in the globals.
 function requests.find_stored_function() end
 
+-- Given the failure of a data request and a way to repeat it, it may do better than to raise that.
+function requests.retry(failure)
+  error(failure, 0)
+end
+
 local function unpack_arguments(encoded)
   local arguments = codec.decode(encoded)
   return unpack(arguments, 1, #arguments)
@@ -68,6 +73,11 @@ local function call(name, arguments)
   return encode_results(pcall(procedure, unpack_arguments(arguments)))
 end
 
+local function run_data_request()
+  local succeeded, result = pcall(host.run_data_request)
+  return succeeded and result or requests.retry(result, host.run_data_request)
+end
+
 local function run_app(path)
   local directory = path:match("^(.*)/")
   globals.package.path = directory .. "/?.lua;" .. directory .. "/?/init.lua"
@@ -81,6 +91,6 @@ local function run_app(path)
 end
 
 -- In the order of `Request.Kind`.
-requests.bodies = { eval, call, host.run_data_request, run_app, sessions.opened, sessions.closed }
+requests.bodies = { eval, call, run_data_request, run_app, sessions.opened, sessions.closed }
 
 return requests

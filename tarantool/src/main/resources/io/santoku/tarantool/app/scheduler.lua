@@ -145,6 +145,9 @@ end
 -- For the host. Only the first step of a request comes with a body.
 function scheduler.step(id, body, subject, arguments)
   local fiber = body and register(id, body) or fibers[id]
+  if not fiber then
+    return SUCCEEDED -- Its parent was stopped while it spawned it.
+  end
   current, body, fiber.body = fiber, fiber.body, nil
   return stepped(resume(fiber.coroutine, fiber, body, subject, arguments))
 end

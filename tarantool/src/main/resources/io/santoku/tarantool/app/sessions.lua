@@ -95,6 +95,7 @@ local function trigger_setter(event)
       table.insert(list, position, new)
     end
     triggers[event] = list
+    host.set_has_connect_triggers(#triggers.connect > 0)
     return new
   end
 end

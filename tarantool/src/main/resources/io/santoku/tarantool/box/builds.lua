@@ -1,44 +1,48 @@
 -- Changes the schema of a large space in short steps, with other requests between them.
+--
+-- The host refuses to make such a change at once. A fiber that may yield then has the tuples made
+-- ready, and tries again.
 local import, host = ...
-local scheduler, tuples, transactions = import("scheduler"), import("tuples"), import("transactions")
+local errors, scheduler = import("error_objects"), import("scheduler")
+
+local describe = import("errors").describe
+local DEFERRED = errors.api.MULTISTATEMENT_TRANSACTION
 
 local builds = {}
 
-local FEW_TUPLES = 1000
-
-local function close(fiber)
-  if fiber.build then
+-- While the fiber's transaction could undo the change, it does nothing: call it again afterwards.
+function builds.close(fiber)
+  if fiber.build and not (fiber.transaction and fiber.transaction.has_started) then
     host.close_build(fiber.build)
     fiber.build = nil
   end
 end
 
--- For a fiber that is stopped halfway.
-scheduler.at_end(close)
-
-local function complete(build, store, ...)
-  while host.step_build(build) do
+local function complete(build, attempt, ...)
+  repeat
     scheduler.sleep(0)
-  end
-  transactions.all_or_nothing(store, ...)
+  until not host.step_build(build)
+  return attempt(...)
 end
 
--- Calls `store`, which writes `row` to a system space, once the tuples are ready for that row.
-function builds.run(system_id, row, store, ...)
-  local fiber = scheduler.current()
-  local may_yield = scheduler.can_yield() and not transactions.api.is_in_txn()
-  if not may_yield or not host.has_more_than(row[1], FEW_TUPLES) then
-    return transactions.all_or_nothing(store, ...)
-  end
-  fiber.build = host.begin_build(system_id, tuples.encode(row))
-  if not fiber.build then
-    return transactions.all_or_nothing(store, ...)
-  end
-  local succeeded, failure = pcall(complete, fiber.build, store, ...)
-  close(fiber)
+local function finish(fiber, succeeded, ...)
+  builds.close(fiber)
   if not succeeded then
+    error((...), 0)
+  end
+  return ...
+end
+
+-- For an attempt that has failed, and changed nothing. It raises the failure unless steps can help.
+function builds.retry(failure, attempt, ...)
+  local fiber = scheduler.current()
+  local is_deferred = describe(failure) == DEFERRED and not fiber.build and not fiber.is_in_group
+  local build = is_deferred and scheduler.can_yield() and host.statement_count() == 0 and host.begin_build()
+  if not build then
     error(failure, 0)
   end
+  fiber.build = build
+  return finish(fiber, pcall(complete, build, attempt, ...))
 end
 
 return builds

@@ -1,7 +1,7 @@
 -- `box.schema.index`: creating, altering and dropping indexes.
 local import = ...
 local errors, checks, registry = import("error_objects"), import("checks"), import("registry")
-local builds, transactions = import("builds"), import("transactions")
+local transactions = import("transactions")
 local definitions, key_parts, auto_increment = import("definitions"), import("key_parts"), import("auto_increment")
 
 local ids, system = registry.ids, definitions.system
@@ -77,7 +77,7 @@ function indexes.create(space_id, name, options)
   local defaults = DEFAULTS[(options.type or ""):lower()] or { parts = default_parts(space), unique = true }
   local row = { space_id, #others == 0 and 0 or others[#others][2] + 1, name, "tree", definitions.map{} }
   apply_options(space, row, checks.merged(defaults, options))
-  builds.run(ids.INDEX_ID, row, store, space, row, options, "insert")
+  transactions.all_or_nothing(store, space, row, options, "insert")
   return object.index[name]
 end
 
@@ -100,7 +100,7 @@ function indexes.alter(space_id, index_id, options)
   if row[2] ~= index_id then
     errors.raise("CANT_UPDATE_PRIMARY_KEY", "primary", "_index")
   end
-  builds.run(ids.INDEX_ID, row, store, space, row, options, "replace")
+  transactions.all_or_nothing(store, space, row, options, "replace")
 end
 
 function indexes.rename(space_id, index_id, name)

@@ -8,6 +8,7 @@ local box = import("globals").box
 import("space_methods")
 host.set_hooks(import("triggers"), bodies.keys_of)
 import("requests").find_stored_function = bodies.named
+import("requests").retry = import("builds").retry
 
 box.error, box.tuple, box.index = import("error_objects").api, import("tuple_methods"), import("index_methods")
 box.space, box.sequence, box.func = registry.spaces, registry.sequences, registry.functions

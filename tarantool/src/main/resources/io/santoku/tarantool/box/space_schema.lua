@@ -1,7 +1,7 @@
 -- `box.schema.space`: creating, altering and dropping spaces.
 local import = ...
 local errors, checks = import("error_objects"), import("checks")
-local builds, registry, transactions = import("builds"), import("registry"), import("transactions")
+local registry, transactions = import("registry"), import("transactions")
 local definitions, key_parts, indexes = import("definitions"), import("key_parts"), import("index_schema")
 
 local ids, system = registry.ids, definitions.system
@@ -108,9 +108,7 @@ end
 function spaces.alter(space_id, options)
   options = checks.options(options, checks.merged(OPTIONS, { name = "string" }))
   local row = apply_options(row_of(space_id), options)
-  builds.run(ids.SPACE_ID, row, function()
-    system(ids.SPACE_ID):replace(row)
-  end)
+  system(ids.SPACE_ID):replace(row)
 end
 
 function spaces.rename(space_id, name)

@@ -3,7 +3,7 @@
 -- The engine's transaction lasts from one yield to the next. One of ours is a stretch of that, which
 -- starts at its first write. So at most one has changes to undo, and it is the running fiber's.
 local import, host = ...
-local errors, scheduler = import("error_objects"), import("scheduler")
+local builds, errors, scheduler = import("builds"), import("error_objects"), import("scheduler")
 local registry, tuples, trigger_lists = import("registry"), import("tuples"), import("trigger_lists")
 
 local transactions = { api = {} }
@@ -80,7 +80,9 @@ local function finish(transaction, keeps, waits)
   local triggers = keeps and transaction.on_commit or transaction.on_rollback
   local listed, statements = pcall(statements_of, transaction, triggers)
   scheduler.current().transaction = nil
-  if stop(transaction, keeps and listed) and waits then
+  local has_changes = stop(transaction, keeps and listed)
+  builds.close(scheduler.current())
+  if has_changes and waits then
     scheduler.await_log()
   end
   if not listed then
@@ -182,14 +184,26 @@ local function end_nested(mark, succeeded, ...)
   return ...
 end
 
--- Makes all of a function's writes, or none, whether or not a transaction is open.
-function transactions.all_or_nothing(body, ...)
+local function run_group(body, ...)
   local transaction = current()
   if not transaction then
     return api.atomic(body, ...)
   end
   start(transaction)
   return end_nested(host.mark(), pcall(body, ...))
+end
+
+-- Makes all of a function's writes, or none, whether or not a transaction is open. It may be run twice.
+function transactions.all_or_nothing(body, ...)
+  local fiber = scheduler.current()
+  local was_in_group = fiber.is_in_group
+  fiber.is_in_group = true
+  local succeeded, result = pcall(run_group, body, ...)
+  fiber.is_in_group = was_in_group
+  if not succeeded then
+    return builds.retry(result, transactions.all_or_nothing, body, ...)
+  end
+  return result
 end
 
 -- Calls a host function that writes, and returns its result. Outside a transaction, it then yields
@@ -211,7 +225,7 @@ function transactions.write(request, ...)
     end
   end
   if not succeeded then
-    error(result, 0)
+    return builds.retry(result, transactions.write, request, ...)
   end
   return result
 end
@@ -250,6 +264,7 @@ scheduler.at_end(function(fiber, succeeded)
   if transaction then
     finish(transaction, transaction.is_implicit and succeeded or false)
   end
+  builds.close(fiber)
   registry.refresh()
   registry.settle()
   if transaction and not transaction.is_implicit and not fiber.is_spawned then

@@ -32,6 +32,7 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
   public volatile long timeLimitMillis = 30_000;
   volatile long memoryLimitBytes;
   volatile boolean trustsClients;
+  volatile long lastPosition;
 
   private final Engine engine = new Engine(InstantSource.system());
 
@@ -65,6 +66,12 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
     var reply = new Reply();
     application.call(caller, function, Messages.tuple(arguments), reply);
     return await(reply);
+  }
+
+  void openSession() {
+    var reply = new Reply();
+    application.sessionOpened(caller, reply);
+    await(reply);
   }
 
   static List<Object> await(CompletableFuture<List<Object>> reply) {
@@ -129,12 +136,13 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
     engine.close();
   }
 
-  private static final class Reply extends CompletableFuture<List<Object>>
+  private final class Reply extends CompletableFuture<List<Object>>
       implements Procedures.Completion {
     @Override
     @SuppressWarnings("unchecked")
     public void succeeded(byte[] results, long position) {
-      complete((List<Object>) Messages.decode(results));
+      lastPosition = position;
+      complete(results.length == 0 ? List.of() : (List<Object>) Messages.decode(results));
     }
 
     @Override

@@ -153,7 +153,7 @@ class ApplicationTest {
         box.session.on_disconnect(function() left = box.session.id() .. box.session.user() end)
         """);
     app.caller = GUEST;
-    app.application.sessionOpened(GUEST);
+    app.openSession();
     assertThat(app.eval("return box.session.storage.peer")).containsExactly(GUEST.peer());
     app.application.sessionClosed(GUEST);
     assertThat(app.eval("return left, next(box.session.storage) == nil"))

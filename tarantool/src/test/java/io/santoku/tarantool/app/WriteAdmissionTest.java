@@ -61,6 +61,30 @@ class WriteAdmissionTest {
     assertThat(app.eval("s:delete{1} return s:len()")).containsExactly(0L);
   }
 
+  @Test
+  void oneTransactionStopsGrowingAtTheLimit() {
+    app.store.setMemoryPolicy(MemoryPolicy.of(2 << 20, EvictionPolicy.NOEVICTION));
+    String fill = "for id = 2, 10000 do s:insert{id, ('x'):rep(1000)} end";
+    assertThatThrownBy(() -> app.eval("box.atomic(function() " + fill + " end)"))
+        .hasMessageContaining("maxmemory");
+    assertThat(app.eval("return s:len()")).containsExactly(1L);
+  }
+
+  @Test
+  void whoeverJoinsAFiberWaitsForWhatItHasSeen() {
+    journal.hold();
+    var writing = app.send("s:insert{2}");
+    app.eval(
+        """
+        local child = require('fiber').new(s.get, s, 2)
+        child:set_joinable(true)
+        return child:join()
+        """);
+    assertThat(app.lastPosition).isGreaterThan(journal.safePosition());
+    journal.release();
+    writing.join();
+  }
+
   private static final class SlowJournal implements Journal {
     volatile boolean isBacklogged;
     volatile String failure;

@@ -77,6 +77,17 @@ class BoxTest {
   }
 
   @Test
+  void anErrorWhoseTextMakesErrorsEnds() {
+    assertThatThrownBy(() ->
+            server.eval(
+                """
+                local function text(self) return tostring(box.error.new(box.error.PROC_LUA, self)) end
+                return text(setmetatable({}, {__tostring = text}))
+                """))
+        .hasMessageContaining("C stack overflow");
+  }
+
+  @Test
   void aStoredFunctionIsCalledByName() {
     server.eval("box.schema.func.create('put', {body = 'function(id) return s:insert{id} end'})");
     assertThat(server.call("put", 4)).containsExactly(List.of(4L));

@@ -112,6 +112,76 @@ case("a large space takes a stricter format only if the writes meanwhile fit", f
   same({ writer:status(), space:get(2).value }, { "dead", -2 })
 end)
 
+case("a large space gets a new primary key while others write", function(space)
+  fill(space, 3000)
+  space:create_index("sign", { parts = { 2, "integer" }, unique = false })
+  local writes = 0
+  fiber.new(function()
+    while space.index.primary.parts[1].fieldno == 1 do
+      writes = writes + 1
+      local id = writes * 7 % 3000 + 1
+      box.begin()
+      space:replace{ id, -id - 5000 }
+      space:delete(writes * 11 % 3000 + 1)
+      box.commit()
+    end
+  end)
+  space.index.primary:alter{ parts = { { 2, "integer" }, { 1, "unsigned" } } }
+  assert(writes > 3)
+  local all = space:select()
+  same(space.index.sign:select(), all)
+  for i = 2, #all do
+    assert(all[i - 1][2] < all[i][2])
+  end
+  same(space:get{ -5008, 8 }, { 8, -5008 })
+  same({ space:get{ -8, 8 }, (space:get{ -12, 12 }) }, {})
+end)
+
+case("a new primary key that a write repeats leaves the old one", function(space)
+  fill(space, 3000)
+  local primary, by_value = space.index.primary, { parts = { 2, "integer" } }
+  fiber.new(function()
+    fiber.yield()
+    space:replace{ 1, -2 }
+  end)
+  fails("Duplicate key", primary.alter, primary, by_value)
+  same({ space:len(), space:get(1) }, { 3000, { 1, -2 } })
+  space:delete(1)
+  primary:alter(by_value)
+  same({ space:len(), space:get(-2) }, { 2999, { 2, -2 } })
+end)
+
+case("a primary key with a sequence is altered in steps", function(space)
+  space.index.primary:alter{ sequence = true }
+  fill(space, 3000)
+  space.index.primary:alter{ parts = { { 1, "unsigned" }, { 2, "integer" } }, sequence = true }
+  same(space:insert{ box.NULL, 0 }, { 3001, 0 })
+end)
+
+case("a large build must be the first write of its transaction, and is undone with it", function(space)
+  fill(space, 3000)
+  local options = { parts = { 2, "integer" } }
+  box.begin()
+  space:delete(1)
+  fails("index build in a multi-statement", space.create_index, space, "value", options)
+  fails("format check in a multi-statement", space.format, space, { { "a", "unsigned" }, { "b", "integer" } })
+  box.rollback()
+  for _, finish in ipairs{ box.rollback, box.commit } do
+    box.begin()
+    space:create_index("value", options)
+    space:delete(2)
+    finish()
+  end
+  same({ space.index.value:len(), space.index.value:get(-3) }, { 2999, { 3, -3 } })
+end)
+
+case("a row of _index is written in steps", function(space)
+  fill(space, 3000)
+  local writer = fiber.new(space.delete, space, 1)
+  box.space._index:update({ space.id, 0 }, { { "=", 6, { { 1, "integer" } } } })
+  same({ writer:status(), space:len(), space:get(-2) }, { "dead", 2999, { 2, -2 } })
+end)
+
 case("a build lets a path lead through a nullable field", function(space)
   space:format{ { "id", "unsigned" }, { "value", "integer" }, { "more", "map", is_nullable = true } }
   fill(space, 3000)
