@@ -41,6 +41,7 @@ public final class Transaction implements AutoCloseable {
   private enum State {
     IDLE,
     DECLARED,
+    LONG,
     DYNAMIC
   }
 
@@ -184,6 +185,26 @@ public final class Transaction implements AutoCloseable {
     lockSet.clear();
   }
 
+  /// Whether one of the declared locks is held by a [long][#beginLong] transaction.
+  public boolean facesLongHolder() {
+    return locks.isAnyHeldForLong(lockSet);
+  }
+
+  /// Blocks until it holds the declared locks, which it must release soon. Not for an event loop.
+  public void beginWhenFree() {
+    require(State.IDLE);
+    locks.lockAll(lockSet);
+    state = State.DECLARED;
+  }
+
+  /// As [#beginWhenFree], for locks that it may keep for long. Only transactions that need one of
+  /// them wait for it, and whatever queues behind a dynamic one that does.
+  public void beginLong() {
+    require(State.IDLE);
+    locks.lockAllForLong(lockSet);
+    state = State.LONG;
+  }
+
   /// Blocks until it is this transaction's turn. Not for an event loop.
   public void beginDynamic() {
     abandon();
@@ -283,7 +304,11 @@ public final class Transaction implements AutoCloseable {
       }
       return recorder.commit(this);
     } finally {
-      locks.unlockAll(lockSet);
+      if (state == State.LONG) {
+        locks.unlockAllAfterLong(lockSet);
+      } else {
+        locks.unlockAll(lockSet);
+      }
       lockSet.clear();
       state = State.IDLE;
       clockRead = false;

@@ -10,6 +10,10 @@ import java.util.concurrent.locks.LockSupport;
 /// one. A [Waiter] whose turn it is takes them one by one in any order, and the lock that it awaits
 /// admits no newcomer. Only one waiter has the turn, so nobody deadlocks; turns come in order, so
 /// nobody starves.
+///
+/// A holder may mark its locks as held *for long*. A waiter that knows all its locks does not wait
+/// for such a one with the turn: it gives back what it has gathered, and [steps
+/// aside][WaiterQueue].
 public final class PartitionLocks {
   public static final int PARTITION_BITS = 8;
   public static final int PARTITIONS = 1 << PARTITION_BITS;
@@ -18,7 +22,8 @@ public final class PartitionLocks {
   private static final int WORDS_PER_CACHE_LINE = 8;
   private static final long FREE = 0;
   private static final long HELD = 1;
-  private static final int NONE = -1;
+  private static final long HELD_FOR_LONG = 2;
+  private static final int NONE = Waiter.NONE;
 
   /// How often a lock may be seen free and yet lost to another, as happens on a hot key.
   private static final int ATTEMPTS = 16;
@@ -62,22 +67,62 @@ public final class PartitionLocks {
 
   /// Joins the queue. `wake` is called, from any thread, whenever another try is worthwhile.
   public Waiter join(Runnable wake) {
-    return queue.join(wake);
+    return queue.join(wake, false);
   }
 
   /// Joins the queue and blocks until it is the new waiter's turn.
   public Waiter awaitTurn() {
-    Thread thread = Thread.currentThread();
-    Waiter waiter = queue.join(() -> LockSupport.unpark(thread));
-    boolean interrupted = false;
-    while (!waiter.hasTurn()) {
-      interrupted |= Thread.interrupted();
-      LockSupport.park(this);
-    }
-    if (interrupted) {
-      thread.interrupt();
-    }
+    Waiter waiter = joinAsThread(false);
+    parkUntilTurn(waiter);
     return waiter;
+  }
+
+  /// Blocks until it has the turn and holds `wanted`.
+  public Waiter lockAllInTurn(LockSet wanted) {
+    return gatherBlocking(wanted, joinAsThread(false));
+  }
+
+  /// Blocks until it holds `wanted`. Whoever is already waiting for one of them goes first.
+  public void lockAll(LockSet wanted) {
+    giveWay();
+    if (!tryLockAll(wanted)) {
+      leave(lockAllInTurn(wanted));
+    }
+  }
+
+  /// As [#lockAll], but it returns false rather than wait for a lock that is held for long.
+  public boolean lockAllUnlessHeldForLong(LockSet wanted) {
+    giveWay();
+    if (isAnyHeldForLong(wanted)) {
+      return false;
+    }
+    if (tryLockAll(wanted)) {
+      return true;
+    }
+    Waiter waiter = awaitTurn();
+    boolean isHeld = gatherWhileInTurn(wanted, waiter);
+    leave(waiter);
+    return isHeld;
+  }
+
+  /// As [#lockAll], and marks them as held for long. Release them by [#unlockAllAfterLong].
+  public void lockAllForLong(LockSet wanted) {
+    if (firstClaimed(wanted, Long.MAX_VALUE) == NONE && tryLockAll(wanted)) {
+      markAsHeldForLong(wanted);
+    } else {
+      Waiter waiter = gatherBlocking(wanted, joinAsThread(true));
+      markAsHeldForLong(wanted);
+      leave(waiter);
+    }
+  }
+
+  public void unlockAllAfterLong(LockSet locks) {
+    unlockAll(locks);
+    queue.released(locks);
+  }
+
+  public boolean isAnyHeldForLong(LockSet locks) {
+    return firstHeldForLong(locks) != NONE;
   }
 
   /// Brings a waiter closer to holding `wanted`, without blocking. On success the caller takes over
@@ -86,18 +131,7 @@ public final class PartitionLocks {
     if (!waiter.hasTurn()) {
       return tryLockAll(wanted);
     }
-    for (int i = 0; i < wanted.size(); i++) {
-      int partition = wanted.get(i);
-      if (!waiter.held().contains(partition)) {
-        if (!tryLockInTurn(partition)) {
-          return false;
-        }
-        waiter.held().add(partition);
-      }
-    }
-    wanted.addAll(waiter.held());
-    waiter.held().clear();
-    return true;
+    return gather(wanted, waiter);
   }
 
   /// Blocks until it has the lock. Only for the waiter whose turn it is.
@@ -112,13 +146,7 @@ public final class PartitionLocks {
   /// Gives up a place in the queue, and any locks gathered there.
   public void leave(Waiter waiter) {
     if (waiter.hasTurn()) {
-      if (awaited != NONE) {
-        awaited = NONE;
-      }
-      if (waiter.mayHoldLocks()) {
-        unlockAll(waiter.held());
-        waiter.held().clear();
-      }
+      giveBack(waiter);
     }
     queue.leave(waiter);
   }
@@ -138,6 +166,102 @@ public final class PartitionLocks {
   /// a spare word of the line does the same, and unlike the lock's atomic update it does not stall.
   public void prefetch(int partition) {
     WORDS.setOpaque(words, wordOf(partition) + 1, FREE);
+  }
+
+  /// For the waiter whose turn it is, which this may take from it.
+  private boolean gather(LockSet wanted, Waiter waiter) {
+    if (obstacle(wanted, waiter) != NONE) {
+      giveBack(waiter);
+      if (queue.stepAside(waiter, () -> obstacle(wanted, waiter))) {
+        return false;
+      }
+    }
+    for (int i = 0; i < wanted.size(); i++) {
+      int partition = wanted.get(i);
+      if (!waiter.held().contains(partition)) {
+        if (!tryLockInTurn(partition)) {
+          return false;
+        }
+        waiter.held().add(partition);
+      }
+    }
+    wanted.addAll(waiter.held());
+    waiter.held().clear();
+    return true;
+  }
+
+  private Waiter gatherBlocking(LockSet wanted, Waiter waiter) {
+    do {
+      parkUntilTurn(waiter);
+    } while (!gatherWhileInTurn(wanted, waiter));
+    return waiter;
+  }
+
+  /// Returns false if the waiter has stepped aside.
+  private boolean gatherWhileInTurn(LockSet wanted, Waiter waiter) {
+    for (long nanos = 1000; !gather(wanted, waiter); nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
+      if (!waiter.hasTurn()) {
+        return false;
+      }
+      LockSupport.parkNanos(this, nanos);
+    }
+    return true;
+  }
+
+  private Waiter joinAsThread(boolean isLong) {
+    Thread thread = Thread.currentThread();
+    return queue.join(() -> LockSupport.unpark(thread), isLong);
+  }
+
+  private void parkUntilTurn(Waiter waiter) {
+    boolean interrupted = false;
+    while (!waiter.hasTurn()) {
+      interrupted |= Thread.interrupted();
+      LockSupport.park(this);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void giveBack(Waiter inTurn) {
+    if (awaited != NONE) {
+      awaited = NONE;
+    }
+    if (inTurn.mayHoldLocks()) {
+      unlockAll(inTurn.held());
+      inTurn.held().clear();
+    }
+  }
+
+  /// A lock that a waiter must step aside for, or [#NONE].
+  private int obstacle(LockSet wanted, Waiter waiter) {
+    int lock = firstHeldForLong(wanted);
+    return lock == NONE && waiter.isLong ? firstClaimed(wanted, waiter.ticket) : lock;
+  }
+
+  private int firstHeldForLong(LockSet locks) {
+    for (int i = 0; i < locks.size(); i++) {
+      if ((long) WORDS.getAcquire(words, wordOf(locks.get(i))) == HELD_FOR_LONG) {
+        return locks.get(i);
+      }
+    }
+    return NONE;
+  }
+
+  private int firstClaimed(LockSet locks, long beforeTicket) {
+    for (int i = 0; i < locks.size(); i++) {
+      if (queue.isClaimedBefore(beforeTicket, locks.get(i))) {
+        return locks.get(i);
+      }
+    }
+    return NONE;
+  }
+
+  private void markAsHeldForLong(LockSet locks) {
+    for (int i = 0; i < locks.size(); i++) {
+      WORDS.setRelease(words, wordOf(locks.get(i)), HELD_FOR_LONG);
+    }
   }
 
   private boolean tryLockAsNewcomer(int partition) {

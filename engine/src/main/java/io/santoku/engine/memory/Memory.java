@@ -108,8 +108,12 @@ public final class Memory {
   }
 
   public static void copy(long from, byte[] to, int length) {
+    copy(from, to, 0, length);
+  }
+
+  public static void copy(long from, byte[] to, int offset, int length) {
     check(from, length);
-    MemorySegment.copy(ALL, JAVA_BYTE, from, to, 0, length);
+    MemorySegment.copy(ALL, JAVA_BYTE, from, to, offset, length);
   }
 
   public static void zero(long address, long length) {

@@ -4,7 +4,6 @@ import io.santoku.engine.Entry;
 import io.santoku.engine.StreamItems;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
@@ -15,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 /// A reusable handle on an ordered map from bytes to bytes, with a position. Every index is one.
 ///
 /// It is stored as one key's collection, and so is logged, saved, undone and compacted like any
-/// other. Its first item is the model for its [KeyHints]. A change loses the position, and two
-/// handles must not be on one tree while either changes it.
+/// other. Its first item is the model for its [KeyHints]. A change loses the position, and every
+/// other handle on that tree must then be opened again.
 final class ByteTree implements AutoCloseable {
   static final byte[] NOTHING = {};
+
   private static final int KEPT_BYTES = 16 << 10;
+  private static final long NO_ERA = -1;
 
   private final Transaction transaction;
+  private final TreeTraffic traffic;
   private final Entry entry;
   private final StreamItems items;
   private final GrowableBuffer name;
@@ -30,41 +32,50 @@ final class ByteTree implements AutoCloseable {
   private final Slice value = new Slice();
   private byte[] model = NOTHING;
 
-  /// What it is on, if it can stay there for as long as the transaction's era lasts.
+  /// What it is on. It can stay there while the era lasts and no other handle makes a change.
   private @Nullable TreeName opened;
 
-  private long openedInEra;
-  private @Nullable ByteTree sibling;
+  private long openedInEra = NO_ERA;
+  private int place;
+  private long changesSeen;
 
-  ByteTree(Transaction transaction, Allocator allocator) {
-    this.transaction = transaction;
-    this.entry = new Entry(transaction);
-    this.items = new StreamItems(transaction);
-    this.name = new GrowableBuffer(allocator);
-    this.staging = new GrowableBuffer(allocator);
+  ByteTree(Transaction transaction, Catalog catalog) {
+    this(
+        transaction,
+        catalog.traffic,
+        new GrowableBuffer(catalog.allocator),
+        new GrowableBuffer(catalog.allocator));
   }
 
-  /// Has two handles tell each other where they go.
-  void pairWith(ByteTree other) {
-    sibling = other;
-    other.sibling = this;
+  private ByteTree(
+      Transaction transaction, TreeTraffic traffic, GrowableBuffer name, GrowableBuffer staging) {
+    this.transaction = transaction;
+    this.traffic = traffic;
+    this.entry = new Entry(transaction);
+    this.items = new StreamItems(transaction);
+    this.name = name;
+    this.staging = staging;
+  }
+
+  /// One that must change nothing, and need not be closed. It borrows this handle's staging even
+  /// for its tree's name, which only a change would use again.
+  ByteTree newReadingHandle() {
+    return new ByteTree(transaction, traffic, staging, staging);
+  }
+
+  /// Whether opening it on this tree would do nothing, and so keep the position.
+  @SuppressWarnings("ReferenceEquality") // It is nearly always the same object.
+  boolean isOn(TreeName tree) {
+    return openedInEra == transaction.era()
+        && (tree == opened || tree.equals(opened))
+        && changesSeen == traffic.changeCount(place);
   }
 
   /// A tree that does not exist is empty. The position is then undefined.
   ByteTree open(TreeName tree) {
-    if (tree.equals(opened) && openedInEra == transaction.era()) {
-      return this;
+    if (!isOn(tree)) {
+      find(tree);
     }
-    if (sibling != null && tree.equals(sibling.opened)) {
-      sibling.opened = null;
-    }
-    opened = null;
-    name.truncate(0);
-    tree.writeTo(name.extend(TreeName.BYTES));
-    items.open(entry.find(tree.database(), name.address(), TreeName.BYTES, tree.hash()));
-    model = items.first() ? items.value().toByteArray() : NOTHING;
-    opened = tree;
-    openedInEra = transaction.era();
     return this;
   }
 
@@ -83,7 +94,9 @@ final class ByteTree implements AutoCloseable {
   /// A hint that these keys are about to be looked for.
   void expect(List<byte[]> keys) {
     var numbers = new long[keys.size()];
-    Arrays.setAll(numbers, i -> KeyHints.numberOf(keys.get(i), model));
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = numberOf(keys.get(i));
+    }
     items.expect(numbers, numbers.length);
   }
 
@@ -120,11 +133,45 @@ final class ByteTree implements AutoCloseable {
     return KeyHints.keyOf(items.number(), items.name(), model);
   }
 
+  void copyKeyTo(HeldKey copy) {
+    copy.set(items.number(), items.name(), model);
+  }
+
+  /// It is good until the handle is next opened or changed.
+  long numberOf(byte[] key) {
+    return KeyHints.numberOf(key, model);
+  }
+
+  /// Orders the key at the position against another, whose [number][#numberOf] mostly settles it.
+  int compareTo(long number, byte[] key) {
+    long own = items.number();
+    if (own != number) {
+      return Long.compare(own, number);
+    }
+    Slice ownRest = items.name();
+    int offset = KeyHints.lengthOf(number);
+    int common = Math.min(ownRest.length(), key.length - offset);
+    for (int i = 0; i < common; i++) {
+      int order = Byte.compareUnsigned(ownRest.byteAt(i), key[offset + i]);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return ownRest.length() - (key.length - offset);
+  }
+
+  /// Of a value that is a MessagePack integer.
+  int valueAsLength() {
+    byte first = items.value().byteAt(0);
+    return first >= 0 ? first : OrderedMethod.lengthIn(value());
+  }
+
   byte[] value() {
     return items.value().toByteArray();
   }
 
   void put(byte[] key, byte[] newValue) {
+    announceChange(key);
     if (!entry.exists()) {
       model = Arrays.copyOf(key, Math.min(key.length, KeyHints.MAX_MODEL_BYTES));
       stage(model, model);
@@ -134,8 +181,9 @@ final class ByteTree implements AutoCloseable {
   }
 
   void remove(byte[] key) {
+    announceChange(key);
     if (size() == 1 && contains(key)) {
-      clear();
+      items.clear(Cause.NONE);
     } else {
       items.remove(stage(key, NOTHING), rest, Cause.NONE);
     }
@@ -143,15 +191,20 @@ final class ByteTree implements AutoCloseable {
 
   /// In constant time.
   void clear() {
+    if (entry.exists()) {
+      announceChange(null);
+    }
     items.clear(Cause.NONE);
   }
 
   /// Gives all that it holds to another tree, in the place of what that held, in constant time.
   /// Both handles must then be opened again.
   void moveTo(ByteTree target) {
-    opened = null;
-    target.opened = null;
+    openedInEra = NO_ERA;
+    target.openedInEra = NO_ERA;
     if (entry.exists()) {
+      announceChange(null);
+      target.announceChange(null);
       entry.moveTo(target.entry);
     } else {
       target.clear();
@@ -165,14 +218,52 @@ final class ByteTree implements AutoCloseable {
     staging.close();
   }
 
+  private void find(TreeName tree) {
+    openedInEra = NO_ERA;
+    name.truncate(0);
+    tree.writeTo(name.extend(TreeName.BYTES));
+    items.open(entry.find(tree.database(), name.address(), TreeName.BYTES, tree.hash()));
+    model = items.first() ? items.value().toByteArray() : NOTHING;
+    opened = tree;
+    openedInEra = transaction.era();
+    place = TreeTraffic.placeOf(tree);
+    changesSeen = traffic.changeCount(place);
+  }
+
+  /// Tells other handles, and read views, that a key is about to change, or with null all of them.
+  private void announceChange(byte @Nullable [] key) {
+    changesSeen = traffic.countChange(place);
+    List<Overlay> overlays = traffic.overlaysAt(place);
+    if (overlays != null) {
+      preserve(key, overlays);
+    }
+  }
+
+  private void preserve(byte @Nullable [] key, List<Overlay> overlays) {
+    for (Overlay overlay : overlays) {
+      if (!overlay.tree.equals(opened)) {
+        continue;
+      }
+      if (key == null) {
+        overlay.abortForRebuild();
+      } else if (overlay.needs(key)) {
+        overlay.remember(key, get(key));
+      }
+    }
+  }
+
   /// Returns the key's number, and leaves the rest of it and the value off-heap.
   private long stage(byte[] key, byte[] stagedValue) {
-    long number = KeyHints.numberOf(key, model);
+    long number = numberOf(key);
     int restLength = key.length - KeyHints.lengthOf(number);
     staging.clear(KEPT_BYTES);
     long start = staging.extend(restLength + stagedValue.length);
-    Memory.copy(key, key.length - restLength, start, restLength);
-    Memory.copy(stagedValue, 0, start + restLength, stagedValue.length);
+    if (restLength > 0) {
+      Memory.copy(key, key.length - restLength, start, restLength);
+    }
+    if (stagedValue.length > 0) {
+      Memory.copy(stagedValue, 0, start + restLength, stagedValue.length);
+    }
     rest.wrap(start, restLength);
     value.wrap(start + restLength, stagedValue.length);
     return number;

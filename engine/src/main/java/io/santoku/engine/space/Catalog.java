@@ -24,6 +24,7 @@ public final class Catalog {
   final Store store;
   final Allocator allocator;
   final Collations collations = new Collations();
+  final TreeTraffic traffic = new TreeTraffic();
 
   /// By space id. Each is guarded by its space's lock.
   final Map<Integer, IndexBuild> builds = new ConcurrentHashMap<>();

@@ -27,6 +27,11 @@ public record Index(
     return id == 0;
   }
 
+  /// Whether it can be [scanned][Scan].
+  public boolean isOrdered() {
+    return type == IndexType.TREE || type == IndexType.HASH;
+  }
+
   public boolean isMultikey() {
     return parts.stream().anyMatch(part -> part.path().isMultikey());
   }

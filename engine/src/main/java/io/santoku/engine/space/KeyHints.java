@@ -47,11 +47,18 @@ final class KeyHints {
   }
 
   static byte[] keyOf(long number, Slice rest, byte[] model) {
+    byte[] key = startOfKey(number, rest.length(), model);
+    if (rest.length() > 0) {
+      Memory.copy(rest.address(), key, key.length - rest.length(), rest.length());
+    }
+    return key;
+  }
+
+  /// With room for the rest.
+  static byte[] startOfKey(long number, int restLength, byte[] model) {
     int common = commonBytes(number);
     int length = lengthOf(number);
-    var key = new byte[length + rest.length()];
-    Memory.copy(rest.address(), key, rest.length());
-    System.arraycopy(key, 0, key, length, rest.length());
+    var key = new byte[length + restLength];
     System.arraycopy(model, 0, key, 0, common);
     for (int i = 0; i < length - common; i++) {
       key[common + i] = (byte) (number >>> (Byte.SIZE * (HELD_BYTES - i)));

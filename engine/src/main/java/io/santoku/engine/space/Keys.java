@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /// Makes the [encoded][KeyEncoding] keys of an ordered index, out of tuples and of clients' keys.
 final class Keys {
+  private enum Nil {
+    REFUSED,
+    IF_NULLABLE,
+    ALLOWED
+  }
+
   private Keys() {}
 
   /// The primary key of a tuple that fits its format.
@@ -34,12 +40,21 @@ final class Keys {
 
   /// Of a client's key, which may have only the first parts, or none.
   static byte[] ofSearch(Index index, byte[] given) {
+    return ofFirstParts(index, given, Nil.IF_NULLABLE);
+  }
+
+  /// Of a bound of a [KeyRange].
+  static byte[] ofBound(Index index, byte[] given) {
+    return ofFirstParts(index, given, Nil.ALLOWED);
+  }
+
+  private static byte[] ofFirstParts(Index index, byte[] given, Nil nil) {
     var reader = new MessageReader(given);
     int count = reader.readArrayHeader();
     if (count > index.parts().size()) {
       throw ErrorCode.KEY_PART_COUNT.with(index.parts().size(), count);
     }
-    return encode(index, reader, count, true);
+    return encode(index, reader, count, nil);
   }
 
   /// Of a client's key that must name one tuple.
@@ -52,7 +67,7 @@ final class Keys {
     if (count != index.parts().size()) {
       throw ErrorCode.EXACT_MATCH.with(index.parts().size(), count);
     }
-    return encode(index, reader, count, false);
+    return encode(index, reader, count, Nil.REFUSED);
   }
 
   private static byte @Nullable [] fieldOf(byte[] tuple, KeyPart part) {
@@ -62,13 +77,13 @@ final class Keys {
         : null;
   }
 
-  private static byte[] encode(Index index, MessageReader reader, int count, boolean allowsNull) {
+  private static byte[] encode(Index index, MessageReader reader, int count, Nil nil) {
     var key = new ByteBuilder();
     for (int i = 0; i < count; i++) {
       KeyPart part = index.parts().get(i);
       MessageType type = reader.type();
       if (type == MessageType.NIL
-          ? !(allowsNull && part.isNullable())
+          ? nil == Nil.REFUSED || (nil == Nil.IF_NULLABLE && !part.isNullable())
           : !part.type().accepts(type)) {
         throw ErrorCode.KEY_PART_TYPE.with(i, part.type().label());
       }

@@ -15,6 +15,11 @@ final class OrderedMethod implements IndexMethod {
   /// tuple.
   private static final int MAX_ENTRY_BYTES_PER_TUPLE = 64 << 20;
 
+  /// Of the primary key, from the value of a secondary index's entry.
+  static int lengthIn(byte[] value) {
+    return (int) new MessageReader(value).readInteger();
+  }
+
   @Override
   public void checkDefinition(Index index) {
     if (index.type() == IndexType.HASH) {

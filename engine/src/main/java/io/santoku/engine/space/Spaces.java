@@ -17,12 +17,14 @@ public final class Spaces implements AutoCloseable {
   final Transaction transaction;
   final ByteTree primaryTree;
   final ByteTree secondaryTree;
+  final TreeReaders readers;
   final SpaceWriter writer;
   boolean defersLongConversions;
 
   /// The definition that was last refused for that reason.
   @Nullable Space deferred;
 
+  @Nullable ReadView view;
   private final Sequences sequences;
   private SpaceAccess access = SpaceAccess.UNRESTRICTED;
   private SpaceHooks hooks = SpaceHooks.NONE;
@@ -30,9 +32,9 @@ public final class Spaces implements AutoCloseable {
   public Spaces(Catalog catalog, Transaction transaction) {
     this.catalog = catalog;
     this.transaction = transaction;
-    this.primaryTree = new ByteTree(transaction, catalog.allocator);
-    this.secondaryTree = new ByteTree(transaction, catalog.allocator);
-    primaryTree.pairWith(secondaryTree);
+    this.primaryTree = new ByteTree(transaction, catalog);
+    this.secondaryTree = new ByteTree(transaction, catalog);
+    this.readers = new TreeReaders(this);
     this.writer = new SpaceWriter(this);
     this.sequences = new Sequences(this);
   }
@@ -133,8 +135,51 @@ public final class Spaces implements AutoCloseable {
     return search(space, index, iterator, key).skip(this, space, Long.MAX_VALUE);
   }
 
+  /// For a `TREE` or `HASH` index, as are the next two.
+  public Scan scan(Space space, Index index, KeyRange range, boolean isDescending) {
+    holdView();
+    access.checkRead(space);
+    return Scan.open(this, space, index, range, isDescending);
+  }
+
+  /// The tuple for each whole key of a unique index, or null in its place. A key that is partial or
+  /// has a nil finds none. It is quicker than asking for one at a time.
+  public List<byte @Nullable []> getAll(Space space, Index index, List<byte[]> keys) {
+    holdView();
+    access.checkRead(space);
+    return BatchLookup.find(this, space, index, keys);
+  }
+
+  /// How many tuples a scan would give. It takes logarithmic time, except for a system view.
+  public long count(Space space, Index index, KeyRange range) {
+    if (space.isView()) {
+      long count = 0;
+      for (Scan scan = scan(space, index, range, false); scan.next() != null; ) {
+        count++;
+      }
+      return count;
+    }
+    holdView();
+    access.checkRead(space);
+    EncodedRange.requireOrdered(index);
+    var keys = EncodedRange.of(index, range);
+    if (keys.isEmpty()) {
+      return 0;
+    }
+    if (keys.from().length == 0 && keys.to() == null) {
+      return size(space, index);
+    }
+    TreeName name = space.tree(index.id());
+    ByteTree tree = primaryTree.open(name);
+    long count = keys.endRank(tree) - keys.firstRank(tree);
+    return view == null ? count : count + view.overlayOf(name).surplusIn(keys, tree);
+  }
+
   /// How many entries an index has.
   public long size(Space space, Index index) {
+    if (view != null) {
+      return view.overlayOf(space.tree(index.id())).size;
+    }
     return index.type().method.size(primaryTree.open(space.tree(index.id())));
   }
 
@@ -145,6 +190,7 @@ public final class Spaces implements AutoCloseable {
 
   /// The rows of a system space whose key starts so, whatever the user's rights.
   public List<Row> rows(int spaceId, int indexId, Object... key) {
+    holdView();
     Space space = schema().space(spaceId);
     var cursor = new Cursor(space, space.index(indexId), IteratorType.EQ, Messages.tuple(key));
     var rows = new ArrayList<Row>();
@@ -163,6 +209,19 @@ public final class Spaces implements AutoCloseable {
   public void close() {
     primaryTree.close();
     secondaryTree.close();
+  }
+
+  /// Takes the locks of the read view, if there is one.
+  void holdView() {
+    if (view != null) {
+      view.hold();
+    }
+  }
+
+  /// The tuple for the entry of a space's primary index that a reader is on, or null to pass it
+  /// over.
+  byte @Nullable [] tupleAt(Space space, TreeReader primary) {
+    return primary.value();
   }
 
   SpaceHooks hooks() {

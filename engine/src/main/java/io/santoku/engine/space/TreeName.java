@@ -1,6 +1,7 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.Store;
+import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
@@ -37,6 +38,10 @@ record TreeName(int database, int spaceId, int slot, long hash) {
     return key.length() == BYTES && Memory.getByte(at) == 's' && Memory.getByte(at + BYTES - 1) == 0
         ? Memory.getInt(at + 1)
         : -1;
+  }
+
+  int partition() {
+    return PartitionLocks.partitionOf(hash);
   }
 
   void writeTo(long key) {
