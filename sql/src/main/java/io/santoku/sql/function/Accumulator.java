@@ -10,4 +10,9 @@ public interface Accumulator {
   boolean add(@Nullable Object[] arguments, Execution execution);
 
   @Nullable Object result();
+
+  /// What it has counted as [held][Execution#hold], for whoever drops it to release.
+  default long heldBytes() {
+    return 0;
+  }
 }

@@ -25,4 +25,52 @@ public record BuiltIn(
   public non-sealed interface Aggregate extends Body {
     Accumulator start(CallSite site);
   }
+
+  /// A deterministic function of the arguments of one row.
+  static BuiltIn scalar(String name, int min, int max, FieldType returns, Scalar body) {
+    return new BuiltIn(name, min, max, returns, true, false, body);
+  }
+
+  /// One that also has something to say of null.
+  static BuiltIn lenient(String name, int min, int max, FieldType returns, CallBody body) {
+    return scalar(
+        name,
+        min,
+        max,
+        returns,
+        (arguments, site, execution) -> body.apply(new Call(arguments, site, execution)));
+  }
+
+  /// One that gives null, without running, if any argument is null.
+  static BuiltIn strict(String name, int min, int max, FieldType returns, CallBody body) {
+    return scalar(
+        name,
+        min,
+        max,
+        returns,
+        (arguments, site, execution) -> {
+          for (Object argument : arguments) {
+            if (argument == null) {
+              return null;
+            }
+          }
+          return body.apply(new Call(arguments, site, execution));
+        });
+  }
+
+  static BuiltIn aggregate(String name, int min, int max, FieldType returns, Aggregate body) {
+    return new BuiltIn(name, min, max, returns, true, false, body);
+  }
+
+  BuiltIn collated() {
+    return new BuiltIn(name, minArguments, maxArguments, returns, isDeterministic, true, body);
+  }
+
+  BuiltIn nondeterministic() {
+    return new BuiltIn(name, minArguments, maxArguments, returns, false, usesCollation, body);
+  }
+
+  interface CallBody {
+    @Nullable Object apply(Call call);
+  }
 }

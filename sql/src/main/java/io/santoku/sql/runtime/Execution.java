@@ -1,5 +1,8 @@
 package io.santoku.sql.runtime;
 
+import java.util.Map;
+import java.util.IdentityHashMap;
+
 import io.santoku.engine.space.Spaces;
 import io.santoku.sql.ast.Position;
 import java.util.ArrayList;
@@ -11,10 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class Execution implements AutoCloseable {
   public static final int STEPS_PER_CHECK = 1024;
 
+  /// Going through this much of a string is about as much work as looking at a row.
+  public static final int BYTES_PER_STEP = 64;
+
   /// So that most statements never touch the shared pool.
   private static final int FREE_BYTES = 64 << 10;
 
   private static final int LOAN_BYTES = 256 << 10;
+
+  private static final int MIN_COUNTED_BYTES = 1 << 10;
 
   private final Spaces spaces;
   private final Route route;
@@ -29,6 +37,7 @@ public final class Execution implements AutoCloseable {
   private long heldBytes;
   private long borrowedBytes;
   private long changedRows;
+  private @Nullable Map<Object, Long> latestBytes;
 
   public Execution(
       Spaces spaces, Route route, @Nullable Object[] parameters, Limits limits, MemoryPool pool) {
@@ -70,6 +79,19 @@ public final class Execution implements AutoCloseable {
     if (heldBytes > FREE_BYTES + borrowedBytes) {
       borrow(position);
     }
+  }
+
+  /// Counts a value that an expression makes anew for each row, and so has only one of at a time.
+  public void holdLatest(Object maker, long bytes, Position position) {
+    if (bytes < MIN_COUNTED_BYTES) {
+      return;
+    }
+    work((int) (bytes / BYTES_PER_STEP), position);
+    if (latestBytes == null) {
+      latestBytes = new IdentityHashMap<>();
+    }
+    Long before = latestBytes.put(maker, bytes);
+    hold(before == null ? bytes : bytes - before, position);
   }
 
   public void release(long bytes) {

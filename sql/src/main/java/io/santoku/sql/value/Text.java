@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// A string: bytes that are usually, but not always, UTF-8. Nobody changes them.
-public final class Text {
+public final class Text implements Comparable<Text> {
   private final byte[] bytes;
 
   public Text(byte[] bytes) {
@@ -19,6 +19,11 @@ public final class Text {
 
   public byte[] bytes() {
     return bytes;
+  }
+
+  @Override
+  public int compareTo(Text other) {
+    return Arrays.compareUnsigned(bytes, other.bytes);
   }
 
   @Override
