@@ -1,18 +1,18 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.ByteBuilder;
-import org.jspecify.annotations.Nullable;
-import io.santoku.sql.value.Text;
-import io.santoku.sql.runtime.Execution;
-import java.util.List;
-import io.santoku.sql.value.Values;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.NUMBER;
 import static io.santoku.engine.tuple.FieldType.SCALAR;
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.aggregate;
+
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.value.Strings;
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The functions of a group of rows. Each passes over nulls.
 final class Aggregates {
@@ -58,7 +58,8 @@ final class Aggregates {
     @Override
     public boolean add(@Nullable Object[] arguments, Execution execution) {
       Object value = arguments[0];
-      if (best != null && (value == null || sign * Values.order(value, best, site.collation()) <= 0)) {
+      if (best != null
+          && (value == null || sign * Values.order(value, best, site.collation()) <= 0)) {
         return false;
       }
       execution.hold(Values.footprint(value) - Values.footprint(best), site.position());

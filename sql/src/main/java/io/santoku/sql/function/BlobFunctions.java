@@ -1,16 +1,15 @@
 package io.santoku.sql.function;
 
+import static io.santoku.engine.tuple.FieldType.STRING;
+import static io.santoku.engine.tuple.FieldType.VARBINARY;
+import static io.santoku.sql.function.BuiltIn.lenient;
+
 import io.santoku.sql.value.DoubleFormat;
 import io.santoku.sql.value.Text;
 import java.util.HexFormat;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-import static io.santoku.engine.tuple.FieldType.STRING;
-import static io.santoku.engine.tuple.FieldType.VARBINARY;
-import static io.santoku.sql.function.BuiltIn.lenient;
 import java.util.concurrent.ThreadLocalRandom;
-import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /// The functions that make blobs, and those that write a value out.
 final class BlobFunctions {

@@ -1,10 +1,9 @@
 package io.santoku.sql.function;
 
-import java.util.Set;
 import io.santoku.engine.tuple.ErrorCode;
-import java.util.Map;
 import java.util.List;
-
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,7 +18,8 @@ public final class BuiltIns {
               NumberFunctions.ALL,
               SearchFunctions.ALL,
               TextFunctions.ALL,
-              List.of(LetterCase.LOWER, LetterCase.UPPER, Like.LIKE, Printf.PRINTF, Soundex.SOUNDEX))
+              List.of(
+                  LetterCase.LOWER, LetterCase.UPPER, Like.LIKE, Printf.PRINTF, Soundex.SOUNDEX))
           .flatMap(List::stream)
           .collect(Collectors.toUnmodifiableMap(BuiltIn::name, function -> function));
 

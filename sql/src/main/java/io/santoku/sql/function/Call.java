@@ -1,15 +1,15 @@
 package io.santoku.sql.function;
 
+import static java.util.Objects.requireNonNull;
+
+import io.santoku.engine.space.Collation;
+import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.value.Numerals;
 import io.santoku.sql.value.Opaque;
-import io.santoku.sql.value.Text;
-import io.santoku.sql.runtime.Execution;
-import io.santoku.engine.space.Collation;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-
-import static java.util.Objects.requireNonNull;
 import io.santoku.sql.value.Strings;
+import io.santoku.sql.value.Text;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// One call of a scalar function. It converts the arguments, and counts the work on long ones.
 final class Call {

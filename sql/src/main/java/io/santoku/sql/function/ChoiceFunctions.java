@@ -1,16 +1,16 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.sql.value.Values;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Arrays;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.SCALAR;
 import static io.santoku.sql.function.BuiltIn.scalar;
 import static io.santoku.sql.function.BuiltIn.strict;
+
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// The functions that give one of their arguments.
 final class ChoiceFunctions {

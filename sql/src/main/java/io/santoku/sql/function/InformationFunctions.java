@@ -1,14 +1,14 @@
 package io.santoku.sql.function;
 
-import io.santoku.sql.value.Values;
-import io.santoku.sql.value.Text;
-import io.santoku.engine.tuple.FieldType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.scalar;
+
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.Values;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The functions that tell about a value, the session or the server.
 final class InformationFunctions {

@@ -1,13 +1,13 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.ByteBuilder;
-import java.util.Locale;
-import io.santoku.sql.value.TypeErrors;
-import io.santoku.sql.value.Text;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.strict;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.TypeErrors;
+import java.util.Locale;
 
 /// `UPPER` and `LOWER`, by the rules of the collation's language. Bytes that are not UTF-8 stay.
 final class LetterCase {
@@ -36,7 +36,8 @@ final class LetterCase {
         mapped.append(text[end++]);
       } else {
         var run = new String(text, start, end - start, UTF_8);
-        mapped.append((isUpper ? run.toUpperCase(locale) : run.toLowerCase(locale)).getBytes(UTF_8));
+        mapped.append(
+            (isUpper ? run.toUpperCase(locale) : run.toLowerCase(locale)).getBytes(UTF_8));
         call.countBytes(end - start);
       }
       start = end;

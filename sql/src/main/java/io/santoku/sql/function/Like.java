@@ -1,13 +1,13 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.sql.value.TypeErrors;
-import io.santoku.sql.value.Text;
-import io.santoku.engine.space.Collation;
-import io.santoku.sql.value.Values;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.sql.function.BuiltIn.strict;
+
+import io.santoku.engine.space.Collation;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.TypeErrors;
+import io.santoku.sql.value.Values;
 
 /// `LIKE(pattern, text, escape)`, which is `text LIKE pattern ESCAPE escape`.
 ///

@@ -1,20 +1,20 @@
 package io.santoku.sql.function;
 
-import io.santoku.sql.value.DoubleFormat;
-import io.santoku.sql.value.Numerals;
-import io.santoku.sql.value.TypeErrors;
-import io.santoku.sql.value.Text;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.NUMBER;
 import static io.santoku.sql.function.BuiltIn.scalar;
 import static io.santoku.sql.function.BuiltIn.strict;
-import java.util.concurrent.ThreadLocalRandom;
+
+import io.santoku.sql.value.Arithmetic;
+import io.santoku.sql.value.DoubleFormat;
+import io.santoku.sql.value.Numerals;
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.TypeErrors;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import io.santoku.sql.value.Arithmetic;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /// The functions that give a number for a number.
 final class NumberFunctions {

@@ -1,17 +1,17 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.ByteBuilder;
-import io.santoku.sql.value.DoubleFormat;
-import io.santoku.sql.value.Numerals;
-import java.util.Locale;
-import io.santoku.sql.value.Text;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.lenient;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.sql.value.DoubleFormat;
+import io.santoku.sql.value.Numerals;
 import io.santoku.sql.value.Strings;
+import io.santoku.sql.value.Text;
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /// `PRINTF(format, ...)`. It has C's conversions, and `%q`, `%Q` and `%w`, which double quotes.
 /// Widths count bytes, missing arguments are null, and an unknown conversion ends the output.
@@ -137,7 +137,8 @@ final class Printf {
 
   private String unsigned(int radix, String prefix) {
     long value = call.integer(nextArgument++);
-    return (has('#') && value != 0 ? prefix : "") + integer("", Long.toUnsignedString(value, radix));
+    return (has('#') && value != 0 ? prefix : "")
+        + integer("", Long.toUnsignedString(value, radix));
   }
 
   private String integer(String sign, String digits) {
@@ -172,7 +173,8 @@ final class Printf {
   /// The precision says how many times.
   private String character() {
     byte[] text = nextString("");
-    return repeat(Character.toString(text.length == 0 ? 0 : text[0] & 0xFF), Math.max(precision, 1));
+    return repeat(
+        Character.toString(text.length == 0 ? 0 : text[0] & 0xFF), Math.max(precision, 1));
   }
 
   private byte[] nextString(String ifNull) {

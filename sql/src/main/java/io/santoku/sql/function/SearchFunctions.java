@@ -1,17 +1,17 @@
 package io.santoku.sql.function;
 
-import io.santoku.sql.value.Text;
-import io.santoku.engine.space.Collation;
-import java.util.List;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.lenient;
 import static io.santoku.sql.function.BuiltIn.strict;
+
+import io.santoku.engine.space.Collation;
 import io.santoku.sql.value.Strings;
+import io.santoku.sql.value.Text;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The functions that look for one string in another.
 final class SearchFunctions {
@@ -66,7 +66,9 @@ final class SearchFunctions {
     byte[] text = call.bytes(0);
     byte[] replacement = call.bytes(2);
     long length = text.length;
-    for (int at = indexOf(call, old, text, 0); at >= 0; at = indexOf(call, old, text, at + old.length)) {
+    for (int at = indexOf(call, old, text, 0);
+        at >= 0;
+        at = indexOf(call, old, text, at + old.length)) {
       length += replacement.length - old.length;
     }
     var result = ByteBuffer.allocate(call.reserve(length));

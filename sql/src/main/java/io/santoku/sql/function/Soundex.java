@@ -1,15 +1,14 @@
 package io.santoku.sql.function;
 
-import io.santoku.sql.value.TypeErrors;
-import io.santoku.sql.value.Text;
-
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.lenient;
 
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.TypeErrors;
+
 /// `SOUNDEX`: a word's first letter, and digits for the sounds of the next three consonants.
 final class Soundex {
-  static final BuiltIn SOUNDEX =
-      lenient("SOUNDEX", 1, 1, STRING, Soundex::of);
+  static final BuiltIn SOUNDEX = lenient("SOUNDEX", 1, 1, STRING, Soundex::of);
 
   /// From A to Z. A zero is not written, but parts two consonants that sound alike.
   private static final String DIGITS = "01230120022455012623010202";

@@ -1,17 +1,15 @@
 package io.santoku.sql.function;
 
 import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.sql.value.Numerals;
-import io.santoku.sql.value.TypeErrors;
-import io.santoku.sql.value.Text;
 import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.value.Arithmetic;
 import io.santoku.sql.value.Numbers;
-import org.jspecify.annotations.Nullable;
-
+import io.santoku.sql.value.Numerals;
+import io.santoku.sql.value.Text;
+import io.santoku.sql.value.TypeErrors;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.santoku.sql.value.Arithmetic;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /// Adds up a group's numbers: exactly, unless one of them is a double.
 final class Sum implements Accumulator {
@@ -25,7 +23,8 @@ final class Sum implements Accumulator {
   private long count;
   private long integers;
 
-  /// What [#integers] has no room for. Only the whole sum must fit, so the rows' order is no matter.
+  /// What [#integers] has no room for. Only the whole sum must fit, so the rows' order is no
+  /// matter.
   private BigInteger largeIntegers = BigInteger.ZERO;
 
   private @Nullable BigDecimal decimals;

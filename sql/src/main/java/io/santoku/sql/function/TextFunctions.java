@@ -1,16 +1,16 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.ByteBuilder;
-import io.santoku.sql.value.Numerals;
-import io.santoku.sql.value.Text;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.scalar;
 import static io.santoku.sql.function.BuiltIn.strict;
+
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.sql.value.Numerals;
+import io.santoku.sql.value.Text;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The functions that count, cut and make up strings, by characters.
 final class TextFunctions {
@@ -99,7 +99,8 @@ final class TextFunctions {
     var text = new ByteBuilder();
     for (Object value : codes) {
       long code = Numerals.lenientInteger(value);
-      Utf8.append(text, code < 0 || code > Character.MAX_CODE_POINT ? Utf8.REPLACEMENT : (int) code);
+      Utf8.append(
+          text, code < 0 || code > Character.MAX_CODE_POINT ? Utf8.REPLACEMENT : (int) code);
     }
     return new Text(text.toByteArray());
   }

@@ -1,12 +1,11 @@
 package io.santoku.sql.runtime;
 
-import java.util.Map;
-import java.util.IdentityHashMap;
-
 import io.santoku.engine.space.Spaces;
 import io.santoku.sql.ast.Position;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 

@@ -1,16 +1,15 @@
 package io.santoku.sql.value;
 
-import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The operators that make a number or a string. Each gives null if an operand is null.
 public final class Arithmetic {

@@ -1,11 +1,9 @@
 package io.santoku.sql.value;
 
-import java.util.Locale;
 import io.santoku.engine.tuple.FieldType;
-import org.jspecify.annotations.Nullable;
-
 import java.math.BigDecimal;
-import java.math.BigInteger;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /// Converts a value to a type. Null stays null.
 public final class Casts {
@@ -92,7 +90,9 @@ public final class Casts {
     }
     boolean fits =
         type == FieldType.ANY
-            || (type == FieldType.SCALAR ? !(value instanceof Opaque) : type == Values.typeOf(value));
+            || (type == FieldType.SCALAR
+                ? !(value instanceof Opaque)
+                : type == Values.typeOf(value));
     return fits ? value : null;
   }
 

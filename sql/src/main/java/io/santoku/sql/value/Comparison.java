@@ -1,8 +1,7 @@
 package io.santoku.sql.value;
 
-import io.santoku.engine.tuple.FieldType;
-
 import io.santoku.engine.space.Collation;
+import io.santoku.engine.tuple.FieldType;
 
 /// Compares two operands that are not null, as `=` and `<` do. Values of one family compare by
 /// their order. Between a string and a number, the operands' static types say which is converted.

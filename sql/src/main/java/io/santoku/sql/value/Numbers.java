@@ -1,10 +1,9 @@
 package io.santoku.sql.value;
 
 import io.santoku.engine.tuple.Messages;
-import org.jspecify.annotations.Nullable;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /// Relates the four kinds of number to each other, without rounding.
 public final class Numbers {

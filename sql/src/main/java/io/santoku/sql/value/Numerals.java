@@ -1,9 +1,9 @@
 package io.santoku.sql.value;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /// Reads numbers from text, in which white space may surround them.
 public final class Numerals {

@@ -1,9 +1,9 @@
 package io.santoku.sql.value;
 
-import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.FieldType;
-import org.jspecify.annotations.Nullable;
+import io.santoku.engine.tuple.MessageReader;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// A field that SQL has no type for, such as an array or a UUID. It is carried as its MessagePack.
 public final class Opaque implements Comparable<Opaque> {

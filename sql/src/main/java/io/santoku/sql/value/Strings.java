@@ -1,8 +1,8 @@
 package io.santoku.sql.value;
 
-import io.santoku.engine.tuple.ErrorCode;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.santoku.engine.tuple.ErrorCode;
 import java.math.BigDecimal;
 
 /// Any value as bytes, and the limit on the strings and blobs that a statement makes.

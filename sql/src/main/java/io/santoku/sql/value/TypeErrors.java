@@ -1,10 +1,9 @@
 package io.santoku.sql.value;
 
-import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.BoxException;
-import java.util.Arrays;
-
+import io.santoku.engine.tuple.ErrorCode;
 import java.math.BigDecimal;
+import java.util.Arrays;
 
 /// The errors for a value of the wrong type, in Tarantool's words.
 public final class TypeErrors {

@@ -1,22 +1,20 @@
 package io.santoku.sql.value;
 
-import io.santoku.engine.tuple.MessageReader;
-import io.santoku.engine.tuple.Messages;
-import io.santoku.engine.tuple.MessageType;
-import io.santoku.engine.tuple.FieldType;
-import io.santoku.engine.tuple.MessageWriter;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import io.santoku.engine.space.Collation;
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageType;
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.Messages;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// What holds for any value.
 ///
 /// A value is null, a `Long`, a `BigInteger` from 2^63 to 2^64 - 1, a `Double`, a `BigDecimal`, a
-/// `Boolean`, a [Text], a `byte[]` or an [Opaque]. No operator makes a NaN, but a space may hold one:
-/// as in an index, it is the lowest number.
+/// `Boolean`, a [Text], a `byte[]` or an [Opaque]. No operator makes a NaN, but a space may hold
+/// one: as in an index, it is the lowest number.
 public final class Values {
   /// Two values of one family other than [#OTHER] always compare by [Values#order].
   public enum Family {
