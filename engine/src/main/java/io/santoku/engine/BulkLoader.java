@@ -74,7 +74,7 @@ public final class BulkLoader implements AutoCloseable {
 
   private void addOther(long hash) {
     if (put.kind() == EffectKind.WRITE_RANGE) {
-      insertGathered(PartitionLocks.partitionOf(hash));
+      insertGathered(Partitions.of(put.database(), put.key(), hash));
     }
     applier.apply(put, hash);
   }
@@ -84,7 +84,7 @@ public final class BulkLoader implements AutoCloseable {
       finish();
       database = put.database();
     }
-    int partition = PartitionLocks.partitionOf(hash);
+    int partition = Partitions.of(database, put.key(), hash);
     if (counts[partition] == GATHERED) {
       insertGathered(partition);
     }
@@ -119,7 +119,7 @@ public final class BulkLoader implements AutoCloseable {
       return;
     }
     int first = partition * GATHERED;
-    transaction.beginOn(partition, false);
+    transaction.beginOn(Partitions.lockOf(database, partition), false);
     try {
       KeyTable table = store.table(database, partition);
       long bytesBefore = table.bytes();

@@ -66,8 +66,7 @@ public final class Capture implements AutoCloseable {
   private final Queue<UnsavedCollection> collections = new ConcurrentLinkedQueue<>();
   private final Map<Long, UnsavedCollection> collectionsByRoot = new ConcurrentHashMap<>();
 
-  /// Guarded by every lock.
-  private final List<Database> flushed = new ArrayList<>();
+  private final Queue<Database> flushed = new ConcurrentLinkedQueue<>();
 
   private final RecordList records = new RecordList();
   private int database;
@@ -136,7 +135,7 @@ public final class Capture implements AutoCloseable {
     if (database == databases.length) {
       return !largeValues.isEmpty() || !collections.isEmpty();
     }
-    transaction.beginOn(partition, false);
+    transaction.beginOn(Partitions.lockOf(database + Store.LOWEST_DATABASE, partition), false);
     try {
       scan(databases[database].tables[partition]);
     } finally {
@@ -174,7 +173,7 @@ public final class Capture implements AutoCloseable {
     }
   }
 
-  /// Takes a flushed database, if the scan may need it. Under every lock.
+  /// Takes a flushed database, if the scan may need it. Under all its locks.
   boolean keeps(Database emptied) {
     return emptied.capturedNumber != Database.NOT_CAPTURED && flushed.add(emptied);
   }
@@ -195,10 +194,10 @@ public final class Capture implements AutoCloseable {
   }
 
   private void savePieceOf(UnsavedCollection collection) {
-    int locked = collection.partition;
+    int locked = collection.lock;
     transaction.beginOn(locked, false);
     try {
-      if (collection.partition == locked && (discarding || !collection.savePiece(transaction))) {
+      if (collection.lock == locked && (discarding || !collection.savePiece(transaction))) {
         collections.remove();
         collectionsByRoot.remove(collection.root);
         collection.release(transaction);

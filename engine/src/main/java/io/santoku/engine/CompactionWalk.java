@@ -12,7 +12,7 @@ import java.util.Queue;
 /// Offers everything in a store to the allocator's evacuation, in short transactions: a segment of
 /// a table, and then, a little at a time, each paged collection that it holds.
 final class CompactionWalk {
-  private record Sighting(int database, long hash, long record) {}
+  private record Sighting(int database, int partition, long hash, long record) {}
 
   private final Transaction transaction;
   private final TableWalk tables;
@@ -52,10 +52,13 @@ final class CompactionWalk {
     if (next == null) {
       return tables.step();
     }
-    int partition = PartitionLocks.partitionOf(next.hash);
-    transaction.beginOn(partition, false);
+    if (!transaction.beginOnUnlessHeldForLong(Partitions.lockOf(next.database, next.partition))) {
+      cursor = 0;
+      collections.remove();
+      return true;
+    }
     try {
-      KeyTable table = transaction.access(next.database, partition);
+      KeyTable table = transaction.access(next.database, next.partition);
       boolean isStillThere =
           table != null && table.contains(next.hash, next.record) && Records.isPaged(next.record);
       cursor = isStillThere ? relocateSomeOf(next.record) : 0;
@@ -88,7 +91,7 @@ final class CompactionWalk {
     for (int i = 0; i < records.size(); i++) {
       long record = records.get(i);
       if (Records.isPaged(record)) {
-        collections.add(new Sighting(tables.database(), table.hashOf(record), record));
+        collections.add(new Sighting(tables.database(), tables.partition(), table.hashOf(record), record));
       }
     }
   }

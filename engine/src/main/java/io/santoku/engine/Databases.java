@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// What a running [Transaction] can do with whole databases. All but [#scan] and [#deleteMatching]
-/// need every lock.
+/// need the lock of every partition.
 public final class Databases {
   private static final int MIN_KEYS_WORTH_SIZING = 64;
 

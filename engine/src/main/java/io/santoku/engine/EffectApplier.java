@@ -49,7 +49,8 @@ public final class EffectApplier implements AutoCloseable {
 
   public void apply(EffectReader effect, long keyHash) {
     hash = keyHash;
-    transaction.beginOn(PartitionLocks.partitionOf(keyHash), !effect.kind().changesOneKey());
+    int lock = Partitions.lockOf(effect.database(), effect.key(), keyHash);
+    transaction.beginOn(lock, !effect.kind().changesOneKey());
     try {
       effect.sendTo(changes);
     } finally {

@@ -33,6 +33,7 @@ public final class Entry {
   private final Slice value = new Slice();
   private int databaseNumber;
   private long hash;
+  private int partition;
 
   /// Zero while the key does not exist.
   private long record;
@@ -52,8 +53,8 @@ public final class Entry {
   public Entry find(int databaseNumber, long keyAddress, int keyLength, long hash) {
     this.databaseNumber = databaseNumber;
     this.hash = hash;
-    key.wrap(keyAddress, keyLength);
-    KeyTable table = transaction.access(databaseNumber, partition());
+    partition = Partitions.of(databaseNumber, key.wrap(keyAddress, keyLength), hash);
+    KeyTable table = transaction.access(databaseNumber, partition);
     record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
     hiddenRecord = 0;
     wasFoundExpired = record != 0 && transaction.hasExpired(record);
@@ -75,6 +76,7 @@ public final class Entry {
     this.record = record;
     this.hiddenRecord = 0;
     key.wrap(Records.key(record), Records.keyLength(record));
+    partition = Partitions.of(databaseNumber, key, hash);
     return this;
   }
 
@@ -262,7 +264,7 @@ public final class Entry {
     remove(true, spare);
     target.keepFieldsDue();
     if (unsaved != null) {
-      unsaved.partition = target.partition();
+      unsaved.lock = Partitions.lockOf(target.databaseNumber, target.partition);
     }
     transaction.transfers.recordMove(this, target);
   }
@@ -284,7 +286,7 @@ public final class Entry {
 
   /// Gives one more cause for the change that was just made, or is about to be.
   public void note(Cause cause) {
-    Effects effects = transaction.prepareNote(databaseNumber, partition(), key.length());
+    Effects effects = transaction.prepareNote(databaseNumber, partition, key.length());
     if (effects != null) {
       effects.note(cause, databaseNumber, key);
     }
@@ -372,7 +374,7 @@ public final class Entry {
       preserve();
     }
     return transaction.prepareChange(
-        databaseNumber, partition(), (long) key.length() + payloadBytes);
+        databaseNumber, partition, (long) key.length() + payloadBytes);
   }
 
   private void preserve() {
@@ -468,15 +470,11 @@ public final class Entry {
   }
 
   KeyTable table() {
-    return store.table(databaseNumber, partition());
+    return store.table(databaseNumber, partition);
   }
 
   private AccessStamps stamps() {
     return store.stamps(databaseNumber);
-  }
-
-  private int partition() {
-    return PartitionLocks.partitionOf(hash);
   }
 
   long existingRecord() {

@@ -41,7 +41,7 @@ final class Expirer implements AutoCloseable {
         KeyTable glimpsed = database.tables[partition];
         if (glimpsed != null
             && glimpsed.earliestDeadline() < nowMillis
-            && transaction.tryBeginOn(partition)) {
+            && transaction.tryBeginOn(Partitions.lockOf(number, partition))) {
           try {
             more |= visit(number, partition, Math.min(nowMillis, transaction.nowMillis()));
           } finally {

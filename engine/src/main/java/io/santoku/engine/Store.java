@@ -54,7 +54,7 @@ public final class Store {
   /// It changes only under every lock.
   volatile @Nullable Capture capture;
 
-  /// By [#indexOf]. An element changes only under every lock.
+  /// By [#indexOf]. An element changes only under all its locks.
   private final Database[] databases;
 
   /// By [#indexOf].
@@ -257,7 +257,7 @@ public final class Store {
     return databases[indexOf(number)];
   }
 
-  /// Under every lock.
+  /// Under all of that database's locks.
   void replace(int number, Database database) {
     databases[indexOf(number)] = database;
   }
@@ -289,7 +289,7 @@ public final class Store {
     return table;
   }
 
-  /// Disposes of a flushed database. Under every lock.
+  /// Disposes of a flushed database, under all its locks.
   void discard(Database flushed) {
     Capture current = capture;
     if (current == null || !current.keeps(flushed)) {

@@ -5,7 +5,7 @@ import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import io.santoku.engine.table.KeyTable;
 
 /// A pass over every table of a store, a segment per transaction, for background work. It may miss
-/// a record that moves between segments meanwhile.
+/// a record that moves between segments meanwhile, and passes over a table whose lock is held for long.
 final class TableWalk {
   interface SegmentAction {
     void apply(KeyTable table, int segment);
@@ -30,9 +30,21 @@ final class TableWalk {
     return database;
   }
 
+  int partition() {
+    return partition;
+  }
+
   /// Returns whether it made progress: not when it is done, or the next partition is busy.
   boolean step() {
-    if (isDone() || !transaction.tryBeginOn(partition)) {
+    if (isDone()) {
+      return false;
+    }
+    int lock = Partitions.lockOf(database, partition);
+    if (transaction.store().locks.isHeldForLong(lock)) {
+      goToNextTable();
+      return true;
+    }
+    if (!transaction.tryBeginOn(lock)) {
       return false;
     }
     try {
@@ -40,13 +52,17 @@ final class TableWalk {
       if (table != null && segment < table.segmentCount()) {
         action.apply(table, segment++);
       } else {
-        segment = 0;
-        partition = (partition + 1) % PARTITIONS;
-        database += partition == 0 ? 1 : 0;
+        goToNextTable();
       }
       return true;
     } finally {
       transaction.commit();
     }
+  }
+
+  private void goToNextTable() {
+    segment = 0;
+    partition = (partition + 1) % PARTITIONS;
+    database += partition == 0 ? 1 : 0;
   }
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 ///     if (transaction.tryBegin()) { ... transaction.commit(); }
 ///
 /// If that fails, it [joins the queue][#joinQueue] and tries again whenever it is woken. A
-/// **dynamic** one [blocks for its turn][#beginDynamic], then locks whatever it touches.
+/// **dynamic** one [blocks for its turn][#beginDynamic], then locks whatever it touches. A
+/// **long** one is declared, and [lets others go round it][#beginLong].
 ///
 /// Changes take effect at once and stay, unless the transaction was [made undoable][#makeUndoable].
 /// Keys are reached through an [Entry], and whole databases through [Databases].
@@ -220,12 +221,12 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  /// Blocks until it holds every lock. Not for an event loop.
+  /// Blocks until it holds every lock, those of spaces too. Not for an event loop.
   public void beginExclusive() {
-    beginDynamic();
-    for (int partition = 0; partition < PartitionLocks.PARTITIONS; partition++) {
-      lockOnDemand(partition);
-    }
+    require(State.IDLE);
+    lockSet.addEveryLock();
+    waiter = locks.lockAllInTurn(lockSet);
+    state = State.DYNAMIC;
   }
 
   /// Whether it has effects that the journal may have yet to be given.
@@ -342,8 +343,9 @@ public final class Transaction implements AutoCloseable {
 
   /// The table of a partition, which is locked on return, or null if it has none yet.
   @Nullable KeyTable access(int database, int partition) {
-    if (state == State.IDLE || !lockSet.contains(partition)) {
-      lockOnDemand(partition);
+    int lock = Partitions.lockOf(database, partition);
+    if (state == State.IDLE || !lockSet.contains(lock)) {
+      lockOnDemand(lock);
     }
     recorder.reading(database, partition);
     return store.database(database).tables[partition];
@@ -394,10 +396,10 @@ public final class Transaction implements AutoCloseable {
     return deadline != Records.NO_DEADLINE && !ignoresDeadlines && deadline < nowMillis();
   }
 
-  /// Begins on one partition, or gives up if that is busy. For work that can be done later.
-  boolean tryBeginOn(int partition) {
+  /// Begins on one lock, or gives up if that is busy. For work that can be done later.
+  boolean tryBeginOn(int lock) {
     locks.giveWay();
-    lockSet.add(partition);
+    lockSet.add(lock);
     if (tryBegin()) {
       return true;
     }
@@ -405,12 +407,27 @@ public final class Transaction implements AutoCloseable {
     return false;
   }
 
-  /// Blocks until it holds one partition and, if `dynamic`, may go on to lock others.
-  void beginOn(int partition, boolean dynamic) {
-    if (dynamic || !tryBeginOn(partition)) {
+  /// Blocks until it holds one lock and, if `dynamic`, may go on to take others.
+  void beginOn(int lock, boolean dynamic) {
+    if (dynamic) {
       beginDynamic();
-      lockOnDemand(partition);
+      lockOnDemand(lock);
+    } else {
+      lockSet.add(lock);
+      beginWhenFree();
     }
+  }
+
+  /// For the housekeeper, which can afford only a short wait.
+  boolean beginOnUnlessHeldForLong(int lock) {
+    require(State.IDLE);
+    lockSet.add(lock);
+    if (!locks.lockAllUnlessHeldForLong(lockSet)) {
+      abandon();
+      return false;
+    }
+    state = State.DECLARED;
+    return true;
   }
 
   /// From here on, no key looks expired.
@@ -442,12 +459,12 @@ public final class Transaction implements AutoCloseable {
     pagedValues.dispose(root);
   }
 
-  private void lockOnDemand(int partition) {
+  private void lockOnDemand(int lock) {
     if (state != State.DYNAMIC) {
-      throw new IllegalStateException("partition " + partition + " is not locked");
+      throw new IllegalStateException("lock " + lock + " is not held");
     }
-    locks.lockInTurn(partition);
-    lockSet.add(partition);
+    locks.lockInTurn(lock);
+    lockSet.add(lock);
   }
 
   private UndoLog requireUndoLog() {

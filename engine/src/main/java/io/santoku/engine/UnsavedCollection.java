@@ -1,5 +1,7 @@
 package io.santoku.engine;
 
+import io.santoku.engine.memory.Slice;
+
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ItemChange;
 import io.santoku.engine.effect.ValueType;
@@ -11,7 +13,7 @@ import io.santoku.engine.table.Records;
 /// A large collection that a [Capture] is saving a piece at a time, while writers go on changing
 /// it. A writer first saves what it is about to disturb, so nothing is copied but that.
 ///
-/// It is guarded by the lock of [#partition], which follows the collection from key to key. If the
+/// It is guarded by [#lock], which follows the collection from key to key. If the
 /// collection is deleted, it is kept until it has been saved.
 abstract sealed class UnsavedCollection permits UnsavedKeyedItems, UnsavedList {
   static final int ITEMS_PER_PIECE = 512;
@@ -19,7 +21,7 @@ abstract sealed class UnsavedCollection permits UnsavedKeyedItems, UnsavedList {
 
   final long root;
   final ValueType type;
-  volatile int partition;
+  volatile int lock;
   volatile boolean isDeleted;
 
   private final Capture.Sink sink;
@@ -36,7 +38,8 @@ abstract sealed class UnsavedCollection permits UnsavedKeyedItems, UnsavedList {
     this.type = Records.type(record);
     this.key = new GrowableBuffer(store.allocator);
     key.append(Records.key(record), Records.keyLength(record));
-    this.partition = PartitionLocks.partitionOf(store.hash(key.address(), key.length()));
+    Slice name = new Slice().wrap(key.address(), key.length());
+    this.lock = Partitions.lockOf(database, name, store.hash(name.address(), name.length()));
   }
 
   /// Returns whether there is more.

@@ -24,7 +24,7 @@ final class Versions {
     return version >>> PartitionLocks.PARTITION_BITS > retiredCount;
   }
 
-  /// For when keys change their values without being written to. Under every lock.
+  /// For when keys change their values without being written to. Under every key's lock.
   void retireAll() {
     for (long count : counts) {
       retiredCount = Math.max(retiredCount, count);

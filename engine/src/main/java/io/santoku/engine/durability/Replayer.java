@@ -1,5 +1,7 @@
 package io.santoku.engine.durability;
 
+import io.santoku.engine.Partitions;
+
 import io.santoku.engine.EffectApplier;
 import io.santoku.engine.Store;
 import io.santoku.engine.effect.EffectKind;
@@ -57,9 +59,10 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
         effectsToApplyAlone--;
         applier.apply(effect, hash);
       } else {
+        int partition = Partitions.of(effect.database(), effect.key(), hash);
         lanes
             .get(
-                (PartitionLocks.partitionOf(hash) * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
+                (partition * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
             .add(effect.address(), effect.size(), ofSnapshot);
       }
     }

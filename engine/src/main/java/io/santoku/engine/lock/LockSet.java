@@ -1,11 +1,12 @@
 package io.santoku.engine.lock;
 
+import static io.santoku.engine.lock.PartitionLocks.LOCKS;
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
-/// A reusable set of partitions to lock. Its operations cost by its size, which is usually one.
+/// A reusable set of locks. Its operations cost by its size, which is usually one.
 public final class LockSet {
-  private final boolean[] present = new boolean[PARTITIONS];
-  private final short[] members = new short[PARTITIONS];
+  private final boolean[] present = new boolean[LOCKS];
+  private final short[] members = new short[LOCKS];
   private int size;
 
   public int size() {
@@ -16,14 +17,14 @@ public final class LockSet {
     return members[index];
   }
 
-  public boolean contains(int partition) {
-    return present[partition];
+  public boolean contains(int lock) {
+    return present[lock];
   }
 
-  public void add(int partition) {
-    if (!present[partition]) {
-      present[partition] = true;
-      members[size++] = (short) partition;
+  public void add(int lock) {
+    if (!present[lock]) {
+      present[lock] = true;
+      members[size++] = (short) lock;
     }
   }
 
@@ -37,15 +38,24 @@ public final class LockSet {
     }
   }
 
+  /// The locks of all the clients' keys, and of no space.
   public void addEveryPartition() {
-    for (int partition = 0; partition < PARTITIONS; partition++) {
-      add(partition);
-    }
+    addFirst(PARTITIONS);
+  }
+
+  public void addEveryLock() {
+    addFirst(LOCKS);
   }
 
   public void clear() {
     while (size > 0) {
       present[members[--size]] = false;
+    }
+  }
+
+  private void addFirst(int count) {
+    for (int lock = 0; lock < count; lock++) {
+      add(lock);
     }
   }
 }

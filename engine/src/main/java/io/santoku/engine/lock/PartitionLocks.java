@@ -18,6 +18,9 @@ public final class PartitionLocks {
   public static final int PARTITION_BITS = 8;
   public static final int PARTITIONS = 1 << PARTITION_BITS;
 
+  /// One for each partition of the clients' databases, and then one for each of the server's own.
+  public static final int LOCKS = 2 * PARTITIONS;
+
   private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
   private static final int WORDS_PER_CACHE_LINE = 8;
   private static final long FREE = 0;
@@ -33,7 +36,7 @@ public final class PartitionLocks {
 
   private static final long MAX_PARK_NANOS = 1_000_000;
 
-  private final long[] words = new long[(PARTITIONS + 2) * WORDS_PER_CACHE_LINE];
+  private final long[] words = new long[(LOCKS + 2) * WORDS_PER_CACHE_LINE];
   private final WaiterQueue queue = new WaiterQueue();
   private volatile int awaited = NONE;
   private volatile boolean coreLent;
@@ -121,6 +124,10 @@ public final class PartitionLocks {
     queue.released(locks);
   }
 
+  public boolean isHeldForLong(int lock) {
+    return (long) WORDS.getAcquire(words, wordOf(lock)) == HELD_FOR_LONG;
+  }
+
   public boolean isAnyHeldForLong(LockSet locks) {
     return firstHeldForLong(locks) != NONE;
   }
@@ -135,9 +142,9 @@ public final class PartitionLocks {
   }
 
   /// Blocks until it has the lock. Only for the waiter whose turn it is.
-  public void lockInTurn(int partition) {
+  public void lockInTurn(int lock) {
     for (long nanos = 1000;
-        !tryLockInTurn(partition);
+        !tryLockInTurn(lock);
         nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
       LockSupport.parkNanos(this, nanos);
     }
@@ -164,8 +171,8 @@ public final class PartitionLocks {
 
   /// Starts moving a lock's cache line to this core. Java has no prefetch-for-write, but a store to
   /// a spare word of the line does the same, and unlike the lock's atomic update it does not stall.
-  public void prefetch(int partition) {
-    WORDS.setOpaque(words, wordOf(partition) + 1, FREE);
+  public void prefetch(int lock) {
+    WORDS.setOpaque(words, wordOf(lock) + 1, FREE);
   }
 
   /// For the waiter whose turn it is, which this may take from it.
@@ -177,12 +184,12 @@ public final class PartitionLocks {
       }
     }
     for (int i = 0; i < wanted.size(); i++) {
-      int partition = wanted.get(i);
-      if (!waiter.held().contains(partition)) {
-        if (!tryLockInTurn(partition)) {
+      int lock = wanted.get(i);
+      if (!waiter.held().contains(lock)) {
+        if (!tryLockInTurn(lock)) {
           return false;
         }
-        waiter.held().add(partition);
+        waiter.held().add(lock);
       }
     }
     wanted.addAll(waiter.held());
@@ -242,7 +249,7 @@ public final class PartitionLocks {
 
   private int firstHeldForLong(LockSet locks) {
     for (int i = 0; i < locks.size(); i++) {
-      if ((long) WORDS.getAcquire(words, wordOf(locks.get(i))) == HELD_FOR_LONG) {
+      if (isHeldForLong(locks.get(i))) {
         return locks.get(i);
       }
     }
@@ -264,14 +271,14 @@ public final class PartitionLocks {
     }
   }
 
-  private boolean tryLockAsNewcomer(int partition) {
-    return awaited != partition && tryLock(partition);
+  private boolean tryLockAsNewcomer(int lock) {
+    return awaited != lock && tryLock(lock);
   }
 
-  private boolean tryLockInTurn(int partition) {
-    if (!tryLock(partition)) {
-      awaited = partition;
-      if (!awaitBriefly(partition) || !tryLock(partition)) {
+  private boolean tryLockInTurn(int lock) {
+    if (!tryLock(lock)) {
+      awaited = lock;
+      if (!awaitBriefly(lock) || !tryLock(lock)) {
         return false;
       }
     }
@@ -281,23 +288,23 @@ public final class PartitionLocks {
     return true;
   }
 
-  private boolean tryLock(int partition) {
-    return WORDS.compareAndSet(words, wordOf(partition), FREE, HELD);
+  private boolean tryLock(int lock) {
+    return WORDS.compareAndSet(words, wordOf(lock), FREE, HELD);
   }
 
   /// Returns whether the lock was seen free.
   @SuppressWarnings("ThreadPriorityCheck") // The yield is a courtesy; nothing relies on it.
-  private boolean awaitBriefly(int partition) {
+  private boolean awaitBriefly(int lock) {
     for (int spin = 0; spin < SPINS; spin++) {
       Thread.onSpinWait();
-      if ((long) WORDS.getAcquire(words, wordOf(partition)) == FREE) {
+      if ((long) WORDS.getAcquire(words, wordOf(lock)) == FREE) {
         return true;
       }
     }
     // The holder may be waiting for this very core.
     coreLent = true;
     Thread.yield();
-    return (long) WORDS.getAcquire(words, wordOf(partition)) == FREE;
+    return (long) WORDS.getAcquire(words, wordOf(lock)) == FREE;
   }
 
   private void unlockFirst(LockSet locks, int count) {
@@ -306,7 +313,7 @@ public final class PartitionLocks {
     }
   }
 
-  private static int wordOf(int partition) {
-    return (partition + 1) * WORDS_PER_CACHE_LINE;
+  private static int wordOf(int lock) {
+    return (lock + 1) * WORDS_PER_CACHE_LINE;
   }
 }

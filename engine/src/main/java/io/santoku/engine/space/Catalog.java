@@ -90,15 +90,9 @@ public final class Catalog {
   public void addLocks(Schema used, long spaceId, boolean writes, LockSet locks) {
     Space space = used.find(spaceId);
     (space == null ? used.space(SystemSpaces.SPACE) : space).addLocks(locks);
-    if (space != null && writes) {
-      IndexBuild build = builds.isEmpty() ? null : builds.get(space.id());
-      if (build != null) {
-        build.addLocks(locks);
-      }
-      if (space.autoIncrement() != null) {
-        used.space(SystemSpaces.SEQUENCE).addLocks(locks);
-        used.space(SystemSpaces.SEQUENCE_DATA).addLocks(locks);
-      }
+    if (space != null && writes && space.autoIncrement() != null) {
+      used.space(SystemSpaces.SEQUENCE).addLocks(locks);
+      used.space(SystemSpaces.SEQUENCE_DATA).addLocks(locks);
     }
   }
 

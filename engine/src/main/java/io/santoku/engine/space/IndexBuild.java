@@ -128,11 +128,6 @@ public final class IndexBuild {
     return fillings.stream().map(Filling::index);
   }
 
-  /// Those that a writer needs, beyond the space's.
-  void addLocks(LockSet locks) {
-    fillings.forEach(filling -> locks.addKey(filling.tree.hash()));
-  }
-
   /// A write that does not fit the index goes ahead, and unless it is undone the build fails.
   void follow(
       Spaces spaces, byte[] primaryKey, byte @Nullable [] old, byte @Nullable [] replacement) {

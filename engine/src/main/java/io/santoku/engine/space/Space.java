@@ -155,10 +155,6 @@ public final class Space {
   }
 
   void addLocks(LockSet locks) {
-    for (TreeName tree : trees) {
-      if (tree != null) {
-        locks.addKey(tree.hash());
-      }
-    }
+    locks.add(tree(0).lock());
   }
 }

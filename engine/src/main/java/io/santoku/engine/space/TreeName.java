@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.Partitions;
+
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.GrowableBuffer;
@@ -35,13 +37,18 @@ record TreeName(int database, int spaceId, int slot, long hash) {
   /// The id of the space whose primary index a key holds, or else -1.
   static int ownerOfPrimary(Slice key) {
     long at = key.address();
-    return key.length() == BYTES && Memory.getByte(at) == 's' && Memory.getByte(at + BYTES - 1) == 0
+    return key.length() == BYTES && Memory.getByte(at) == Partitions.OWNED_KEY_TAG && Memory.getByte(at + BYTES - 1) == 0
         ? Memory.getInt(at + 1)
         : -1;
   }
 
   int partition() {
-    return PartitionLocks.partitionOf(hash);
+    return Partitions.ofOwner(spaceId);
+  }
+
+  /// It is the same for all of a space's trees.
+  int lock() {
+    return Partitions.lockOf(database, partition());
   }
 
   void writeTo(long key) {
@@ -49,7 +56,7 @@ record TreeName(int database, int spaceId, int slot, long hash) {
   }
 
   private static void write(long key, int spaceId, int slot) {
-    Memory.putByte(key, 's');
+    Memory.putByte(key, Partitions.OWNED_KEY_TAG);
     Memory.putInt(key + 1, spaceId);
     Memory.putByte(key + 1 + Integer.BYTES, slot);
   }

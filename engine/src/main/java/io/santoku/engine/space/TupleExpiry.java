@@ -86,9 +86,12 @@ final class TupleExpiry implements Chore {
   private boolean visit(Schema used, Space space) {
     catalog.addLocks(used, space.id(), true, transaction.locks());
     if (!transaction.tryBegin()) {
+      boolean isWorthRetrying = !transaction.facesLongHolder();
       transaction.abandon();
-      LockSupport.parkNanos(RETRY_NANOS);
-      return true;
+      if (isWorthRetrying) {
+        LockSupport.parkNanos(RETRY_NANOS);
+      }
+      return isWorthRetrying;
     }
     try {
       return !catalog.isCurrent(used) || deleteDue(space);

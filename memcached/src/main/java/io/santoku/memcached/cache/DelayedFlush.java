@@ -1,5 +1,7 @@
 package io.santoku.memcached.cache;
 
+import io.santoku.engine.lock.LockSet;
+
 import io.santoku.engine.Databases;
 import io.santoku.engine.Store;
 import io.santoku.engine.Threads;
@@ -19,7 +21,7 @@ public final class DelayedFlush implements AutoCloseable {
   private final Store store;
   private final int database;
 
-  // Under this object's lock. The time changes only under every lock of the store, too.
+  // Under this object's lock. The time changes only under every key's lock, too.
   private long dueAtMillis = NEVER;
   private @Nullable Thread thread;
   private boolean closed;
@@ -66,7 +68,9 @@ public final class DelayedFlush implements AutoCloseable {
   }
 
   private void flushIfStillDue(Transaction transaction) {
-    transaction.beginExclusive();
+    var everyKey = new LockSet();
+    everyKey.addEveryPartition();
+    transaction.beginDynamic(everyKey);
     try {
       if (isDue()) {
         cancel();

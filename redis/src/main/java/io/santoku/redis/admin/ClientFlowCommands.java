@@ -22,7 +22,7 @@ final class ClientFlowCommands {
       List.of(
           client("PAUSE timeout [WRITE|ALL]", -3, "Makes writes, or all commands, wait a while.")
               .flags(ADMIN)
-              .locking(Locking.EVERYTHING)
+              .locking(Locking.EXCLUSIVE)
               .handledBy(ClientFlowCommands::pause),
           client("UNPAUSE", 2, "Ends a pause.").flags(ADMIN).handledBy(ClientFlowCommands::unpause),
           client("UNBLOCK client-id [TIMEOUT|ERROR]", -3, "Ends a client's blocking command.")

@@ -160,10 +160,11 @@ public final class WaitingRoom implements KeyListeners.Listener {
     return hasOffers;
   }
 
-  /// An offer in one of these partitions, or null.
-  @Nullable Offer offerIn(LockSet partitions) {
-    for (int i = 0; i < partitions.size(); i++) {
-      Offer offer = offerCounts.get(partitions.get(i)) == 0 ? null : offerIn(partitions.get(i));
+  /// An offer under one of these locks, or null. Those of spaces have none.
+  @Nullable Offer offerIn(LockSet locks) {
+    for (int i = 0; i < locks.size(); i++) {
+      int lock = locks.get(i);
+      Offer offer = lock >= PARTITIONS || offerCounts.get(lock) == 0 ? null : offerIn(lock);
       if (offer != null) {
         return offer;
       }

@@ -216,6 +216,8 @@ public final class Command {
   public void addLocks(Request request, long firstKeyHash, Store store, LockSet locks) {
     if (hasOneKey) {
       locks.addKey(firstKeyHash);
+    } else if (locking == Locking.EXCLUSIVE) {
+      locks.addEveryLock();
     } else if (locking == Locking.EVERYTHING
         || locking == Locking.STEPS
         || (usesAnyKey != null && usesAnyKey.test(request))) {

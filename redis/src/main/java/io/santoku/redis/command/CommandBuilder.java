@@ -96,7 +96,7 @@ public final class CommandBuilder {
     return keys(new KeyRange.Trailing(keyword, finder, use));
   }
 
-  /// Some requests use keys that they do not name, and so take every lock. The test must not throw.
+  /// Some requests use keys that they do not name, and so lock every key. The test must not throw.
   public CommandBuilder anyKeyIf(Predicate<Request> test, KeyUse use) {
     usesAnyKey = test;
     return keyFoundBy(_ -> 0, use);

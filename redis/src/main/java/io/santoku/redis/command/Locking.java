@@ -6,7 +6,11 @@ public enum Locking {
   NONE,
   /// Those of the keys among its arguments.
   KEYS,
+  /// Those of every key.
   EVERYTHING,
+
+  /// Those of every key and every space, so that no transaction of any kind is running.
+  EXCLUSIVE,
   /// One at a time, as a [SteppedJob]. Inside a transaction it takes them all.
   STEPS,
   /// Whichever it turns out to need. It runs on a thread of its own, and so may take long.
