@@ -1,7 +1,6 @@
 package io.santoku.engine;
 
 import io.santoku.engine.item.PagedItems;
-import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
@@ -91,7 +90,8 @@ final class CompactionWalk {
     for (int i = 0; i < records.size(); i++) {
       long record = records.get(i);
       if (Records.isPaged(record)) {
-        collections.add(new Sighting(tables.database(), tables.partition(), table.hashOf(record), record));
+        collections.add(
+            new Sighting(tables.database(), tables.partition(), table.hashOf(record), record));
       }
     }
   }

@@ -5,7 +5,6 @@ import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ItemChange;
 import io.santoku.engine.effect.ValueType;
-import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Prefetcher;
 import java.util.Arrays;

@@ -6,7 +6,6 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.eviction.AccessStamps;
-import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.BlockCache;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
@@ -373,8 +372,7 @@ public final class Entry {
     } else {
       preserve();
     }
-    return transaction.prepareChange(
-        databaseNumber, partition, (long) key.length() + payloadBytes);
+    return transaction.prepareChange(databaseNumber, partition, (long) key.length() + payloadBytes);
   }
 
   private void preserve() {

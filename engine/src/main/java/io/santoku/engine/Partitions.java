@@ -18,15 +18,15 @@ import io.santoku.engine.memory.Slice;
 public final class Partitions {
   public static final byte OWNED_KEY_TAG = 's';
 
-  /// Owners below this are the system's, and share no partition with the others. Their ids are even,
-  /// but for a few that go with the one before.
+  /// Owners below this are the system's, and share no partition with the others. Their ids are
+  /// even, but for a few that go with the one before.
   private static final int FIRST_USER_OWNER = 512;
 
   private static final int SYSTEM_PARTITIONS = 64;
   private static final int USER_PARTITIONS = PARTITIONS - SYSTEM_PARTITIONS;
 
-  /// It has no factor in common with [#USER_PARTITIONS]. It sets consecutive owners far apart, and so
-  /// on different threads of a recovery.
+  /// It has no factor in common with [#USER_PARTITIONS]. It sets consecutive owners far apart, and
+  /// so on different threads of a recovery.
   private static final long STRIDE = 119;
 
   private Partitions() {}

@@ -5,7 +5,8 @@ import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import io.santoku.engine.table.KeyTable;
 
 /// A pass over every table of a store, a segment per transaction, for background work. It may miss
-/// a record that moves between segments meanwhile, and passes over a table whose lock is held for long.
+/// a record that moves between segments meanwhile, and passes over a table whose lock is held for
+/// long.
 final class TableWalk {
   interface SegmentAction {
     void apply(KeyTable table, int segment);

@@ -1,20 +1,18 @@
 package io.santoku.engine;
 
-import io.santoku.engine.memory.Slice;
-
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ItemChange;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.Items;
-import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Records;
 
 /// A large collection that a [Capture] is saving a piece at a time, while writers go on changing
 /// it. A writer first saves what it is about to disturb, so nothing is copied but that.
 ///
-/// It is guarded by [#lock], which follows the collection from key to key. If the
-/// collection is deleted, it is kept until it has been saved.
+/// It is guarded by [#lock], which follows the collection from key to key. If the collection is
+/// deleted, it is kept until it has been saved.
 abstract sealed class UnsavedCollection permits UnsavedKeyedItems, UnsavedList {
   static final int ITEMS_PER_PIECE = 512;
   static final int BYTES_PER_PIECE = 64 << 10;

@@ -1,8 +1,7 @@
 package io.santoku.engine.durability;
 
-import io.santoku.engine.Partitions;
-
 import io.santoku.engine.EffectApplier;
+import io.santoku.engine.Partitions;
 import io.santoku.engine.Store;
 import io.santoku.engine.effect.EffectKind;
 import io.santoku.engine.effect.EffectReader;
@@ -61,8 +60,7 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
       } else {
         int partition = Partitions.of(effect.database(), effect.key(), hash);
         lanes
-            .get(
-                (partition * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
+            .get((partition * lanes.size()) >>> PartitionLocks.PARTITION_BITS)
             .add(effect.address(), effect.size(), ofSnapshot);
       }
     }

@@ -143,9 +143,7 @@ public final class PartitionLocks {
 
   /// Blocks until it has the lock. Only for the waiter whose turn it is.
   public void lockInTurn(int lock) {
-    for (long nanos = 1000;
-        !tryLockInTurn(lock);
-        nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
+    for (long nanos = 1000; !tryLockInTurn(lock); nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
       LockSupport.parkNanos(this, nanos);
     }
   }

@@ -1,6 +1,5 @@
 package io.santoku.engine.space;
 
-import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.Arrays;

@@ -1,9 +1,7 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.Partitions;
-
 import io.santoku.engine.Store;
-import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
@@ -37,7 +35,9 @@ record TreeName(int database, int spaceId, int slot, long hash) {
   /// The id of the space whose primary index a key holds, or else -1.
   static int ownerOfPrimary(Slice key) {
     long at = key.address();
-    return key.length() == BYTES && Memory.getByte(at) == Partitions.OWNED_KEY_TAG && Memory.getByte(at + BYTES - 1) == 0
+    return key.length() == BYTES
+            && Memory.getByte(at) == Partitions.OWNED_KEY_TAG
+            && Memory.getByte(at + BYTES - 1) == 0
         ? Memory.getInt(at + 1)
         : -1;
   }
