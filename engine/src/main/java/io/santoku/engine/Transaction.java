@@ -2,6 +2,7 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.item.PagedItems;
+import io.santoku.engine.lock.BlockingLocks;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.lock.Waiter;
@@ -60,6 +61,7 @@ public final class Transaction implements AutoCloseable {
 
   private final Store store;
   private final PartitionLocks locks;
+  private final BlockingLocks blocking;
   private final LockSet lockSet = new LockSet();
   private final Prefetcher prefetcher;
   private final ItemPrefetcher itemPrefetcher;
@@ -76,6 +78,7 @@ public final class Transaction implements AutoCloseable {
   Transaction(Store store) {
     this.store = store;
     this.locks = store.locks;
+    this.blocking = new BlockingLocks(locks);
     this.workspace = new TableWorkspace(store.allocator, this::dispose);
     this.pagedValues = new PagedValues(this);
     this.staging = new GrowableBuffer(store.allocator);
@@ -194,7 +197,7 @@ public final class Transaction implements AutoCloseable {
   /// Blocks until it holds the declared locks, which it must release soon. Not for an event loop.
   public void beginWhenFree() {
     require(State.IDLE);
-    locks.lockAll(lockSet);
+    blocking.lockAll(lockSet);
     state = State.DECLARED;
   }
 
@@ -202,14 +205,14 @@ public final class Transaction implements AutoCloseable {
   /// them wait for it, and whatever queues behind a dynamic one that does.
   public void beginLong() {
     require(State.IDLE);
-    locks.lockAllForLong(lockSet);
+    blocking.lockAllForLong(lockSet);
     state = State.LONG;
   }
 
   /// Blocks until it is this transaction's turn. Not for an event loop.
   public void beginDynamic() {
     abandon();
-    waiter = locks.awaitTurn();
+    waiter = blocking.awaitTurn();
     state = State.DYNAMIC;
   }
 
@@ -225,7 +228,7 @@ public final class Transaction implements AutoCloseable {
   public void beginExclusive() {
     require(State.IDLE);
     lockSet.addEveryLock();
-    waiter = locks.lockAllInTurn(lockSet);
+    waiter = blocking.lockAllInTurn(lockSet);
     state = State.DYNAMIC;
   }
 
@@ -422,7 +425,7 @@ public final class Transaction implements AutoCloseable {
   boolean beginOnUnlessHeldForLong(int lock) {
     require(State.IDLE);
     lockSet.add(lock);
-    if (!locks.lockAllUnlessHeldForLong(lockSet)) {
+    if (!blocking.lockAllUnlessHeldForLong(lockSet)) {
       abandon();
       return false;
     }
@@ -463,7 +466,7 @@ public final class Transaction implements AutoCloseable {
     if (state != State.DYNAMIC) {
       throw new IllegalStateException("lock " + lock + " is not held");
     }
-    locks.lockInTurn(lock);
+    blocking.lockInTurn(lock);
     lockSet.add(lock);
   }
 

@@ -2,14 +2,13 @@ package io.santoku.engine.lock;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 
 /// The locks of a store's partitions. They belong to transactions, not threads.
 ///
 /// There are two ways to take them. [#tryLockAll] takes all or none, and never waits while holding
 /// one. A [Waiter] whose turn it is takes them one by one in any order, and the lock that it awaits
 /// admits no newcomer. Only one waiter has the turn, so nobody deadlocks; turns come in order, so
-/// nobody starves.
+/// nobody starves. Nothing here blocks: [BlockingLocks] is for the threads that may.
 ///
 /// A holder may mark its locks as held *for long*. A waiter that knows all its locks does not wait
 /// for such a one with the turn: it gives back what it has gathered, and [steps
@@ -33,8 +32,6 @@ public final class PartitionLocks {
 
   /// Tens of microseconds: far longer than a common command holds its lock.
   private static final int SPINS = 1000;
-
-  private static final long MAX_PARK_NANOS = 1_000_000;
 
   private final long[] words = new long[(LOCKS + 2) * WORDS_PER_CACHE_LINE];
   private final WaiterQueue queue = new WaiterQueue();
@@ -70,53 +67,7 @@ public final class PartitionLocks {
 
   /// Joins the queue. `wake` is called, from any thread, whenever another try is worthwhile.
   public Waiter join(Runnable wake) {
-    return queue.join(wake, false);
-  }
-
-  /// Joins the queue and blocks until it is the new waiter's turn.
-  public Waiter awaitTurn() {
-    Waiter waiter = joinAsThread(false);
-    parkUntilTurn(waiter);
-    return waiter;
-  }
-
-  /// Blocks until it has the turn and holds `wanted`.
-  public Waiter lockAllInTurn(LockSet wanted) {
-    return gatherBlocking(wanted, joinAsThread(false));
-  }
-
-  /// Blocks until it holds `wanted`. Whoever is already waiting for one of them goes first.
-  public void lockAll(LockSet wanted) {
-    giveWay();
-    if (!tryLockAll(wanted)) {
-      leave(lockAllInTurn(wanted));
-    }
-  }
-
-  /// As [#lockAll], but it returns false rather than wait for a lock that is held for long.
-  public boolean lockAllUnlessHeldForLong(LockSet wanted) {
-    giveWay();
-    if (isAnyHeldForLong(wanted)) {
-      return false;
-    }
-    if (tryLockAll(wanted)) {
-      return true;
-    }
-    Waiter waiter = awaitTurn();
-    boolean isHeld = gatherWhileInTurn(wanted, waiter);
-    leave(waiter);
-    return isHeld;
-  }
-
-  /// As [#lockAll], and marks them as held for long. Release them by [#unlockAllAfterLong].
-  public void lockAllForLong(LockSet wanted) {
-    if (firstClaimed(wanted, Long.MAX_VALUE) == NONE && tryLockAll(wanted)) {
-      markAsHeldForLong(wanted);
-    } else {
-      Waiter waiter = gatherBlocking(wanted, joinAsThread(true));
-      markAsHeldForLong(wanted);
-      leave(waiter);
-    }
+    return join(wake, false);
   }
 
   public void unlockAllAfterLong(LockSet locks) {
@@ -139,13 +90,6 @@ public final class PartitionLocks {
       return tryLockAll(wanted);
     }
     return gather(wanted, waiter);
-  }
-
-  /// Blocks until it has the lock. Only for the waiter whose turn it is.
-  public void lockInTurn(int lock) {
-    for (long nanos = 1000; !tryLockInTurn(lock); nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
-      LockSupport.parkNanos(this, nanos);
-    }
   }
 
   /// Gives up a place in the queue, and any locks gathered there.
@@ -173,8 +117,17 @@ public final class PartitionLocks {
     WORDS.setOpaque(words, wordOf(lock) + 1, FREE);
   }
 
+  Waiter join(Runnable wake, boolean isLong) {
+    return queue.join(wake, isLong);
+  }
+
+  /// Whether a waiter has a [claim][WaiterQueue] on one of these locks.
+  boolean isAnyClaimed(LockSet locks) {
+    return firstClaimed(locks, Long.MAX_VALUE) != NONE;
+  }
+
   /// For the waiter whose turn it is, which this may take from it.
-  private boolean gather(LockSet wanted, Waiter waiter) {
+  boolean gather(LockSet wanted, Waiter waiter) {
     if (obstacle(wanted, waiter) != NONE) {
       giveBack(waiter);
       if (queue.stepAside(waiter, () -> obstacle(wanted, waiter))) {
@@ -193,40 +146,6 @@ public final class PartitionLocks {
     wanted.addAll(waiter.held());
     waiter.held().clear();
     return true;
-  }
-
-  private Waiter gatherBlocking(LockSet wanted, Waiter waiter) {
-    do {
-      parkUntilTurn(waiter);
-    } while (!gatherWhileInTurn(wanted, waiter));
-    return waiter;
-  }
-
-  /// Returns false if the waiter has stepped aside.
-  private boolean gatherWhileInTurn(LockSet wanted, Waiter waiter) {
-    for (long nanos = 1000; !gather(wanted, waiter); nanos = Math.min(2 * nanos, MAX_PARK_NANOS)) {
-      if (!waiter.hasTurn()) {
-        return false;
-      }
-      LockSupport.parkNanos(this, nanos);
-    }
-    return true;
-  }
-
-  private Waiter joinAsThread(boolean isLong) {
-    Thread thread = Thread.currentThread();
-    return queue.join(() -> LockSupport.unpark(thread), isLong);
-  }
-
-  private void parkUntilTurn(Waiter waiter) {
-    boolean interrupted = false;
-    while (!waiter.hasTurn()) {
-      interrupted |= Thread.interrupted();
-      LockSupport.park(this);
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
   }
 
   private void giveBack(Waiter inTurn) {
@@ -263,7 +182,7 @@ public final class PartitionLocks {
     return NONE;
   }
 
-  private void markAsHeldForLong(LockSet locks) {
+  void markAsHeldForLong(LockSet locks) {
     for (int i = 0; i < locks.size(); i++) {
       WORDS.setRelease(words, wordOf(locks.get(i)), HELD_FOR_LONG);
     }
@@ -273,7 +192,7 @@ public final class PartitionLocks {
     return awaited != lock && tryLock(lock);
   }
 
-  private boolean tryLockInTurn(int lock) {
+  boolean tryLockInTurn(int lock) {
     if (!tryLock(lock)) {
       awaited = lock;
       if (!awaitBriefly(lock) || !tryLock(lock)) {
@@ -293,6 +212,9 @@ public final class PartitionLocks {
   /// Returns whether the lock was seen free.
   @SuppressWarnings("ThreadPriorityCheck") // The yield is a courtesy; nothing relies on it.
   private boolean awaitBriefly(int lock) {
+    if (isHeldForLong(lock)) {
+      return false;
+    }
     for (int spin = 0; spin < SPINS; spin++) {
       Thread.onSpinWait();
       if ((long) WORDS.getAcquire(words, wordOf(lock)) == FREE) {

@@ -127,6 +127,10 @@ public final class Spaces implements AutoCloseable {
 
   /// By the whole key of a unique index.
   public byte @Nullable [] get(Space space, Index index, byte[] key) {
+    if (view != null) {
+      Keys.exact(index, key);
+      return getAll(space, index, List.of(key)).getFirst();
+    }
     access.checkRead(space);
     return find(space, index, key);
   }

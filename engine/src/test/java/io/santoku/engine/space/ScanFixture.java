@@ -176,6 +176,10 @@ abstract class ScanFixture extends SpaceFixture {
 
     assertThat(reader.getAll(people, people.index(index), keys).toArray())
         .isEqualTo(answer.toArray());
+    if (index == BY_ID && !keys.isEmpty()) {
+      assertThat(reader.get(people, people.index(index), keys.getFirst()))
+          .isEqualTo(answer.getFirst());
+    }
   }
 
   private static List<@Nullable Object> anyBound(Random random, int ids, int index) {

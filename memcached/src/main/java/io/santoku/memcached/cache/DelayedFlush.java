@@ -1,11 +1,10 @@
 package io.santoku.memcached.cache;
 
-import io.santoku.engine.lock.LockSet;
-
 import io.santoku.engine.Databases;
 import io.santoku.engine.Store;
 import io.santoku.engine.Threads;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import org.jspecify.annotations.Nullable;
 
