@@ -59,12 +59,11 @@ final class MemoryMeter {
         > limit;
   }
 
-  /// A store that evicts is always about full, so it is let go a little further.
-  boolean hasOutgrownLimit() {
+  boolean hasOutgrownLimit(int databaseNumber) {
     MemoryPolicy policy = store.memoryPolicy();
-    long limit = policy.maxBytes();
-    long slack = policy.eviction() == EvictionPolicy.NOEVICTION ? 0 : limit / 16;
-    return limit != 0 && store.usedBytes.get() + unreportedBytes - slack > limit;
+    EvictionGroup group = store.groups().of(databaseNumber);
+    return outgrows(store.usedBytes.get() + unreportedBytes, policy.maxBytes(), policy.eviction())
+        || outgrows(store.database(databaseNumber).usedBytes.get(), group.maxBytes, group.eviction);
   }
 
   boolean isStoreOverLimit() {
@@ -79,6 +78,12 @@ final class MemoryMeter {
       unreportedBytes = 0;
     }
     reportNewData();
+  }
+
+  /// What evicts is always about full, so it is let go a little further.
+  private static boolean outgrows(long usedBytes, long limit, EvictionPolicy eviction) {
+    return limit != 0
+        && usedBytes - (eviction == EvictionPolicy.NOEVICTION ? 0 : limit / 16) > limit;
   }
 
   private void reportNewData() {

@@ -140,8 +140,8 @@ public final class Transaction implements AutoCloseable {
   }
 
   /// Whether a running transaction that is able to stop halfway should take no more memory.
-  public boolean hasOutgrownLimit() {
-    return meter.hasOutgrownLimit();
+  public boolean hasOutgrownLimit(int database) {
+    return meter.hasOutgrownLimit(database);
   }
 
   /// Where to declare the locks of the transaction that is about to begin.

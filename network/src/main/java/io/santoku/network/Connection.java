@@ -56,11 +56,15 @@ public final class Connection implements Parcel.Source {
   private long sentBytes;
 
   Connection(long id, Worker worker, Channel channel) {
+    this(id, worker, channel, Endpoints.of(channel), worker.workspace());
+  }
+
+  Connection(long id, Worker worker, Channel channel, Endpoints endpoints, Workspace workspace) {
     this.id = id;
     this.worker = worker;
     this.channel = channel;
-    this.endpoints = Endpoints.of(channel);
-    this.workspace = worker.workspace();
+    this.endpoints = endpoints;
+    this.workspace = workspace;
     this.transaction = workspace.transaction();
     this.intake = new Intake(this, channel.config(), workspace.allocator());
     this.outbox = new Outbox(this, worker.chunks());
@@ -156,6 +160,14 @@ public final class Connection implements Parcel.Source {
   @Override
   public Parcel newParcel(int length) {
     return servingWorkspace().newParcel(length, outbox);
+  }
+
+  @Override
+  public void withdrawIfUndone(Parcel parcel) {
+    Transaction running = servingWorkspace().transaction();
+    if (running.isUndoable()) {
+      running.whenUndone(parcel::withdraw);
+    }
   }
 
   /// Parks the connection, for another thread to run the requests that it is being offered.

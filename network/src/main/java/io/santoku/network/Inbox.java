@@ -147,7 +147,7 @@ final class Inbox {
       goal = null;
     }
     try (Parcel parcel = delivery.parcel) {
-      if (!connection.isFinished()) {
+      if (!connection.isFinished() && !parcel.isWithdrawn()) {
         outbox.dependOn(parcel.position());
         delivery.recipient.receive(parcel.address(), parcel.length());
       }

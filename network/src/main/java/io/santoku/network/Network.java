@@ -3,6 +3,7 @@ package io.santoku.network;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.channel.Channel;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.santoku.engine.Store;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
@@ -114,6 +115,13 @@ public final class Network implements AutoCloseable {
   /// it from a thread of its own must stop before the network closes.
   public Parcel.Source parcelsAt(long journalPosition) {
     return length -> new Parcel(allocator, length, journalPosition);
+  }
+
+  /// A connection with no socket, which no list shows, for code in the server that runs a door's
+  /// requests on a thread of its own. Their replies must be sent to a [Spool].
+  public Connection innerConnection(String name, Workspace workspace) {
+    var endpoints = new Endpoints(name + ":0", name + ":0", true, false, -1);
+    return new Connection(0, workers.getFirst(), new EmbeddedChannel(), endpoints, workspace);
   }
 
   public List<LoopLoad> loads() {

@@ -25,6 +25,9 @@ public final class Parcel implements AutoCloseable {
   public interface Source {
     /// The length is above zero. It throws if there is no memory.
     Parcel newParcel(int length);
+
+    /// Has nobody receive one of its parcels if the running transaction goes back past this point.
+    default void withdrawIfUndone(Parcel parcel) {}
   }
 
   /// Puts parcels into one client's protocol.
@@ -40,6 +43,9 @@ public final class Parcel implements AutoCloseable {
   private final int length;
   private final AtomicInteger holders = new AtomicInteger(1);
   private volatile long position;
+
+  /// Set before the position, and read after it.
+  private boolean isWithdrawn;
 
   Parcel(Allocator allocator, int length, long position) {
     this.allocator = allocator;
@@ -67,6 +73,14 @@ public final class Parcel implements AutoCloseable {
     if (holders.decrementAndGet() == 0) {
       allocator.free(address, length);
     }
+  }
+
+  void withdraw() {
+    isWithdrawn = true;
+  }
+
+  boolean isWithdrawn() {
+    return isWithdrawn;
   }
 
   void hold() {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 public final class Workspace implements AutoCloseable {
   private final Allocator allocator;
   private final Transaction transaction;
+  private final boolean ownsTransaction;
   private final Counters<NetworkCounter>.Local counters;
   private final LoopLoad load;
 
@@ -18,8 +19,18 @@ public final class Workspace implements AutoCloseable {
   private final ArrayList<Parcel> uncommitted = new ArrayList<>();
 
   public Workspace(Network network, Store store) {
+    this(network, store.newTransaction(), true);
+  }
+
+  /// Around another's transaction, which closes it, and reports each [commit][#committedAt].
+  public Workspace(Network network, Transaction borrowed) {
+    this(network, borrowed, false);
+  }
+
+  private Workspace(Network network, Transaction transaction, boolean ownsTransaction) {
     this.allocator = network.allocator();
-    this.transaction = store.newTransaction();
+    this.transaction = transaction;
+    this.ownsTransaction = ownsTransaction;
     this.counters = network.counters().newLocal();
     this.load = new LoopLoad(counters);
   }
@@ -42,9 +53,19 @@ public final class Workspace implements AutoCloseable {
     return allocator;
   }
 
+  /// Lets the transaction's parcels go, once that position is safe.
+  public void committedAt(long position) {
+    if (!uncommitted.isEmpty()) {
+      uncommitted.forEach(parcel -> parcel.commitAt(position));
+      uncommitted.clear();
+    }
+  }
+
   @Override
   public void close() {
-    transaction.close();
+    if (ownsTransaction) {
+      transaction.close();
+    }
     counters.close();
   }
 
@@ -53,10 +74,7 @@ public final class Workspace implements AutoCloseable {
     try {
       outbox.dependOn(transaction.commit());
     } finally {
-      if (!uncommitted.isEmpty()) {
-        uncommitted.forEach(parcel -> parcel.commitAt(outbox.dependency()));
-        uncommitted.clear();
-      }
+      committedAt(outbox.dependency());
     }
   }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.KeyListeners;
+import io.santoku.engine.Transaction;
 import io.santoku.engine.durability.Durability;
+import io.santoku.lua.LuaStack;
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
 import io.santoku.network.Guest;
@@ -30,6 +32,7 @@ import io.santoku.redis.geo.GeoFamily;
 import io.santoku.redis.hash.HashFamily;
 import io.santoku.redis.list.ListFamily;
 import io.santoku.redis.pubsub.Broker;
+import io.santoku.redis.script.ProcedureCommands;
 import io.santoku.redis.script.ScriptFamily;
 import io.santoku.redis.set.SetFamily;
 import io.santoku.redis.sort.SortFamily;
@@ -145,6 +148,11 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     client.libraryName = protocol;
     client.database = database;
     return new GuestClient(server, byDeclaredName, client);
+  }
+
+  /// For the thread that owns the transaction and the Lua state. Close it before the network.
+  public ProcedureCommands commandsFor(Transaction transaction, LuaStack stack) {
+    return new ProcedureCommands(server, transaction, stack);
   }
 
   /// Close it before the network.

@@ -201,7 +201,7 @@ public final class Server implements AutoCloseable {
     listening.open(door, memcachedDoor);
     loading.await();
     if (listening.wantsTarantool()) {
-      tarantool = new TarantoolService(settings, engine, durability, network);
+      tarantool = new TarantoolService(settings, engine, durability, network, door);
       tarantool.start(door, listening);
     }
     addresses = listening.describe();

@@ -12,6 +12,7 @@ import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
 import io.santoku.network.Guest;
 import io.santoku.network.Network;
+import io.santoku.redis.RedisDoor;
 import io.santoku.server.config.Settings;
 import io.santoku.tarantool.TarantoolDoor;
 import io.santoku.tarantool.access.Privileges;
@@ -37,14 +38,15 @@ final class TarantoolService implements AutoCloseable {
   private final Application application;
   private volatile int maxPacketBytes;
 
-  TarantoolService(Settings settings, Engine engine, Durability durability, Network network) {
+  TarantoolService(
+      Settings settings, Engine engine, Durability durability, Network network, RedisDoor redis) {
     this.settings = settings;
     this.network = network;
     this.catalog = new Catalog(durability.store(), engine.allocator());
     this.privileges = new Privileges(catalog, network.users());
     this.host = new ApplicationHost(settings, durability, privileges);
     this.application = new Application(catalog, host);
-    application.install(new Box());
+    application.install(new Box(RedisForProcedures.functions(redis, network.users())));
     application.install(new UserLibrary(privileges));
     settings.follow(
         TARANTOOL_MAX_PACKET_SIZE,

@@ -57,7 +57,7 @@ final class Login {
   }
 
   private Caller as(int userId) {
-    return new Caller(connection.id(), userId, connection.endpoints().remote());
+    return new Caller(connection.id(), userId, connection.endpoints().remote(), user);
   }
 
   /// Whether its user is gone, whose id may since have been given to another.

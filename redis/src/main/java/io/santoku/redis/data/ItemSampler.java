@@ -3,6 +3,7 @@ package io.santoku.redis.data;
 import io.santoku.engine.CollectionValue;
 import io.santoku.engine.SetValue;
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import io.santoku.network.OutputLimit;
 import io.santoku.redis.command.Call;
@@ -87,7 +88,9 @@ public final class ItemSampler {
   private void drawWithRepeats(LongSupplier writer) {
     long bytesLeft = outputLimit().dropAtBytes();
     for (long i = 0; i < size; i++) {
-      if (bytesLeft < 0) {
+      if (bytesLeft < 0 && call.isInScript()) {
+        throw new MemoryExhaustedException("the reply would be too long");
+      } else if (bytesLeft < 0) {
         call.client().connection.closeAfterReplies();
         return;
       }

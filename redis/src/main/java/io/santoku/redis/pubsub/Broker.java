@@ -116,6 +116,7 @@ public final class Broker {
     }
     long length = Reply.bulkBytes(channel.length()) + Reply.bulkBytes(message.length());
     try (Parcel parcel = sender.newParcel(Math.toIntExact(length))) {
+      sender.withdrawIfUndone(parcel);
       long middle = Reply.putBulk(parcel.address(), channel.address(), channel.length());
       Reply.putBulk(middle, message.address(), message.length());
       int receivers = 0;

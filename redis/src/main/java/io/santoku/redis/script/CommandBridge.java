@@ -1,21 +1,12 @@
 package io.santoku.redis.script;
 
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Memory;
-import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.lua.LuaStack;
 import io.santoku.network.ReplyBuffer;
-import io.santoku.network.Spool;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
-import io.santoku.redis.command.Denial;
-import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
-import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.DoublePrinter;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +15,9 @@ import org.jspecify.annotations.Nullable;
 /// Meanwhile the client's replies go to a spool, in the script's version of RESP. That, and any
 /// `SELECT`, ends with the script.
 final class CommandBridge implements AutoCloseable {
-  private static final int KEPT_NUMBER_BYTES = 4 << 10;
+  final CommandRunner runner;
 
   private final Call call;
-  private final Field.Names names;
-  private final ReplyReader reader;
-  private final Request request = new Request();
-  private final Spool spool;
-
-  /// The text of the arguments that are numbers.
-  private final GrowableBuffer numbers;
 
   /// Null between scripts.
   private @Nullable ReplyBuffer clientsBuffer;
@@ -46,10 +30,7 @@ final class CommandBridge implements AutoCloseable {
 
   CommandBridge(Call call, LuaStack stack, Field.Names names) {
     this.call = call;
-    this.names = names;
-    this.reader = new ReplyReader(stack, names);
-    this.spool = new Spool(call.workspace().allocator());
-    this.numbers = new GrowableBuffer(call.workspace().allocator());
+    this.runner = new CommandRunner(call, stack, names, this::admit);
   }
 
   /// Throws if the program may not start.
@@ -67,7 +48,7 @@ final class CommandBridge implements AutoCloseable {
     clientsBuffer = client.reply.buffer();
     clientsVersion = client.reply.version();
     clientsDatabase = client.database;
-    client.reply.setBuffer(spool);
+    client.reply.setBuffer(runner.spool);
     client.reply.setVersion(2);
   }
 
@@ -79,7 +60,7 @@ final class CommandBridge implements AutoCloseable {
     client.reply.setVersion(clientsVersion);
     client.database = clientsDatabase;
     clientsBuffer = null;
-    spool.clear();
+    runner.spool.clear();
     return version;
   }
 
@@ -88,98 +69,12 @@ final class CommandBridge implements AutoCloseable {
     return 0;
   }
 
-  int runCommand(LuaStack stack) {
-    spool.clear();
-    try {
-      KnownCommand known = resolve(stack, "ERR Unknown Redis command called from script");
-      admit(known);
-      call.runForScript(known, request);
-    } catch (ErrorReply refusal) {
-      call.refuse(refusal);
-    } catch (MemoryExhaustedException full) {
-      spool.clear();
-      call.refuse(Call.outOfMemory(full));
-    } finally {
-      request.clear();
-    }
-    boolean failed = Memory.getByte(spool.address()) == '-';
-    if (failed) {
-      stack.pushNil();
-    }
-    if (!reader.push(spool.address())) {
-      return fail(stack, "ERR reached lua stack limit, or the reply has too many elements");
-    }
-    return failed ? 2 : 1;
-  }
-
-  int isPermitted(LuaStack stack) {
-    try {
-      KnownCommand known = resolve(stack, "ERR Invalid command passed to redis.acl_check_cmd()");
-      if (!known.command().accepts(request.count())) {
-        throw new ErrorReply("ERR Wrong number of args for redis.acl_check_cmd()");
-      }
-      stack.push(call.denial(known, request, Denial.Context.LUA, false) == null);
-      return 1;
-    } catch (ErrorReply refusal) {
-      return fail(stack, refusal.text());
-    } finally {
-      request.clear();
-    }
-  }
-
-  @Override
-  public void close() {
-    spool.close();
-    numbers.close();
-  }
-
-  private int fail(LuaStack stack, String text) {
-    stack.resize(0);
-    stack.pushNil();
-    names.beginTable(Field.ERR);
-    stack.push(text);
-    stack.set(-3);
-    return 2;
-  }
-
-  private KnownCommand resolve(LuaStack stack, String ifUnknown) {
-    int count = stack.size();
-    if (count == 0) {
-      throw new ErrorReply("ERR Please specify at least one argument for this redis lib call");
-    }
-    numbers.clear(KEPT_NUMBER_BYTES);
-    for (int index = 1; index <= count; index++) {
-      switch (stack.type(index)) {
-        case STRING -> request.add(stack.string(index), stack.lastLength());
-        case NUMBER -> addNumber(stack.number(index), count - index + 1);
-        default ->
-            throw new ErrorReply("ERR Lua redis lib command arguments must be strings or integers");
-      }
-    }
-    KnownCommand known = call.server().commands().resolve(request);
-    if (known == null) {
-      throw new ErrorReply(ifUnknown);
-    }
-    return known;
-  }
-
-  /// With every digit, where Lua itself would keep 14. The first one makes room for all the rest,
-  /// so that none moves.
-  private void addNumber(double number, int argumentsLeft) {
-    numbers.reserve((long) argumentsLeft * DoublePrinter.MAX_BYTES);
-    long start = numbers.extend(DoublePrinter.MAX_BYTES);
-    long end = number == 0 ? Decimals.write(start, 0) : DoublePrinter.write(start, number);
-    request.add(start, (int) (end - start));
-  }
-
-  private void admit(KnownCommand known) {
-    try {
-      check(known);
-    } catch (ErrorReply refusal) {
-      call.meter().rejected(known);
-      throw refusal;
-    }
-    if (known.command().writes() && !hasWritten) {
+  /// Throws unless the script may write now. Once it has written, it is let finish.
+  void admitWrite(boolean needsMemory) {
+    if (isReadOnly) {
+      throw readOnly();
+    } else if (!hasWritten) {
+      checkWritable(needsMemory);
       hasWritten = call.server().scriptWatch().allowWrites();
       if (!hasWritten) {
         throw new ErrorReply("ERR The script has been killed");
@@ -187,22 +82,22 @@ final class CommandBridge implements AutoCloseable {
     }
   }
 
-  private void check(KnownCommand known) {
+  @Override
+  public void close() {
+    runner.close();
+  }
+
+  private void admit(KnownCommand known) {
     Command command = known.command();
-    if (!command.accepts(request.count())) {
-      throw new ErrorReply("ERR Wrong number of args calling Redis command from script");
-    } else if (command.has(Flag.NOSCRIPT)) {
-      throw new ErrorReply("ERR This Redis command is not allowed from script");
-    }
-    String denial = call.denial(known, request, Denial.Context.LUA, true);
-    if (denial != null) {
-      throw new ErrorReply("ERR ACL failure in script: " + denial);
+    if (command.writes()) {
+      admitWrite(command.needsMemory());
     } else if (isReadOnly && known.isReplicated()) {
-      throw new ErrorReply("ERR Write commands are not allowed from read-only scripts.");
-    } else if (command.writes() && !hasWritten) {
-      // Once a script has written, it is let finish.
-      checkWritable(command.needsMemory());
+      throw readOnly();
     }
+  }
+
+  private static ErrorReply readOnly() {
+    return new ErrorReply("ERR Write commands are not allowed from read-only scripts.");
   }
 
   private void checkWritable(boolean needsMemory) {

@@ -75,9 +75,9 @@ final class LuaRuntime implements AutoCloseable {
         "redis",
         Map.of(
             "run_command",
-            bridge::runCommand,
+            bridge.runner::runCommand,
             "is_permitted",
-            bridge::isPermitted,
+            bridge.runner::isPermitted,
             "set_version",
             bridge::setVersion,
             "sha1",

@@ -1,6 +1,19 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.network.user.User;
+import org.jspecify.annotations.Nullable;
+
 /// The session on whose behalf code runs.
 ///
 /// @param peer its remote address, as `host:port`
-public record Caller(long sessionId, int userId, String peer) {}
+/// @param user the one of the server's users who has logged in, if any
+public record Caller(long sessionId, int userId, String peer, @Nullable User user) {
+  public Caller(long sessionId, int userId, String peer) {
+    this(sessionId, userId, peer, null);
+  }
+
+  /// Whether it is the application's start, or a fiber that stems from that.
+  public boolean isApplication() {
+    return sessionId == 0;
+  }
+}

@@ -7,6 +7,7 @@ import io.santoku.engine.space.Spaces;
 import io.santoku.lua.HostFunction;
 import io.santoku.lua.LuaStack;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /// What an [Application.Extension] works with, only ever on the application's thread.
 public final class Environment {
@@ -72,6 +73,25 @@ public final class Environment {
   /// Lua. It is the place to roll back what is still open, and must not throw or call Lua.
   public void beforeCommit(Runnable hook) {
     turn.endHooks.add(hook);
+  }
+
+  /// The hook is given the position that must be safe before what was committed is revealed.
+  public void afterCommit(LongConsumer hook) {
+    turn.commitHooks.add(hook);
+  }
+
+  /// Whether the store had room, if need be by eviction, when the running transaction began.
+  public boolean foundRoom() {
+    return turn.foundRoom();
+  }
+
+  /// The one that the running fiber's Redis commands use.
+  public int database() {
+    return scheduler.running().database;
+  }
+
+  public void setDatabase(int database) {
+    scheduler.running().database = database;
   }
 
   /// The stack of the coroutine that called the running host function.

@@ -25,6 +25,9 @@ final class Fiber {
   /// Whose rights it has, which `setuid` and `box.session.su` change.
   int effectiveUserId;
 
+  /// The one that its Redis commands use.
+  int database;
+
   State state = State.READY;
   boolean hasStarted;
   long wakeAtNanos;

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 
 /// The running fiber's dynamic transaction, from its first use of the data to its next yield.
 final class Turn implements AutoCloseable {
@@ -20,6 +21,7 @@ final class Turn implements AutoCloseable {
   final Transaction transaction;
   final Spaces spaces;
   final List<Runnable> endHooks = new ArrayList<>();
+  final List<LongConsumer> commitHooks = new ArrayList<>();
 
   private final Store store;
   private final Application.Host host;
@@ -53,12 +55,16 @@ final class Turn implements AutoCloseable {
     return spaces;
   }
 
+  boolean foundRoom() {
+    return hasRoom;
+  }
+
   void admitWrite(boolean needsMemory) {
     String failure = store.writeFailure();
     if (failure != null) {
       throw new BoxException(ErrorCode.WAL_IO.number(), "Failed to write to disk: " + failure);
     }
-    if (needsMemory && (!hasRoom || transaction.hasOutgrownLimit())) {
+    if (needsMemory && (!hasRoom || transaction.hasOutgrownLimit(Store.SYSTEM_DATABASE))) {
       throw new BoxException(
           ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
     }
@@ -73,6 +79,7 @@ final class Turn implements AutoCloseable {
     endHooks.forEach(Runnable::run);
     long position = transaction.commit();
     transaction.reportMemory();
+    commitHooks.forEach(hook -> hook.accept(position));
     return position;
   }
 

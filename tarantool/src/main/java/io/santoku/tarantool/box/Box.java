@@ -20,6 +20,17 @@ public final class Box implements Application.Extension {
   /// While it is being installed, when there is no fiber whose transaction could read the schema.
   private @Nullable Spaces firstSpaces;
 
+  private final @Nullable RedisFunctions redis;
+
+  /// Without the module `redis`.
+  public Box() {
+    this.redis = null;
+  }
+
+  public Box(RedisFunctions redis) {
+    this.redis = redis;
+  }
+
   @Override
   public void install(Environment environment) {
     Catalog catalog = environment.catalog();
@@ -28,13 +39,17 @@ public final class Box implements Application.Extension {
     new TupleFunctions(catalog).addTo(bodies);
     new SchemaFunctions(environment, () -> firstSpaces == null ? environment.spaces() : firstSpaces)
         .addTo(bodies);
-    new TransactionFunctions(environment).addTo(bodies);
+    var transactions = new TransactionFunctions(environment);
+    transactions.addTo(bodies);
     bodies.put("error_codes", call -> call.give(errorCodes()));
     bodies.put(
         "set_hooks",
         call -> environment.setHooks(new LuaHooks(environment, call.keep(1), call.keep(2))));
     var functions = new HashMap<String, HostFunction>();
     bodies.forEach((name, body) -> functions.put(name, Call.to(body)));
+    if (redis != null) {
+      functions.putAll(redis.functions(environment, transactions));
+    }
 
     try (Transaction transaction = catalog.store().newTransaction();
         var spaces = new Spaces(catalog, transaction)) {
@@ -46,6 +61,13 @@ public final class Box implements Application.Extension {
         firstSpaces = null;
         transaction.commit();
       }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (redis != null) {
+      redis.close();
     }
   }
 

@@ -36,6 +36,9 @@ final class Statements {
   private long keptBytes;
   private int count;
 
+  /// Of Redis, which are not among the statements.
+  private int commandCount;
+
   Statements(Spaces spaces, Transaction transaction) {
     this.spaces = spaces;
     this.transaction = transaction;
@@ -45,6 +48,15 @@ final class Statements {
 
   int count() {
     return count;
+  }
+
+  void countCommand() {
+    transaction.whenUndone(() -> commandCount--);
+    commandCount++;
+  }
+
+  boolean hasChanges() {
+    return count > 0 || commandCount > 0;
   }
 
   Statement get(int index) {
@@ -82,7 +94,7 @@ final class Statements {
     if (!keeps) {
       undo(0);
     }
-    return count > 0;
+    return hasChanges();
   }
 
   private void add(Space space, byte @Nullable [] old, byte @Nullable [] replacement) {

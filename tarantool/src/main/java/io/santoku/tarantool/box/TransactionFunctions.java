@@ -25,7 +25,19 @@ final class TransactionFunctions {
     functions.put(
         "statement_count", call -> call.give(statements == null ? 0 : statements.count()));
     functions.put("statement", this::statement);
+    functions.put("has_changes", call -> call.give(statements != null && statements.hasChanges()));
+    functions.put(
+        "count_command",
+        _ -> {
+          if (statements != null) {
+            statements.countCommand();
+          }
+        });
     functions.put("finish", call -> call.give(finish(call.flag(1))));
+  }
+
+  boolean hasStarted() {
+    return statements != null;
   }
 
   private void statement(Call call) {

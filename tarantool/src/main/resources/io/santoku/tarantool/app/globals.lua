@@ -94,7 +94,7 @@ function shared.require(name)
 end
 
 local package = { loaded = loaded, preload = {}, path = "./?.lua;./?/init.lua" }
-local loading = {}
+local loading, own_modules = {}, {}
 
 local function find_file(name)
   local tried = {}
@@ -115,7 +115,7 @@ function privileged.require(name)
     is_privileged[import(PRIVILEGED_MODULES[name])] = true
     return import(PRIVILEGED_MODULES[name])
   end
-  local module = PRIVILEGED_LIBRARIES[name] or find_shared(name)
+  local module = PRIVILEGED_LIBRARIES[name] or own_modules[name] or find_shared(name)
   if module then
     return module
   elseif loading[name] then
@@ -148,5 +148,11 @@ shared._G, shared.package, shared.box = shared, { loaded = loaded }, {}
 loaded._G, loaded.box = shared, shared.box
 shared.utf8 = find_shared("utf8")
 
+-- Adds a module, which is also a global, in one form for clients and another for the application.
+local function provide(name, clients_module, own_module)
+  shared[name], loaded[name] = clients_module, clients_module
+  privileged[name], own_modules[name], is_privileged[own_module] = own_module, own_module, true
+end
+
 -- `box` is for other trusted files to fill.
-return { shared = shared, app = app, box = shared.box, loaded = loaded, package = package }
+return { shared = shared, app = app, box = shared.box, loaded = loaded, package = package, provide = provide }

@@ -37,7 +37,7 @@ end
 function builds.retry(failure, attempt, ...)
   local fiber = scheduler.current()
   local is_deferred = describe(failure) == DEFERRED and not fiber.build and not fiber.is_in_group
-  local build = is_deferred and scheduler.can_yield() and host.statement_count() == 0 and host.begin_build()
+  local build = is_deferred and scheduler.can_yield() and not host.has_changes() and host.begin_build()
   if not build then
     error(failure, 0)
   end

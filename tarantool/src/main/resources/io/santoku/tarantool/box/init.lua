@@ -6,6 +6,9 @@ local bodies, spaces = import("function_bodies"), import("space_schema")
 local box = import("globals").box
 
 import("space_methods")
+if host.prepare_command then
+  import("redis")
+end
 host.set_hooks(import("triggers"), bodies.keys_of)
 import("requests").find_stored_function = bodies.named
 import("requests").retry = import("builds").retry

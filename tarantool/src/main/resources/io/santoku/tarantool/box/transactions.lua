@@ -249,7 +249,7 @@ end
 scheduler.before_yield(function(fiber)
   local transaction = fiber.transaction
   if transaction and transaction.has_started then
-    transaction.is_aborted = host.statement_count() > 0
+    transaction.is_aborted = host.has_changes()
     stop(transaction, not transaction.is_aborted)
     for _, savepoint in ipairs(transaction.savepoints) do
       savepoint.mark = 0
