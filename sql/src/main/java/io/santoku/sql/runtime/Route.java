@@ -1,5 +1,8 @@
 package io.santoku.sql.runtime;
 
+import io.santoku.sql.ast.Control;
+import io.santoku.engine.tuple.ErrorCode;
+
 import io.santoku.engine.space.Spaces;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,19 @@ public interface Route {
   /// transaction.
   default boolean tryPause() {
     return false;
+  }
+
+  /// Whether the client has begun a transaction that outlasts the statement.
+  default boolean isInTransaction() {
+    return false;
+  }
+
+  /// Begins, ends or marks the client's transaction. Only `START TRANSACTION` is given while it has
+  /// none.
+  default void control(Control statement) {
+    throw ErrorCode.SQL_EXECUTE.with(
+        "a transaction cannot span requests; start it inside MULTI, a Redis script or a Lua"
+            + " function");
   }
 
   /// For `OR ROLLBACK`, once the statement is undone: undoes the client's open transaction, if any.

@@ -1,7 +1,13 @@
 package io.santoku.sql.runtime;
 
-/// What one client's statements have in common. They run one at a time.
+import org.jspecify.annotations.Nullable;
+
+
+/// What one client's statements have in common. They run one at a time, but not on one thread.
 public final class SqlSession {
+  /// A bit for each setting that does not have its first value. All that can change are booleans.
+  private volatile int changedSettings;
+
   private long rowCount;
 
   /// How many rows its latest statement changed.
@@ -13,11 +19,31 @@ public final class SqlSession {
     this.rowCount = rowCount;
   }
 
+  public Object get(SessionSetting setting) {
+    return (changedSettings & bitOf(setting)) == 0
+        ? setting.initial
+        : Boolean.valueOf(setting.initial.equals(false));
+  }
+
+  public synchronized void set(SessionSetting setting, @Nullable Object value) {
+    setting.check(value);
+    int others = changedSettings & ~bitOf(setting);
+    changedSettings = setting.initial.equals(value) ? others : others | bitOf(setting);
+  }
+
+  public boolean isOn(SessionSetting setting) {
+    return get(setting).equals(true);
+  }
+
   public boolean hasRecursiveTriggers() {
-    return true;
+    return isOn(SessionSetting.SQL_RECURSIVE_TRIGGERS);
   }
 
   public boolean defersForeignKeys() {
-    return false;
+    return isOn(SessionSetting.SQL_DEFER_FOREIGN_KEYS);
+  }
+
+  private static int bitOf(SessionSetting setting) {
+    return 1 << setting.ordinal();
   }
 }
