@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -192,7 +193,7 @@ class LongHolderTest extends StoreFixture {
               }
               for (int i : chosen) {
                 int before = counts[i];
-                Thread.yield();
+                LockSupport.parkNanos(1000);
                 counts[i] = before + 1;
                 expected[thread][i]++;
               }

@@ -87,7 +87,8 @@ final class TreeReader {
     if (!isUndisturbed) {
       resume();
     }
-    return nextFormer == null && !isAhead ? stepInTree(isUndisturbed) : merge(isUndisturbed);
+    boolean mustMerge = nextFormer != null || isAhead;
+    return mustMerge ? merge(isUndisturbed) : stepInTree(isUndisturbed);
   }
 
   byte[] key() {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -74,7 +75,7 @@ class ReadViewTest extends ScanFixture {
               if (writes < 20_000) {
                 write(through, own, seeded, ids);
               }
-              Thread.yield();
+              LockSupport.parkNanos(1000);
             }
             for (int round = 0; thread < readers && round < 10; round++) {
               readOneMoment(through, seeded, ids);
@@ -169,7 +170,7 @@ class ReadViewTest extends ScanFixture {
       for (int query = 0; query < 8; query++) {
         check(through, anyQuery(seeded, ids), then.values(), () -> sometimes(seeded, view::letGo));
         view.letGo();
-        Thread.yield();
+        LockSupport.parkNanos(1000);
         checkLookups(through, then, seeded, ids);
       }
     } finally {

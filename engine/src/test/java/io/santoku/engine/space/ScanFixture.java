@@ -96,7 +96,7 @@ abstract class ScanFixture extends SpaceFixture {
 
   /// Names agree for long enough that hints cannot tell them apart.
   static Person anyPerson(Random random, int ids) {
-    long id = random.nextInt(ids) - ids / 4;
+    long id = random.nextLong(ids) - ids / 4;
     return new Person(
         id,
         random.nextInt(8) == 0 ? null : Long.valueOf(random.nextInt(6) * 100 - 200),
