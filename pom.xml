@@ -34,7 +34,7 @@
     <!-- Tests tagged "peers" need the real servers; the profile of that name runs them. -->
     <excludedGroups>peers</excludedGroups>
     <!-- Ordinals index arrays on the hot path, and are never stored. -->
-    <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
   </properties>
 
   <dependencyManagement>
