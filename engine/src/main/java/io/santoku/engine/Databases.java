@@ -3,6 +3,7 @@ package io.santoku.engine;
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import static io.santoku.engine.lock.PartitionLocks.PARTITION_BITS;
 
+import java.util.List;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ValueType;
@@ -39,29 +40,20 @@ public final class Databases {
 
   /// Empties a database at once. Its memory is freed in the background.
   public void flush(int database) {
-    Database flushed = accessAll(database);
-    long keys = flushed.sum(KeyTable::size);
-    Effects effects = prepareChange(database);
-    transaction.countChanges(database, keys);
-    long bytes = flushed.sum(KeyTable::bytes);
-    if (bytes > 0) {
-      store.replace(database, new Database());
-      store.usedBytes.addAndGet(-bytes);
-      made(
-          () -> store.discard(flushed),
-          () -> {
-            store.replace(database, flushed);
-            store.usedBytes.addAndGet(bytes);
-          });
+    accessAll(database);
+    List<KeyRule> rules = store.rulesIn(database);
+    if (rules.isEmpty()) {
+      empty(database);
     } else {
-      made(() -> {}, () -> {}); // Savepoints rely on every effect having a change.
-    }
-    if (effects != null) {
-      effects.flush(database);
+      transaction.atomically(() -> {
+        rules.forEach(rule -> rule.beforeFlush(transaction));
+        empty(database);
+      });
     }
   }
 
-  /// Both must be durable, or neither, except in a log that was written when that was so.
+  /// Both must be durable, or neither, except in a log that was written when that was so. It throws
+  /// [KeyRuleException] if either has a rule, which could follow only key by key.
   public void swap(int first, int second) {
     if (store.isDurable(first) != store.isDurable(second) && !store.isLoading()) {
       throw new IllegalArgumentException(
@@ -72,6 +64,8 @@ public final class Databases {
     if (first == second) {
       return;
     }
+    requireNoRule(first);
+    requireNoRule(second);
     prepareChange(first);
     Effects effects = prepareChange(second);
     transaction.countChanges(first, 1);
@@ -94,10 +88,10 @@ public final class Databases {
       if (!transaction.hasExpired(record)) {
         return keyOf(record);
       }
-      if (!store.mayDelete(database)) {
+      if (!entry.at(database, record, table.hashOf(record)).mayExpire()) {
         return firstLiveKey(database);
       }
-      entry.at(database, record, table.hashOf(record)).expire();
+      entry.expire();
     }
     return null;
   }
@@ -129,7 +123,12 @@ public final class Databases {
       long record = records.get(i);
       if (test.test(keyOf(record)) && !transaction.hasExpired(record)) {
         long hash = store.table(database, partitionOf(cursor)).hashOf(record);
-        entry.at(database, record, hash).delete(Cause.DEL);
+        entry.at(database, record, hash);
+        if (store.ruleOf(database, record) == null) {
+          entry.delete(Cause.DEL);
+        } else {
+          transaction.enforcing(() -> entry.delete(Cause.DEL));
+        }
         onDeleted.run();
       }
     }
@@ -147,6 +146,29 @@ public final class Databases {
       long bytesBefore = table.bytes();
       table.makeRoomFor(keysPerTable, transaction.workspace);
       transaction.meter.add(database, table.bytes() - bytesBefore);
+    }
+  }
+
+  private void empty(int database) {
+    Database flushed = accessAll(database);
+    long keys = flushed.sum(KeyTable::size);
+    Effects effects = prepareChange(database);
+    transaction.countChanges(database, keys);
+    long bytes = flushed.sum(KeyTable::bytes);
+    if (bytes > 0) {
+      store.replace(database, new Database());
+      store.usedBytes.addAndGet(-bytes);
+      made(
+          () -> store.discard(flushed),
+          () -> {
+            store.replace(database, flushed);
+            store.usedBytes.addAndGet(bytes);
+          });
+    } else {
+      made(() -> {}, () -> {}); // Savepoints rely on every effect having a change.
+    }
+    if (effects != null) {
+      effects.flush(database);
     }
   }
 
@@ -182,6 +204,15 @@ public final class Databases {
       }
     }
     return null;
+  }
+
+  private void requireNoRule(int database) {
+    List<KeyRule> rules = store.rulesIn(database);
+    if (!rules.isEmpty()) {
+      throw new KeyRuleException(
+          "database " + database + " cannot be swapped while it has " + rules.getFirst().name(),
+          null);
+    }
   }
 
   private Database accessAll(int database) {

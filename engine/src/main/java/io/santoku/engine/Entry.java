@@ -58,7 +58,7 @@ public final class Entry {
     hiddenRecord = 0;
     wasFoundExpired = record != 0 && transaction.hasExpired(record);
     if (wasFoundExpired) {
-      if (store.mayDelete(databaseNumber)) {
+      if (mayExpire()) {
         expire();
       } else {
         hiddenRecord = record;
@@ -291,6 +291,12 @@ public final class Entry {
     }
   }
 
+  /// Whether what has expired here may be deleted now. A reader lacks the locks of a [KeyRule].
+  boolean mayExpire() {
+    return store.mayDelete(databaseNumber)
+        && (store.ruleOf(databaseNumber, key) == null || transaction.enforcement.isInScope());
+  }
+
   void expire() {
     delete(Cause.EXPIRED);
     transaction.counters.increment(StoreCounter.EXPIRED_KEYS);
@@ -362,6 +368,10 @@ public final class Entry {
   }
 
   @Nullable Effects prepareChange(int payloadBytes) {
+    KeyRule rule = store.ruleOf(databaseNumber, key);
+    if (rule != null) {
+      transaction.enforcement.beforeChange(rule, key);
+    }
     if (hiddenRecord != 0) {
       record = hiddenRecord;
       hiddenRecord = 0;

@@ -23,6 +23,10 @@ final class Expirer implements AutoCloseable {
   private final HashValue hash;
   private final GrowableBuffer key;
 
+  // How far it has come with the expired records of one segment.
+  private int done;
+  private int fieldsLeft;
+
   Expirer(Transaction transaction) {
     this.transaction = transaction;
     this.store = transaction.store();
@@ -72,21 +76,20 @@ final class Expirer implements AutoCloseable {
     return true;
   }
 
-  /// Returns false if there was no memory to record a deletion. The rest wait for a later visit.
+  /// Returns false if there was no memory to record a deletion, or the locks of a rule are busy. The
+  /// rest wait for a later visit.
   private boolean deleteExpired(int database, KeyTable table) {
-    int fieldsLeft = FIELDS_PER_SEGMENT;
-    int done = 0;
+    fieldsLeft = FIELDS_PER_SEGMENT;
+    done = 0;
     try {
       while (done < expired.size() && fieldsLeft > 0) {
-        long record = expired.get(done);
-        if (transaction.hasExpired(record)) {
-          entry.at(database, record, table.hashOf(record)).expire();
-          done++;
+        KeyRule rule = store.ruleOf(database, expired.get(done));
+        if (rule == null) {
+          deleteNext(database, table);
+        } else if (transaction.enforcement.tryToLock(rule)) {
+          transaction.enforcement.run(() -> deleteNext(database, table), false);
         } else {
-          // First, as the record may move. The next sweep finds its true next deadline.
-          table.keepDue(record);
-          done++;
-          fieldsLeft -= expireFields(database, record, table.hashOf(record), fieldsLeft);
+          return false;
         }
       }
       return true;
@@ -96,6 +99,19 @@ final class Expirer implements AutoCloseable {
       for (int i = done; i < expired.size(); i++) {
         table.keepDue(expired.get(i));
       }
+    }
+  }
+
+  private void deleteNext(int database, KeyTable table) {
+    long record = expired.get(done);
+    if (transaction.hasExpired(record)) {
+      entry.at(database, record, table.hashOf(record)).expire();
+      done++;
+    } else {
+      // First, as the record may move. The next sweep finds its true next deadline.
+      table.keepDue(record);
+      done++;
+      fieldsLeft -= expireFields(database, record, table.hashOf(record), fieldsLeft);
     }
   }
 

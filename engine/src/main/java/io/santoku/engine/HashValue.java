@@ -121,7 +121,7 @@ public final class HashValue extends CollectionValue {
     firstLiveSlot = 0;
     int deleted = 0;
     for (hasHiddenFields = isDue(entry);
-        hasHiddenFields && deleted < limit && transaction.store().mayDelete(entry.databaseNumber());
+        hasHiddenFields && deleted < limit && entry.mayExpire();
         deleted++) {
       moveTo(editor.form().firstDue());
       editor.remove(Items.NO_NUMBER, name(), Cause.HEXPIRED);

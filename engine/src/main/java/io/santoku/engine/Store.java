@@ -1,5 +1,7 @@
 package io.santoku.engine;
 
+import io.santoku.engine.table.Records;
+import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.eviction.AccessStamps;
@@ -54,6 +56,9 @@ public final class Store {
   /// It changes only under every lock.
   volatile @Nullable Capture capture;
 
+  /// Null while there are none. It changes only under the lock of every partition.
+  volatile @Nullable KeyRules keyRules;
+
   /// By [#indexOf]. An element changes only under all its locks.
   private final Database[] databases;
 
@@ -69,6 +74,7 @@ public final class Store {
   private volatile EvictionGroups groups;
   private volatile long stampSeconds;
   private volatile boolean loading;
+  private volatile boolean awaitsKeyRules;
   private volatile boolean holdsDeletions;
   private volatile boolean awaitsCompaction;
 
@@ -151,6 +157,29 @@ public final class Store {
 
   public void setLoading(boolean loading) {
     this.loading = loading;
+  }
+
+  /// Ends the loading, unless the data was saved under [KeyRules]. The store then [awaits
+  /// them][#awaitsKeyRules].
+  public void finishRecovery() {
+    awaitsKeyRules = KeyRuleMarker.isIn(this);
+    loading = awaitsKeyRules;
+  }
+
+  /// Whether it is still loading only because its rules have yet to be [restored][#keyRulesRestored].
+  public boolean awaitsKeyRules() {
+    return awaitsKeyRules;
+  }
+
+  public void keyRulesRestored() {
+    if (awaitsKeyRules) {
+      awaitsKeyRules = false;
+      loading = false;
+    }
+  }
+
+  public @Nullable KeyRules keyRules() {
+    return keyRules;
   }
 
   /// While it holds them, the store deletes nothing by itself: expired keys are only hidden.
@@ -276,6 +305,23 @@ public final class Store {
   /// up.
   public boolean mayDeleteInBackground(int database) {
     return mayDelete(database) && !isBacklogged(database);
+  }
+
+  /// Under the key's lock.
+  @Nullable KeyRule ruleOf(int database, Slice key) {
+    KeyRules rules = keyRules;
+    return rules == null ? null : rules.find(database, key);
+  }
+
+  @Nullable KeyRule ruleOf(int database, long record) {
+    return keyRules == null
+        ? null
+        : ruleOf(database, new Slice().wrap(Records.key(record), Records.keyLength(record)));
+  }
+
+  List<KeyRule> rulesIn(int database) {
+    KeyRules rules = keyRules;
+    return rules == null ? List.of() : rules.in(database);
   }
 
   /// The table of a locked partition, made if need be.

@@ -1,5 +1,9 @@
 package io.santoku.engine;
 
+import java.util.function.Supplier;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.lock.BlockingLocks;
@@ -53,6 +57,7 @@ public final class Transaction implements AutoCloseable {
   final TransferRecorder transfers;
   final CaptureScratch captureScratch;
   final PagedValues pagedValues;
+  final Enforcement enforcement = new Enforcement(this);
 
   /// Where an item is encoded on its way into a collection.
   final GrowableBuffer staging;
@@ -65,6 +70,7 @@ public final class Transaction implements AutoCloseable {
   private final LockSet lockSet = new LockSet();
   private final Prefetcher prefetcher;
   private final ItemPrefetcher itemPrefetcher;
+  private final Map<Object, AutoCloseable> attachments = new IdentityHashMap<>(0);
   private @Nullable Evictor evictor;
   private @Nullable Waiter waiter;
   private @Nullable UndoLog undoLog;
@@ -281,6 +287,51 @@ public final class Transaction implements AutoCloseable {
     recorder.rewind(savepoint.effects);
   }
 
+  /// Makes changes that are all undone if they throw. The transaction is left as undoable as it was.
+  public void atomically(Runnable changes) {
+    boolean wasUndoable = isUndoable();
+    Savepoint before = makeUndoable();
+    try {
+      changes.run();
+    } catch (RuntimeException | Error failure) {
+      rollBackTo(before);
+      throw failure;
+    } finally {
+      if (!wasUndoable) {
+        requireUndoLog().keepAll();
+        undoLog = null;
+      }
+    }
+  }
+
+  /// The only way to change a key that is under a [KeyRule], whose locks it needs. The changes are
+  /// judged as a whole, and made [#atomically].
+  ///
+  /// @throws KeyRuleException if a rule refuses what they come to
+  public void enforcing(Runnable changes) {
+    enforcement.run(changes, true);
+  }
+
+  /// Replaces the store's rules, unless it is undone. For a dynamic transaction, which then holds
+  /// every partition.
+  public void setKeyRules(List<? extends KeyRule> rules) {
+    for (int partition = 0; partition < PartitionLocks.PARTITIONS; partition++) {
+      access(0, partition);
+    }
+    KeyRuleMarker.set(this, !rules.isEmpty());
+    KeyRules before = store.keyRules;
+    if (isUndoable()) {
+      whenUndone(() -> store.keyRules = before);
+    }
+    store.keyRules = rules.isEmpty() ? null : new KeyRules(rules);
+  }
+
+  /// What an owner keeps for whichever thread uses this object. It is made on first use, and closed
+  /// with this.
+  public <T extends AutoCloseable> T attachment(Object owner, Class<T> type, Supplier<T> maker) {
+    return type.cast(attachments.computeIfAbsent(owner, _ -> maker.get()));
+  }
+
   /// It changes whenever entries must be found again: at a commit, and when changes are undone.
   public long era() {
     return era;
@@ -293,6 +344,11 @@ public final class Transaction implements AutoCloseable {
       clockRead = state != State.IDLE;
     }
     return nowMillis;
+  }
+
+  /// Whether something with this deadline has expired.
+  public boolean hasPassed(long deadline) {
+    return deadline != Records.NO_DEADLINE && !ignoresDeadlines && deadline < nowMillis();
   }
 
   /// Publishes the effects and releases the locks. Returns the journal position that must be safe
@@ -336,6 +392,13 @@ public final class Transaction implements AutoCloseable {
 
   @Override
   public void close() {
+    for (AutoCloseable attachment : attachments.values()) {
+      try {
+        attachment.close();
+      } catch (Exception e) {
+        throw new IllegalStateException("cannot close " + attachment.getClass().getName(), e);
+      }
+    }
     meter.report();
     recorder.close();
     captureScratch.close();
@@ -395,8 +458,30 @@ public final class Transaction implements AutoCloseable {
     return hasPassed(Records.deadline(record));
   }
 
-  boolean hasPassed(long deadline) {
-    return deadline != Records.NO_DEADLINE && !ignoresDeadlines && deadline < nowMillis();
+  /// Adds a lock to those that it holds, unless that would take waiting.
+  boolean tryToLock(int lock) {
+    boolean isHeld = lockSet.contains(lock) || locks.tryLockBriefly(lock);
+    if (isHeld) {
+      lockSet.add(lock);
+    }
+    return isHeld;
+  }
+
+  /// Takes a lock for a moment's reading. Returns false if it is held already, and otherwise it must
+  /// be [given back][#giveBack]. Only a dynamic transaction waits for it.
+  boolean borrow(int lock) {
+    if (lockSet.contains(lock)) {
+      return false;
+    } else if (isDynamic()) {
+      locks.lockInTurn(lock);
+    } else if (!locks.tryLockBriefly(lock)) {
+      throw new LockBusyException(lock);
+    }
+    return true;
+  }
+
+  void giveBack(int lock) {
+    locks.unlock(lock);
   }
 
   /// Begins on one lock, or gives up if that is busy. For work that can be done later.

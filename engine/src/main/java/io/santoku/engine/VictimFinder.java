@@ -117,8 +117,7 @@ final class VictimFinder {
         break;
       }
       try {
-        if (allowed.test(best.database) && isStillAsGood(best)) {
-          victim.at(best.database, best.record, best.hash).delete(Cause.EVICTED);
+        if (allowed.test(best.database) && isStillAsGood(best) && tryToDelete(best)) {
           if (group.eviction == EvictionPolicy.ALLKEYS_S3FIFO) {
             victim.table().addGhost(best.hash);
           }
@@ -130,6 +129,20 @@ final class VictimFinder {
       }
     }
     return Outcome.MISSED;
+  }
+
+  /// Returns false if the key is under a rule whose locks are busy.
+  private boolean tryToDelete(EvictionPool.Candidate candidate) {
+    KeyRule rule = store.ruleOf(candidate.database, candidate.record);
+    victim.at(candidate.database, candidate.record, candidate.hash);
+    if (rule == null) {
+      victim.delete(Cause.EVICTED);
+    } else if (transaction.enforcement.tryToLock(rule)) {
+      transaction.enforcement.run(() -> victim.delete(Cause.EVICTED), false);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   /// Since it was sampled, the key may have been used, changed or deleted.

@@ -98,7 +98,7 @@ public final class Durability {
       }
     }
     cacheFile.remove(listing);
-    store.setLoading(false);
+    store.finishRecovery();
     thread.start();
   }
 

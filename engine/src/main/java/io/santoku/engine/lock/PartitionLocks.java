@@ -61,6 +61,22 @@ public final class PartitionLocks {
     return false;
   }
 
+  /// For a transaction that holds others, and so may spin but not wait.
+  public boolean tryLockBriefly(int lock) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      if (tryLockAsNewcomer(lock)) {
+        return true;
+      } else if (!awaitBriefly(lock)) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  public void unlock(int lock) {
+    WORDS.setRelease(words, wordOf(lock), FREE);
+  }
+
   public void unlockAll(LockSet locks) {
     unlockFirst(locks, locks.size());
   }
@@ -229,7 +245,7 @@ public final class PartitionLocks {
 
   private void unlockFirst(LockSet locks, int count) {
     for (int i = 0; i < count; i++) {
-      WORDS.setRelease(words, wordOf(locks.get(i)), FREE);
+      unlock(locks.get(i));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.santoku.engine.space;
 
+import java.util.function.Supplier;
 import io.santoku.engine.Entry;
 import io.santoku.engine.StreamItems;
 import io.santoku.engine.Transaction;
@@ -186,6 +187,17 @@ final class ByteTree implements AutoCloseable {
       items.clear(Cause.NONE);
     } else {
       items.remove(stage(key, NOTHING), rest, Cause.NONE);
+    }
+  }
+
+  /// For a value that only stands for what readers are given, which is about to change. Read views
+  /// that have yet to be told what the key held get this instead.
+  void announceChange(byte[] key, Supplier<byte[]> former) {
+    List<Overlay> overlays = traffic.overlaysAt(place);
+    for (Overlay overlay : overlays == null ? List.<Overlay>of() : overlays) {
+      if (overlay.tree.equals(opened) && overlay.needs(key)) {
+        overlay.remember(key, former.get());
+      }
     }
   }
 

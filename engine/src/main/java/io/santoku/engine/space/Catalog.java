@@ -24,6 +24,7 @@ public final class Catalog {
   final Store store;
   final Allocator allocator;
   final Collations collations = new Collations();
+  final PrefixTables prefixTables = new PrefixTables(this);
   final TreeTraffic traffic = new TreeTraffic();
 
   /// By space id. Each is guarded by its space's lock.
@@ -64,10 +65,12 @@ public final class Catalog {
         }
         schema = new Schema(nextVersion(), loaded, CollationList.read(spaces));
         Collations.rebuildOutdated(spaces);
+        prefixTables.load(spaces);
       } finally {
         transaction.commit();
       }
     }
+    store.keyRulesRestored();
     if (!isLoaded.getAndSet(true)) {
       store.addChore(transaction -> new TupleExpiry(this, transaction));
     }
@@ -100,6 +103,7 @@ public final class Catalog {
   public boolean needsApplication(Space space) {
     IndexBuild build = builds.isEmpty() ? null : builds.get(space.id());
     return space.isSystem()
+        || space.isOverKeys()
         || space.hasFunctionalIndex()
         || hasTriggers(space)
         || (build != null && build.isFunctional());
@@ -131,6 +135,9 @@ public final class Catalog {
     Space before = schema.find(spaceId);
     transaction.whenUndone(() -> schema = schema.with(nextVersion(), spaceId, before));
     schema = schema.with(nextVersion(), spaceId, space);
+    if (PrefixTables.isInForce(before) || PrefixTables.isInForce(space)) {
+      prefixTables.publishRules(transaction);
+    }
   }
 
   /// Likewise for the collations.

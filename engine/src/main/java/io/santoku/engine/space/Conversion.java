@@ -96,7 +96,10 @@ final class Conversion {
   private void forEachTuple(BiConsumer<byte[], byte[]> action) {
     ByteTree tuples = spaces.primaryTree;
     for (long rank = 0; tuples.open(after.tree(0)).seek(rank); rank++) {
-      byte[] tuple = tuples.value();
+      byte[] tuple = spaces.tupleOf(before, tuples.value());
+      if (tuple == null) {
+        continue;
+      }
       if (!isChecked) {
         after.format().check(tuple);
       }

@@ -26,7 +26,7 @@ public final class Cursor {
 
   /// Passes over up to this many tuples at the start, and returns how many.
   long skip(Spaces spaces, Space space, long count) {
-    if (!space.isView()) {
+    if (!space.isView() && spaces.countExpired(space) == 0) {
       return search.skip(treeOf(spaces).open(space.tree(index.id())), count);
     }
     long skipped = 0;
@@ -38,6 +38,12 @@ public final class Cursor {
 
   byte @Nullable [] next(Spaces spaces, Space space, boolean isUndisturbed) {
     byte[] tuple = nextOfAll(spaces, space, isUndisturbed && !space.isView());
+    for (; tuple != null && space.isOverKeys(); tuple = nextOfAll(spaces, space, true)) {
+      byte[] row = spaces.tupleOf(space, tuple);
+      if (row != null) {
+        return row;
+      }
+    }
     while (tuple != null && space.isView() && !spaces.access().shows(space, tuple)) {
       tuple = nextOfAll(spaces, space, false);
     }

@@ -1,5 +1,6 @@
 package io.santoku.engine.space;
 
+import java.util.function.BiConsumer;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// Meanwhile, writers keep the part that is done up to date.
 ///
 /// When it is complete, writing its row adopts it. Whatever happens, [#close] it.
-public final class IndexBuild {
+public final class IndexBuild implements SteppedBuild {
   private static final int TUPLES_PER_STEP = 256;
   private static final int BYTES_PER_STEP = 64 << 10;
 
@@ -77,7 +78,7 @@ public final class IndexBuild {
         : new IndexBuild(spaces, space, after.format(), after.indexes()).start(spaces);
   }
 
-  /// Returns whether there is more to do.
+  @Override
   public boolean step(Spaces spaces) {
     spaces.primaryTree.open(space.tree(0));
     throwIfFailed();
@@ -88,16 +89,18 @@ public final class IndexBuild {
       isComplete = !tuples.seek(nextKey);
       if (!isComplete) {
         byte[] key = tuples.key();
-        byte[] tuple = tuples.value();
-        add(spaces, key, null, tuple);
-        bytes += tuple.length;
+        byte[] tuple = spaces.tupleOf(space, tuples.value());
+        if (tuple != null) {
+          add(spaces, key, null, tuple);
+          bytes += tuple.length;
+        }
         nextKey = Arrays.copyOf(key, key.length + 1);
       }
     }
     return !isComplete;
   }
 
-  /// Frees whatever has not been adopted. Neither this nor the adoption may be undone afterwards.
+  @Override
   public void close(Spaces spaces) {
     spaces.primaryTree.open(space.tree(0));
     if (spaces.catalog.builds.remove(space.id(), this)) {
@@ -121,6 +124,10 @@ public final class IndexBuild {
 
   boolean isFunctional() {
     return indexes().anyMatch(index -> index.functionId() != 0);
+  }
+
+  void forEachFilling(BiConsumer<Index, TreeName> action) {
+    fillings.forEach(filling -> action.accept(filling.index, filling.tree));
   }
 
   Stream<Index> indexes() {
@@ -159,6 +166,13 @@ public final class IndexBuild {
   }
 
   private @Nullable IndexBuild start(Spaces spaces) {
+    if (space.isOverKeys()) {
+      spaces.access().checkKeys(space.hashLayout().prefix, true);
+      indexes.forEach(index -> KeyTableChecks.check(index, space.hashLayout()));
+      if (fillings.isEmpty() || fillings.getFirst().index.isPrimary()) {
+        return null; // Its tuples would be made anew.
+      }
+    }
     if (space.isSystem()
         || space.indexes().isEmpty()
         || (fillings.isEmpty() && format.acceptsAllOf(space.format()))) {
@@ -177,7 +191,7 @@ public final class IndexBuild {
         ? space.building
         : TreeName.of(
             spaces.catalog.store,
-            space.isTemporary(),
+            space.hasTemporaryTrees(),
             space.id(),
             TreeName.REBUILDING + index.id());
   }

@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.table.Records;
+import io.santoku.engine.LockBusyException;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.BoxException;
@@ -27,6 +29,13 @@ public final class ReadView {
   private final LockSet locks = new LockSet();
   private final Map<TreeName, Overlay> overlays = new HashMap<>();
   private final AtomicLong spareBytes;
+
+  /// By the id of a table over keys: how many of its rows had expired.
+  private final Map<Integer, Long> expiredRows = new HashMap<>();
+
+  /// When it opened, if it includes such a table.
+  private long openedAtMillis;
+
   private volatile @Nullable String failure;
   private boolean isHolding;
   private long position;
@@ -107,6 +116,34 @@ public final class ReadView {
     return overlay;
   }
 
+  long countExpired(Space space) {
+    return expiredRows.getOrDefault(space.id(), 0L);
+  }
+
+  /// As [Spaces#tupleAt], for a table over keys. If the key's partition is busy, it lets go and
+  /// waits, and by then the row may be in the overlay.
+  byte @Nullable [] rowAt(Space space, TreeReader primary) {
+    byte[] stub = primary.value();
+    long deadline = RowStub.deadline(stub);
+    if (deadline != Records.NO_DEADLINE && deadline < openedAtMillis) {
+      return null;
+    } else if (primary.isOnFormer()) {
+      return RowStub.tupleIn(stub);
+    }
+    try {
+      return spaces.hashRows().storedTupleOf(space.hashLayout(), stub);
+    } catch (LockBusyException busy) {
+      byte[] key = primary.key();
+      letGo();
+      transaction.locks().add(busy.lock());
+      hold();
+      Map.Entry<byte[], byte[]> former = overlayOf(space.tree(0)).find(key);
+      return former == null
+          ? spaces.hashRows().storedTupleOf(space.hashLayout(), stub)
+          : RowStub.tupleIn(former.getValue());
+    }
+  }
+
   /// For writers, as are the next two. Several may call at once, each under one space's lock.
   boolean tryReserve(long bytes) {
     return spareBytes.addAndGet(-bytes) >= 0;
@@ -123,6 +160,10 @@ public final class ReadView {
   }
 
   private void watch(Space space) {
+    if (space.isOverKeys()) {
+      openedAtMillis = transaction.nowMillis();
+      expiredRows.put(space.id(), spaces.countExpired(space));
+    }
     for (Index index : space.indexes()) {
       TreeName tree = space.tree(index.id());
       if (!overlays.containsKey(tree)) {

@@ -109,6 +109,9 @@ final class SchemaChange {
       throw ErrorCode.TRUNCATE_SYSTEM_SPACE.with(space.name());
     }
     spaces.access().checkWrite(space);
+    if (space.isOverKeys()) {
+      throw ErrorCode.UNSUPPORTED.with("A table over keys", "truncation; use DELETE or DELPREFIX");
+    }
     requireIdle(space)
         .indexes()
         .forEach(index -> spaces.primaryTree.open(space.tree(index.id())).clear());
@@ -196,7 +199,10 @@ final class SchemaChange {
 
   private void redefine(@Nullable Space before, Space after) {
     spaces.primaryTree.open(after.tree(0));
-    if (before != null) {
+    boolean isConverted =
+        (after.isOverKeys() || (before != null && before.isOverKeys()))
+            && spaces.catalog.prefixTables.redefine(spaces, before, after);
+    if (before != null && !isConverted) {
       checkAutoIncrement(after);
       FunctionKeys.checkNames(spaces, before, after);
       IndexBuild build = spaces.catalog.builds.get(before.id());
@@ -213,6 +219,8 @@ final class SchemaChange {
     Space.AutoIncrement auto = space.autoIncrement();
     if (auto == null) {
       return;
+    } else if (space.isOverKeys()) {
+      throw ErrorCode.UNSUPPORTED.with("A table over keys", "sequences");
     }
     Index primary = space.index(0);
     KeyPart part =

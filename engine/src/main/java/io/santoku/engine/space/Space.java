@@ -28,6 +28,10 @@ public final class Space {
   private final SqlRules rules;
   private final boolean hasFunctionalIndex;
 
+  // Both are null unless it is over keys.
+  private final @Nullable HashLayout hashLayout;
+  private final @Nullable RowTrees rowTrees;
+
   /// By index id. The primary's is there even if that index is not, since its lock is the space's.
   private final @Nullable TreeName[] trees;
 
@@ -50,15 +54,17 @@ public final class Space {
     indexes.forEach(index -> indexesById.put(index.id(), index));
     this.indexes = List.copyOf(indexesById.values());
     this.hasFunctionalIndex = indexes.stream().anyMatch(index -> index.functionId() != 0);
+    this.hashLayout = HashLayout.of(store, row, fields);
     int holder = SystemSpaces.sourceOf(id);
     this.trees = new TreeName[indexes.isEmpty() ? 1 : indexesById.lastKey() + 1];
     Arrays.setAll(
         trees,
         slot ->
             slot == 0 || indexesById.containsKey(slot)
-                ? TreeName.of(store, isTemporary(), holder, slot)
+                ? TreeName.of(store, hasTemporaryTrees(), holder, slot)
                 : null);
-    this.building = TreeName.of(store, isTemporary(), holder, TreeName.BUILDING);
+    this.building = TreeName.of(store, hasTemporaryTrees(), holder, TreeName.BUILDING);
+    this.rowTrees = hashLayout == null ? null : new RowTrees(store, this, id, hashLayout.isDurable);
   }
 
   public int id() {
@@ -81,7 +87,7 @@ public final class Space {
   /// Whether its rows are the hashes under a prefix: its options have `keys = {prefix = "user:",
   /// database = 0}`. Its first field is the primary key, and holds what follows the prefix.
   public boolean isOverKeys() {
-    return options.get("keys") != null;
+    return hashLayout != null;
   }
 
   public boolean isSystem() {
@@ -144,6 +150,19 @@ public final class Space {
 
   public @Nullable AutoIncrement autoIncrement() {
     return autoIncrement;
+  }
+
+  /// For a table over keys, as is the next.
+  HashLayout hashLayout() {
+    return Objects.requireNonNull(hashLayout);
+  }
+
+  RowTrees rowTrees() {
+    return Objects.requireNonNull(rowTrees);
+  }
+
+  boolean hasTemporaryTrees() {
+    return isTemporary() || (hashLayout != null && !hashLayout.isDurable);
   }
 
   boolean hasFunctionalIndex() {

@@ -46,7 +46,7 @@ public final class SpaceWriter {
     change(space, primaryKey, old, null, Operation.DELETE);
     boolean wasSpared =
         spaces.catalog.hasTriggers(space)
-            && spaces.primaryTree.open(space.tree(0)).contains(primaryKey);
+            && spaces.tupleWith(space, primaryKey) != null;
     return wasSpared ? null : old;
   }
 
@@ -62,7 +62,7 @@ public final class SpaceWriter {
     byte[] primaryKey = primaryKeyOf(space, old);
     byte[] newKey = primaryKeyOf(space, updated);
     if (!Arrays.equals(primaryKey, newKey)) {
-      boolean isTaken = spaces.primaryTree.open(space.tree(0)).contains(newKey);
+      boolean isTaken = spaces.tupleWith(space, newKey) != null;
       throw (isTaken ? ErrorCode.TUPLE_FOUND : ErrorCode.CANT_UPDATE_PRIMARY_KEY)
           .with(space.index(0).name(), space.name());
     }
@@ -74,7 +74,7 @@ public final class SpaceWriter {
     admit(space);
     space.index(0);
     byte[] primaryKey = primaryKeyOf(space, checked(space, tuple));
-    byte[] old = spaces.primaryTree.open(space.tree(0)).get(primaryKey);
+    byte[] old = spaces.tupleWith(space, primaryKey);
     byte[] updated = old == null ? tuple : checked(space, update.apply(old));
     if (Arrays.equals(primaryKey, primaryKeyOf(space, updated))) {
       change(space, primaryKey, old, updated, Operation.UPSERT);
@@ -98,7 +98,7 @@ public final class SpaceWriter {
   /// For the server's own rows: with no check of rights, no trigger and no change of the schema.
   void put(Space space, byte[] tuple) {
     byte[] primaryKey = primaryKeyOf(space, tuple);
-    apply(space, primaryKey, spaces.primaryTree.open(space.tree(0)).get(primaryKey), tuple);
+    apply(space, primaryKey, spaces.tupleWith(space, primaryKey), tuple);
   }
 
   /// As [#put], to delete.
@@ -111,7 +111,7 @@ public final class SpaceWriter {
 
   /// As [#erase], by the encoded key of a tuple that is there. The caller undoes a failure.
   void expire(Space space, byte[] primaryKey) {
-    apply(space, primaryKey, spaces.primaryTree.open(space.tree(0)).get(primaryKey), null);
+    apply(space, primaryKey, spaces.tupleWith(space, primaryKey), null);
   }
 
   IndexMethod.Indexed indexed(Index index, byte[] tuple, byte[] primaryKey) {
@@ -129,7 +129,7 @@ public final class SpaceWriter {
       spaces.primaryTree.open(space.tree(0)).put(primaryKey, tuple);
       return tuple;
     }
-    byte[] old = spaces.primaryTree.open(space.tree(0)).get(primaryKey);
+    byte[] old = spaces.tupleWith(space, primaryKey);
     if (old != null && operation == Operation.INSERT && !spaces.catalog.hasTriggers(space)) {
       throw ErrorCode.TUPLE_FOUND.with(primary.name(), space.name());
     }
@@ -172,14 +172,14 @@ public final class SpaceWriter {
     byte[] replacement = spaces.hooks().beforeReplace(given, found, wanted, operation);
     // The trigger may have changed anything.
     Space space = spaces.schema().space(given.id());
-    byte[] old = spaces.primaryTree.open(space.tree(0)).get(primaryKey);
+    byte[] old = spaces.tupleWith(space, primaryKey);
     if (Arrays.equals(replacement, old) && (old == null || !Arrays.equals(replacement, wanted))) {
       return null;
     }
     byte[] key = primaryKey;
     if (replacement != null && old == null) {
       key = primaryKeyOf(space, checked(space, replacement));
-      old = spaces.primaryTree.open(space.tree(0)).get(key);
+      old = spaces.tupleWith(space, key);
     } else if (replacement != null) {
       checkSameKey(space, key, checked(space, replacement));
     }
@@ -211,6 +211,10 @@ public final class SpaceWriter {
 
   private void apply(
       Space space, byte[] primaryKey, byte @Nullable [] old, byte @Nullable [] replacement) {
+    if (space.isOverKeys()) {
+      spaces.hashRows().write(space, old, replacement);
+      return;
+    }
     for (int i = 1; i < space.indexes().size(); i++) {
       Index index = space.indexes().get(i);
       reindex(index, space.tree(index.id()), primaryKey, old, replacement);
@@ -255,6 +259,7 @@ public final class SpaceWriter {
     return observer == null
         && space.indexes().size() == 1
         && !space.isSystem()
+        && !space.isOverKeys()
         && !spaces.catalog.hasTriggers(space)
         && buildOf(space) == null;
   }
@@ -265,6 +270,9 @@ public final class SpaceWriter {
 
   private void admit(Space space) {
     spaces.access().checkWrite(space);
+    if (space.isOverKeys()) {
+      spaces.access().checkKeys(space.hashLayout().prefix, true);
+    }
     if (space.isView()) {
       throw ErrorCode.VIEW_IS_RO.with(space.name());
     }

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /// Tuples, keys and update operations are MessagePack arrays, which the caller has found well
 /// formed. A refusal is a [BoxException]. A write that throws has changed nothing.
 public final class Spaces implements AutoCloseable {
+  private static final int TUPLES_PER_HOLD = 256;
+
   final Catalog catalog;
   final Transaction transaction;
   final ByteTree primaryTree;
@@ -24,7 +26,11 @@ public final class Spaces implements AutoCloseable {
   /// The definition that was last refused for that reason.
   @Nullable Space deferred;
 
+  /// While it is set, a table over keys that gets its primary index is left empty.
+  boolean isDefiningKeyTable;
+
   @Nullable ReadView view;
+  private @Nullable HashRows hashRows;
   private final Sequences sequences;
   private SpaceAccess access = SpaceAccess.UNRESTRICTED;
   private SpaceHooks hooks = SpaceHooks.NONE;
@@ -121,7 +127,7 @@ public final class Spaces implements AutoCloseable {
   }
 
   public Cursor search(Space space, Index index, IteratorType iterator, byte[] key) {
-    access.checkRead(space);
+    checkRead(space);
     return new Cursor(space, index, iterator, key);
   }
 
@@ -131,7 +137,7 @@ public final class Spaces implements AutoCloseable {
       Keys.exact(index, key);
       return getAll(space, index, List.of(key)).getFirst();
     }
-    access.checkRead(space);
+    checkRead(space);
     return find(space, index, key);
   }
 
@@ -142,7 +148,7 @@ public final class Spaces implements AutoCloseable {
   /// For a `TREE` or `HASH` index, as are the next two.
   public Scan scan(Space space, Index index, KeyRange range, boolean isDescending) {
     holdView();
-    access.checkRead(space);
+    checkRead(space);
     return Scan.open(this, space, index, range, isDescending);
   }
 
@@ -150,21 +156,18 @@ public final class Spaces implements AutoCloseable {
   /// has a nil finds none. It is quicker than asking for one at a time.
   public List<byte @Nullable []> getAll(Space space, Index index, List<byte[]> keys) {
     holdView();
-    access.checkRead(space);
+    checkRead(space);
     return BatchLookup.find(this, space, index, keys);
   }
 
-  /// How many tuples a scan would give. It takes logarithmic time, except for a system view.
+  /// How many tuples a scan would give. It takes logarithmic time, except for a system view, and for
+  /// part of a table over keys while some of its rows have expired and are yet to be deleted.
   public long count(Space space, Index index, KeyRange range) {
     if (space.isView()) {
-      long count = 0;
-      for (Scan scan = scan(space, index, range, false); scan.next() != null; ) {
-        count++;
-      }
-      return count;
+      return countByScanning(space, index, range);
     }
     holdView();
-    access.checkRead(space);
+    checkRead(space);
     EncodedRange.requireOrdered(index);
     var keys = EncodedRange.of(index, range);
     if (keys.isEmpty()) {
@@ -172,6 +175,9 @@ public final class Spaces implements AutoCloseable {
     }
     if (keys.from().length == 0 && keys.to() == null) {
       return size(space, index);
+    }
+    if (countExpired(space) > 0) {
+      return countByScanning(space, index, range);
     }
     TreeName name = space.tree(index.id());
     ByteTree tree = primaryTree.open(name);
@@ -183,6 +189,10 @@ public final class Spaces implements AutoCloseable {
   public long size(Space space, Index index) {
     if (view != null) {
       return view.overlayOf(space.tree(index.id())).size;
+    } else if (space.isOverKeys()) {
+      access.checkKeys(space.hashLayout().prefix, false);
+      long expired = countExpired(space);
+      return primaryTree.open(space.tree(0)).size() - expired;
     }
     return index.type().method.size(primaryTree.open(space.tree(index.id())));
   }
@@ -213,6 +223,9 @@ public final class Spaces implements AutoCloseable {
   public void close() {
     primaryTree.close();
     secondaryTree.close();
+    if (hashRows != null) {
+      hashRows.close();
+    }
   }
 
   /// Takes the locks of the read view, if there is one.
@@ -225,7 +238,37 @@ public final class Spaces implements AutoCloseable {
   /// The tuple for the entry of a space's primary index that a reader is on, or null to pass it
   /// over.
   byte @Nullable [] tupleAt(Space space, TreeReader primary) {
-    return primary.value();
+    if (!space.isOverKeys()) {
+      return primary.value();
+    }
+    return view == null ? tupleOf(space, primary.value()) : view.rowAt(space, primary);
+  }
+
+  /// The tuple that a value of a space's primary tree stands for, if any. It moves no handle.
+  byte @Nullable [] tupleOf(Space space, byte @Nullable [] stored) {
+    return stored != null && space.isOverKeys()
+        ? hashRows().tupleOf(space.hashLayout(), stored)
+        : stored;
+  }
+
+  /// By its encoded primary key.
+  byte @Nullable [] tupleWith(Space space, byte[] primaryKey) {
+    return tupleOf(space, primaryTree.open(space.tree(0)).get(primaryKey));
+  }
+
+  /// How many entries of a space's primary tree stand for no tuple.
+  long countExpired(Space space) {
+    if (!space.isOverKeys()) {
+      return 0;
+    }
+    return view == null ? space.rowTrees().countExpired(this) : view.countExpired(space);
+  }
+
+  HashRows hashRows() {
+    if (hashRows == null) {
+      hashRows = new HashRows(transaction);
+    }
+    return hashRows;
   }
 
   SpaceHooks hooks() {
@@ -235,8 +278,25 @@ public final class Spaces implements AutoCloseable {
   byte @Nullable [] find(Space space, Index index, byte[] key) {
     byte[] encoded = Keys.exact(index, key);
     if (index.isPrimary() && !space.isView()) {
-      return primaryTree.open(space.tree(0)).get(encoded);
+      return tupleWith(space, encoded);
     }
     return new Cursor(space, index, IteratorType.EQ, key).next(this, space, false);
+  }
+
+  private void checkRead(Space space) {
+    access.checkRead(space);
+    if (space.isOverKeys()) {
+      access.checkKeys(space.hashLayout().prefix, false);
+    }
+  }
+
+  private long countByScanning(Space space, Index index, KeyRange range) {
+    long count = 0;
+    for (Scan scan = scan(space, index, range, false); scan.next() != null; ) {
+      if (++count % TUPLES_PER_HOLD == 0 && view != null) {
+        view.letGo();
+      }
+    }
+    return count;
   }
 }

@@ -1,0 +1,68 @@
+package io.santoku.engine;
+
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.memory.Slice;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/// Holds one transaction's changes to the [KeyRule]s.
+///
+/// Every change to a key begins in [Entry#prepareChange], which tells of those under a rule. They
+/// are made undoably, inside a *scope* such as one command. At its end each rule sees what has
+/// become of its keys, and either follows or has the whole scope undone. No handler knows of this.
+final class Enforcement {
+  private record Key(KeyRule rule, String name) {}
+
+  private final Transaction transaction;
+  private final Map<Key, KeyRule.Change> changed = new LinkedHashMap<>();
+  private boolean isInScope;
+
+  Enforcement(Transaction transaction) {
+    this.transaction = transaction;
+  }
+
+  boolean isInScope() {
+    return isInScope;
+  }
+
+  /// A scope inside another is part of that one.
+  void run(Runnable changes, boolean isRefusable) {
+    if (isInScope) {
+      changes.run();
+      return;
+    }
+    transaction.atomically(() -> {
+      isInScope = true;
+      try {
+        changes.run();
+        changed.values().forEach(change -> change.follow(isRefusable));
+      } finally {
+        isInScope = false;
+        changed.clear();
+      }
+    });
+  }
+
+  /// For the store's own deletions, which learn of a key only under its lock. Returns whether the
+  /// transaction holds the rule's locks too.
+  boolean tryToLock(KeyRule rule) {
+    var wanted = new LockSet();
+    rule.addLocks(wanted);
+    for (int i = 0; i < wanted.size(); i++) {
+      if (!transaction.tryToLock(wanted.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void beforeChange(KeyRule rule, Slice key) {
+    if (!isInScope) {
+      throw new IllegalStateException("a key of " + rule.name() + " is changed unenforced");
+    }
+    var which = new Key(rule, key.toString());
+    if (!changed.containsKey(which)) {
+      changed.put(which, rule.beforeChange(transaction, key.toByteArray()));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package io.santoku.engine;
+
+import io.santoku.engine.lock.LockSet;
+
+/// What the keys under a prefix must keep to, and the data that follows from them. The engine knows
+/// no more of a table over keys than this.
+public interface KeyRule {
+  KeyPrefix prefix();
+
+  /// For an error.
+  String name();
+
+  /// The locks that a change to one of its keys needs, beside the key's own.
+  void addLocks(LockSet locks);
+
+  /// Called before a key is first changed within [Transaction#enforcing].
+  Change beforeChange(Transaction transaction, byte[] key);
+
+  /// Called, undoably, before its database is emptied.
+  void beforeFlush(Transaction transaction);
+
+  /// The changes to one key, judged as a whole once they have all been made.
+  interface Change {
+    /// @param isRefusable false for what the store does by itself, which only ever deletes
+    /// @throws KeyRuleException to have the changes undone
+    void follow(boolean isRefusable);
+  }
+}

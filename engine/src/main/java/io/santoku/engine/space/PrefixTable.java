@@ -1,0 +1,140 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.KeyPrefix;
+import io.santoku.engine.KeyRule;
+import io.santoku.engine.KeyRuleException;
+import io.santoku.engine.StoredHash;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.tuple.BoxException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The rule that a table over keys sets for the keys under its prefix: each must be a hash that
+/// makes a fitting tuple, and the table's [RowTrees] follow it.
+///
+/// A key is a row if the primary tree has it. While the table is being declared, that is how
+/// writers and the scan each know what the other has done.
+final class PrefixTable implements KeyRule {
+  final Space space;
+  final HashLayout layout;
+  final RowTrees trees;
+
+  private final Catalog catalog;
+
+  /// Where a key that does not fit is noted, or null to have the write refused.
+  private final @Nullable Misfits misfits;
+
+  PrefixTable(Catalog catalog, Space space, RowTrees trees, @Nullable Misfits misfits) {
+    this.catalog = catalog;
+    this.space = space;
+    this.layout = space.hashLayout();
+    this.trees = trees;
+    this.misfits = misfits;
+  }
+
+  @Override
+  public KeyPrefix prefix() {
+    return layout.prefix;
+  }
+
+  @Override
+  public String name() {
+    return "table '" + space.name() + "'";
+  }
+
+  @Override
+  public void addLocks(LockSet locks) {
+    trees.addLocks(locks);
+  }
+
+  @Override
+  public Change beforeChange(Transaction transaction, byte[] key) {
+    Spaces spaces = spacesOf(transaction);
+    RowTrees.Stored before = isRow(spaces, key) ? asStored(spaces, key) : null;
+    return isRefusable -> {
+      if (isRefusable) {
+        judge(spaces, key, before);
+      } else if (before != null) {
+        trees.follow(spaces, before, asStored(spaces, key));
+      }
+    };
+  }
+
+  @Override
+  public void beforeFlush(Transaction transaction) {
+    trees.flush(spacesOf(transaction));
+  }
+
+  /// Makes a row of a key that the scan has found, unless a writer has.
+  void takeIn(Spaces spaces, byte[] key) {
+    if (!isRow(spaces, key)) {
+      judge(spaces, key, null);
+    }
+  }
+
+  private void judge(Spaces spaces, byte[] key, RowTrees.@Nullable Stored before) {
+    try {
+      RowTrees.Stored after = checked(spaces, key);
+      if (misfits == null) {
+        trees.follow(spaces, before, after);
+      } else {
+        spaces.transaction.atomically(() -> trees.follow(spaces, before, after));
+      }
+    } catch (BoxException misfit) {
+      if (misfits == null) {
+        throw new KeyRuleException(
+            "key " + Misfits.quoted(key) + " would not fit " + name() + ": " + misfit.text(),
+            misfit);
+      }
+      trees.follow(spaces, before, null);
+      misfits.add(key, misfit, spaces.transaction);
+    }
+  }
+
+  /// Expiry cannot be refused, so a row must fit now and after each of its fields has expired.
+  private RowTrees.@Nullable Stored checked(Spaces spaces, byte[] key) {
+    List<byte[]> futures = new ArrayList<>();
+    RowTrees.Stored row =
+        spaces
+            .hashRows()
+            .read(
+                layout,
+                key,
+                hash -> {
+                  RowTrees.Stored stored = rowOf(key, hash);
+                  for (long deadline : layout.checkPresence(hash)) {
+                    futures.add(layout.tupleOf(key, hash, deadline));
+                  }
+                  return stored;
+                });
+    if (row != null) {
+      spaces.writer.check(space, row.tuple());
+    }
+    try {
+      futures.forEach(tuple -> spaces.writer.check(space, tuple));
+    } catch (BoxException later) {
+      throw new BoxException(later.code(), "once a field has expired: " + later.text());
+    }
+    return row;
+  }
+
+  /// It also takes the table's lock.
+  private boolean isRow(Spaces spaces, byte[] key) {
+    return trees.contain(spaces, layout.idOf(key));
+  }
+
+  private RowTrees.@Nullable Stored asStored(Spaces spaces, byte[] key) {
+    return spaces.hashRows().read(layout, key, hash -> rowOf(key, hash));
+  }
+
+  private RowTrees.Stored rowOf(byte[] key, StoredHash hash) {
+    return new RowTrees.Stored(layout.tupleOf(key, hash, HashLayout.AS_STORED), hash.deadline());
+  }
+
+  /// Not the writer's own, if it has one: no user's rights, hooks or observer bear on this.
+  private Spaces spacesOf(Transaction transaction) {
+    return transaction.attachment(catalog, Spaces.class, () -> new Spaces(catalog, transaction));
+  }
+}
