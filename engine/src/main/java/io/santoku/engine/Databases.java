@@ -3,7 +3,6 @@ package io.santoku.engine;
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 import static io.santoku.engine.lock.PartitionLocks.PARTITION_BITS;
 
-import java.util.List;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ValueType;
@@ -11,6 +10,7 @@ import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;

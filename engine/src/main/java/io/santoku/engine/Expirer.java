@@ -76,8 +76,8 @@ final class Expirer implements AutoCloseable {
     return true;
   }
 
-  /// Returns false if there was no memory to record a deletion, or the locks of a rule are busy. The
-  /// rest wait for a later visit.
+  /// Returns false if there was no memory to record a deletion, or the locks of a rule are busy.
+  /// The rest wait for a later visit.
   private boolean deleteExpired(int database, KeyTable table) {
     fieldsLeft = FIELDS_PER_SEGMENT;
     done = 0;

@@ -41,6 +41,7 @@ final class KeyRuleMarker {
   private static Entry find(Transaction transaction, GrowableBuffer name) {
     long key = name.extend(1);
     Memory.putByte(key, NAME);
-    return new Entry(transaction).find(Store.SYSTEM_DATABASE, key, 1, transaction.store().hash(key, 1));
+    return new Entry(transaction)
+        .find(Store.SYSTEM_DATABASE, key, 1, transaction.store().hash(key, 1));
   }
 }

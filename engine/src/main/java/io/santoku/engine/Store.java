@@ -1,7 +1,5 @@
 package io.santoku.engine;
 
-import io.santoku.engine.table.Records;
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.eviction.AccessStamps;
@@ -10,8 +8,10 @@ import io.santoku.engine.item.Encodings;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.KeyHasher;
+import io.santoku.engine.memory.Slice;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.Records;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
@@ -166,7 +166,8 @@ public final class Store {
     loading = awaitsKeyRules;
   }
 
-  /// Whether it is still loading only because its rules have yet to be [restored][#keyRulesRestored].
+  /// Whether it is still loading only because its rules have yet to be
+  /// [restored][#keyRulesRestored].
   public boolean awaitsKeyRules() {
     return awaitsKeyRules;
   }

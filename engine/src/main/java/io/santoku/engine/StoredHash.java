@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /// A look at a key just as it is stored, for its [KeyRule]: what has expired is still there, and
 /// looking changes nothing.
 ///
-/// Whoever holds a rule's locks knows that its keys stay as they are. So a key's partition is needed
-/// only against its neighbours, and only for the moment of the look.
+/// Whoever holds a rule's locks knows that its keys stay as they are. So a key's partition is
+/// needed only against its neighbours, and only for the moment of the look.
 public final class StoredHash implements AutoCloseable {
   private static final int KEPT_NAME_BYTES = 1024;
 

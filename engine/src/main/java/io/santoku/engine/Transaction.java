@@ -1,9 +1,5 @@
 package io.santoku.engine;
 
-import java.util.function.Supplier;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.lock.BlockingLocks;
@@ -17,6 +13,10 @@ import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.engine.table.Records;
 import io.santoku.engine.table.TableWorkspace;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One thread's way into a [Store], used for one atomic unit of work after another.
@@ -287,7 +287,8 @@ public final class Transaction implements AutoCloseable {
     recorder.rewind(savepoint.effects);
   }
 
-  /// Makes changes that are all undone if they throw. The transaction is left as undoable as it was.
+  /// Makes changes that are all undone if they throw. The transaction is left as undoable as it
+  /// was.
   public void atomically(Runnable changes) {
     boolean wasUndoable = isUndoable();
     Savepoint before = makeUndoable();
@@ -310,6 +311,12 @@ public final class Transaction implements AutoCloseable {
   /// @throws KeyRuleException if a rule refuses what they come to
   public void enforcing(Runnable changes) {
     enforcement.run(changes, true);
+  }
+
+  /// Whether the rules by which it chose its locks are still the store's.
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isUnder(@Nullable KeyRules rules) {
+    return store.keyRules == rules;
   }
 
   /// Replaces the store's rules, unless it is undone. For a dynamic transaction, which then holds
@@ -467,8 +474,8 @@ public final class Transaction implements AutoCloseable {
     return isHeld;
   }
 
-  /// Takes a lock for a moment's reading. Returns false if it is held already, and otherwise it must
-  /// be [given back][#giveBack]. Only a dynamic transaction waits for it.
+  /// Takes a lock for a moment's reading. Returns false if it is held already, and otherwise it
+  /// must be [given back][#giveBack]. Only a dynamic transaction waits for it.
   boolean borrow(int lock) {
     if (lockSet.contains(lock)) {
       return false;

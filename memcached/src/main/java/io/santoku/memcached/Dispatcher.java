@@ -1,5 +1,7 @@
 package io.santoku.memcached;
 
+import io.santoku.engine.KeyRuleException;
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.stats.Counters;
@@ -132,15 +134,21 @@ final class Dispatcher implements Worker.Local {
     } else {
       transaction.locks().addEveryPartition();
     }
+    KeyRules rules = transaction.store().keyRules();
+    boolean isRuled = rules != null && writes && addRuleLocks(request, rules);
     if (!connection.tryBegin()) {
       return false;
     }
     try {
+      if (!transaction.isUnder(rules)) {
+        connection.letOthersRun();
+        return false;
+      }
       // A pause begins under every lock, so only this second look is sure to see it.
       if (guest.waitsOutPause(writes) || guest.standsBack(transaction.locks())) {
         return false;
       }
-      Outcome outcome = run(request);
+      Outcome outcome = run(request, isRuled);
       if (request.failure == null) {
         request.replies.answer(request, outcome, cache.item(), connection.outbox());
       }
@@ -150,9 +158,27 @@ final class Dispatcher implements Worker.Local {
     }
   }
 
-  private Outcome run(Request request) {
+  /// Returns whether the write names a key of a table over keys.
+  private boolean addRuleLocks(Request request, KeyRules rules) {
+    if (!request.operation.hasKey()) {
+      rules.addAllLocks(transaction.locks());
+      return false;
+    }
+    rules.addLocks(request.key, transaction.locks());
+    return rules.cover(request.key);
+  }
+
+  private Outcome runEnforcing(Request request) {
+    Outcome[] outcome = {Outcome.NOT_STORED};
+    transaction.enforcing(() -> outcome[0] = cache.run(request));
+    return outcome[0];
+  }
+
+  private Outcome run(Request request, boolean isRuled) {
     try {
-      return cache.run(request);
+      return isRuled ? runEnforcing(request) : cache.run(request);
+    } catch (KeyRuleException refusal) {
+      request.refuse(Failure.malformed(String.valueOf(refusal.getMessage())));
     } catch (Rejection rejection) {
       request.refuse(rejection.failure());
     } catch (MemoryExhaustedException full) {

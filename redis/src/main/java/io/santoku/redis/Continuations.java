@@ -1,5 +1,6 @@
 package io.santoku.redis;
 
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.redis.blocking.BlockedClient;
@@ -56,10 +57,17 @@ final class Continuations {
         return false;
       }
       transaction.locks().add(job.partition());
+      KeyRules rules = transaction.store().keyRules();
+      if (rules != null) {
+        command.command().addRuleLocks(request, rules, transaction.locks());
+      }
       if (!client.connection.tryBegin()) {
         return false;
       }
       try {
+        if (!transaction.isUnder(rules)) {
+          continue;
+        }
         if (command.command().writes() && holdsBackWrite(client, command, request)) {
           return false;
         }

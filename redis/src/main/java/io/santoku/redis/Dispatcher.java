@@ -2,6 +2,7 @@ package io.santoku.redis;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
@@ -177,6 +178,10 @@ final class Dispatcher implements Worker.Local {
       connection.retrySoon();
       return false;
     }
+    KeyRules rules = store.keyRules();
+    if (rules != null) {
+      addRuleLocks(client, command, item.request, rules);
+    }
     if (command.locking() == Locking.QUEUED) {
       client.addTransactionLocks(transaction.locks());
     } else {
@@ -186,6 +191,10 @@ final class Dispatcher implements Worker.Local {
       return false;
     }
     try {
+      if (!transaction.isUnder(rules)) {
+        connection.letOthersRun();
+        return false;
+      }
       // A pause begins under every lock, so only this second look is sure to see it.
       if (admission.detains(client, known, item.request)
           || client.visitor().standsBack(transaction.locks())) {
@@ -200,6 +209,15 @@ final class Dispatcher implements Worker.Local {
       return true;
     } finally {
       connection.commit();
+    }
+  }
+
+  private void addRuleLocks(Client client, Command command, Request request, KeyRules rules) {
+    CommandQueue queue = command.locking() == Locking.QUEUED ? client.queue() : null;
+    if (queue == null) {
+      command.addRuleLocks(request, rules, transaction.locks());
+    } else {
+      queue.followRules(rules, server.commands());
     }
   }
 

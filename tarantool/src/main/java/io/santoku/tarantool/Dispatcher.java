@@ -1,5 +1,6 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.LockBusyException;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.space.Catalog;
@@ -131,6 +132,10 @@ final class Dispatcher implements Worker.Local {
       }
       endRun(session.connection);
       return dispatch(session, request);
+    } catch (LockBusyException _) {
+      // A row's key is locked, and only the application's thread may wait for that.
+      endRun(session.connection);
+      return handOver(session, request);
     } catch (BoxException refusal) {
       error = refusal;
     } catch (MemoryExhaustedException _) {
@@ -291,7 +296,7 @@ final class Dispatcher implements Worker.Local {
             theirs -> {
               var out = new MessageWriter();
               Space space = theirs.schema().space(request.spaceId);
-              DataRequests.run(theirs, space, request, out, Integer.MAX_VALUE);
+              DataRequests.run(theirs, space, request, out, services.maxPacketBytes().getAsInt());
               return out.toByteArray();
             },
             session.errands.add(request));

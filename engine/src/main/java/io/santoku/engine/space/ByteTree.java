@@ -1,6 +1,5 @@
 package io.santoku.engine.space;
 
-import java.util.function.Supplier;
 import io.santoku.engine.Entry;
 import io.santoku.engine.StreamItems;
 import io.santoku.engine.Transaction;
@@ -10,6 +9,7 @@ import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A reusable handle on an ordered map from bytes to bytes, with a position. Every index is one.

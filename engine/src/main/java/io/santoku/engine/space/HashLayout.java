@@ -55,7 +55,8 @@ final class HashLayout {
       return null;
     }
     if (!(option instanceof Map<?, ?> keys)
-        || !Set.of("prefix", "database").containsAll(keys.keySet().stream().map(String::valueOf).toList())
+        || !Set.of("prefix", "database")
+            .containsAll(keys.keySet().stream().map(String::valueOf).toList())
         || !(keys.get("prefix") instanceof String prefix)
         || !((keys.containsKey("database") ? keys.get("database") : 0L) instanceof Long database)
         || database < 0

@@ -1,11 +1,11 @@
 package io.santoku.engine.space;
 
-import java.util.function.BiConsumer;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -45,7 +45,10 @@ final class PrefixTables {
   void load(Spaces spaces) {
     if (catalog.store.awaitsKeyRules()) {
       for (int slot = 0; slot <= RowTrees.DEADLINES; slot++) {
-        spaces.primaryTree.open(TreeName.of(catalog.store, false, RowTrees.DRAFT_HOLDER, slot)).clear();
+        spaces
+            .primaryTree
+            .open(TreeName.of(catalog.store, false, RowTrees.DRAFT_HOLDER, slot))
+            .clear();
       }
     }
     for (Space space : inForce()) {

@@ -1,9 +1,9 @@
 package io.santoku.engine.space;
 
-import io.santoku.engine.table.Records;
 import io.santoku.engine.LockBusyException;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.table.Records;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.Collection;

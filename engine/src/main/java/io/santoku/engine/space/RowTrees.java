@@ -42,7 +42,7 @@ final class RowTrees {
   }
 
   void addLocks(LockSet locks) {
-    all().forEach(tree -> locks.addKey(tree.hash()));
+    locks.add(deadlines.lock());
   }
 
   /// `id` is a tuple with only the primary key, or null for none.
@@ -77,7 +77,8 @@ final class RowTrees {
     byte[] primaryKey = Keys.ofTuple(space.index(0), either.tuple);
     byte[] old = before == null ? null : before.tuple;
     if (before != null) {
-      primary(spaces).announceChange(primaryKey, () -> RowStub.withTuple(before.tuple, before.deadline));
+      primary(spaces)
+          .announceChange(primaryKey, () -> RowStub.withTuple(before.tuple, before.deadline));
     }
     // To a transaction that read the clock later it has expired, so its entries may be gone.
     if (before != null

@@ -1,12 +1,10 @@
 package io.santoku.engine.space;
 
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.KeyPrefix;
 import org.jspecify.annotations.Nullable;
 
 /// What the user of a [Spaces] may do. Each check throws if they may not.
-public interface SpaceAccess {
+public interface SpaceAccess extends KeyAccess {
   SpaceAccess UNRESTRICTED =
       new SpaceAccess() {
         @Override
@@ -17,15 +15,15 @@ public interface SpaceAccess {
 
   default void checkWrite(Space space) {}
 
-  /// For any use of a table over keys, beside the check of the space. They must be allowed to read,
-  /// and if `writes` also to write, *every* key under the prefix, so that no count or error can tell
-  /// of a row that is not theirs. By default they reach no key.
+  /// For any use of a table over keys, beside the check of the space. Rights to spaces reach no key
+  /// unless they are [given some][#withKeys].
+  @Override
   default void checkKeys(KeyPrefix keys, boolean writes) {
-    throw keysDenied(keys, writes, "");
+    throw KeyAccess.denied(keys, writes, "");
   }
 
-  static BoxException keysDenied(KeyPrefix keys, boolean writes, String userName) {
-    return ErrorCode.ACCESS_DENIED.with(writes ? "Write" : "Read", "keys", keys, userName);
+  default SpaceAccess withKeys(KeyAccess keys) {
+    return new CombinedAccess(this, keys);
   }
 
   /// For a write to a system space, which creates, alters or drops whatever its row describes.

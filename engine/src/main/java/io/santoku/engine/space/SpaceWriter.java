@@ -45,8 +45,7 @@ public final class SpaceWriter {
     byte[] primaryKey = primaryKeyOf(space, old);
     change(space, primaryKey, old, null, Operation.DELETE);
     boolean wasSpared =
-        spaces.catalog.hasTriggers(space)
-            && spaces.tupleWith(space, primaryKey) != null;
+        spaces.catalog.hasTriggers(space) && spaces.tupleWith(space, primaryKey) != null;
     return wasSpared ? null : old;
   }
 

@@ -160,8 +160,8 @@ public final class Spaces implements AutoCloseable {
     return BatchLookup.find(this, space, index, keys);
   }
 
-  /// How many tuples a scan would give. It takes logarithmic time, except for a system view, and for
-  /// part of a table over keys while some of its rows have expired and are yet to be deleted.
+  /// How many tuples a scan would give. It takes logarithmic time, except for a system view, and
+  /// for part of a table over keys while some of its rows have expired and are yet to be deleted.
   public long count(Space space, Index index, KeyRange range) {
     if (space.isView()) {
       return countByScanning(space, index, range);

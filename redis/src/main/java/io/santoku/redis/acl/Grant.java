@@ -12,7 +12,7 @@ import io.santoku.redis.command.Denial.Reason;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

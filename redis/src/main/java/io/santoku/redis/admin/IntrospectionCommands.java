@@ -15,7 +15,7 @@ import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -25,7 +25,7 @@ import io.santoku.redis.protocol.Request;
 import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.pubsub.Subscriber;
 import io.santoku.redis.pubsub.TopicKind;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,7 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.KeyRuleException;
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
 import io.santoku.engine.Transaction;
@@ -74,9 +76,16 @@ public final class Call implements AutoCloseable {
     long replyStart = caller.reply.buffer().position();
     boolean isShown = monitors.any() && caller.visitor().blocked() == null;
     try {
-      command.handler().run(this, arguments, caller.reply);
+      KeyRules rules = transaction.store().keyRules();
+      if (rules != null && command.mayChangeKeyUnder(rules, arguments)) {
+        local(RuledRun.class, RuledRun::new).run(command, arguments, caller.reply);
+      } else {
+        command.handler().run(this, arguments, caller.reply);
+      }
     } catch (ErrorReply refusal) {
       fail(known, refusal);
+    } catch (KeyRuleException refusal) {
+      fail(known, new ErrorReply("ERR " + refusal.getMessage()));
     } catch (WrongTypeException wrongType) {
       fail(known, new ErrorReply("WRONGTYPE " + wrongType.getMessage()));
     } catch (MemoryExhaustedException full) {

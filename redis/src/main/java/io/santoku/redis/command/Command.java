@@ -1,5 +1,6 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.redis.protocol.Request;
@@ -218,9 +219,7 @@ public final class Command {
       locks.addKey(firstKeyHash);
     } else if (locking == Locking.EXCLUSIVE) {
       locks.addEveryLock();
-    } else if (locking == Locking.EVERYTHING
-        || locking == Locking.STEPS
-        || (usesAnyKey != null && usesAnyKey.test(request))) {
+    } else if (reachesAnyKey(request)) {
       locks.addEveryPartition();
     } else {
       for (KeyRange range : keys) {
@@ -230,6 +229,43 @@ public final class Command {
         }
       }
     }
+  }
+
+  /// Adds those of the tables over keys that this request may write to.
+  public void addRuleLocks(Request request, KeyRules rules, LockSet locks) {
+    if (!mayChangeKeys()) {
+      return;
+    }
+    if (reachesAnyKey(request)) {
+      rules.addAllLocks(locks);
+    } else if (hasOneKey) {
+      rules.addLocks(request.slice(firstKey()), locks);
+    } else {
+      forEachKey(request, (index, _) -> rules.addLocks(request.slice(index), locks));
+    }
+  }
+
+  /// Whether this request names a key of a table over keys, and may change it.
+  boolean mayChangeKeyUnder(KeyRules rules, Request request) {
+    if (!mayChangeKeys()) {
+      return false;
+    } else if (hasOneKey) {
+      return rules.cover(request.slice(firstKey()));
+    }
+    boolean[] isCovered = {false};
+    forEachKey(request, (index, _) -> isCovered[0] |= rules.cover(request.slice(index)));
+    return isCovered[0];
+  }
+
+  /// `PFCOUNT` writes without being a write. A script's commands are each judged by themselves.
+  private boolean mayChangeKeys() {
+    return writes() || (is(Trait.REPLICATED) && locking != Locking.DYNAMIC);
+  }
+
+  private boolean reachesAnyKey(Request request) {
+    return locking == Locking.EVERYTHING
+        || locking == Locking.STEPS
+        || (usesAnyKey != null && usesAnyKey.test(request));
   }
 
   private long hashOfMovableKey(Request request, Store store) {

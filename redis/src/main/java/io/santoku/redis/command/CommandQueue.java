@@ -1,5 +1,8 @@
 package io.santoku.redis.command;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
@@ -12,6 +15,10 @@ import java.util.function.Consumer;
 public final class CommandQueue implements AutoCloseable {
   private final GrowableBuffer requests;
   private final LockSet locks = new LockSet();
+
+  /// Those by which [#locks] has the locks of tables over keys.
+  private @Nullable KeyRules rules;
+
   private int size;
   private boolean writes;
   private boolean reachesOtherDatabases;
@@ -27,7 +34,11 @@ public final class CommandQueue implements AutoCloseable {
   public void add(KnownCommand known, Request request, long firstKeyHash, ServerState server) {
     if (!spoiled) {
       Command command = known.command();
+      followRules(server.store().keyRules(), server.commands());
       request.appendTo(requests);
+      if (rules != null) {
+        command.addRuleLocks(request, rules, locks);
+      }
       command.addLocks(request, firstKeyHash, server.store(), locks);
       writes |= command.writes();
       reachesOtherDatabases |= command.reachesOtherDatabases();
@@ -36,6 +47,18 @@ public final class CommandQueue implements AutoCloseable {
       dynamic |= command.locking() == Locking.DYNAMIC;
       size++;
     }
+  }
+
+  /// Adds to its locks if the rules have changed since its commands were queued.
+  @SuppressWarnings("ReferenceEquality")
+  public void followRules(@Nullable KeyRules current, CommandTable commands) {
+    if (current != rules && current != null) {
+      forEach(queued ->
+          Objects.requireNonNull(commands.resolve(queued))
+              .command()
+              .addRuleLocks(queued, current, locks));
+    }
+    rules = current;
   }
 
   public int size() {

@@ -7,7 +7,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.BulkList;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.EnumSet;
 
 /// Gathers the keys of a database that match a pattern, a few hundred at a time.

@@ -10,7 +10,7 @@ import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.List;
 
 /// Listing keys. `KEYS` and `SCAN` work in short steps, and hold up no other client.

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.network.Parcel;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import io.santoku.redis.command.ScriptWatch;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.Glob;
+import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.Arrays;
 

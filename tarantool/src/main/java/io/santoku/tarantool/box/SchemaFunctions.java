@@ -1,7 +1,7 @@
 package io.santoku.tarantool.box;
 
 import io.santoku.engine.space.Catalog;
-import io.santoku.engine.space.IndexBuild;
+import io.santoku.engine.space.SteppedBuild;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Sequences;
 import io.santoku.engine.space.Spaces;
@@ -20,7 +20,7 @@ final class SchemaFunctions {
   private final Catalog catalog;
   private final Supplier<Spaces> spaces;
   private final SchemaMirror mirror = new SchemaMirror();
-  private final Handles<IndexBuild> builds = new Handles<>("index builds");
+  private final Handles<SteppedBuild> builds = new Handles<>("index builds");
 
   SchemaFunctions(Environment environment, Supplier<Spaces> spaces) {
     this.environment = environment;
@@ -59,7 +59,7 @@ final class SchemaFunctions {
 
   /// Gives nothing unless a change has just been deferred.
   private void beginBuild(Call call) {
-    IndexBuild build = IndexBuild.beginDeferred(spaces.get());
+    SteppedBuild build = SteppedBuild.beginDeferred(spaces.get());
     if (build != null) {
       call.give(builds.add(build));
     }

@@ -11,7 +11,7 @@ local OPTIONS = {
   field_count = "number", user = "string, number", format = "table", temporary = "boolean", is_sync = "boolean",
 }
 local CREATE_OPTIONS = checks.merged(OPTIONS,
-  { if_not_exists = "boolean", engine = "string", id = "number", is_local = "boolean" })
+  { if_not_exists = "boolean", engine = "string", id = "number", is_local = "boolean", keys = "table" })
 
 local function normal_field(given, what)
   local field = type(given) == "table" and checks.merged(given) or { given }
@@ -76,7 +76,7 @@ function spaces.create(name, options)
     end
     return registry.spaces[name], "not created"
   end
-  local flags = definitions.map{ group_id = options.is_local and 1 or nil }
+  local flags = definitions.map{ group_id = options.is_local and 1 or nil, keys = options.keys }
   local row = apply_options({ 0, definitions.owner(), name, options.engine or "memtx", 0, flags, {} }, options)
   transactions.all_or_nothing(function()
     row[1] = options.id or draw_id()

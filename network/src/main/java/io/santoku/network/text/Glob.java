@@ -1,4 +1,4 @@
-package io.santoku.redis.text;
+package io.santoku.network.text;
 
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
@@ -56,6 +56,10 @@ public final class Glob {
   /// star can take whatever follows.
   public boolean matchesAllStartingWith(Slice prefix) {
     return endsWithStar() && matches(prefix);
+  }
+
+  public boolean matchesAllStartingWith(byte[] prefix) {
+    return endsWithStar() && matches(prefix, prefix.length);
   }
 
   /// The text is in the array if there is one, and else at the address.

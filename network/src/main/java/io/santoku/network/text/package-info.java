@@ -1,0 +1,5 @@
+/// Patterns of text, which permissions and commands share.
+@NullMarked
+package io.santoku.network.text;
+
+import org.jspecify.annotations.NullMarked;
