@@ -480,7 +480,7 @@ public final class Transaction implements AutoCloseable {
     if (lockSet.contains(lock)) {
       return false;
     } else if (isDynamic()) {
-      locks.lockInTurn(lock);
+      blocking.lockInTurn(lock);
     } else if (!locks.tryLockBriefly(lock)) {
       throw new LockBusyException(lock);
     }

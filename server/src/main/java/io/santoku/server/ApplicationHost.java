@@ -5,6 +5,7 @@ import static io.santoku.server.config.TarantoolSettings.APP_TIME_LIMIT;
 import static io.santoku.server.config.TarantoolSettings.APP_TRUST_CLIENTS;
 
 import io.santoku.engine.durability.Durability;
+import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.redis.command.Configuration;
@@ -12,6 +13,7 @@ import io.santoku.server.config.Settings;
 import io.santoku.tarantool.access.Privilege;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Application;
+import io.santoku.tarantool.app.Caller;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +53,11 @@ final class ApplicationHost implements Application.Host {
   @Override
   public SpaceAccess accessFor(Spaces spaces, int userId) {
     return privileges.accessFor(spaces, userId);
+  }
+
+  @Override
+  public KeyAccess keysOf(Caller client) {
+    return privileges.keysOf(client.user());
   }
 
   @Override

@@ -18,6 +18,7 @@ import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.engine.space.Catalog;
 import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
@@ -53,6 +54,7 @@ public final class Server implements AutoCloseable {
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
   private final CountDownLatch stopped = new CountDownLatch(1);
+  private @Nullable Catalog catalog;
   private @Nullable TarantoolService tarantool;
   private String addresses = "";
   private volatile int maxBulkBytes;
@@ -195,16 +197,32 @@ public final class Server implements AutoCloseable {
     Access.setUpUsers(settings, network.users(), door.acl());
     LiveSettings.apply(settings, durability, network, door);
     if (loadsFirst) {
-      loading.await();
+      awaitData(loading);
     }
     var listening = new Listening(settings, network.listeners(), anyPorts);
     listening.open(door, memcachedDoor);
-    loading.await();
+    awaitData(loading);
     if (listening.wantsTarantool()) {
-      tarantool = new TarantoolService(settings, engine, durability, network, door);
+      tarantool = new TarantoolService(settings, loadedCatalog(), durability, network, door);
       tarantool.start(door, listening);
     }
     addresses = listening.describe();
+  }
+
+  /// A store with tables over keys serves nobody until it knows them.
+  private void awaitData(Loading loading) throws IOException {
+    loading.await();
+    if (durability.store().awaitsKeyRules()) {
+      loadedCatalog();
+    }
+  }
+
+  private Catalog loadedCatalog() {
+    if (catalog == null) {
+      catalog = new Catalog(durability.store(), engine.allocator());
+      catalog.load();
+    }
+    return catalog;
   }
 
   private static Network startNetwork(Settings settings, Store store) throws IOException {

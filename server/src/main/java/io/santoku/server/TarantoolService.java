@@ -3,7 +3,6 @@ package io.santoku.server;
 import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_MAX_PACKET_SIZE;
 
-import io.santoku.engine.Engine;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.space.Catalog;
@@ -39,10 +38,10 @@ final class TarantoolService implements AutoCloseable {
   private volatile int maxPacketBytes;
 
   TarantoolService(
-      Settings settings, Engine engine, Durability durability, Network network, RedisDoor redis) {
+      Settings settings, Catalog catalog, Durability durability, Network network, RedisDoor redis) {
     this.settings = settings;
     this.network = network;
-    this.catalog = new Catalog(durability.store(), engine.allocator());
+    this.catalog = catalog;
     this.privileges = new Privileges(catalog, network.users());
     this.host = new ApplicationHost(settings, durability, privileges);
     this.application = new Application(catalog, host);
@@ -53,10 +52,9 @@ final class TarantoolService implements AutoCloseable {
         bytes -> maxPacketBytes = (int) Math.min(bytes, MAX_PACKET_BYTES));
   }
 
-  /// Reads the schema and the users, runs the application, and only then opens the port. The data
-  /// must have been loaded.
+  /// Reads the users, runs the application, and only then opens the port. The catalog must have
+  /// been loaded.
   void start(Guest.Registry guests, Listening listening) throws IOException {
-    catalog.load();
     String instanceUuid = loadUsersAndUuid();
     try {
       application.start(appFile());

@@ -242,7 +242,10 @@ final class Dispatcher implements Worker.Local {
       connection.letOthersRun();
       return false;
     }
-    spaces.setAccess(rights);
+    spaces.setAccess(
+        space.isOverKeys()
+            ? rights.withKeys(services.privileges().keysOf(session.login.caller().user()))
+            : rights);
     runHere(session, run, request);
     return true;
   }

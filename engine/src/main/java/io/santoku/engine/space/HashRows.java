@@ -66,6 +66,9 @@ final class HashRows implements AutoCloseable {
     HashLayout layout = space.hashLayout();
     if (!layout.hasDatabase) {
       throw ErrorCode.ILLEGAL_PARAMS.with("there is no database " + layout.prefix.database());
+    } else if (replacement != null && transaction.hasOutgrownLimit(layout.prefix.database())) {
+      throw new BoxException(
+          ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
     }
     byte[] name = layout.keyOf(Objects.requireNonNull(replacement == null ? old : replacement));
     Slice key = stage(name, keyBytes);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// are at each check.
 ///
 /// @param loggedIn null for a client that has not, which is the default user unless a login is
-///     required, and then reaches no key
+///   required, and then reaches no key
 public record KeyPermissions(Users users, @Nullable User loggedIn) implements KeyAccess {
   @Override
   public void checkKeys(KeyPrefix keys, boolean writes) {

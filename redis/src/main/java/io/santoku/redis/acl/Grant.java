@@ -3,6 +3,7 @@ package io.santoku.redis.acl;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.text.Glob;
 import io.santoku.network.user.Selector;
 import io.santoku.network.user.Selector.KeyPattern;
 import io.santoku.redis.command.ChannelRange;
@@ -12,7 +13,6 @@ import io.santoku.redis.command.Denial.Reason;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.Request;
-import io.santoku.network.text.Glob;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

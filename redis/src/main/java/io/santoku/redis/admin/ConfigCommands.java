@@ -8,6 +8,7 @@ import static io.santoku.redis.command.Group.SERVER;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.network.LoopLoad;
+import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
@@ -18,7 +19,6 @@ import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

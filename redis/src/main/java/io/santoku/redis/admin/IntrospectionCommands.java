@@ -5,6 +5,7 @@ import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
@@ -15,7 +16,6 @@ import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -8,6 +8,7 @@ import static io.santoku.redis.command.Flag.STALE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
@@ -25,7 +26,6 @@ import io.santoku.redis.protocol.Request;
 import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.pubsub.Subscriber;
 import io.santoku.redis.pubsub.TopicKind;
-import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package io.santoku.redis.command;
 
-import io.santoku.engine.KeyRuleException;
-import io.santoku.engine.KeyRules;
 import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
+import io.santoku.engine.KeyRuleException;
+import io.santoku.engine.KeyRules;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.WrongTypeException;
 import io.santoku.engine.memory.GrowableBuffer;

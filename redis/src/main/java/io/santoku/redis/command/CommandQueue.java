@@ -1,7 +1,5 @@
 package io.santoku.redis.command;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
@@ -9,7 +7,9 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
+import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// The commands between `MULTI` and `EXEC`, kept off-heap, and the locks that they will need.
 public final class CommandQueue implements AutoCloseable {

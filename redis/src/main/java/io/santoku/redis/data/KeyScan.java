@@ -3,11 +3,11 @@ package io.santoku.redis.data;
 import io.santoku.engine.Databases;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.BulkList;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.network.text.Glob;
 import java.util.EnumSet;
 
 /// Gathers the keys of a database that match a pattern, a few hundred at a time.

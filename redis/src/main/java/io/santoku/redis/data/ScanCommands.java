@@ -4,13 +4,13 @@ import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.GENERIC;
 
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.network.text.Glob;
 import java.util.List;
 
 /// Listing keys. `KEYS` and `SCAN` work in short steps, and hold up no other client.

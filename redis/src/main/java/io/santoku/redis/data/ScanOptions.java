@@ -2,9 +2,9 @@ package io.santoku.redis.data;
 
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
+import io.santoku.network.text.Glob;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.network.text.Glob;
 import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

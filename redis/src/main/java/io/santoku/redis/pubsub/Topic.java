@@ -3,8 +3,8 @@ package io.santoku.redis.pubsub;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.network.Parcel;
-import io.santoku.redis.protocol.Reply;
 import io.santoku.network.text.Glob;
+import io.santoku.redis.protocol.Reply;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package io.santoku.redis.script;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.ScriptWatch;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.network.text.Glob;
 import java.util.ArrayList;
 import java.util.Arrays;
 

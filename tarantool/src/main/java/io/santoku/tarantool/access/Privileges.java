@@ -2,6 +2,7 @@ package io.santoku.tarantool.access;
 
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.Space;
@@ -9,6 +10,8 @@ import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
 import io.santoku.engine.tuple.Messages;
+import io.santoku.network.user.KeyPermissions;
+import io.santoku.network.user.User;
 import io.santoku.network.user.Users;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +32,13 @@ public final class Privileges {
           SystemSpaces.FUNC);
 
   private final Catalog catalog;
+  private final Users users;
   private final Accounts accounts;
   private final Map<Integer, Rights> latestByUser = new ConcurrentHashMap<>();
 
   public Privileges(Catalog catalog, Users users) {
     this.catalog = catalog;
+    this.users = users;
     this.accounts = new Accounts(users);
   }
 
@@ -52,6 +57,11 @@ public final class Privileges {
   /// For dynamic transactions. It follows every change of the user's rights, and may be kept.
   public SpaceAccess accessFor(Spaces spaces, int userId) {
     return new LiveAccess(spaces, userId);
+  }
+
+  /// What a client adds to its rights to spaces. The user is null unless it has logged in.
+  public KeyAccess keysOf(@Nullable User loggedIn) {
+    return new KeyPermissions(users, loggedIn);
   }
 
   /// For a dynamic transaction, or one that has [the locks][#addLocks].

@@ -1,6 +1,7 @@
 package io.santoku.tarantool.app;
 
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
@@ -22,6 +23,10 @@ public final class Application implements Procedures, AutoCloseable {
   /// What it needs of the server. It calls on its own thread, except for [#timeLimitMillis].
   public interface Host {
     SpaceAccess accessFor(Spaces spaces, int userId);
+
+    /// The keys that a client's code reaches through tables over keys. As for Redis commands, that
+    /// goes by who has logged in, and `su` and `setuid` do not count.
+    KeyAccess keysOf(Caller client);
 
     /// Throws a [BoxException] unless the user may EVAL.
     void checkEval(Spaces spaces, int userId);

@@ -141,7 +141,7 @@ final class Scheduler {
   private void live(List<Application.Extension> extensions, CompletableFuture<Boolean> installed) {
     try (var bridge = new Bridge();
         var watchdog = new Watchdog(bridge.interpreter, host::timeLimitMillis);
-        var turn = new Turn(catalog, host, watchdog, () -> isClosing);
+        var turn = new Turn(catalog, host, watchdog, () -> isClosing, () -> running().caller);
         var modules = new Modules(this, catalog, host, turn, watchdog)) {
       startedWatchdog = watchdog;
       watchdog.start();

@@ -1,5 +1,6 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.engine.KeyPrefix;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 /// The running fiber's dynamic transaction, from its first use of the data to its next yield.
 final class Turn implements AutoCloseable {
@@ -27,10 +29,17 @@ final class Turn implements AutoCloseable {
   private final Application.Host host;
   private final Watchdog watchdog;
   private final BooleanSupplier isClosing;
+  private final Supplier<Caller> caller;
   private int accessUserId = NOBODY;
   private boolean hasRoom;
 
-  Turn(Catalog catalog, Application.Host host, Watchdog watchdog, BooleanSupplier isClosing) {
+  Turn(
+      Catalog catalog,
+      Application.Host host,
+      Watchdog watchdog,
+      BooleanSupplier isClosing,
+      Supplier<Caller> caller) {
+    this.caller = caller;
     this.store = catalog.store();
     this.transaction = store.newTransaction();
     this.spaces = new Spaces(catalog, transaction);
@@ -49,7 +58,7 @@ final class Turn implements AutoCloseable {
     }
     if (accessUserId != userId) {
       spaces.setAccess(SpaceAccess.UNRESTRICTED);
-      spaces.setAccess(host.accessFor(spaces, userId));
+      spaces.setAccess(host.accessFor(spaces, userId).withKeys(this::checkKeys));
       accessUserId = userId;
     }
     return spaces;
@@ -88,6 +97,12 @@ final class Turn implements AutoCloseable {
     end();
     spaces.close();
     transaction.close();
+  }
+
+  private void checkKeys(KeyPrefix keys, boolean writes) {
+    if (!caller.get().isApplication()) {
+      host.keysOf(caller.get()).checkKeys(keys, writes);
+    }
   }
 
   // Both come before any lock, though it is not yet known whether the fiber will write.

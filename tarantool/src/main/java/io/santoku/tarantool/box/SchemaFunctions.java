@@ -1,10 +1,10 @@
 package io.santoku.tarantool.box;
 
 import io.santoku.engine.space.Catalog;
-import io.santoku.engine.space.SteppedBuild;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Sequences;
 import io.santoku.engine.space.Spaces;
+import io.santoku.engine.space.SteppedBuild;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.Messages;
 import io.santoku.tarantool.app.Environment;

@@ -6,6 +6,7 @@ import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
@@ -80,6 +81,11 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
     } catch (CompletionException failure) {
       throw failure.getCause() instanceof BoxException refusal ? refusal : failure;
     }
+  }
+
+  @Override
+  public KeyAccess keysOf(Caller client) {
+    return SpaceAccess.UNRESTRICTED;
   }
 
   @Override
