@@ -35,6 +35,7 @@
     <excludedGroups>peers</excludedGroups>
     <!-- Ordinals index arrays on the hot path, and are never stored. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <hash4j.version>0.31.0</hash4j.version>
   </properties>
 
   <dependencyManagement>

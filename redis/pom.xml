@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>io.santoku</groupId>
+      <artifactId>santoku-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.santoku</groupId>
       <artifactId>santoku-lua</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -29,7 +34,7 @@
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
+      <version>${hash4j.version}</version>
     </dependency>
   </dependencies>
 </project>

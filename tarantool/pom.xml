@@ -18,8 +18,18 @@
     </dependency>
     <dependency>
       <groupId>io.santoku</groupId>
+      <artifactId>santoku-sql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.santoku</groupId>
       <artifactId>santoku-lua</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>${hash4j.version}</version>
     </dependency>
   </dependencies>
 </project>

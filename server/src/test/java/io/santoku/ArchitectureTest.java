@@ -14,6 +14,7 @@ class ArchitectureTest {
   private static final String ENGINE = "io.santoku.engine..";
   private static final String NETWORK = "io.santoku.network..";
   private static final String LUA = "io.santoku.lua..";
+  private static final String SQL = "io.santoku.sql..";
   private static final String REDIS = "io.santoku.redis..";
   private static final String MEMCACHED = "io.santoku.memcached..";
   private static final String TARANTOOL = "io.santoku.tarantool..";
@@ -64,6 +65,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void sqlKnowsOnlyTheEngine() {
+    assertUsesOnly(SQL, SQL, ENGINE, PLATFORM, NULLNESS, "org.antlr.v4.runtime..", "com.ibm.icu..");
+  }
+
+  @Test
   void theNetworkKnowsNoDoor() {
     assertUsesOnly(
         NETWORK,
@@ -83,6 +89,7 @@ class ArchitectureTest {
     assertUsesOnly(
         REDIS,
         REDIS,
+        SQL,
         LUA,
         NETWORK,
         ENGINE,
@@ -99,7 +106,16 @@ class ArchitectureTest {
 
   @Test
   void theTarantoolDoorKnowsNoOtherDoor() {
-    assertUsesOnly(TARANTOOL, TARANTOOL, LUA, NETWORK, ENGINE, PLATFORM, NULLNESS);
+    assertUsesOnly(
+        TARANTOOL,
+        TARANTOOL,
+        SQL,
+        LUA,
+        NETWORK,
+        ENGINE,
+        PLATFORM,
+        NULLNESS,
+        "com.dynatrace.hash4j..");
   }
 
   @Test

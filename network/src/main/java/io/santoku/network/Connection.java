@@ -43,7 +43,7 @@ public final class Connection implements Parcel.Source {
   private boolean parked;
   private boolean parkedForever;
   private boolean paused;
-  private boolean inputEnded;
+  private volatile boolean inputEnded;
   private boolean flushIsOwed;
   private volatile boolean subscribed;
 
@@ -153,6 +153,16 @@ public final class Connection implements Parcel.Source {
   /// Commits the serving thread's transaction, and holds its reply until what it saw is safe.
   public void commit() {
     servingWorkspace().commit(outbox);
+  }
+
+  /// Holds its next reply until what another thread did for it is safe.
+  public void dependOn(long journalPosition) {
+    outbox.dependOn(journalPosition);
+  }
+
+  /// Whether the client will send no more. Any thread may ask.
+  public boolean hasInputEnded() {
+    return inputEnded;
   }
 
   /// A parcel that waits for all that this client has read or written, the running transaction

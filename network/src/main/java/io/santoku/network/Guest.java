@@ -36,6 +36,9 @@ public interface Guest extends AutoCloseable {
   /// Whether a script has run for so long that other clients are turned away.
   boolean findsServerBusy();
 
+  /// Whether a pause holds such a request back. Any thread may ask.
+  boolean isPaused(boolean writes);
+
   /// Parks the connection if a pause holds such a request back, and returns whether it has.
   boolean waitsOutPause(boolean writes);
 

@@ -25,6 +25,10 @@ public final class Spool extends ReplyBuffer implements AutoCloseable {
     return (int) (position - buffer.address());
   }
 
+  public void truncate(int length) {
+    goTo(length);
+  }
+
   public void clear() {
     buffer.clear(KEPT_BYTES);
     lengthBeforeMuting = Math.min(lengthBeforeMuting, 0);

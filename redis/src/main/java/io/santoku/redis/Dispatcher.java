@@ -158,8 +158,11 @@ final class Dispatcher implements Worker.Local {
     Outbox outbox = client.connection.outbox();
     long unsentBefore = outbox.unsentBytes();
     Locking locking = known.command().locking();
-    if (locking == Locking.NONE || locking == Locking.STEPS) {
+    if (locking == Locking.NONE || locking == Locking.STEPS || locking == Locking.OWN) {
       call.run(known, item.request, item.firstKeyHash);
+      if (call.takeOfferAgain()) {
+        return false;
+      }
     } else if (!runLocked(client, known, item)) {
       return false;
     }

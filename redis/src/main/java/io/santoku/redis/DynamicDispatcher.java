@@ -2,7 +2,9 @@ package io.santoku.redis;
 
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.memory.Memory;
 import io.santoku.network.Loan;
+import io.santoku.network.Spool;
 import io.santoku.network.Workspace;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
@@ -10,6 +12,7 @@ import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.RequestParser;
 import java.util.Objects;
@@ -52,7 +55,7 @@ final class DynamicDispatcher implements AutoCloseable {
       for (int i = 0;
           i < batch.size()
               && (i == 0 || (batch.get(i).isDynamic() && mayGoOn(client, loan)))
-              && answer(client, batch.get(i));
+              && answer(client, batch.get(i), loan.replies());
           i++) {
         done += batch.get(i).bytes;
       }
@@ -89,7 +92,7 @@ final class DynamicDispatcher implements AutoCloseable {
         && !Thread.currentThread().isInterrupted();
   }
 
-  private boolean answer(Client client, Batch.Item item) {
+  private boolean answer(Client client, Batch.Item item, Spool replies) {
     KnownCommand known = Objects.requireNonNull(item.known);
     if (!admits(client, known, item)) {
       return false;
@@ -104,13 +107,28 @@ final class DynamicDispatcher implements AutoCloseable {
       client.lastCommand = known.command();
       client.beginAnswer();
       call.setFoundNoRoom(!admission.hasRoom());
+      int replyStart = replies.length();
       call.run(known, item.request, item.firstKeyHash);
+      if (call.endBlock()) {
+        reportRollback(replies, replyStart);
+      }
     } finally {
+      call.endBlock();
       client.connection.commit();
     }
     call.meter().end(known, item.request, true);
     client.answered();
     return true;
+  }
+
+  /// A reply that is no error would pass for success.
+  private void reportRollback(Spool replies, int replyStart) {
+    if (replies.length() > replyStart && Memory.getByte(replies.address() + replyStart) != '-') {
+      replies.truncate(replyStart);
+      call.refuse(
+          new ErrorReply(
+              "ERR START TRANSACTION had no COMMIT, so all that followed it has been rolled back"));
+    }
   }
 
   private boolean admits(Client client, KnownCommand known, Batch.Item item) {

@@ -95,11 +95,13 @@ final class GuestClient implements Guest, Client.Owner {
   }
 
   @Override
+  public boolean isPaused(boolean writes) {
+    return pause.holdsBack(writes);
+  }
+
+  @Override
   public boolean waitsOutPause(boolean writes) {
-    Pause.Scope scope = pause.scope();
-    return scope != Pause.Scope.NOTHING
-        && (writes || scope == Pause.Scope.EVERYTHING)
-        && pause.detain(client.connection);
+    return pause.holdsBack(writes) && pause.detain(client.connection);
   }
 
   @Override

@@ -36,6 +36,7 @@ import io.santoku.redis.script.ProcedureCommands;
 import io.santoku.redis.script.ScriptFamily;
 import io.santoku.redis.set.SetFamily;
 import io.santoku.redis.sort.SortFamily;
+import io.santoku.redis.sql.SqlFamily;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
 import io.santoku.redis.stats.StatisticsPolicy;
@@ -65,6 +66,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
               SortFamily.ALL,
               DumpFamily.ALL,
               ScriptFamily.ALL,
+              SqlFamily.ALL,
               KeyspaceFamily.ALL,
               AclFamily.ALL,
               AdminFamily.ALL));

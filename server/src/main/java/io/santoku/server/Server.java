@@ -18,7 +18,6 @@ import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.ShutdownMode;
-import io.santoku.engine.space.Catalog;
 import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
@@ -26,11 +25,14 @@ import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.TarantoolSettings;
+import io.santoku.sql.run.Authority;
+import io.santoku.sql.run.SqlService;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
@@ -54,8 +56,14 @@ public final class Server implements AutoCloseable {
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private @Nullable Catalog catalog;
+  private final Object spacesLock = new Object();
   private @Nullable TarantoolService tarantool;
+  private volatile boolean awaitsApplication;
+
+  // Written under `spacesLock`. The service is made when it is first needed.
+  private boolean isStopping;
+  private volatile @Nullable SpaceService spaces;
+
   private String addresses = "";
   private volatile int maxBulkBytes;
   private @Nullable IOException failureToSave;
@@ -173,9 +181,11 @@ public final class Server implements AutoCloseable {
     if (stopped.getCount() == 0) {
       return;
     }
+    SpaceService opened = stopSql();
     try (engine) {
       try (network;
           memcachedDoor;
+          opened;
           var _ = tarantool) {
         door.close();
       } finally {
@@ -200,11 +210,14 @@ public final class Server implements AutoCloseable {
       awaitData(loading);
     }
     var listening = new Listening(settings, network.listeners(), anyPorts);
+    awaitsApplication = listening.wantsTarantool();
     listening.open(door, memcachedDoor);
     awaitData(loading);
     if (listening.wantsTarantool()) {
-      tarantool = new TarantoolService(settings, loadedCatalog(), durability, network, door);
+      spaces().open();
+      tarantool = new TarantoolService(settings, spaces(), durability, network, door);
       tarantool.start(door, listening);
+      awaitsApplication = false;
     }
     addresses = listening.describe();
   }
@@ -213,16 +226,35 @@ public final class Server implements AutoCloseable {
   private void awaitData(Loading loading) throws IOException {
     loading.await();
     if (durability.store().awaitsKeyRules()) {
-      loadedCatalog();
+      spaces().open();
     }
   }
 
-  private Catalog loadedCatalog() {
-    if (catalog == null) {
-      catalog = new Catalog(durability.store(), engine.allocator());
-      catalog.load();
+  private SpaceService spaces() {
+    SpaceService made = spaces;
+    if (made != null) {
+      return made;
     }
-    return catalog;
+    synchronized (spacesLock) {
+      if (isStopping) {
+        throw new ErrorReply("ERR The server is shutting down");
+      } else if (spaces == null) {
+        spaces =
+            new SpaceService(settings, durability.store(), engine.allocator(), network.users());
+      }
+      return spaces;
+    }
+  }
+
+  /// First of all, since a script or a procedure may be waiting for a statement's locks.
+  private @Nullable SpaceService stopSql() {
+    synchronized (spacesLock) {
+      isStopping = true;
+      if (spaces != null) {
+        spaces.sql().stop();
+      }
+      return spaces;
+    }
   }
 
   private static Network startNetwork(Settings settings, Store store) throws IOException {
@@ -265,6 +297,19 @@ public final class Server implements AutoCloseable {
     @Override
     public int maxBulkBytes() {
       return maxBulkBytes;
+    }
+
+    @Override
+    public SqlService sql() {
+      if (awaitsApplication) {
+        throw new ErrorReply("LOADING The application is starting");
+      }
+      return spaces().sql();
+    }
+
+    @Override
+    public Authority authority() {
+      return spaces();
     }
 
     @Override

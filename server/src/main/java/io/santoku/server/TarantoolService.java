@@ -13,6 +13,7 @@ import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.redis.RedisDoor;
 import io.santoku.server.config.Settings;
+import io.santoku.sql.run.SqlService;
 import io.santoku.tarantool.TarantoolDoor;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Application;
@@ -24,38 +25,45 @@ import java.nio.file.Path;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/// The spaces, their users, the application and the door to them. A server that has neither the
+/// The application, and the Tarantool door to it and to the spaces. A server that has neither the
 /// port nor an application makes none of it.
 final class TarantoolService implements AutoCloseable {
   private static final int MAX_PACKET_BYTES = 1 << 30;
 
   private final Settings settings;
   private final Network network;
+  private final SqlService sql;
   private final Catalog catalog;
   private final Privileges privileges;
   private final ApplicationHost host;
   private final Application application;
   private volatile int maxPacketBytes;
 
+  /// The spaces must be open.
   TarantoolService(
-      Settings settings, Catalog catalog, Durability durability, Network network, RedisDoor redis) {
+      Settings settings,
+      SpaceService spaces,
+      Durability durability,
+      Network network,
+      RedisDoor redis) {
     this.settings = settings;
     this.network = network;
-    this.catalog = catalog;
-    this.privileges = new Privileges(catalog, network.users());
+    this.sql = spaces.sql();
+    this.catalog = spaces.catalog();
+    this.privileges = spaces.privileges();
     this.host = new ApplicationHost(settings, durability, privileges);
     this.application = new Application(catalog, host);
-    application.install(new Box(RedisForProcedures.functions(redis, network.users())));
+    application.install(new Box(RedisForProcedures.functions(redis, network.users()), sql));
     application.install(new UserLibrary(privileges));
+    spaces.setApplication(application);
     settings.follow(
         TARANTOOL_MAX_PACKET_SIZE,
         bytes -> maxPacketBytes = (int) Math.min(bytes, MAX_PACKET_BYTES));
   }
 
-  /// Reads the users, runs the application, and only then opens the port. The catalog must have
-  /// been loaded.
+  /// Runs the application, and only then opens the port.
   void start(Guest.Registry guests, Listening listening) throws IOException {
-    String instanceUuid = loadUsersAndUuid();
+    String instanceUuid = readUuid();
     try {
       application.start(appFile());
     } catch (IllegalStateException failure) {
@@ -63,7 +71,14 @@ final class TarantoolService implements AutoCloseable {
     }
     listening.openTarantool(
         new TarantoolDoor(
-            catalog, privileges, application, network, guests, instanceUuid, () -> maxPacketBytes),
+            catalog,
+            privileges,
+            application,
+            sql,
+            network,
+            guests,
+            instanceUuid,
+            () -> maxPacketBytes),
         host.settleListening());
   }
 
@@ -73,12 +88,11 @@ final class TarantoolService implements AutoCloseable {
     application.close();
   }
 
-  private String loadUsersAndUuid() {
+  private String readUuid() {
     try (Transaction transaction = catalog.store().newTransaction();
         var spaces = new Spaces(catalog, transaction)) {
       transaction.beginDynamic();
       try {
-        privileges.load(spaces);
         Row instance = spaces.row(SystemSpaces.CLUSTER, 0);
         return instance == null ? UUID.randomUUID().toString() : instance.text(1);
       } finally {

@@ -5,6 +5,7 @@ import io.santoku.engine.space.IteratorType;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.SpaceWriter;
 import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.TupleUpdate;
@@ -40,11 +41,15 @@ final class DataRequests implements Consumer<byte[]> {
     Reply.endArray(out, array, results.count);
   }
 
+  static BoxException tooLong() {
+    return ErrorCode.ILLEGAL_PARAMS.with(
+        "the reply would be longer than tarantool-max-packet-size; select with a limit");
+  }
+
   @Override
   public void accept(byte[] tuple) {
     if (tuple.length > maxBytes - out.length()) {
-      throw ErrorCode.ILLEGAL_PARAMS.with(
-          "the reply would be longer than tarantool-max-packet-size; select with a limit");
+      throw tooLong();
     }
     add(tuple);
   }

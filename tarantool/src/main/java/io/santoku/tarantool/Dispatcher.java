@@ -61,6 +61,9 @@ final class Dispatcher implements Worker.Local {
 
   private @Nullable Run run;
 
+  /// Made for the first request that needs it.
+  private @Nullable SqlRequests sql;
+
   Dispatcher(Services services, Workspace workspace) {
     this.services = services;
     this.catalog = services.catalog();
@@ -78,7 +81,7 @@ final class Dispatcher implements Worker.Local {
     try {
       while (count < MAX_BATCH_REQUESTS && done < MAX_BATCH_BYTES && connection.canRun()) {
         // How long a packet may be depends on the rights.
-        if (run == null && rightsOf(session, catalog.schema()) == null) {
+        if (!transaction.isRunning() && rightsOf(session, catalog.schema()) == null) {
           break;
         }
         Request request = lookahead.poll();
@@ -117,6 +120,9 @@ final class Dispatcher implements Worker.Local {
   @Override
   public void close() {
     spaces.close();
+    if (sql != null) {
+      sql.close();
+    }
   }
 
   private int maxBytesFor(TarantoolSession session) {
@@ -124,11 +130,19 @@ final class Dispatcher implements Worker.Local {
   }
 
   private boolean answer(TarantoolSession session, Request request) {
+    if (session.deferred != null) {
+      boolean isAnswered = session.deferred.tryAnswer(request);
+      session.deferred = isAnswered ? null : session.deferred;
+      return isAnswered;
+    }
     BoxException error;
     try {
       if (run != null && run.takes(request)) {
         runHere(session, run, request);
         return true;
+      }
+      if (sql != null && sql.runTakes(request)) {
+        return sql.carryOn(session, request);
       }
       endRun(session.connection);
       return dispatch(session, request);
@@ -167,9 +181,17 @@ final class Dispatcher implements Worker.Local {
       case SELECT, INSERT, REPLACE, UPDATE, UPSERT, DELETE ->
           useSpace(session, request, schema, rights);
       case CALL, CALL_16, EVAL -> call(session, request, rights);
+      case EXECUTE, PREPARE -> sql().answer(session, request, schema, rights);
       case AUTH -> session.login.logIn(request) && acknowledge(session, request);
       case PING, NOP, ID -> acknowledge(session, request);
     };
+  }
+
+  private SqlRequests sql() {
+    if (sql == null) {
+      sql = new SqlRequests(services, transaction);
+    }
+    return sql;
   }
 
   private boolean acknowledge(TarantoolSession session, Request request) {
@@ -285,6 +307,8 @@ final class Dispatcher implements Worker.Local {
     if (run != null) {
       run = null;
       connection.commit();
+    } else if (sql != null) {
+      sql.endRun(connection);
     }
   }
 

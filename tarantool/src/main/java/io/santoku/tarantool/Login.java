@@ -49,15 +49,11 @@ final class Login {
     this.connection = connection;
     this.guest = guest;
     this.salt = salt;
-    this.caller = as(SystemSpaces.GUEST);
+    this.caller = new Caller(connection.id(), SystemSpaces.GUEST, connection.endpoints().remote());
   }
 
   Caller caller() {
     return caller;
-  }
-
-  private Caller as(int userId) {
-    return new Caller(connection.id(), userId, connection.endpoints().remote(), user);
   }
 
   /// Whether its user is gone, whose id may since have been given to another.
@@ -94,7 +90,7 @@ final class Login {
   private void become(@Nullable User proven, String name, int userId) {
     userName = name;
     user = proven;
-    caller = as(userId);
+    caller = caller.as(userId, user);
     guest.become(proven == null ? services.network().users().defaultUser() : proven);
   }
 

@@ -26,6 +26,9 @@ public final class PacketKeys {
   public static final int AFTER_TUPLE = 0x2F;
   public static final int DATA = 0x30;
   public static final int ERROR = 0x31;
+  public static final int SQL_TEXT = 0x40;
+  public static final int SQL_BIND = 0x41;
+  public static final int STATEMENT_ID = 0x43;
   public static final int VERSION = 0x54;
   public static final int FEATURES = 0x55;
   public static final int AUTH_TYPE = 0x5B;

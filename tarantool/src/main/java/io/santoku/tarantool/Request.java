@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// One packet, parsed. It owns its bytes, so it may be handed to another thread.
 final class Request {
 
+  static final long NO_ID = -1;
+
   private static final byte[] EMPTY_ARRAY = {(byte) 0x90};
   private static final byte[] NO_TEXT = {};
 
@@ -29,14 +31,15 @@ final class Request {
   long offset;
   long iterator;
   int indexBase;
+  long statementId = NO_ID;
   byte[] key = EMPTY_ARRAY;
 
-  /// Also the operations of UPDATE, the arguments of CALL and EVAL, and the proof of AUTH.
+  /// Also the operations of UPDATE, the arguments of CALL, EVAL and EXECUTE, and the proof of AUTH.
   byte[] tuple = EMPTY_ARRAY;
 
   byte[] operations = EMPTY_ARRAY;
 
-  /// A function's name, a user's name or Lua source.
+  /// A function's name, a user's name, Lua source or SQL.
   byte[] text = NO_TEXT;
 
   boolean writes() {

@@ -14,6 +14,9 @@ import static io.santoku.tarantool.PacketKeys.OFFSET;
 import static io.santoku.tarantool.PacketKeys.OPERATIONS;
 import static io.santoku.tarantool.PacketKeys.SCHEMA_VERSION;
 import static io.santoku.tarantool.PacketKeys.SPACE_ID;
+import static io.santoku.tarantool.PacketKeys.SQL_BIND;
+import static io.santoku.tarantool.PacketKeys.SQL_TEXT;
+import static io.santoku.tarantool.PacketKeys.STATEMENT_ID;
 import static io.santoku.tarantool.PacketKeys.STREAM_ID;
 import static io.santoku.tarantool.PacketKeys.SYNC;
 import static io.santoku.tarantool.PacketKeys.TUPLE;
@@ -110,7 +113,7 @@ final class RequestParser {
     try {
       for (int left = reader.readMapHeader(); left > 0; left--) {
         int key = readKey();
-        given |= key < Long.SIZE ? bit(key) : 0;
+        given |= key < Long.SIZE || key == SQL_TEXT || key == STATEMENT_ID ? bit(key) : 0;
         readField(request, key);
       }
       require(!reader.hasNext());
@@ -131,9 +134,10 @@ final class RequestParser {
       case ITERATOR -> request.iterator = readCount();
       case INDEX_BASE -> request.indexBase = (int) readCount();
       case KEY -> request.key = readArray();
-      case TUPLE -> request.tuple = readArray();
+      case STATEMENT_ID -> request.statementId = readCount();
+      case TUPLE, SQL_BIND -> request.tuple = readArray();
       case OPERATIONS -> request.operations = readArray();
-      case FUNCTION_NAME, USER_NAME, EXPRESSION -> {
+      case FUNCTION_NAME, USER_NAME, EXPRESSION, SQL_TEXT -> {
         require(reader.type() == MessageType.STRING);
         request.text = reader.readPayload();
       }
@@ -196,6 +200,9 @@ final class RequestParser {
   }
 
   private static void checkComplete(RequestType type, long given) {
+    if (type == RequestType.EXECUTE || type == RequestType.PREPARE) {
+      checkNamesOneStatement(given);
+    }
     long needed =
         switch (type) {
           case SELECT -> bit(SPACE_ID) | bit(LIMIT) | bit(KEY);
@@ -206,7 +213,7 @@ final class RequestParser {
           case CALL, CALL_16 -> bit(FUNCTION_NAME);
           case EVAL -> bit(EXPRESSION);
           case AUTH -> bit(USER_NAME);
-          case NOP, PING, ID -> 0;
+          case NOP, PING, ID, EXECUTE, PREPARE -> 0;
         };
     if ((needed & ~given) != 0) {
       throw ErrorCode.MISSING_REQUEST_FIELD.with(
@@ -223,6 +230,17 @@ final class RequestParser {
     }
   }
 
+  private static void checkNamesOneStatement(long given) {
+    int ways = Long.bitCount(given & (bit(SQL_TEXT) | bit(STATEMENT_ID)));
+    if (ways == 0) {
+      throw ErrorCode.MISSING_REQUEST_FIELD.with("SQL text or stmt id");
+    } else if (ways == 2) {
+      throw ErrorCode.INVALID_MSGPACK.with(
+          "SQL text and statement id are incompatible options in one request: choose one");
+    }
+  }
+
+  /// The keys of SQL wrap round, to the bits of keys that only a header has.
   private static long bit(int key) {
     return 1L << key;
   }

@@ -17,7 +17,10 @@ public enum RequestType {
   EVAL(8),
   UPSERT(9),
   CALL(10),
+  EXECUTE(11),
   NOP(12),
+  /// With an id in the place of a text, it forgets that statement.
+  PREPARE(13),
   PING(64),
   ID(73);
 
@@ -53,7 +56,6 @@ public enum RequestType {
 
   private static BoxException refusal(long code) {
     return switch ((int) Math.min(code, Integer.MAX_VALUE)) {
-      case 11, 13 -> ErrorCode.UNSUPPORTED.with("Santoku", "SQL");
       case 14, 15, 16 -> noStreams();
       case 65, 66, 67, 68, 69, 70 ->
           ErrorCode.UNSUPPORTED.with("Santoku", "Tarantool's replication");

@@ -2,6 +2,7 @@ package io.santoku.tarantool;
 
 import io.santoku.engine.space.Catalog;
 import io.santoku.network.Network;
+import io.santoku.sql.run.SqlService;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Procedures;
 import java.util.function.IntSupplier;
@@ -11,5 +12,6 @@ record Services(
     Catalog catalog,
     Privileges privileges,
     Procedures procedures,
+    SqlService sql,
     Network network,
     IntSupplier maxPacketBytes) {}

@@ -10,6 +10,7 @@ import io.santoku.network.Door;
 import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
+import io.santoku.sql.run.SqlService;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Procedures;
 import java.security.SecureRandom;
@@ -29,18 +30,19 @@ public final class TarantoolDoor implements Door {
   private final String instanceUuid;
   private final SecureRandom random = new SecureRandom();
 
-  /// The catalog and the privileges must have been loaded.
+  /// The catalog and the privileges must have been loaded, and the SQL opened.
   ///
   /// @param maxPacketBytes the longest request, and the longest reply to a SELECT
   public TarantoolDoor(
       Catalog catalog,
       Privileges privileges,
       Procedures procedures,
+      SqlService sql,
       Network network,
       Guest.Registry guests,
       String instanceUuid,
       IntSupplier maxPacketBytes) {
-    this.services = new Services(catalog, privileges, procedures, network, maxPacketBytes);
+    this.services = new Services(catalog, privileges, procedures, sql, network, maxPacketBytes);
     this.guests = guests;
     this.instanceUuid = instanceUuid;
   }

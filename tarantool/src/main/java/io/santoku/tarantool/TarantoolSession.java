@@ -14,6 +14,9 @@ final class TarantoolSession implements Session {
   final Errands errands;
   final Login login;
 
+  /// The statement that its first unanswered request has left to a SQL thread.
+  @Nullable DeferredStatement deferred;
+
   private final Services services;
   private final Dispatcher dispatcher;
   private final Guest guest;

@@ -56,20 +56,25 @@ public final class Catalog {
         var spaces = new Spaces(this, transaction)) {
       transaction.beginDynamic();
       try {
-        SystemSpaces.fillIfEmpty(spaces);
-        var loaded = new HashMap<Integer, Space>();
-        for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
-          Space space = Definitions.read(spaces, row);
-          loaded.put(space.id(), space);
-          IndexBuild.clearLeftovers(spaces, space);
-        }
-        schema = new Schema(nextVersion(), loaded, CollationList.read(spaces));
-        Collations.rebuildOutdated(spaces);
-        prefixTables.load(spaces);
+        load(spaces);
       } finally {
         transaction.commit();
       }
     }
+  }
+
+  /// As [#load()], in a running dynamic transaction, which must not undo it.
+  public void load(Spaces spaces) {
+    SystemSpaces.fillIfEmpty(spaces);
+    var loaded = new HashMap<Integer, Space>();
+    for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
+      Space space = Definitions.read(spaces, row);
+      loaded.put(space.id(), space);
+      IndexBuild.clearLeftovers(spaces, space);
+    }
+    schema = new Schema(nextVersion(), loaded, CollationList.read(spaces));
+    Collations.rebuildOutdated(spaces);
+    prefixTables.load(spaces);
     store.keyRulesRestored();
     if (!isLoaded.getAndSet(true)) {
       store.addChore(transaction -> new TupleExpiry(this, transaction));
@@ -101,10 +106,13 @@ public final class Catalog {
 
   /// Whether a write to it needs a dynamic transaction, and [SpaceHooks]. Ask again under its lock.
   public boolean needsApplication(Space space) {
+    return space.isSystem() || space.isOverKeys() || runsLua(space);
+  }
+
+  /// Whether a write to it calls [SpaceHooks].
+  public boolean runsLua(Space space) {
     IndexBuild build = builds.isEmpty() ? null : builds.get(space.id());
-    return space.isSystem()
-        || space.isOverKeys()
-        || space.hasFunctionalIndex()
+    return space.hasFunctionalIndex()
         || hasTriggers(space)
         || (build != null && build.isFunctional());
   }

@@ -49,6 +49,10 @@ public final class Spaces implements AutoCloseable {
     return catalog.schema();
   }
 
+  public Transaction transaction() {
+    return transaction;
+  }
+
   public SpaceAccess access() {
     return access;
   }

@@ -13,6 +13,7 @@ import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.pubsub.Subscriber;
+import io.santoku.sql.run.Clearance;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -50,6 +51,11 @@ public final class Acl implements AccessControl {
   @Override
   public boolean allowsReadingAnyKey(Client client, KnownCommand known, Request request) {
     return permissionsOf(client.user()).allowReadingAnyKey(known, request);
+  }
+
+  @Override
+  public Clearance clearanceOf(User user) {
+    return new TableClearance(user.name(), user.isUnrestricted(), permissionsOf(user).grants());
   }
 
   @Override

@@ -41,6 +41,13 @@ final class CommandSet {
         && allowed.contains(Words.lowerCase(request.text(1)));
   }
 
+  /// Whether a command is allowed whatever its arguments.
+  boolean allowsAllOf(CommandTable table, String declaredName) {
+    return table.byId().stream()
+        .anyMatch(
+            known -> known.command().name().equals(declaredName) && allowedIds.get(known.id()));
+  }
+
   private void apply(CommandTable table, CommandRule rule) {
     String subject = rule.subject();
     Category category = subject.startsWith("@") ? Category.named(subject.substring(1)) : null;

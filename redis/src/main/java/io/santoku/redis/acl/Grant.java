@@ -41,10 +41,14 @@ final class Grant {
   private final CommandSet commands;
   private final List<Keys> keys;
   private final List<Glob> channels;
+  private final boolean runsSql;
+  private final boolean writesRows;
 
   Grant(CommandTable table, Selector selector) {
     this.selector = selector;
     this.commands = new CommandSet(table, selector);
+    this.runsSql = commands.allowsAllOf(table, "sql");
+    this.writesRows = runsSql && commands.allowsAllOf(table, "hset");
     this.keys = selector.keys().stream().map(each -> new Keys(glob(each.glob()), each)).toList();
     this.channels = selector.channels().stream().map(Grant::glob).toList();
   }
@@ -59,6 +63,21 @@ final class Grant {
     }
     int channel = selector.allChannels() ? 0 : firstDeniedChannel(known.command(), request);
     return channel == 0 ? null : new Obstacle(Reason.CHANNEL, channel);
+  }
+
+  boolean writesRows() {
+    return writesRows;
+  }
+
+  /// Whether SQL may read, and if `writes` also write, every key that starts so.
+  boolean coversRows(byte[] prefix, boolean writes) {
+    return (writes ? writesRows : runsSql)
+        && (selector.allKeys()
+            || keys.stream()
+                .anyMatch(each ->
+                    each.pattern.mayRead()
+                        && (each.pattern.mayWrite() || !writes)
+                        && each.glob.matchesAllStartingWith(prefix)));
   }
 
   boolean readsAnyKey() {

@@ -52,6 +52,10 @@ final class Permissions {
         .anyMatch(grant -> grant.readsAnyKey() && grant.findObstacle(known, request) == null);
   }
 
+  List<Grant> grants() {
+    return grants;
+  }
+
   boolean allowAllOf(Subscriber subscriber) {
     for (TopicKind kind : TopicKind.values()) {
       boolean isPattern = kind == TopicKind.PATTERN;

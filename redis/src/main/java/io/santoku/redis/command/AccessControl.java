@@ -1,6 +1,8 @@
 package io.santoku.redis.command;
 
+import io.santoku.network.user.User;
 import io.santoku.redis.protocol.Request;
+import io.santoku.sql.run.Clearance;
 import org.jspecify.annotations.Nullable;
 
 /// Judges requests by their users' permissions. Any thread may call it.
@@ -10,6 +12,8 @@ public interface AccessControl extends Configuration.UserLines {
 
   /// Whether the client's user may make the request even if it reads keys that it does not name.
   boolean allowsReadingAnyKey(Client client, KnownCommand known, Request request);
+
+  Clearance clearanceOf(User user);
 
   /// Adds to `ACL LOG`.
   void log(Client client, Denial denial, Denial.Context context);

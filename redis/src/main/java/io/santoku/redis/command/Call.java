@@ -21,11 +21,18 @@ import io.santoku.redis.tracking.Tracker;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The running command's way to its keys, its client and the server. Each thread reuses one.
 public final class Call implements AutoCloseable {
+  /// What a script demands of a write.
+  public interface WriteRules {
+    /// Throws an [ErrorReply] unless it may go ahead.
+    void admitWrite(boolean needsMemory);
+  }
+
   private static final int KEPT_SCRATCH_BYTES = 16 << 10;
 
   private final ServerState server;
@@ -46,6 +53,9 @@ public final class Call implements AutoCloseable {
   private boolean isNested;
   private boolean isInScript;
   private boolean foundNoRoom;
+  private boolean isOfferedAgain;
+  private @Nullable WriteRules scriptRules;
+  private @Nullable BooleanSupplier blockEnding;
 
   public Call(ServerState server, Workspace workspace) {
     this.server = server;
@@ -102,7 +112,7 @@ public final class Call implements AutoCloseable {
       command.forEachKey(arguments, (index, _) -> tracker.remember(arguments.slice(index)));
     }
     // Under the command's locks, so that monitors see the writes to a key in their true order.
-    if (isShown && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
+    if (isShown && !isOfferedAgain && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
       showToMonitors(command, arguments);
     }
   }
@@ -122,6 +132,57 @@ public final class Call implements AutoCloseable {
     } finally {
       isInScript = false;
     }
+  }
+
+  /// Those of the scripts that this thread runs.
+  public void setScriptRules(WriteRules rules) {
+    scriptRules = rules;
+  }
+
+  /// For a nested command that finds only as it runs that it writes. Throws if it may not.
+  public void admitNestedWrite(boolean needsMemory) {
+    if (isInScript) {
+      Objects.requireNonNull(scriptRules).admitWrite(needsMemory);
+    } else {
+      checkWritable(needsMemory);
+    }
+  }
+
+  /// For the running dynamic command. Throws if the disk has failed, or memory is needed and full.
+  public void checkWritable(boolean needsMemory) {
+    String failure = server.store().writeFailure();
+    if (failure != null) {
+      throw ErrorReply.diskFailure(failure);
+    } else if (needsMemory && foundNoRoom) {
+      throw ErrorReply.overMaxMemory();
+    }
+  }
+
+  /// Sets what runs last in the dynamic command that this one is nested in. That returns whether it
+  /// had to roll back a SQL transaction.
+  public void beforeBlockEnds(BooleanSupplier ending) {
+    blockEnding = ending;
+  }
+
+  /// Call it before a dynamic command commits. Returns what [that action][#beforeBlockEnds] does.
+  public boolean endBlock() {
+    BooleanSupplier ending = blockEnding;
+    blockEnding = null;
+    return ending != null && ending.getAsBoolean();
+  }
+
+  /// For a handler with its [own locks][Locking#OWN] that has parked the connection and done
+  /// nothing. Returns true.
+  public boolean offerAgain() {
+    isOfferedAgain = true;
+    return true;
+  }
+
+  /// Whether the command that has just run [asked for that][#offerAgain].
+  public boolean takeOfferAgain() {
+    boolean wasAsked = isOfferedAgain;
+    isOfferedAgain = false;
+    return wasAsked;
   }
 
   public boolean isInScript() {

@@ -26,7 +26,9 @@ public enum Category {
   DANGEROUS,
   CONNECTION,
   TRANSACTION,
-  SCRIPTING;
+  SCRIPTING,
+  /// Santoku's own.
+  SQL;
 
   /// By its name in any case, or null.
   public static @Nullable Category named(String name) {

@@ -14,6 +14,7 @@ import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.pubsub.Subscriber;
 import io.santoku.redis.tracking.Tracker;
 import io.santoku.redis.tracking.TrackingMode;
+import io.santoku.sql.runtime.SqlSession;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -65,6 +66,9 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   private @Nullable Tracker tracker;
 
   private boolean monitoring;
+
+  /// Null until it first uses SQL.
+  private @Nullable SqlSession sqlSession;
 
   public Client(ServerState server, Connection connection) {
     this.server = server;
@@ -155,6 +159,13 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   public void logIn(User as) {
     user = as;
     loggedIn = true;
+  }
+
+  public SqlSession sqlSession() {
+    if (sqlSession == null) {
+      sqlSession = new SqlSession();
+    }
+    return sqlSession;
   }
 
   /// Null unless the client is between `MULTI` and `EXEC`.
@@ -294,6 +305,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     name = "";
     noTouch = false;
     noEvict = false;
+    sqlSession = null;
     stopTracking();
     stopListening();
     if (replyMode != ReplyMode.SKIP) {

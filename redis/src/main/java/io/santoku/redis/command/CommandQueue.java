@@ -43,8 +43,9 @@ public final class CommandQueue implements AutoCloseable {
       writes |= command.writes();
       reachesOtherDatabases |= command.reachesOtherDatabases();
       needsMemory |= command.needsMemory();
-      replicated |= known.isReplicated(server, request);
-      dynamic |= command.locking() == Locking.DYNAMIC;
+      boolean isOpenEnded = command.locking() == Locking.OWN;
+      replicated |= isOpenEnded || known.isReplicated(server, request);
+      dynamic |= isOpenEnded || command.locking() == Locking.DYNAMIC;
       size++;
     }
   }

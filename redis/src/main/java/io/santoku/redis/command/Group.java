@@ -18,7 +18,8 @@ public enum Group {
   GENERIC(Category.KEYSPACE),
   TRANSACTIONS(Category.TRANSACTION),
   CONNECTION(Category.CONNECTION),
-  SERVER(null);
+  SERVER(null),
+  SQL(Category.SQL);
 
   private final @Nullable Category category;
 

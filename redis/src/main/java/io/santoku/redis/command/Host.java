@@ -1,6 +1,8 @@
 package io.santoku.redis.command;
 
 import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.sql.run.Authority;
+import io.santoku.sql.run.SqlService;
 
 /// What commands need from the program that runs the door. Any thread may call it.
 public interface Host {
@@ -13,6 +15,12 @@ public interface Host {
 
   /// The longest argument that a client may send.
   int maxBulkBytes();
+
+  /// It throws an error reply while the server's application, whose triggers bind every write, is
+  /// starting.
+  SqlService sql();
+
+  Authority authority();
 
   /// Begins to stop the server, and returns at once.
   void shutDown(ShutdownMode mode);

@@ -15,6 +15,9 @@ public enum Locking {
   STEPS,
   /// Whichever it turns out to need. It runs on a thread of its own, and so may take long.
   DYNAMIC,
+  /// Those that its handler takes, which may have it [offered again][Call#offerAgain]. Inside a
+  /// transaction it is [#DYNAMIC].
+  OWN,
   /// Those of the client's queued commands and watched keys.
   QUEUED
 }

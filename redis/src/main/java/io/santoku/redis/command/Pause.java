@@ -36,6 +36,11 @@ public final class Pause {
     return scope;
   }
 
+  public boolean holdsBack(boolean writes) {
+    Scope current = scope;
+    return current == Scope.EVERYTHING || (writes && current == Scope.WRITES);
+  }
+
   /// A pause that is under way only ever gets longer and stricter. Call it under every lock, so
   /// that no write is half done.
   public synchronized void begin(Scope wanted, long millis, Connection caller) {

@@ -67,6 +67,11 @@ public final class ScriptWatch {
     return hasWritten;
   }
 
+  /// For a long command of the script.
+  public synchronized boolean isKilled() {
+    return isKilled;
+  }
+
   /// Returns whether the script was stopped halfway through its writes.
   public synchronized boolean end() {
     request = null;

@@ -30,6 +30,7 @@ final class CommandBridge implements AutoCloseable {
 
   CommandBridge(Call call, LuaStack stack, Field.Names names) {
     this.call = call;
+    call.setScriptRules(this::admitWrite);
     this.runner = new CommandRunner(call, stack, names, this::admit);
   }
 
@@ -101,11 +102,6 @@ final class CommandBridge implements AutoCloseable {
   }
 
   private void checkWritable(boolean needsMemory) {
-    String failure = call.server().store().writeFailure();
-    if (failure != null) {
-      throw ErrorReply.diskFailure(failure);
-    } else if (needsMemory && !mayGrowWhenFull && call.foundNoRoom()) {
-      throw ErrorReply.overMaxMemory();
-    }
+    call.checkWritable(needsMemory && !mayGrowWhenFull);
   }
 }

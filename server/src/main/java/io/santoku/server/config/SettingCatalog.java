@@ -230,6 +230,7 @@ public final class SettingCatalog {
               DatabaseSettings.ALL,
               MemcachedSettings.ALL,
               TarantoolSettings.ALL,
+              SqlSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,
               StatisticsSettings.ALL,

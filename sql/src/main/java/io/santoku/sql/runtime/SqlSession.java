@@ -2,7 +2,6 @@ package io.santoku.sql.runtime;
 
 import org.jspecify.annotations.Nullable;
 
-
 /// What one client's statements have in common. They run one at a time, but not on one thread.
 public final class SqlSession {
   /// A bit for each setting that does not have its first value. All that can change are booleans.
@@ -29,6 +28,11 @@ public final class SqlSession {
     setting.check(value);
     int others = changedSettings & ~bitOf(setting);
     changedSettings = setting.initial.equals(value) ? others : others | bitOf(setting);
+  }
+
+  /// Two sessions have the same settings just when these are equal.
+  public int changedSettings() {
+    return changedSettings;
   }
 
   public boolean isOn(SessionSetting setting) {

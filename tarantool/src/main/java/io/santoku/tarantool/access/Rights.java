@@ -48,6 +48,14 @@ public final class Rights implements SpaceAccess {
     this.universe = granted.getOrDefault(Target.UNIVERSE, 0);
   }
 
+  /// For a user that has no account, and so no grant.
+  Rights(Schema schema, int userId, String userName) {
+    this.schema = schema;
+    this.userId = userId;
+    this.userName = userName;
+    this.universe = Privilege.BASIC;
+  }
+
   @SuppressWarnings("ReferenceEquality")
   public boolean areFor(Schema current) {
     return schema == current;

@@ -66,7 +66,6 @@ public final class Application implements Procedures, AutoCloseable {
     default void close() {}
   }
 
-  private static final Caller ADMINISTRATOR = new Caller(0, SystemSpaces.ADMIN, "");
   private static final byte[] NO_ARGUMENTS = Messages.tuple();
 
   private final List<Extension> extensions = new ArrayList<>();
@@ -93,7 +92,7 @@ public final class Application implements Procedures, AutoCloseable {
     scheduler.submit(
         new Request(
             Kind.APP,
-            ADMINISTRATOR,
+            new Caller(0, SystemSpaces.ADMIN, ""),
             path,
             NO_ARGUMENTS,
             null,
@@ -140,6 +139,11 @@ public final class Application implements Procedures, AutoCloseable {
   @Override
   public void sessionOpened(Caller caller, Completion completion) {
     scheduler.submit(new Request(Kind.CONNECT, caller, utf8(""), NO_ARGUMENTS, null, completion));
+  }
+
+  @Override
+  public void checkTime() {
+    scheduler.checkTime();
   }
 
   @Override

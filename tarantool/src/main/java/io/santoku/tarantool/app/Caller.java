@@ -1,15 +1,21 @@
 package io.santoku.tarantool.app;
 
 import io.santoku.network.user.User;
+import io.santoku.tarantool.sql.SqlClient;
 import org.jspecify.annotations.Nullable;
 
 /// The session on whose behalf code runs.
 ///
 /// @param peer its remote address, as `host:port`
 /// @param user the one of the server's users who has logged in, if any
-public record Caller(long sessionId, int userId, String peer, @Nullable User user) {
+public record Caller(long sessionId, int userId, String peer, @Nullable User user, SqlClient sql) {
   public Caller(long sessionId, int userId, String peer) {
-    this(sessionId, userId, peer, null);
+    this(sessionId, userId, peer, null, new SqlClient());
+  }
+
+  /// The same session, after a login.
+  public Caller as(int otherId, @Nullable User other) {
+    return new Caller(sessionId, otherId, peer, other, sql);
   }
 
   /// Whether it is the application's start, or a fiber that stems from that.

@@ -58,6 +58,11 @@ public final class Environment {
     return scheduler.running().effectiveUserId;
   }
 
+  /// For a long host function: throws once the running fiber has to stop.
+  public void checkTime() {
+    scheduler.checkTime();
+  }
+
   public void setHooks(SpaceHooks hooks) {
     turn.spaces.setHooks(hooks);
   }

@@ -29,5 +29,8 @@ public interface Procedures {
   /// It fails if a trigger has, and the session must then be served nothing.
   void sessionOpened(Caller caller, Completion completion);
 
+  /// For long work on the application's thread: throws once the running fiber has to stop.
+  void checkTime();
+
   void sessionClosed(Caller caller);
 }

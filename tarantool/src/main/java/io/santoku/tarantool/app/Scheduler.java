@@ -108,6 +108,13 @@ final class Scheduler {
     }
   }
 
+  void checkTime() {
+    Watchdog watchdog = startedWatchdog;
+    if (watchdog != null && watchdog.hasFired()) {
+      throw ErrorCode.PROC_LUA.with("The fiber has run out of time (app-time-limit)");
+    }
+  }
+
   Fiber running() {
     return Objects.requireNonNull(running, "no fiber is running");
   }

@@ -6,6 +6,7 @@ import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.Messages;
 import io.santoku.lua.HostFunction;
+import io.santoku.sql.run.SqlService;
 import io.santoku.tarantool.app.Application;
 import io.santoku.tarantool.app.Environment;
 import java.util.Arrays;
@@ -21,13 +22,16 @@ public final class Box implements Application.Extension {
   private @Nullable Spaces firstSpaces;
 
   private final @Nullable RedisFunctions redis;
+  private final @Nullable SqlService sql;
 
-  /// Without the module `redis`.
+  /// Without the module `redis`, and without SQL.
   public Box() {
     this.redis = null;
+    this.sql = null;
   }
 
-  public Box(RedisFunctions redis) {
+  public Box(RedisFunctions redis, SqlService sql) {
+    this.sql = sql;
     this.redis = redis;
   }
 
@@ -41,6 +45,9 @@ public final class Box implements Application.Extension {
         .addTo(bodies);
     var transactions = new TransactionFunctions(environment);
     transactions.addTo(bodies);
+    if (sql != null) {
+      new SqlFunctions(environment, sql, transactions).addTo(bodies);
+    }
     bodies.put("error_codes", call -> call.give(errorCodes()));
     bodies.put(
         "set_hooks",

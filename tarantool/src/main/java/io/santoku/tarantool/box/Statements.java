@@ -4,8 +4,10 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.control.DeferredChecks;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// The changes and savepoints of the one Lua transaction that has begun to write. It is a stretch
@@ -33,6 +35,7 @@ final class Statements {
   /// The first statements, as many as fit.
   private final List<Statement> kept = new ArrayList<>();
 
+  private final DeferredChecks deferred = new DeferredChecks();
   private long keptBytes;
   private int count;
 
@@ -86,6 +89,14 @@ final class Statements {
     }
     marks.subList(mark + 1, marks.size()).clear();
     return true;
+  }
+
+  void defer(Consumer<Spaces> check) {
+    deferred.add(check, spaces);
+  }
+
+  void checkDeferred() {
+    deferred.run(spaces);
   }
 
   /// Returns whether any change is left.

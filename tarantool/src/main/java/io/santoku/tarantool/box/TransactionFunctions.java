@@ -1,5 +1,6 @@
 package io.santoku.tarantool.box;
 
+import io.santoku.engine.space.Spaces;
 import io.santoku.tarantool.app.Environment;
 import java.util.Map;
 import java.util.Objects;
@@ -33,11 +34,17 @@ final class TransactionFunctions {
             statements.countCommand();
           }
         });
+    functions.put("check_deferred", _ -> started().checkDeferred());
     functions.put("finish", call -> call.give(finish(call.flag(1))));
   }
 
   boolean hasStarted() {
     return statements != null;
+  }
+
+  /// Keeps a check for the commit of the transaction that has started.
+  void defer(Consumer<Spaces> check) {
+    started().defer(check);
   }
 
   private void statement(Call call) {

@@ -2,10 +2,11 @@
 
 local import = ...
 local open_link, parse_address, read_spaces = import("remote_link"), import("addresses"), import("remote_spaces")
-local waiting = import("waiting")
+local globals, sql_result_of, waiting = import("globals"), import("sql_results"), import("waiting")
 
-local EVAL, CALL, PING = 8, 10, 64
+local EVAL, CALL, EXECUTE, PREPARE, PING = 8, 10, 11, 13, 64
 local TUPLE, FUNCTION_NAME, EXPRESSION = 0x21, 0x22, 0x27
+local SQL_TEXT, SQL_BIND, STATEMENT_ID = 0x40, 0x41, 0x43
 local CONNECT_SECONDS = 10
 
 local function arguments_of(arguments)
@@ -48,12 +49,12 @@ function Remote:send(kind, body, options)
 end
 
 function Remote:call(name, arguments, options)
-  return unpack(self:send(CALL, { [FUNCTION_NAME] = tostring(name), [TUPLE] = arguments_of(arguments) }, options))
+  return unpack((self:send(CALL, { [FUNCTION_NAME] = tostring(name), [TUPLE] = arguments_of(arguments) }, options)))
 end
 
 function Remote:current_spaces()
   if not self.spaces or self.spaces_version ~= self.link.schema_version then
-    self.spaces = read_spaces(function(...) return self:send(...) end, function(...) return self:call(...) end,
+    self.spaces = read_spaces(function(...) return (self:send(...)) end, function(...) return self:call(...) end,
       { timeout = self.connect_seconds })
     self.spaces_version = self.link.schema_version
   end
@@ -67,7 +68,28 @@ function methods:call(...)
 end
 
 function methods:eval(source, arguments, options)
-  return unpack(self.remote:send(EVAL, { [EXPRESSION] = source, [TUPLE] = arguments_of(arguments) }, options))
+  return unpack((self.remote:send(EVAL, { [EXPRESSION] = source, [TUPLE] = arguments_of(arguments) }, options)))
+end
+
+local function send_sql(remote, kind, statement, parameters, sql_options, options)
+  if sql_options ~= nil then
+    error("net.box does not support SQL options", 0)
+  end
+  local key = type(statement) == "number" and STATEMENT_ID or SQL_TEXT
+  return remote:send(kind, { [key] = statement, [SQL_BIND] = arguments_of(parameters) }, options)
+end
+
+function methods:execute(statement, ...)
+  local rows, body = send_sql(self.remote, EXECUTE, statement, ...)
+  return sql_result_of(body, rows, globals.box.tuple.new)
+end
+
+function methods:prepare(text, ...)
+  return sql_result_of((select(2, send_sql(self.remote, PREPARE, tostring(text), ...))))
+end
+
+function methods:unprepare(id, ...)
+  send_sql(self.remote, PREPARE, type(id) == "number" and id or error("query id is expected to be numeric", 0), ...)
 end
 
 function methods:ping(options)

@@ -56,7 +56,7 @@ local function exchange(self, request, packet, seconds)
   in_time(waiting.until_true(deadline - waiting.now(), is_settled, request))
 end
 
--- Returns the reply's data, or raises its error.
+-- Returns the reply's data and its whole body, or raises its error.
 function Link:request(kind, body, seconds)
   self.sync = self.sync + 1
   local sync, request = self.sync, { fiber = scheduler.current(), link = self }
@@ -71,7 +71,7 @@ function Link:request(kind, body, seconds)
   elseif request.status ~= 0 then
     errors.raise(request.status - ERROR_FLAG, tostring(request.body[ERROR]))
   end
-  return request.body[DATA]
+  return request.body[DATA], request.body
 end
 
 function Link:close(reason)

@@ -38,6 +38,9 @@ function scheduler.at_end(hook)
   end_hooks[#end_hooks + 1] = hook
 end
 
+-- It may be replaced, by a function that must not yield.
+function scheduler.before_step() end
+
 -- Not in a trigger, nor in any other function that C has called, such as the order of a sort.
 function scheduler.can_yield()
   return current ~= nil and current.barriers == 0 and isyieldable()
@@ -149,6 +152,7 @@ function scheduler.step(id, body, subject, arguments)
     return SUCCEEDED -- Its parent was stopped while it spawned it.
   end
   current, body, fiber.body = fiber, fiber.body, nil
+  scheduler.before_step()
   return stepped(resume(fiber.coroutine, fiber, body, subject, arguments))
 end
 

@@ -36,6 +36,15 @@ for name, operation in pairs(import("transactions").api) do
   box[name] = operation
 end
 
+if host.sql_run then
+  for name, operation in pairs(import("sql")) do
+    box[name] = operation
+  end
+  import("sessions").module.settings = import("settings").settings
+  setmetatable(registry.spaces, { __index = import("settings").spaces })
+end
+import("scheduler").before_step = registry.refresh
+
 function box.once(key, body, ...)
   if type(key) ~= "string" or type(body) ~= "function" then
     checks.refuse("Usage: box.once(key, func, ...)")

@@ -157,10 +157,12 @@ end
 
 -- Call it after anything that may have changed the schema. `is_undone` says that a rollback did.
 function registry.refresh(is_undone)
-  local current = host.schema_version()
-  if current == version then
+  if host.schema_version() == version then
     return
   end
+  -- A change by another thread may yet be undone, until this one has its turn.
+  host.take_turn()
+  local current = host.schema_version()
   -- It stays nil if the fiber is stopped halfway, and the next refresh then starts afresh.
   local previous = version
   version = nil

@@ -77,6 +77,13 @@ local function stop(transaction, keeps)
 end
 
 local function finish(transaction, keeps, waits)
+  if keeps and transaction.has_started then
+    local passed, violation = pcall(host.check_deferred)
+    if not passed then
+      finish(transaction, false)
+      error(violation, 0)
+    end
+  end
   local triggers = keeps and transaction.on_commit or transaction.on_rollback
   local listed, statements = pcall(statements_of, transaction, triggers)
   scheduler.current().transaction = nil
@@ -147,6 +154,34 @@ function api.rollback_to_savepoint(savepoint)
     list[i] = nil
   end
   registry.refresh(true)
+end
+
+-- SQL's savepoints are the same ones, with names. A name that is used again moves.
+function transactions.set_savepoint(name)
+  local transaction = current()
+  transaction.named = transaction.named or {}
+  transaction.named[name] = api.savepoint()
+end
+
+local function find_named(name)
+  local transaction = current()
+  local savepoint = transaction.named and transaction.named[name]
+  local saved = savepoint and savepoints[savepoint]
+  if not saved or transaction.savepoints[saved.position] ~= saved.entry then
+    errors.raise("NO_SUCH_SAVEPOINT")
+  end
+  return savepoint, saved.position
+end
+
+function transactions.rollback_to_name(name)
+  api.rollback_to_savepoint((find_named(name)))
+end
+
+function transactions.release_savepoint(name)
+  local list = current().savepoints
+  for i = #list, select(2, find_named(name)), -1 do
+    list[i] = nil
+  end
 end
 
 local function end_atomic(succeeded, ...)

@@ -1,0 +1,66 @@
+package io.santoku.sql.run;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.Prepared;
+import io.santoku.sql.runtime.Program;
+import java.util.regex.Pattern;
+
+/// The checks that come before a write takes any lock.
+public final class WriteAdmission {
+  private static final Pattern DELETION = Pattern.compile("(?i)\\s*(DELETE|TRUNCATE)");
+
+  private WriteAdmission() {}
+
+  /// Throws if it may not run, and returns false if it must wait for the disk. It may evict keys.
+  static boolean admit(Prepared statement, SpaceAccess access, Transaction transaction) {
+    if (statement.program().kind() == Program.Kind.DEFINITION) {
+      return admit(Store.SYSTEM_DATABASE, false, transaction);
+    }
+    for (Space space : statement.program().writes()) {
+      access.checkWrite(space); // Or a stranger could make keys be evicted.
+      int database = space.isTemporary() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE;
+      if (!admit(database, mayGrow(statement), transaction)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// A full server still lets rows be deleted and the schema change, which is how it is emptied.
+  public static boolean mayGrow(Prepared statement) {
+    return statement.program().kind() == Program.Kind.CHANGE
+        && !DELETION.matcher(statement.text()).lookingAt();
+  }
+
+  /// For a long write, which unlike a command can be undone halfway.
+  public static void checkRoom(Prepared statement, Transaction transaction) {
+    if (mayGrow(statement) && transaction.hasOutgrownLimit(Store.SYSTEM_DATABASE)) {
+      throw outOfMemory();
+    }
+  }
+
+  private static boolean admit(int database, boolean needsMemory, Transaction transaction) {
+    String failure = transaction.store().writeFailure(database);
+    if (failure != null) {
+      throw new BoxException(
+          ErrorCode.WAL_IO.number(), ErrorCode.WAL_IO.template() + ": " + failure);
+    }
+    if (transaction.store().isBacklogged(database)) {
+      return false;
+    }
+    if (needsMemory && !transaction.admit(database)) {
+      throw outOfMemory();
+    }
+    return true;
+  }
+
+  private static BoxException outOfMemory() {
+    return new BoxException(
+        ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
+  }
+}

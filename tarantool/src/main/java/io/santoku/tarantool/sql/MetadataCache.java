@@ -1,0 +1,33 @@
+package io.santoku.tarantool.sql;
+
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.sql.Prepared;
+import io.santoku.sql.runtime.SqlSession;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// The encoded metadata of the statements that one thread has run lately.
+public final class MetadataCache {
+  private static final int SLOTS = 64;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Entry(Prepared statement, int settings, byte[] encoded) {}
+
+  private final @Nullable Entry[] entries = new Entry[SLOTS];
+
+  /// As [SqlBodies#writeMetadata].
+  @SuppressWarnings("ReferenceEquality")
+  public void write(Prepared statement, SqlSession session, MessageWriter out) {
+    int slot = System.identityHashCode(statement) & (SLOTS - 1);
+    int settings = session.changedSettings();
+    Entry entry = entries[slot];
+    if (entry != null && entry.statement == statement && entry.settings == settings) {
+      out.append(entry.encoded);
+      return;
+    }
+    int start = out.length();
+    SqlBodies.writeMetadata(statement, session, out);
+    entries[slot] =
+        new Entry(statement, settings, Arrays.copyOfRange(out.array(), start, out.length()));
+  }
+}
