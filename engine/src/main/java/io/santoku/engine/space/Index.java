@@ -3,6 +3,7 @@ package io.santoku.engine.space;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,21 @@ public record Index(
 
   public boolean isMultikey() {
     return parts.stream().anyMatch(part -> part.path().isMultikey());
+  }
+
+  /// A tuple's key, as a client would give it. The index is one that has a key for each tuple.
+  public byte[] keyOf(byte[] tuple) {
+    var key = new MessageWriter();
+    var reader = new MessageReader(tuple);
+    key.arrayHeader(parts.size());
+    for (KeyPart part : parts) {
+      if (part.find(reader.moveTo(0), 0)) {
+        key.append(reader.readEncoded());
+      } else {
+        key.nil();
+      }
+    }
+    return key.toByteArray();
   }
 
   /// Whether its first part says when a tuple is to be [deleted][TupleExpiry].

@@ -1,14 +1,13 @@
 package io.santoku.sql.control;
 
-import io.santoku.sql.runtime.SessionSetting;
-import java.util.List;
-import io.santoku.sql.runtime.Program;
-import io.santoku.sql.runtime.Route;
-import io.santoku.sql.ast.Control;
-import io.santoku.sql.runtime.Execution;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
-
+import io.santoku.sql.ast.Control;
+import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Program;
+import io.santoku.sql.runtime.Route;
+import io.santoku.sql.runtime.SessionSetting;
+import java.util.List;
 
 /// Compiles the statements that only a [Route] can carry out.
 public final class Controls {

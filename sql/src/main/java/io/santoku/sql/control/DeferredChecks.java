@@ -1,11 +1,10 @@
 package io.santoku.sql.control;
 
-import java.util.function.Consumer;
-import java.util.Set;
 import io.santoku.engine.space.Spaces;
-import java.util.LinkedHashSet;
 import io.santoku.engine.tuple.ErrorCode;
-
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /// What a client's transaction must pass to commit.
 public final class DeferredChecks {

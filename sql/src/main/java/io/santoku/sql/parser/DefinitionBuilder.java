@@ -76,7 +76,8 @@ final class DefinitionBuilder {
     if (trigger.FOR() == null) {
       throw tokens
           .positionAfter(table)
-          .refuse("FOR EACH STATEMENT triggers are not implemented, please supply FOR EACH ROW clause");
+          .refuse(
+              "FOR EACH STATEMENT triggers are not implemented, please supply FOR EACH ROW clause");
     }
     tokens.refuseParameters();
     var timing = trigger.AFTER() == null ? CreateTrigger.Timing.BEFORE : CreateTrigger.Timing.AFTER;

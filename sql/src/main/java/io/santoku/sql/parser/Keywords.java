@@ -31,8 +31,8 @@ final class Keywords {
   private static final Set<Integer> NEVER_REPORTED =
       typesOf("AUTOINCREMENT CAST DEFERRABLE LIMIT REGEXP SESSION");
 
-  /// Tarantool calls these reserved wherever they are, and most others only once it has met a
-  /// name, an operator, or one of these.
+  /// Tarantool calls these reserved wherever they are, and most others only once it has met a name,
+  /// an operator, or one of these.
   private static final Set<Integer> ALWAYS_REPORTED =
       typesOf(
           """

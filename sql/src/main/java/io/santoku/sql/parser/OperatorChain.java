@@ -67,7 +67,8 @@ final class OperatorChain {
       term = new Term.Unary(Prefix.NOT, parse(Precedence.NOT));
     } else {
       Prefix sign = type == SqlParser.MINUS ? Prefix.NEGATE : Prefix.PLUS;
-      term = new Term.Unary(type == SqlParser.TILDE ? Prefix.BIT_NOT : sign, parse(Precedence.SIGN));
+      term =
+          new Term.Unary(type == SqlParser.TILDE ? Prefix.BIT_NOT : sign, parse(Precedence.SIGN));
     }
     heights.grow(first.getStart());
     return term;

@@ -1,6 +1,5 @@
 package io.santoku.sql.parser;
 
-import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.ast.Parsed;
 import io.santoku.sql.ast.Term;

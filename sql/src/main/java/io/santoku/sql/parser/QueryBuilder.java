@@ -51,7 +51,8 @@ final class QueryBuilder {
   /// `SELECT * FROM table`.
   Query wholeTable(SqlParser.NameContext table, SqlParser.@Nullable CallArgumentsContext call) {
     var source =
-        new Source(sources.named(table, call, null), null, Source.Join.INNER, false, null, List.of());
+        new Source(
+            sources.named(table, call, null), null, Source.Join.INNER, false, null, List.of());
     var select =
         new Select.Block(
             false, List.of(new Select.Wildcard(null)), List.of(source), null, List.of(), null);

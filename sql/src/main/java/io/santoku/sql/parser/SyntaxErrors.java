@@ -22,7 +22,8 @@ final class SyntaxErrors {
     String text = shortened(tokens.text(shown));
     if (shown.getType() == SqlParser.UNRECOGNIZED) {
       return ErrorCode.SQL_UNKNOWN_TOKEN.with(at.line(), at.column(), text);
-    } else if (Keywords.isReportedAsReserved(shown, tokens.all().subList(0, token.getTokenIndex()))) {
+    } else if (Keywords.isReportedAsReserved(
+        shown, tokens.all().subList(0, token.getTokenIndex()))) {
       return ErrorCode.SQL_KEYWORD_IS_RESERVED.with(at.line(), at.column(), text, text);
     }
     return ErrorCode.SQL_SYNTAX_NEAR_TOKEN.with(at.line(), text);

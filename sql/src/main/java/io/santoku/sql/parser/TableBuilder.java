@@ -117,7 +117,8 @@ final class TableBuilder {
           tokens.text(option.expression()), terms.isConstant(option.expression()));
     }
     Token literal = option.getStop();
-    return new CreateTable.Default((option.MINUS() == null ? "" : "-") + tokens.text(literal), true);
+    return new CreateTable.Default(
+        (option.MINUS() == null ? "" : "-") + tokens.text(literal), true);
   }
 
   private Constraint columnConstraint(

@@ -117,7 +117,8 @@ final class TermBuilder {
       case SqlParser.ConstantContext constant -> Literals.of(tokens, constant.getStart(), false);
       case SqlParser.CallContext call -> call(call);
       case SqlParser.ChoiceContext choice -> choice(choice);
-      case SqlParser.CastContext cast -> new Term.Cast(term(cast.expression()), typeOf(cast.type()));
+      case SqlParser.CastContext cast ->
+          new Term.Cast(term(cast.expression()), typeOf(cast.type()));
       case SqlParser.TrimContext trim -> trim(trim);
       case SqlParser.RaiseContext raise ->
           new Term.Raise(

@@ -1,11 +1,13 @@
 package io.santoku.sql.runtime;
 
+import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Spaces;
 import io.santoku.sql.ast.Position;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,9 @@ public final class Execution implements AutoCloseable {
 
   private static final int MIN_COUNTED_BYTES = 1 << 10;
 
-  private final Spaces spaces;
+  private static final Limits CONSTRAINT_LIMITS = new Limits(0, 64 << 20);
+
+  private final @Nullable Spaces spaces;
   private final Route route;
   private final @Nullable Object[] parameters;
   private final Limits limits;
@@ -37,9 +41,14 @@ public final class Execution implements AutoCloseable {
   private long borrowedBytes;
   private long changedRows;
   private @Nullable Map<Object, Long> latestBytes;
+  private Transaction.@Nullable Savepoint undoPoint;
 
   public Execution(
-      Spaces spaces, Route route, @Nullable Object[] parameters, Limits limits, MemoryPool pool) {
+      @Nullable Spaces spaces,
+      Route route,
+      @Nullable Object[] parameters,
+      Limits limits,
+      MemoryPool pool) {
     this.spaces = spaces;
     this.route = route;
     this.parameters = parameters;
@@ -47,8 +56,45 @@ public final class Execution implements AutoCloseable {
     this.pool = pool;
   }
 
+  /// For a constraint that is checked outside any statement. One on a single row needs no spaces.
+  public static Execution ofConstraint(@Nullable Spaces spaces) {
+    var nowhere =
+        new Route() {
+          @Override
+          public SqlSession session() {
+            return new SqlSession();
+          }
+
+          @Override
+          public int accept(@Nullable Object[] row) {
+            throw new IllegalStateException("a constraint gives no rows");
+          }
+        };
+    return new Execution(spaces, nowhere, new Object[0], CONSTRAINT_LIMITS, new MemoryPool());
+  }
+
   public Spaces spaces() {
-    return spaces;
+    return Objects.requireNonNull(spaces);
+  }
+
+  /// From here on, it can be [undone][#undo].
+  public void markUndoPoint() {
+    undoPoint = spaces().transaction().makeUndoable();
+  }
+
+  public void undo() {
+    spaces().transaction().rollBackTo(Objects.requireNonNull(undoPoint));
+  }
+
+  /// As [Route#tryPause]. What it did before a pause can no longer be undone.
+  public boolean tryPause() {
+    try {
+      return route.tryPause();
+    } finally {
+      if (spaces().transaction().isRunning() && !spaces().transaction().isUndoable()) {
+        markUndoPoint();
+      }
+    }
   }
 
   public Route route() {
@@ -91,6 +137,10 @@ public final class Execution implements AutoCloseable {
     }
     Long before = latestBytes.put(maker, bytes);
     hold(before == null ? bytes : bytes - before, position);
+  }
+
+  public long heldBytes() {
+    return heldBytes;
   }
 
   public void release(long bytes) {

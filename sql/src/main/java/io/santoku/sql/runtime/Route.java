@@ -1,9 +1,8 @@
 package io.santoku.sql.runtime;
 
-import io.santoku.sql.ast.Control;
-import io.santoku.engine.tuple.ErrorCode;
-
 import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.ast.Control;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

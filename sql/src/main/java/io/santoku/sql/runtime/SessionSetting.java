@@ -1,10 +1,9 @@
 package io.santoku.sql.runtime;
 
-import org.jspecify.annotations.Nullable;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.value.Text;
 import java.util.Locale;
-import io.santoku.engine.tuple.ErrorCode;
-
+import org.jspecify.annotations.Nullable;
 
 /// What `SET SESSION` can name, in the order of the names.
 public enum SessionSetting {

@@ -129,8 +129,7 @@ class ParserTest {
     List<List<Term>> rows = ((Select.Values) query.selects().getFirst()).rows();
 
     assertThat(rows).hasSize(100_001);
-    assertThat(rows.get(99_999))
-        .isEqualTo(((Term.Row) PARSER.parseTerm("(1, -2.5, 'c')")).terms());
+    assertThat(rows.get(99_999)).isEqualTo(((Term.Row) PARSER.parseTerm("(1, -2.5, 'c')")).terms());
     assertThat(rows.getLast().getLast()).isEqualTo(new Term.Parameter(0));
     assertThatThrownBy(() -> PARSER.parse(sql.replace("'c'", "c")))
         .hasMessageContaining("more than 500000 tokens");

@@ -1,0 +1,123 @@
+package io.santoku.sql.query;
+
+import io.santoku.engine.space.Collation;
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.ast.Position;
+import io.santoku.sql.ast.Term;
+import io.santoku.sql.expression.Expression;
+import io.santoku.sql.expression.Logic;
+import io.santoku.sql.function.BuiltIn;
+import io.santoku.sql.function.BuiltIns;
+import io.santoku.sql.function.CallSite;
+import io.santoku.sql.plan.Aggregate;
+import io.santoku.sql.plan.Bound;
+import io.santoku.sql.plan.Collated;
+import io.santoku.sql.plan.Usage;
+import java.util.List;
+
+/// Binds calls of functions.
+final class Calls {
+  private record Site(Collation collation, List<FieldType> types, Position position)
+      implements CallSite {
+    @Override
+    public FieldType typeOf(int argument) {
+      return types.get(argument);
+    }
+  }
+
+  private final TermBinder terms;
+  private final Scope scope;
+
+  Calls(TermBinder terms, Scope scope) {
+    this.terms = terms;
+    this.scope = scope;
+  }
+
+  /// Such a call evaluates only the arguments that it needs.
+  static boolean choosesFirstValue(Term.Call call) {
+    return call.name().equals("COALESCE") || call.name().equals("IFNULL");
+  }
+
+  Bound bind(Term.Call call) {
+    if (call.isDistinct() && call.arguments().size() != 1) {
+      throw Compilation.refusal("DISTINCT aggregates must have exactly one argument");
+    }
+    BuiltIn function = BuiltIns.find(call.name(), call.arguments().size());
+    return switch (function.body()) {
+      case BuiltIn.Scalar body -> bindScalar(call, function, body);
+      case BuiltIn.Aggregate body -> bindAggregate(call, function, body);
+    };
+  }
+
+  private Bound bindScalar(Term.Call call, BuiltIn function, BuiltIn.Scalar body) {
+    List<Bound> arguments = bindArguments(call);
+    Expression[] values = Bound.expressionsOf(arguments);
+    if (choosesFirstValue(call)) {
+      FieldType type =
+          TermBinder.commonType(
+              arguments.stream().filter(each -> each.type() != FieldType.ANY).toList());
+      scope.context.compilation().expect(call, type == FieldType.SCALAR ? FieldType.ANY : type);
+      return Bound.of(Logic.firstNotNull(values), FieldType.SCALAR, arguments);
+    }
+    CallSite site = siteOf(function, arguments);
+    Usage usage =
+        Usage.of(arguments).plus(function.isDeterministic() ? Usage.NONE : Usage.VOLATILE);
+    var bound =
+        new Bound(
+            frame -> body.apply(frame.evaluate(values), site, frame.execution),
+            function.returns(),
+            collatedResult(function, arguments),
+            usage);
+    return call.name().equals("LIKE") && arguments.size() == 2
+        ? bound.implying(
+            LikePrefix.constraints(arguments.get(0), arguments.get(1), site.collation()))
+        : bound;
+  }
+
+  /// It belongs to the innermost query whose columns it reads.
+  private Bound bindAggregate(Term.Call call, BuiltIn function, BuiltIn.Aggregate body) {
+    Aggregation here = scope.aggregation;
+    Bound known = here.find(call);
+    if (known != null) {
+      return known;
+    }
+    Aggregation.Place place = here.place;
+    here.place = Aggregation.Place.ARGUMENT;
+    List<Bound> arguments = bindArguments(call);
+    here.place = place;
+    Scope owner = scope.ownerOf(Usage.of(arguments));
+    int register = scope.context.take(1);
+    owner.aggregation.add(
+        new Aggregate(
+            call.name(),
+            body,
+            siteOf(function, arguments),
+            arguments,
+            call.isDistinct(),
+            register));
+    Bound result =
+        Bound.ofRegister(register, function.returns(), collatedResult(function, arguments));
+    here.remember(call, result);
+    return result;
+  }
+
+  private List<Bound> bindArguments(Term.Call call) {
+    return call.arguments().stream().map(terms::bind).toList();
+  }
+
+  private CallSite siteOf(BuiltIn function, List<Bound> arguments) {
+    return new Site(
+        function.usesCollation() ? prevailing(arguments).collation() : Collation.NONE,
+        arguments.stream().map(Bound::type).toList(),
+        scope.context.position());
+  }
+
+  private static Collated collatedResult(BuiltIn function, List<Bound> arguments) {
+    Collated collated = function.usesCollation() ? prevailing(arguments) : Collated.NONE;
+    return function.returns().contains(FieldType.STRING) ? collated : Collated.NONE;
+  }
+
+  private static Collated prevailing(List<Bound> arguments) {
+    return arguments.stream().map(Bound::collated).reduce(Collated.NONE, Collated::against);
+  }
+}

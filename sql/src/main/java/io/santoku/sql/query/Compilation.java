@@ -1,0 +1,171 @@
+package io.santoku.sql.query;
+
+import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.ast.Position;
+import io.santoku.sql.ast.Term;
+import io.santoku.sql.parser.Parser;
+import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Program;
+import io.santoku.sql.runtime.ResultColumn;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/// What is gathered, and limited, while one statement is compiled.
+public final class Compilation {
+  /// A query counts as several levels. This is what keeps the stack from overflowing, now and when
+  /// the statement runs.
+  private static final int MAX_DEPTH = 600;
+
+  private static final int MAX_TABLES = 500;
+
+  /// Views and common tables are compiled wherever they are used, which can multiply them.
+  private static final int MAX_EXPANDED_TERMS = 100_000;
+
+  private final Schema schema;
+  private final Parser parser;
+
+  /// How often each space is named.
+  private final Map<Space, Integer> reads = new LinkedHashMap<>();
+
+  private final Set<Space> writes = new LinkedHashSet<>();
+  private final Map<Integer, FieldType> parameterTypes = new HashMap<>();
+  private final Set<String> openViews = new HashSet<>();
+
+  private int depth;
+  private int tables;
+  private int expansions;
+  private int expandedTerms;
+  private int namelessColumns;
+
+  /// The parser is for the text of views and triggers.
+  public Compilation(Schema schema, Parser parser) {
+    this.schema = schema;
+    this.parser = parser;
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  public Parser parser() {
+    return parser;
+  }
+
+  /// A table or a view, which the statement will read.
+  public Space space(String name) {
+    Space space = schema.find(name);
+    if (space == null) {
+      throw ErrorCode.NO_SUCH_SPACE.with(name);
+    }
+    return read(space);
+  }
+
+  public Space read(Space space) {
+    if (space.fields().isEmpty()) {
+      throw ErrorCode.UNSUPPORTED.with("SQL", "space without format");
+    } else if (space.viewSql() == null && space.findIndex(0) == null) {
+      throw ErrorCode.UNSUPPORTED.with("SQL", "spaces without primary key");
+    }
+    reads.merge(space, 1, Integer::sum);
+    return space;
+  }
+
+  public int usesOf(Space space) {
+    return reads.getOrDefault(space, 0);
+  }
+
+  public void write(Space space) {
+    writes.add(read(space));
+  }
+
+  public Program program(Program.Kind kind, List<ResultColumn> columns, Consumer<Execution> body) {
+    return new Program(
+        kind,
+        columns,
+        List.copyOf(reads.keySet()),
+        kind == Program.Kind.QUERY ? List.of() : List.copyOf(writes),
+        body);
+  }
+
+  /// Notes the type that a term's place calls for, in case a parameter gives its value.
+  public void expect(Term term, FieldType type) {
+    switch (term) {
+      case Term.Parameter(int number) when type != FieldType.ANY ->
+          parameterTypes.putIfAbsent(number, type);
+      case Term.Collate collate -> expect(collate.operand(), type);
+      case Term.Case choice -> {
+        choice.branches().forEach(branch -> expect(branch.result(), type));
+        if (choice.otherwise() != null) {
+          expect(choice.otherwise(), type);
+        }
+      }
+      case Term.Call call when Calls.choosesFirstValue(call) ->
+          call.arguments().forEach(argument -> expect(argument, type));
+      default -> {}
+    }
+  }
+
+  /// [FieldType#ANY] if nothing tells.
+  public FieldType parameterType(int number) {
+    return parameterTypes.getOrDefault(number, FieldType.ANY);
+  }
+
+  boolean isWritten(Space space) {
+    return writes.contains(space);
+  }
+
+  String nextColumnName() {
+    return "COLUMN_" + ++namelessColumns;
+  }
+
+  void countTable(Position position) {
+    if (++tables > MAX_TABLES) {
+      throw position.refuse(
+          "the statement, with its views and triggers, reads more than "
+              + MAX_TABLES
+              + " tables and subqueries");
+    }
+  }
+
+  /// Goes down some levels, or with a negative number up again.
+  void descend(int levels, Position position) {
+    depth += levels;
+    if (depth > MAX_DEPTH) {
+      throw position.refuse("the statement, with its views, is nested too deeply");
+    } else if (expansions > 0 && levels > 0 && ++expandedTerms > MAX_EXPANDED_TERMS) {
+      throw position.refuse(
+          "views and common tables expand to more than " + MAX_EXPANDED_TERMS + " terms");
+    }
+  }
+
+  BoundQuery expand(Supplier<BoundQuery> binding) {
+    expansions++;
+    BoundQuery bound = binding.get();
+    expansions--;
+    return bound;
+  }
+
+  BoundQuery expandView(Space view, Supplier<BoundQuery> binding) {
+    if (!openViews.add(view.name())) {
+      throw refusal("view " + view.name() + " is circularly defined");
+    }
+    BoundQuery bound = expand(binding);
+    openViews.remove(view.name());
+    return bound;
+  }
+
+  public static BoxException refusal(String reason) {
+    return ErrorCode.SQL_PARSER_GENERIC.with(reason);
+  }
+}

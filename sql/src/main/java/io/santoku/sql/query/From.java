@@ -1,0 +1,313 @@
+package io.santoku.sql.query;
+
+import io.santoku.engine.space.FieldDefinition;
+import io.santoku.engine.space.Index;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.ast.Definition;
+import io.santoku.sql.ast.Query;
+import io.santoku.sql.ast.Select;
+import io.santoku.sql.ast.Source;
+import io.santoku.sql.ast.Term;
+import io.santoku.sql.plan.Bound;
+import io.santoku.sql.plan.Condition;
+import io.santoku.sql.plan.IndexChoice;
+import io.santoku.sql.plan.Input;
+import io.santoku.sql.plan.Join;
+import io.santoku.sql.plan.RegisterSet;
+import io.santoku.sql.plan.Usage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the `FROM` and `WHERE` of one query, and gives its scope their columns.
+///
+/// A view or a subquery that only joins and filters is merged into it, so that the indexes of its
+/// tables serve the conditions outside it.
+final class From {
+  final Scope scope;
+
+  private final Context context;
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Condition> conditions = new ArrayList<>();
+  private Usage usage = Usage.NONE;
+
+  From(Context context) {
+    this.context = context;
+    this.scope = new Scope(context);
+  }
+
+  boolean isEmpty() {
+    return inputs.isEmpty();
+  }
+
+  /// Of its conditions and subqueries.
+  Usage usage() {
+    return usage;
+  }
+
+  /// Returns what binds their `ON` clauses, which may name the aliases of the result.
+  Runnable add(List<Source> sources) {
+    var later = new ArrayList<Runnable>();
+    for (Source source : sources) {
+      Input outerInput = add(source);
+      if (source.on() != null) {
+        Term on = source.on();
+        RegisterSet inReach = scope.own();
+        later.add(() -> addOn(on, outerInput, inReach));
+      }
+    }
+    if (inputs.size() > Join.MAX_INPUTS) {
+      throw ErrorCode.SQL_PARSER_LIMIT.with(
+          "The number of tables in a join", inputs.size(), Join.MAX_INPUTS);
+    }
+    return () -> later.forEach(Runnable::run);
+  }
+
+  /// Adds a table or a view as it is, for a statement to change.
+  Input addTarget(Source.Named name) {
+    var source = new Source(name, null, Source.Join.INNER, false, null, List.of());
+    Space space = context.compilation().space(name.name());
+    addColumns(
+        source,
+        space.viewSql() == null
+            ? addSpace(source, name, space)
+            : addQuery(source, name.name(), bindView(space), false));
+    return inputs.getLast();
+  }
+
+  void addWhere(@Nullable Term where) {
+    if (where != null) {
+      addConditions(where, null);
+    }
+  }
+
+  /// `whole` is the usage of the rest of the query.
+  Join join(Join.Order order, Usage whole) {
+    return new Join(
+        inputs, conditions, order, whole.plus(usage), context.take(1), context.position());
+  }
+
+  /// Returns its input if it is the right side of a `LEFT JOIN`.
+  private @Nullable Input add(Source source) {
+    context.compilation().countTable(context.position());
+    List<OutputColumn> columns =
+        switch (source.table()) {
+          case Source.Named name -> addNamed(source, name);
+          case Source.Derived(Query query) ->
+              addQuery(
+                  source,
+                  source.alias(),
+                  new QueryBinder(context, query).bind().named(List.of()),
+                  true);
+          case Source.Nested(List<Source> nested) ->
+              addQuery(
+                  source,
+                  source.alias(),
+                  new QueryBinder(context, everythingOf(nested)).bind(),
+                  true);
+        };
+    addColumns(source, columns);
+    return outerInputOf(source);
+  }
+
+  private List<OutputColumn> addNamed(Source source, Source.Named name) {
+    String table = source.alias() == null ? name.name() : source.alias();
+    BoundQuery query = CommonTables.bind(name, context);
+    if (query == null) {
+      Space space = context.compilation().space(name.name());
+      if (space.viewSql() == null) {
+        return addSpace(source, name, space);
+      }
+      query = bindView(space);
+    }
+    if (name.indexedBy() != null) {
+      throw ErrorCode.NO_SUCH_INDEX_NAME.with(name.indexedBy(), name.name());
+    }
+    return addQuery(source, table, query, true);
+  }
+
+  private List<OutputColumn> addSpace(Source source, Source.Named name, Space space) {
+    String table = source.alias() == null ? name.name() : source.alias();
+    Input input =
+        addInput(
+            source,
+            "TABLE " + space.name() + (source.alias() == null ? "" : " AS " + table),
+            new Input.Stored(
+                space, indexesOf(space, name), !context.compilation().isWritten(space)),
+            space.fields().size());
+    Space.AutoIncrement auto = space.autoIncrement();
+    return IntStream.range(0, input.width())
+        .mapToObj(i ->
+            OutputColumn.of(
+                table,
+                space.fields().get(i),
+                auto != null && auto.field() == i,
+                input.firstRegister() + i,
+                context.compilation().schema()))
+        .toList();
+  }
+
+  /// Without a name of the table, the columns keep those of theirs.
+  private List<OutputColumn> addQuery(
+      Source source, @Nullable String table, BoundQuery query, boolean mayMerge) {
+    From inner = query.mergeable();
+    var values = new ArrayList<Bound>();
+    if (inner != null
+        && mayMerge
+        && source.join() != Source.Join.LEFT
+        && inputs.size() + inner.inputs.size() <= Join.MAX_INPUTS / 2) {
+      merge(inner);
+      values.addAll(query.values());
+    } else {
+      Input input =
+          addInput(
+              source,
+              table == null ? "" : "AS " + table,
+              new Input.Computed(query.rows(), query.usage(), query.estimatedRows()),
+              query.columns().size());
+      usage = usage.plus(query.usage());
+      query
+          .values()
+          .forEach(value ->
+              values.add(
+                  Bound.ofRegister(
+                      input.firstRegister() + values.size(), value.type(), value.collated())));
+    }
+    var columns = new ArrayList<OutputColumn>();
+    for (OutputColumn column : query.columns()) {
+      columns.add(
+          column.within(
+              table == null ? column.table() : table, column.name(), values.get(columns.size())));
+    }
+    return columns;
+  }
+
+  private void merge(From inner) {
+    inputs.addAll(inner.inputs);
+    conditions.addAll(inner.conditions);
+    usage = usage.plus(inner.usage);
+    scope.own(inner.scope.own());
+    scope.subqueries.addAll(inner.scope.subqueries);
+  }
+
+  private Input addInput(Source source, String label, Input.Content content, int width) {
+    int first = context.take(width + Input.STATE_REGISTERS);
+    var input =
+        new Input(
+            label,
+            content,
+            first,
+            width,
+            first + width,
+            source.join() == Source.Join.LEFT,
+            source.join() == Source.Join.INNER ? RegisterSet.NONE : scope.own());
+    inputs.add(input);
+    scope.own(input.registers());
+    return input;
+  }
+
+  private void addColumns(Source source, List<OutputColumn> columns) {
+    if (source.isNatural() && (source.on() != null || !source.using().isEmpty())) {
+      throw Compilation.refusal("a NATURAL join may not have an ON or USING clause");
+    } else if (source.on() != null && !source.using().isEmpty()) {
+      throw Compilation.refusal("cannot have both ON and USING clauses in the same join");
+    }
+    List<String> shared =
+        source.isNatural()
+            ? columns.stream()
+                .map(OutputColumn::name)
+                .filter(name -> scope.first(name) != null)
+                .toList()
+            : source.using();
+    for (String name : shared) {
+      OutputColumn left = scope.first(name);
+      OutputColumn right =
+          columns.stream().filter(column -> column.name().equals(name)).findFirst().orElse(null);
+      if (left == null || right == null) {
+        throw Compilation.refusal(
+            "cannot join using column " + name + " - column not present in both tables");
+      }
+      addCondition(
+          Predicates.relate(Term.Operator.EQUAL, left.value(), right.value()),
+          outerInputOf(source));
+    }
+    columns.forEach(column ->
+        scope.add(
+            column,
+            shared.contains(column.name()) ? Scope.Visibility.MERGED : Scope.Visibility.PLAIN));
+  }
+
+  private @Nullable Input outerInputOf(Source source) {
+    return source.join() == Source.Join.LEFT ? inputs.getLast() : null;
+  }
+
+  private void addOn(Term on, @Nullable Input outerInput, RegisterSet inReach) {
+    int first = conditions.size();
+    addConditions(on, outerInput);
+    RegisterSet outOfReach = scope.own().minus(inReach);
+    if (outerInput != null
+        && conditions.stream()
+            .skip(first)
+            .anyMatch(each -> each.test().usage().reads().overlaps(outOfReach))) {
+      throw Compilation.refusal("the ON clause of a LEFT JOIN refers to a table on its right");
+    }
+  }
+
+  private void addConditions(Term term, @Nullable Input outerInput) {
+    if (term instanceof Term.Binary both && both.operator() == Term.Operator.AND) {
+      addConditions(both.left(), outerInput);
+      addConditions(both.right(), outerInput);
+    } else {
+      addCondition(new TermBinder(scope).bind(term, FieldType.BOOLEAN), outerInput);
+    }
+  }
+
+  private void addCondition(Bound test, @Nullable Input outerInput) {
+    conditions.add(new Condition(test, outerInput));
+    usage = usage.plus(test.usage());
+  }
+
+  private BoundQuery bindView(Space view) {
+    Compilation compilation = context.compilation();
+    if (!(compilation.parser().parse(Objects.requireNonNull(view.viewSql())).statement()
+        instanceof Definition.CreateView definition)) {
+      throw ErrorCode.VIEW_MISSING_SQL.with();
+    }
+    BoundQuery query =
+        compilation.expandView(
+            view, () -> new QueryBinder(context.isolated(), definition.query()).bind());
+    if (query.columns().size() != view.fields().size()) {
+      throw Compilation.refusal(
+          "view %s has %d columns, but its query now gives %d"
+              .formatted(view.name(), view.fields().size(), query.columns().size()));
+    }
+    return query.named(view.fields().stream().map(FieldDefinition::name).toList());
+  }
+
+  private Query everythingOf(List<Source> sources) {
+    var block =
+        new Select.Block(false, List.of(new Select.Wildcard(null)), sources, null, List.of(), null);
+    return new Query(
+        List.of(), List.of(block), List.of(), List.of(), null, null, context.position());
+  }
+
+  private static List<Index> indexesOf(Space space, Source.Named name) {
+    List<Index> usable =
+        space.indexes().stream()
+            .filter(
+                index -> index.isPrimary() || (!name.isNotIndexed() && IndexChoice.isUsable(index)))
+            .toList();
+    if (name.indexedBy() == null) {
+      return usable;
+    }
+    return List.of(
+        usable.stream()
+            .filter(index -> index.name().equals(name.indexedBy()))
+            .findAny()
+            .orElseThrow(() -> ErrorCode.NO_SUCH_INDEX_NAME.with(name.indexedBy(), space.name())));
+  }
+}

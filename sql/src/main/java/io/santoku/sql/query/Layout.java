@@ -1,0 +1,35 @@
+package io.santoku.sql.query;
+
+import io.santoku.sql.ast.Position;
+import io.santoku.sql.expression.Frame;
+import io.santoku.sql.runtime.Execution;
+
+/// Deals out the registers of one [Frame].
+public final class Layout {
+  private static final int MAX_REGISTERS = 1 << 15;
+
+  private final boolean isTrigger;
+  private int count;
+
+  public Layout(boolean isTrigger) {
+    this.isTrigger = isTrigger;
+  }
+
+  public Frame newFrame(Execution execution) {
+    return new Frame(count, execution);
+  }
+
+  /// Returns the first of them.
+  int take(int registers, Position position) {
+    count += registers;
+    if (count > MAX_REGISTERS) {
+      throw position.refuse(
+          "the statement has more than " + MAX_REGISTERS + " columns and subqueries in all");
+    }
+    return count - registers;
+  }
+
+  boolean isTrigger() {
+    return isTrigger;
+  }
+}

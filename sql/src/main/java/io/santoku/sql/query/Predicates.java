@@ -1,0 +1,279 @@
+package io.santoku.sql.query;
+
+import io.santoku.engine.space.Collation;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.ast.Position;
+import io.santoku.sql.ast.Query;
+import io.santoku.sql.ast.Term;
+import io.santoku.sql.expression.Expression;
+import io.santoku.sql.expression.Logic;
+import io.santoku.sql.expression.Membership;
+import io.santoku.sql.expression.Relation;
+import io.santoku.sql.expression.Rows;
+import io.santoku.sql.plan.Bound;
+import io.santoku.sql.plan.Collated;
+import io.santoku.sql.plan.Constraint;
+import io.santoku.sql.plan.ListedRows;
+import io.santoku.sql.plan.SetOperation;
+import io.santoku.sql.plan.Usage;
+import io.santoku.sql.value.Comparison;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Binds comparisons, and notes the [constraints][Constraint] that they put on columns.
+final class Predicates {
+  /// A shorter list is quicker to go through than to hash.
+  private static final int MIN_HASHED_CANDIDATES = 8;
+
+  private final TermBinder terms;
+  private final Context context;
+
+  Predicates(TermBinder terms, Scope scope) {
+    this.terms = terms;
+    this.context = scope.context;
+  }
+
+  static Bound and(Bound left, Bound right) {
+    return Bound.of(
+            Logic.and(left.expression(), right.expression()),
+            FieldType.BOOLEAN,
+            List.of(left, right))
+        .implying(
+            Stream.concat(left.constraints().stream(), right.constraints().stream()).toList());
+  }
+
+  /// Where each side names values of the same column, it is one or the other of those.
+  static Bound or(Bound left, Bound right, Position position) {
+    Bound either =
+        Bound.of(
+            Logic.or(left.expression(), right.expression()),
+            FieldType.BOOLEAN,
+            List.of(left, right));
+    for (Constraint a : left.constraints()) {
+      Optional<Constraint> match =
+          right.constraints().stream()
+              .filter(b ->
+                  namesValues(a)
+                      && namesValues(b)
+                      && a.register() == b.register()
+                      && a.collation().id() == b.collation().id())
+              .findFirst();
+      if (match.isPresent()) {
+        Constraint b = match.get();
+        Rows both =
+            new SetOperation(
+                Query.SetOperator.UNION_ALL, a.values(), b.values(), List.of(), position);
+        return either.implying(
+            List.of(
+                new Constraint(
+                    a.register(),
+                    Constraint.Kind.IN,
+                    both,
+                    a.usage().plus(b.usage()),
+                    a.collation())));
+      }
+    }
+    return either;
+  }
+
+  static Bound isNull(Bound operand) {
+    Expression value = operand.expression();
+    return Bound.of(frame -> value.evaluate(frame) == null, FieldType.BOOLEAN, List.of(operand))
+        .implying(
+            constrain(
+                operand, Constraint.Kind.IS_NULL, TermBinder.constant(null), operand.collation()));
+  }
+
+  static Bound relate(Term.Operator operator, Bound left, Bound right) {
+    Collation collation = left.collated().against(right.collated()).collation();
+    var constraints = new ArrayList<>(constrain(left, kindOf(operator, false), right, collation));
+    constraints.addAll(constrain(right, kindOf(operator, true), left, collation));
+    return Bound.of(
+            Relation.of(
+                operator,
+                left.expression(),
+                right.expression(),
+                new Comparison(left.type(), right.type(), collation)),
+            FieldType.BOOLEAN,
+            List.of(left, right))
+        .implying(constraints);
+  }
+
+  /// None unless the subject is a column, and the value is known before that column's row is.
+  static List<Constraint> constrain(
+      Bound subject, Constraint.Kind kind, Bound value, Collation collation) {
+    return canConstrain(subject, value.type(), value.usage())
+        ? List.of(new Constraint(subject.register(), kind, value, collation))
+        : List.of();
+  }
+
+  Bound bind(Term.Binary comparison) {
+    List<Bound> left = terms.bindRow(comparison.left());
+    List<Bound> right = terms.bindRow(comparison.right());
+    expect(comparison.left(), right);
+    expect(comparison.right(), left);
+    return relate(comparison.operator(), left, right);
+  }
+
+  Bound compare(Term.Operator operator, List<Bound> left, Term right) {
+    expect(right, left);
+    return relate(operator, left, terms.bindRow(right));
+  }
+
+  Bound bind(Term.Between between) {
+    return terms.sharing(
+        terms.bindRow(between.operand()),
+        operand ->
+            and(
+                compare(Term.Operator.GREATER_OR_EQUAL, operand, between.low()),
+                compare(Term.Operator.LESS_OR_EQUAL, operand, between.high())));
+  }
+
+  Bound bind(Term.InList in) {
+    List<Bound> operand = terms.bindRow(in.operand());
+    if (in.candidates().size() == 1) {
+      return compare(Term.Operator.EQUAL, operand, in.candidates().getFirst());
+    }
+    var rows = new ArrayList<List<Bound>>();
+    for (Term candidate : in.candidates()) {
+      expect(candidate, operand);
+      rows.add(requireWidth(operand, terms.bindRow(candidate)));
+    }
+    Usage usage = Usage.of(rows.stream().flatMap(List::stream).toList());
+    boolean isHashed = usage.isConstant() && rows.size() >= MIN_HASHED_CANDIDATES;
+    return membership(
+        operand,
+        ListedRows.of(rows, usage, context.position()),
+        operand.stream().map(_ -> FieldType.ANY).toList(),
+        Bound.collationsOf(operand),
+        isHashed ? Usage.CONSTANT : usage,
+        isHashed ? context.take(1) : -1);
+  }
+
+  Bound bind(Term.InQuery in) {
+    List<Bound> operand = terms.bindRow(in.operand());
+    BoundQuery subquery = terms.bindSubquery(in.query(), "LIST", false);
+    List<Bound> columns = requireWidth(operand, subquery.values());
+    expect(in.operand(), columns);
+    return membership(
+        operand,
+        subquery.rows(),
+        columns.stream().map(Bound::type).toList(),
+        collations(operand, columns),
+        TermBinder.onceIfCached(subquery.usage()),
+        terms.cacheFor(subquery.usage()));
+  }
+
+  private Bound membership(
+      List<Bound> operand,
+      Rows candidates,
+      List<FieldType> types,
+      List<Collation> collations,
+      Usage usage,
+      int cacheRegister) {
+    var comparisons = new Comparison[operand.size()];
+    Arrays.setAll(
+        comparisons, i -> new Comparison(operand.get(i).type(), types.get(i), collations.get(i)));
+    var test =
+        new Membership(
+            Bound.expressionsOf(operand),
+            candidates,
+            comparisons,
+            collations,
+            cacheRegister,
+            context.position());
+    Bound first = operand.getFirst();
+    return new Bound(test, FieldType.BOOLEAN, Collated.NONE, Usage.of(operand).plus(usage))
+        .implying(
+            canConstrain(first, types.getFirst(), usage)
+                ? List.of(
+                    new Constraint(
+                        first.register(),
+                        Constraint.Kind.IN,
+                        test.candidates(),
+                        usage,
+                        collations.getFirst()))
+                : List.of());
+  }
+
+  private static Bound relate(Term.Operator operator, List<Bound> left, List<Bound> right) {
+    requireWidth(left, right);
+    if (operator == Term.Operator.NOT_EQUAL) {
+      return TermBinder.not(relate(Term.Operator.EQUAL, left, right));
+    } else if (left.size() == 1) {
+      return relate(operator, left.getFirst(), right.getFirst());
+    } else if (operator == Term.Operator.EQUAL) {
+      // In halves, so that a wide row is not a deep expression.
+      int half = left.size() / 2;
+      return and(
+          relate(operator, left.subList(0, half), right.subList(0, half)),
+          relate(operator, left.subList(half, left.size()), right.subList(half, left.size())));
+    }
+    List<Collation> collations = collations(left, right);
+    var comparisons = new Comparison[left.size()];
+    Arrays.setAll(
+        comparisons,
+        i -> new Comparison(left.get(i).type(), right.get(i).type(), collations.get(i)));
+    boolean rises = operator == Term.Operator.GREATER || operator == Term.Operator.GREATER_OR_EQUAL;
+    return Bound.of(
+            Relation.ofRows(
+                operator, Bound.expressionsOf(left), Bound.expressionsOf(right), comparisons),
+            FieldType.BOOLEAN,
+            Stream.concat(left.stream(), right.stream()).toList())
+        .implying(
+            constrain(
+                left.getFirst(),
+                rises ? Constraint.Kind.AT_LEAST : Constraint.Kind.AT_MOST,
+                right.getFirst(),
+                collations.getFirst()));
+  }
+
+  private void expect(Term term, List<Bound> like) {
+    List<Term> parts = term instanceof Term.Row row ? row.terms() : List.of(term);
+    for (int i = 0; i < Math.min(parts.size(), like.size()); i++) {
+      context.compilation().expect(parts.get(i), like.get(i).type());
+    }
+  }
+
+  private static boolean canConstrain(Bound subject, FieldType valueType, Usage value) {
+    // Against a number, strings are not in their own order.
+    boolean isConverted =
+        subject.type() == FieldType.STRING && FieldType.NUMBER.contains(valueType);
+    return subject.register() >= 0
+        && !isConverted
+        && !value.isVolatile()
+        && !value.reads().contains(subject.register());
+  }
+
+  private static boolean namesValues(Constraint constraint) {
+    return constraint.kind() == Constraint.Kind.EQUAL || constraint.kind() == Constraint.Kind.IN;
+  }
+
+  private static Constraint.Kind kindOf(Term.Operator operator, boolean isMirrored) {
+    return switch (operator) {
+      case LESS -> isMirrored ? Constraint.Kind.ABOVE : Constraint.Kind.BELOW;
+      case LESS_OR_EQUAL -> isMirrored ? Constraint.Kind.AT_LEAST : Constraint.Kind.AT_MOST;
+      case GREATER -> isMirrored ? Constraint.Kind.BELOW : Constraint.Kind.ABOVE;
+      case GREATER_OR_EQUAL -> isMirrored ? Constraint.Kind.AT_MOST : Constraint.Kind.AT_LEAST;
+      default -> Constraint.Kind.EQUAL;
+    };
+  }
+
+  private static List<Collation> collations(List<Bound> left, List<Bound> right) {
+    return IntStream.range(0, left.size())
+        .mapToObj(i -> left.get(i).collated().against(right.get(i).collated()).collation())
+        .toList();
+  }
+
+  private static List<Bound> requireWidth(List<Bound> left, List<Bound> right) {
+    if (left.size() != right.size()) {
+      throw ErrorCode.SQL_COLUMN_COUNT.with(left.size(), right.size());
+    }
+    return right;
+  }
+}
