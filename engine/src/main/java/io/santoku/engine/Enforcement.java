@@ -2,6 +2,7 @@ package io.santoku.engine;
 
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Slice;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -35,7 +36,7 @@ final class Enforcement {
       isInScope = true;
       try {
         changes.run();
-        changed.values().forEach(change -> change.follow(isRefusable));
+        follow(isRefusable);
       } finally {
         isInScope = false;
         changed.clear();
@@ -64,5 +65,18 @@ final class Enforcement {
     if (!changed.containsKey(which)) {
       changed.put(which, rule.beforeChange(transaction, key.toByteArray()));
     }
+  }
+
+  /// Deletions first, so that a key which is renamed does not clash with itself.
+  private void follow(boolean isRefusable) {
+    var rest = new ArrayList<KeyRule.Change>();
+    for (KeyRule.Change change : changed.values()) {
+      if (changed.size() > 1 && change.hasDeletedKey()) {
+        change.follow(isRefusable);
+      } else {
+        rest.add(change);
+      }
+    }
+    rest.forEach(change -> change.follow(isRefusable));
   }
 }

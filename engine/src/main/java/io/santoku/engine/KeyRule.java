@@ -21,6 +21,8 @@ public interface KeyRule {
 
   /// The changes to one key, judged as a whole once they have all been made.
   interface Change {
+    boolean hasDeletedKey();
+
     /// @param isRefusable false for what the store does by itself, which only ever deletes
     /// @throws KeyRuleException to have the changes undone
     void follow(boolean isRefusable);

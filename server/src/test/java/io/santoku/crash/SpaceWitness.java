@@ -6,7 +6,8 @@ import io.santoku.wire.tarantool.IprotoSocket;
 import java.util.List;
 
 /// As [Witness], for spaces. Each step adds its number to a journal. An even one is a plain INSERT;
-/// an odd one is a transaction that also creates a space, and drops that of the odd step before.
+/// an odd one is a transaction that also creates a space, and drops that of the odd step before,
+/// and does likewise with a hash of a table over keys.
 final class SpaceWitness {
   static final String APP =
       """
@@ -14,6 +15,10 @@ final class SpaceWitness {
       local journal = box.schema.space.create('journal', {if_not_exists = true})
       journal:create_index('primary', {if_not_exists = true})
       journal:create_index('text', {parts = {2, 'string'}, if_not_exists = true})
+      notes = box.schema.space.create('notes', {
+        keys = {prefix = 'note:'}, format = {{'id', 'unsigned'}, {'text', 'string'}}, if_not_exists = true})
+      notes:create_index('primary', {if_not_exists = true})
+      notes:create_index('text', {parts = {'text'}, if_not_exists = true})
       """;
 
   private static final int JOURNAL = 512;
@@ -27,17 +32,20 @@ final class SpaceWitness {
       space:create_index('primary', {type = 'HASH'})
       space:insert{step}
       if step > 1 then box.space['of_' .. step - 2]:drop() end
+      redis.call('del', 'note:' .. step - 2)
+      redis.call('hset', 'note:' .. step, 'text', 'latest')
       box.commit()
       """;
 
   private static final String INSPECTION =
       """
       local journal, others = box.space.journal, {}
-      for _, row in box.space._space:pairs(journal.id, {iterator = 'GT'}) do
+      for _, row in box.space._space:pairs(notes.id, {iterator = 'GT'}) do
         table.insert(others, {row.name, box.space[row.name]:select()})
       end
       local last = journal.index.primary:max()
-      return journal:len(), journal.index.text:len(), last and last[1] + 1 or 0, others
+      return journal:len(), journal.index.text:len(), last and last[1] + 1 or 0, others,
+        notes.index.text:select()
       """;
 
   private long promised;
@@ -59,8 +67,9 @@ final class SpaceWitness {
     long lastOdd = steps / 2 * 2 - 1;
     List<?> others =
         lastOdd < 0 ? List.of() : List.of(List.of("of_" + lastOdd, List.of(List.of(lastOdd))));
+    List<?> notes = lastOdd < 0 ? List.of() : List.of(List.of(lastOdd, "latest"));
     assertThat(steps).isBetween(promised, promised + 1);
-    assertThat(shown).isEqualTo(List.of(steps, steps, steps, others));
+    assertThat(shown).isEqualTo(List.of(steps, steps, steps, others, notes));
     promised = steps;
   }
 }

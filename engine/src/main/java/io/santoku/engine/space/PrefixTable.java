@@ -53,11 +53,19 @@ final class PrefixTable implements KeyRule {
   public Change beforeChange(Transaction transaction, byte[] key) {
     Spaces spaces = spacesOf(transaction);
     RowTrees.Stored before = isRow(spaces, key) ? asStored(spaces, key) : null;
-    return isRefusable -> {
-      if (isRefusable) {
-        judge(spaces, key, before);
-      } else if (before != null) {
-        trees.follow(spaces, before, asStored(spaces, key));
+    return new Change() {
+      @Override
+      public boolean hasDeletedKey() {
+        return spaces.hashRows().read(layout, key, StoredHash::type) == null;
+      }
+
+      @Override
+      public void follow(boolean isRefusable) {
+        if (isRefusable) {
+          judge(spaces, key, before);
+        } else if (before != null) {
+          trees.follow(spaces, before, asStored(spaces, key));
+        }
       }
     };
   }

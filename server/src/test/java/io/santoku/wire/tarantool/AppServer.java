@@ -20,9 +20,13 @@ final class AppServer implements AutoCloseable {
 
   /// Each setting is a name, a space and a value.
   AppServer(Path directory, String app, String... settings) throws IOException {
+    this(Santoku.builder(), directory, app, settings);
+  }
+
+  AppServer(Santoku.Builder builder, Path directory, String app, String... settings)
+      throws IOException {
     Path file = Files.writeString(directory.resolve("init.lua"), app);
-    var builder =
-        Santoku.builder().tarantoolPort(0).set("event-loops", "2").set("app", file.toString());
+    builder.tarantoolPort(0).set("event-loops", "2").set("app", file.toString());
     for (String setting : settings) {
       String[] nameAndValue = setting.split(" ", 2);
       builder.set(nameAndValue[0], nameAndValue[1]);
@@ -32,6 +36,10 @@ final class AppServer implements AutoCloseable {
 
   int port() {
     return santoku.tarantoolPort();
+  }
+
+  int memcachedPort() {
+    return santoku.memcachedPort();
   }
 
   /// The client is closed after the server.
