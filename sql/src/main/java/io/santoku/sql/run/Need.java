@@ -24,7 +24,8 @@ public enum Need {
       return READ_LOCKS;
     }
     boolean changesSchema = program.kind() == Program.Kind.DEFINITION;
-    Need need = WRITE_LOCKS;
+    // Even to read a table over keys is to wait for partitions, and this cannot let go meanwhile.
+    Need need = program.reads().stream().anyMatch(Space::isOverKeys) ? TURN : WRITE_LOCKS;
     for (Space space : program.writes()) {
       if (catalog.runsLua(space)) {
         return LUA;
