@@ -52,6 +52,8 @@ public final class BuiltIns {
   private static String expectedCounts(BuiltIn function) {
     if (function.maxArguments() == Integer.MAX_VALUE) {
       return "at least two";
+    } else if (function.name().equals("SUBSTR")) {
+      return "1 or 2"; // Tarantool does not count the string.
     }
     return function.minArguments()
         + (function.minArguments() == function.maxArguments()

@@ -9,8 +9,8 @@ public interface CallSite {
   /// That of its arguments, if it [asks for that][BuiltIn#usesCollation].
   Collation collation();
 
-  /// The type that an argument has by the statement's text, whatever its value.
-  FieldType typeOf(int argument);
+  /// That of an argument that is a column or a `CAST`, and `SCALAR` for any other.
+  FieldType declaredTypeOf(int argument);
 
   /// Where the query starts, for [Execution#work] and [Execution#hold].
   Position position();

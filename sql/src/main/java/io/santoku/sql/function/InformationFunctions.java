@@ -25,10 +25,10 @@ final class InformationFunctions {
   private InformationFunctions() {}
 
   private static Text typeName(@Nullable Object value, CallSite site) {
-    FieldType type = site.typeOf(0);
-    if (type == FieldType.SCALAR) {
-      type = value == null ? FieldType.BOOLEAN : Values.typeOf(value);
-    }
-    return Text.of(type.label());
+    FieldType declared = site.declaredTypeOf(0);
+    FieldType own = value == null ? FieldType.BOOLEAN : Values.typeOf(value);
+    boolean fits = value == null || declared.contains(own) || own.contains(declared);
+    boolean isVague = declared == FieldType.SCALAR || declared == FieldType.ANY;
+    return Text.of((fits && !isVague ? declared : own).label());
   }
 }

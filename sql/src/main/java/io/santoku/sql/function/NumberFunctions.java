@@ -62,6 +62,6 @@ final class NumberFunctions {
               ? Math.floor(magnitude + 0.5)
               : Double.parseDouble(new DoubleFormat(places, false, false).fixed(magnitude));
     }
-    return Math.copySign(magnitude, value) + 0.0;
+    return Math.copySign(magnitude, value);
   }
 }

@@ -23,7 +23,6 @@ final class SearchFunctions {
   private SearchFunctions() {}
 
   private static long position(Call call) {
-    Strings.require(call.value(1));
     Strings.requireAlike(call.value(0), call.value(1));
     byte[] needle = call.bytes(0);
     byte[] text = call.bytes(1);
@@ -53,13 +52,13 @@ final class SearchFunctions {
     return 0;
   }
 
-  private static @Nullable Object replace(Call call) {
+  private static @Nullable Text replace(Call call) {
     if (call.valueOrNull(0) == null || call.valueOrNull(1) == null) {
       return null;
     }
     byte[] old = call.bytes(1);
     if (old.length == 0) {
-      return call.valueOrNull(0);
+      return new Text(call.bytes(0));
     } else if (call.valueOrNull(2) == null) {
       return null;
     }

@@ -51,5 +51,10 @@ public record Aggregate(
     public @Nullable Object result() {
       return inner.result();
     }
+
+    @Override
+    public long heldBytes() {
+      return inner.heldBytes();
+    }
   }
 }

@@ -206,6 +206,7 @@ public final class Grouping {
           group.bareValues == null ? new Object[bareColumns.length] : group.bareValues);
       for (int i = 0; i < aggregates.length; i++) {
         frame.registers[aggregates[i].register()] = group.accumulators[i].result();
+        frame.execution.release(group.accumulators[i].heldBytes());
       }
       return body.getAsBoolean();
     }

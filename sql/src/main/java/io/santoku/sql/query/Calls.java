@@ -14,13 +14,14 @@ import io.santoku.sql.plan.Bound;
 import io.santoku.sql.plan.Collated;
 import io.santoku.sql.plan.Usage;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Binds calls of functions.
 final class Calls {
   private record Site(Collation collation, List<FieldType> types, Position position)
       implements CallSite {
     @Override
-    public FieldType typeOf(int argument) {
+    public FieldType declaredTypeOf(int argument) {
       return types.get(argument);
     }
   }
@@ -59,7 +60,7 @@ final class Calls {
       scope.context.compilation().expect(call, type == FieldType.SCALAR ? FieldType.ANY : type);
       return Bound.of(Logic.firstNotNull(values), FieldType.SCALAR, arguments);
     }
-    CallSite site = siteOf(function, arguments);
+    CallSite site = siteOf(call, function, arguments);
     Usage usage =
         Usage.of(arguments).plus(function.isDeterministic() ? Usage.NONE : Usage.VOLATILE);
     var bound =
@@ -91,7 +92,7 @@ final class Calls {
         new Aggregate(
             call.name(),
             body,
-            siteOf(function, arguments),
+            siteOf(call, function, arguments),
             arguments,
             call.isDistinct(),
             register));
@@ -105,11 +106,20 @@ final class Calls {
     return call.arguments().stream().map(terms::bind).toList();
   }
 
-  private CallSite siteOf(BuiltIn function, List<Bound> arguments) {
+  private CallSite siteOf(Term.Call call, BuiltIn function, List<Bound> arguments) {
     return new Site(
         function.usesCollation() ? prevailing(arguments).collation() : Collation.NONE,
-        arguments.stream().map(Bound::type).toList(),
+        IntStream.range(0, arguments.size())
+            .mapToObj(i ->
+                hasDeclaredType(call.arguments().get(i))
+                    ? arguments.get(i).type()
+                    : FieldType.SCALAR)
+            .toList(),
         scope.context.position());
+  }
+
+  private static boolean hasDeclaredType(Term term) {
+    return term instanceof Term.Column || term instanceof Term.Cast;
   }
 
   private static Collated collatedResult(BuiltIn function, List<Bound> arguments) {

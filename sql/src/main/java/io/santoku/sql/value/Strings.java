@@ -32,19 +32,18 @@ public final class Strings {
     return (int) bytes;
   }
 
-  /// Refuses an operand unless it is a string or a blob.
-  public static void require(Object operand) {
-    if (!(operand instanceof Text || operand instanceof byte[])) {
-      throw TypeErrors.inconsistent("text or varbinary", operand);
+  /// Refuses two operands unless they are both strings or both blobs.
+  public static void requireAlike(Object left, Object right) {
+    require(right);
+    require(left);
+    if ((left instanceof Text) != (right instanceof Text)) {
+      throw TypeErrors.inconsistent(TypeErrors.kindOf(left), right);
     }
   }
 
-  /// Refuses two operands unless they are both strings or both blobs.
-  public static void requireAlike(Object left, Object right) {
-    require(left);
-    require(right);
-    if ((left instanceof Text) != (right instanceof Text)) {
-      throw TypeErrors.inconsistent(TypeErrors.kindOf(left), right);
+  private static void require(Object operand) {
+    if (!(operand instanceof Text || operand instanceof byte[])) {
+      throw TypeErrors.inconsistent("text or varbinary", operand);
     }
   }
 }
