@@ -42,6 +42,7 @@ final class Api {
   static final MemorySegment RAWSET = find("lua_rawset");
   static final MemorySegment RAWGETI = find("lua_rawgeti");
   static final MemorySegment RAWSETI = find("lua_rawseti");
+  static final MemorySegment GETMETATABLE = find("lua_getmetatable");
   static final MemorySegment NEXT = find("lua_next");
   static final MemorySegment REF = find("luaL_ref");
   static final MemorySegment UNREF = find("luaL_unref");

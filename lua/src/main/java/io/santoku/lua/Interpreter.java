@@ -57,13 +57,15 @@ public final class Interpreter implements AutoCloseable {
   public void runTrusted(Class<?> neighbour, String name, Map<String, HostFunction> host) {
     pushTrusted(neighbour, name);
     stack.pushKept(sandbox);
-    stack.pushTable(0, host.size());
-    host.forEach((key, function) -> {
-      stack.push(key);
-      pushFunction(function);
-      stack.set(-3);
-    });
+    pushFunctions(host);
     require(call(2, 1, 0));
+  }
+
+  /// For a host function that gives trusted Lua more to run: pushes the text of a resource beside a
+  /// class, and a table of host functions.
+  public void pushModule(Class<?> neighbour, String name, Map<String, HostFunction> host) {
+    stack.push(sourceOf(neighbour, name));
+    pushFunctions(host);
   }
 
   /// Pushes a client's source, never bytecode, as a function in the sandbox, or else pushes why
@@ -124,6 +126,15 @@ public final class Interpreter implements AutoCloseable {
 
   private void pushTrusted(Class<?> neighbour, String name) {
     require(succeeded(state.load(sourceOf(neighbour, name), "=" + name)));
+  }
+
+  private void pushFunctions(Map<String, HostFunction> functions) {
+    stack.pushTable(0, functions.size());
+    functions.forEach((key, function) -> {
+      stack.push(key);
+      pushFunction(function);
+      stack.set(-3);
+    });
   }
 
   private void pushFunction(HostFunction function) {

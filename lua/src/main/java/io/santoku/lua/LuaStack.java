@@ -148,6 +148,11 @@ public final class LuaStack {
     Api.call(Api.RAWSETI, state, table, position);
   }
 
+  /// Pushes a value's metatable if it has one, and returns whether it has.
+  public boolean pushMetatable(int index) {
+    return (int) Api.look(Api.GETMETATABLE, state, index, 0) != 0;
+  }
+
   /// Replaces a key of a table, or nil, by the next key and its value. At the end it only pops.
   public boolean next(int table) {
     return (int) Api.call(Api.NEXT, state, table) != 0;

@@ -239,20 +239,19 @@ globals.bit = sandbox.read_only(bits)
 globals.os = sandbox.read_only({ clock = os.clock })
 
 -- Most scripts use none of these, so each is compiled when it is first named.
-local shared_libraries = { cjson = true, cmsgpack = true, struct = true }
-
+local loaders = { cjson = import, cmsgpack = import, struct = import }
 setmetatable(globals, {
   __index = function(_, name)
-    if not shared_libraries[name] then
+    if not loaders[name] then
       refuse_name(name)
     end
-    globals[name] = sandbox.read_only(import(name))
+    globals[name] = sandbox.read_only(loaders[name](name))
     return globals[name]
   end,
 })
 
 -- A door adds its own names to these.
-sandbox.globals, sandbox.math = globals, maths
+sandbox.globals, sandbox.math, sandbox.loaders = globals, maths, loaders
 sandbox.import = import
 
 -- Shows scripts another table as their globals.

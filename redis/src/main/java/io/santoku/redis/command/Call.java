@@ -134,7 +134,17 @@ public final class Call implements AutoCloseable {
     }
   }
 
-  /// Those of the scripts that this thread runs.
+  /// Runs what a script asks for other than by a command, under the same rules.
+  public void asScript(Runnable work) {
+    isInScript = true;
+    try {
+      work.run();
+    } finally {
+      isInScript = false;
+    }
+  }
+
+  /// Those of the script that is about to run.
   public void setScriptRules(WriteRules rules) {
     scriptRules = rules;
   }

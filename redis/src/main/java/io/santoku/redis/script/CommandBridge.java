@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Meanwhile the client's replies go to a spool, in the script's version of RESP. That, and any
 /// `SELECT`, ends with the script.
-final class CommandBridge implements AutoCloseable {
+final class CommandBridge implements Call.WriteRules, AutoCloseable {
   final CommandRunner runner;
 
   private final Call call;
@@ -30,12 +30,12 @@ final class CommandBridge implements AutoCloseable {
 
   CommandBridge(Call call, LuaStack stack, Field.Names names) {
     this.call = call;
-    call.setScriptRules(this::admitWrite);
     this.runner = new CommandRunner(call, stack, names, this::admit);
   }
 
   /// Throws if the program may not start.
   void begin(Program program, boolean isCalledReadOnly) {
+    call.setScriptRules(this);
     isReadOnly = isCalledReadOnly || program.has(ScriptFlag.NO_WRITES);
     mayGrowWhenFull = program.has(ScriptFlag.ALLOW_OOM);
     hasWritten = false;
@@ -71,7 +71,8 @@ final class CommandBridge implements AutoCloseable {
   }
 
   /// Throws unless the script may write now. Once it has written, it is let finish.
-  void admitWrite(boolean needsMemory) {
+  @Override
+  public void admitWrite(boolean needsMemory) {
     if (isReadOnly) {
       throw readOnly();
     } else if (!hasWritten) {

@@ -80,6 +80,8 @@ final class LuaRuntime implements AutoCloseable {
             bridge.runner::isPermitted,
             "set_version",
             bridge::setVersion,
+            "open_box",
+            this::openBox,
             "sha1",
             LuaRuntime::sha1,
             "log",
@@ -268,6 +270,13 @@ final class LuaRuntime implements AutoCloseable {
 
   private String chunkName() {
     return kind == Kind.SCRIPT ? "user_script" : "user_function";
+  }
+
+  private int openBox(LuaStack caller) {
+    var values = new TupleValues(stack);
+    writer.setTupleValues(values);
+    lua.pushModule(LuaRuntime.class, "box", new BoxFunctions(call, bridge, values).functions());
+    return 2;
   }
 
   private static int sha1(LuaStack stack) {

@@ -1,5 +1,6 @@
 package io.santoku.redis.script;
 
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.lua.Interpreter;
 import io.santoku.lua.LuaStack;
 import io.santoku.lua.LuaType;
@@ -7,10 +8,11 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.DoubleText;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
+import org.jspecify.annotations.Nullable;
 
 /// Turns what a script returns into a reply.
 final class ResultWriter {
-  private static final int MAX_DEPTH = 1000;
+  static final int MAX_DEPTH = 1000;
   private static final int SLOTS_PER_LEVEL = 4;
   private static final int MAX_LINE_BYTES = 64 << 20;
 
@@ -20,11 +22,18 @@ final class ResultWriter {
   private final Field.Names names;
   private boolean hasBooleans;
 
+  /// Null until a script has used `box`.
+  private @Nullable TupleValues tupleValues;
+
   ResultWriter(Call call, Interpreter lua, Field.Names names) {
     this.call = call;
     this.lua = lua;
     this.stack = lua.stack();
     this.names = names;
+  }
+
+  void setTupleValues(TupleValues values) {
+    tupleValues = values;
   }
 
   /// Replies with the value at the top, and throws it if that is an error. `hasBooleans` says
@@ -40,6 +49,7 @@ final class ResultWriter {
       case NUMBER -> reply.integer(truncate(stack.number(-1)));
       case BOOLEAN -> writeBoolean(reply, stack.isTrue(-1));
       case TABLE -> writeTable(reply, depth);
+      case OTHER -> writeUserdata(reply);
       default -> reply.nil();
     }
     stack.pop(1);
@@ -48,6 +58,15 @@ final class ResultWriter {
   /// What does not fit gives what it does in Redis on x86-64.
   private static long truncate(double number) {
     return Math.abs(number) < 0x1p63 ? (long) number : Long.MIN_VALUE;
+  }
+
+  private void writeUserdata(Reply reply) {
+    byte[] message = tupleValues == null ? null : tupleValues.messageOf(stack.size());
+    if (message == null) {
+      reply.nil();
+    } else {
+      MessageReplies.write(call, new MessageReader(message), 0);
+    }
   }
 
   private void writeBoolean(Reply reply, boolean value) {

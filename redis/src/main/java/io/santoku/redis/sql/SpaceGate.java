@@ -23,6 +23,7 @@ public final class SpaceGate implements AutoCloseable {
     service.open(call.transaction());
     if (spaces == null) {
       spaces = new Spaces(service.catalog(), call.transaction());
+      spaces.deferLongConversions();
     }
     Clearance user = call.server().access().clearanceOf(call.client().user());
     spaces.setAccess(call.server().host().authority().access(user, spaces));

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 /// Runs `SQL` for one thread: on an event loop if it is short, else on a SQL thread, and inside
 /// `EXEC` or a script as a [NestedStatements] does.
 final class SqlCommand implements AutoCloseable {
+  final NestedStatements nested;
+
   private final Call call;
-  private final NestedStatements nested;
 
   /// Made once the service is open.
   private @Nullable QuickRunner runner;

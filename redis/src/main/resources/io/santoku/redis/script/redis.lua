@@ -128,6 +128,15 @@ function redis.debug() end
 globals.redis = read_only(redis)
 globals.server = globals.redis
 
+local box_source, box_host
+
+function sandbox.loaders.box()
+  if not box_source then
+    box_source, box_host = host.open_box()
+  end
+  return assert(load(box_source, "=box", "t"))(sandbox, box_host, raising)
+end
+
 local function plain_errors(succeeded, ...)
   if not succeeded and type((...)) == "table" and type(rawget((...), "err")) == "string" then
     return false, rawget((...), "err")

@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +67,15 @@ class FormatOneSpacesTest {
         durability.close(ShutdownMode.SAVE_NOTHING);
       }
     }
+  }
+
+  @Test
+  void theToolsCountSpaces(@TempDir Path restored) throws IOException {
+    DataFiles.copy(ORIGINAL, directory);
+    assertThat(ToolRun.of("check", directory).output())
+        .contains("0 keys and the tuples of 2 spaces");
+    assertThat(ToolRun.of("restore", directory, restored).output())
+        .contains("0 keys and the tuples of 4 spaces");
   }
 
   private static void checkIndexes(Spaces spaces, Space space) {

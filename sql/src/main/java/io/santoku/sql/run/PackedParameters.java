@@ -1,10 +1,9 @@
-package io.santoku.tarantool.sql;
+package io.santoku.sql.run;
 
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageType;
 import io.santoku.sql.Prepared;
-import io.santoku.sql.run.Parameters;
 import io.santoku.sql.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
