@@ -13,6 +13,7 @@ import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
 import io.santoku.network.user.Users;
 import io.santoku.server.config.Settings;
+import io.santoku.sql.ddl.Dialect;
 import io.santoku.sql.run.ApplicationLane;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.Clearance;
@@ -106,6 +107,7 @@ final class SpaceService implements Authority, AutoCloseable {
 
   private Catalog load(Transaction transaction) {
     var catalog = new Catalog(store, allocator);
+    catalog.setDialect(new Dialect());
     var privileges = new Privileges(catalog, users);
     try (var spaces = new Spaces(catalog, transaction)) {
       catalog.load(spaces);

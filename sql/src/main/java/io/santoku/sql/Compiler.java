@@ -1,7 +1,6 @@
 package io.santoku.sql;
 
 import io.santoku.engine.space.Schema;
-import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Change;
 import io.santoku.sql.ast.Control;
@@ -11,6 +10,7 @@ import io.santoku.sql.ast.Position;
 import io.santoku.sql.ast.Query;
 import io.santoku.sql.ast.Statement;
 import io.santoku.sql.control.Controls;
+import io.santoku.sql.ddl.Definitions;
 import io.santoku.sql.expression.Explanation;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.expression.Rows;
@@ -62,7 +62,8 @@ final class Compiler {
       case Query query -> compile(query);
       case Change change -> compile(change);
       case Statement.Explain explain -> explain(explain.statement());
-      case Definition definition -> throw ErrorCode.UNSUPPORTED.with("Santoku", "definitions yet");
+      case Definition definition ->
+          Definitions.compile(definition, compilation.schema(), compilation.parser());
       case Control control -> Controls.compile(control);
     };
   }

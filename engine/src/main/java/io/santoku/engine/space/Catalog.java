@@ -4,6 +4,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.tuple.ErrorCode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class Catalog {
       new AtomicInteger(ThreadLocalRandom.current().nextInt(1, 1 << 30));
   private final AtomicBoolean isLoaded = new AtomicBoolean();
   private volatile Schema schema;
+  private volatile @Nullable SqlDialect dialect;
   private volatile int maxTupleBytes = 1 << 20;
 
   /// It knows only the system spaces until it is [loaded][#load].
@@ -123,6 +125,20 @@ public final class Catalog {
     } else {
       spacesWithTriggers.remove(spaceId);
     }
+  }
+
+  /// Before it is [loaded][#load]. Without one, whatever involves SQL is refused, down to a write
+  /// to a space that has a check.
+  public void setDialect(SqlDialect dialect) {
+    this.dialect = dialect;
+  }
+
+  SqlDialect dialect() {
+    SqlDialect present = dialect;
+    if (present == null) {
+      throw ErrorCode.UNSUPPORTED.with("This server", "SQL");
+    }
+    return present;
   }
 
   public void setMaxTupleBytes(int maxTupleBytes) {

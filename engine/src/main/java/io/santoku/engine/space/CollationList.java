@@ -3,6 +3,7 @@ package io.santoku.engine.space;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /// The rows of `_collation` at one moment. Immutable. A collation is made when it is asked for.
@@ -29,6 +30,10 @@ final class CollationList {
 
   @Nullable Collation find(String name) {
     return name.equals(Collation.NONE.name()) ? Collation.NONE : of(byName.get(name));
+  }
+
+  List<String> names() {
+    return new TreeMap<>(byId).values().stream().map(row -> row.text(1)).toList();
   }
 
   private @Nullable Collation of(@Nullable Row row) {

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 /// Rights to spaces from one source, and to keys from another.
 record CombinedAccess(SpaceAccess spaces, KeyAccess keys) implements SpaceAccess {
   @Override
+  public int userId() {
+    return spaces.userId();
+  }
+
+  @Override
   public void checkRead(Space space) {
     spaces.checkRead(space);
   }

@@ -67,6 +67,11 @@ public final class Schema {
     return collations.find(name);
   }
 
+  /// By rising id.
+  public List<String> collationNames() {
+    return collations.names();
+  }
+
   public Collation collation(int id) {
     Collation collation = collations.find(id);
     if (collation == null) {

@@ -46,8 +46,10 @@ final class SchemaChange {
       case SystemSpaces.FUNC_INDEX -> followFunctionalIndex();
       case SystemSpaces.COLLATION -> followCollation();
       case SystemSpaces.FUNC -> followFunction();
-      case SystemSpaces.TRIGGER, SystemSpaces.FK_CONSTRAINT, SystemSpaces.CK_CONSTRAINT ->
-          throw ErrorCode.UNSUPPORTED.with("Santoku", "SQL triggers and constraints");
+      case SystemSpaces.TRIGGER -> new RuleChange(spaces, old, replacement).followTrigger();
+      case SystemSpaces.FK_CONSTRAINT ->
+          new RuleChange(spaces, old, replacement).followForeignKey();
+      case SystemSpaces.CK_CONSTRAINT -> new RuleChange(spaces, old, replacement).followCheck();
       default -> {}
     }
   }
@@ -63,6 +65,7 @@ final class SchemaChange {
       } else if (hasGrants("space")) {
         throw ErrorCode.DROP_SPACE.with(before.name(), "the space has grants");
       }
+      new Dependents(spaces.catalog).checkDrop(before);
       spaces.catalog.publish(before.id(), null, spaces.transaction);
       return;
     }
@@ -76,7 +79,9 @@ final class SchemaChange {
           : ErrorCode.ALTER_SPACE.with(before.name(), "can not change space engine");
     }
     FormatRows.check(row, before == null ? ErrorCode.CREATE_SPACE : ErrorCode.ALTER_SPACE);
-    redefine(before, Definitions.read(spaces, row));
+    Space after = Definitions.read(spaces, row);
+    new Dependents(spaces.catalog).checkDefinition(before, after);
+    redefine(before, after);
   }
 
   private void followIndex() {
@@ -92,6 +97,7 @@ final class SchemaChange {
           before.name(), "can not drop primary key while space sequence exists");
     }
     Space after = reread(before);
+    new Dependents(spaces.catalog).checkIndexChange(after, after.findIndex(row.id(1)));
     TupleExpiry.checkDefinition(after);
     Collations.recordVersion(spaces, after);
     if (replacement != null) {
@@ -170,6 +176,10 @@ final class SchemaChange {
         .flatMap(index -> index.parts().stream())
         .anyMatch(part -> part.collation().id() == row.id(0))) {
       throw ErrorCode.DROP_COLLATION.with(row.text(1), "an index uses it");
+    } else if (spaces.schema().spaces().stream()
+        .flatMap(space -> space.fields().stream())
+        .anyMatch(field -> Objects.equals(field.options().get("collation"), row.integer(0)))) {
+      throw ErrorCode.DROP_COLLATION.with(row.text(1), "a space's format uses it");
     }
     spaces.catalog.publish(CollationList.read(spaces), spaces.transaction);
   }

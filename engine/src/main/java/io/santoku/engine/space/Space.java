@@ -36,6 +36,7 @@ public final class Space {
   private final @Nullable TreeName[] trees;
 
   final TreeName building;
+  final TupleChecks tupleChecks;
 
   Space(
       Store store,
@@ -51,6 +52,7 @@ public final class Space {
     this.format = new TupleFormat(row.id(4), fields, indexes);
     this.autoIncrement = autoIncrement;
     this.rules = rules;
+    this.tupleChecks = new TupleChecks(rules.checks());
     indexes.forEach(index -> indexesById.put(index.id(), index));
     this.indexes = List.copyOf(indexesById.values());
     this.hasFunctionalIndex = indexes.stream().anyMatch(index -> index.functionId() != 0);

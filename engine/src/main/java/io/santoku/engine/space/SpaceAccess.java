@@ -11,6 +11,11 @@ public interface SpaceAccess extends KeyAccess {
         public void checkKeys(KeyPrefix keys, boolean writes) {}
       };
 
+  /// Who owns what they create.
+  default int userId() {
+    return SystemSpaces.ADMIN;
+  }
+
   default void checkRead(Space space) {}
 
   default void checkWrite(Space space) {}

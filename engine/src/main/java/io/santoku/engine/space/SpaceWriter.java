@@ -282,6 +282,7 @@ public final class SpaceWriter {
       throw ErrorCode.MEMTX_MAX_TUPLE_SIZE.with(tuple.length);
     }
     space.format().check(tuple);
+    space.tupleChecks.check(spaces.catalog, space, tuple);
     return tuple;
   }
 

@@ -124,6 +124,11 @@ public final class Privileges {
     }
 
     @Override
+    public int userId() {
+      return userId;
+    }
+
+    @Override
     public void checkRead(Space space) {
       rights().checkRead(space);
     }

@@ -61,6 +61,7 @@ public final class Rights implements SpaceAccess {
     return schema == current;
   }
 
+  @Override
   public int userId() {
     return userId;
   }

@@ -51,9 +51,14 @@ final class SchemaGuard {
       case SystemSpaces.USER -> checkAccount();
       case SystemSpaces.PRIV -> checkGrant();
       case SystemSpaces.INDEX -> checkIndex();
-      case SystemSpaces.FUNC_INDEX -> checkPartOfSpace();
+      case SystemSpaces.FUNC_INDEX, SystemSpaces.CK_CONSTRAINT -> checkPartOfSpace(row.id(0));
+      case SystemSpaces.TRIGGER -> {
+        checkPartOfSpace(row.id(1));
+        checkPartOfSpace((old == null ? row : old).id(1));
+      }
+      case SystemSpaces.FK_CONSTRAINT -> checkForeignKey();
       case SystemSpaces.SPACE_SEQUENCE -> {
-        checkPartOfSpace();
+        checkPartOfSpace(row.id(0));
         checkOn(Privilege.WRITE, new Target(ObjectType.SEQUENCE, row.id(1)));
       }
       case SystemSpaces.SEQUENCE_DATA ->
@@ -79,7 +84,7 @@ final class SchemaGuard {
 
   /// An index can delete tuples, and its function is shown them.
   private void checkIndex() {
-    checkPartOfSpace();
+    checkPartOfSpace(row.id(0));
     if (replacement == null) {
       return;
     }
@@ -92,8 +97,16 @@ final class SchemaGuard {
     }
   }
 
-  private void checkPartOfSpace() {
-    var space = new Target(ObjectType.SPACE, row.id(0));
+  /// It ties the parent's hands too.
+  private void checkForeignKey() {
+    checkPartOfSpace(row.id(1));
+    if (replacement != null) {
+      checkPartOfSpace(row.id(2));
+    }
+  }
+
+  private void checkPartOfSpace(int spaceId) {
+    var space = new Target(ObjectType.SPACE, spaceId);
     if (!rights.has(action(), space)) {
       checkOn(Privilege.ALTER, space);
     }

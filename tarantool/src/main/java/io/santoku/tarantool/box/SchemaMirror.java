@@ -1,5 +1,6 @@
 package io.santoku.tarantool.box;
 
+import io.santoku.engine.space.CheckConstraint;
 import io.santoku.engine.space.FieldDefinition;
 import io.santoku.engine.space.Index;
 import io.santoku.engine.space.KeyPart;
@@ -42,7 +43,16 @@ final class SchemaMirror {
                 "is_sync", false,
                 "enabled", !space.indexes().isEmpty()),
         "field_names", space.fields().stream().map(FieldDefinition::name).toList(),
+        "checks", space.checks().stream().map(check -> describe(space, check)).toList(),
         "indexes", space.indexes().stream().map(index -> describe(space, index)).toList());
+  }
+
+  private static Map<String, Object> describe(Space space, CheckConstraint check) {
+    return Map.of(
+        "space_id", space.id(),
+        "name", check.name(),
+        "expr", check.code(),
+        "is_enabled", check.isEnabled());
   }
 
   private static Map<String, Object> describe(Space space, Index index) {

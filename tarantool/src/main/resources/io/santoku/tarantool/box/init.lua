@@ -6,6 +6,7 @@ local bodies, spaces = import("function_bodies"), import("space_schema")
 local box = import("globals").box
 
 import("space_methods")
+import("check_constraints")
 if host.prepare_command then
   import("redis")
 end

@@ -8,7 +8,7 @@ local registry = {
   sequences = {},
   functions = {},
   -- The methods of each kind of object, which other files fill in.
-  methods = { space = {}, index = {}, sequence = {}, func = {} },
+  methods = { space = {}, index = {}, check = {}, sequence = {}, func = {} },
   ids = {
     SCHEMA_ID = 272, COLLATION_ID = 276, VCOLLATION_ID = 277, SPACE_ID = 280, VSPACE_ID = 281,
     SEQUENCE_ID = 284, SEQUENCE_DATA_ID = 285, VSEQUENCE_ID = 286, INDEX_ID = 288, VINDEX_ID = 289,
@@ -74,7 +74,7 @@ end
 local function new_state(id)
   return {
     id = id,
-    object = setmetatable({ index = {} }, metatables.space),
+    object = setmetatable({ index = {}, ck_constraint = {} }, metatables.space),
     format = { space_id = id },
     indexes = {},
     on_replace = {},
@@ -101,6 +101,11 @@ local function define_space(definition, is_undone)
     indexes[index.id], indexes[index.name] = index, index
   end
   assign(object.index, indexes)
+  local checks = {}
+  for _, fields in ipairs(definition.checks) do
+    checks[fields.name] = assign(object.ck_constraint[fields.name] or setmetatable({}, metatables.check), fields)
+  end
+  assign(object.ck_constraint, checks)
   registry.announce_triggers(state)
 end
 

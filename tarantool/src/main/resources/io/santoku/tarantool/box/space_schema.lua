@@ -85,6 +85,19 @@ function spaces.create(name, options)
   return registry.spaces[row[1]], "created"
 end
 
+-- Its SQL triggers, and its own foreign keys and checks.
+local function drop_rules(space_id)
+  for _, trigger in ipairs(registry.rows(ids.TRIGGER_ID, 1, space_id)) do
+    system(ids.TRIGGER_ID):delete(trigger[1])
+  end
+  for _, key in ipairs(registry.rows(ids.FK_CONSTRAINT_ID, 1, space_id)) do
+    system(ids.FK_CONSTRAINT_ID):delete{ key[1], space_id }
+  end
+  for _, check in ipairs(registry.rows(ids.CK_CONSTRAINT_ID, 0, space_id)) do
+    system(ids.CK_CONSTRAINT_ID):delete{ space_id, check[2] }
+  end
+end
+
 function spaces.drop(space_id, name, options)
   checks.argument(space_id, "space_id", "number")
   options = checks.options(options, { if_exists = "boolean" })
@@ -95,6 +108,7 @@ function spaces.drop(space_id, name, options)
     return
   end
   transactions.all_or_nothing(function()
+    drop_rules(space_id)
     local rows = registry.rows(ids.INDEX_ID, 0, space_id)
     for i = #rows, 1, -1 do
       indexes.drop(space_id, rows[i][2])
