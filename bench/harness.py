@@ -155,7 +155,11 @@ class Server:
     def start_load(self, pipeline, keys, seconds, resp, other):
         protocol = SERVERS[self.name]
         words = resp if protocol == "resp" else [other]
-        command = [load_generator(), protocol, self.port, CONNECTIONS, pipeline, keys, VALUE_BYTES, seconds, *words]
+        return self.start_generator(protocol, CONNECTIONS, pipeline, keys, VALUE_BYTES, seconds, *words)
+
+    def start_generator(self, protocol, *arguments):
+        """The arguments are those of load.c, from CONNECTIONS on."""
+        command = [load_generator(), protocol, self.port, *arguments]
         return subprocess.Popen(self.pinned(1, command), stdout=subprocess.PIPE)
 
     def finish_load(self, load):
@@ -166,8 +170,11 @@ class Server:
         return result
 
     def load(self, *workload):
+        return self.measure(lambda: self.start_load(*workload))
+
+    def measure(self, start):
         before = self.cpu_seconds()
-        result = self.finish_load(self.start_load(*workload))
+        result = self.finish_load(start())
         return {"per_cpu_second": result["replies"] / max(self.cpu_seconds() - before, 0.01),
                 "per_second": result["replies"] / result["seconds"], "p999_us": result["p999_us"]}
 
