@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 /// A statement that changes or describes the schema.
 public sealed interface Definition extends Statement {
   /// @param constraints in the order in which they were written
-  /// @param autoIncrement the name of a column
+  /// @param autoIncrement a part of the primary key
   record CreateTable(
       String name,
       boolean ifNotExists,
       List<Column> columns,
       List<Constraint> constraints,
-      @Nullable String autoIncrement,
+      @Nullable Term autoIncrement,
       @Nullable String engine,
       @Nullable OverKeys overKeys)
       implements Definition {

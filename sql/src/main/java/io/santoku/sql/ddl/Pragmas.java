@@ -43,7 +43,7 @@ final class Pragmas {
           "INDEX_LIST", aboutTable("#seq name #unique", Pragmas::listIndexes),
           "INDEX_INFO", aboutTable("#seqno #cid name #desc coll type", Pragmas::listParts),
           "FOREIGN_KEY_LIST",
-              aboutTable("#id #seq table from to on_update on_delete match", Pragmas::listLinks));
+              aboutTable("#id #seq table from to on_delete on_update match", Pragmas::listLinks));
 
   private final List<String> arguments;
   private final Schema schema;
@@ -127,9 +127,10 @@ final class Pragmas {
     }
   }
 
+  /// The actions come in Tarantool's order, but it has the names of their columns swapped.
   private void listLinks(Space child) {
     int number = 0;
-    for (ForeignKey key : child.foreignKeys().reversed()) {
+    for (ForeignKey key : child.foreignKeys()) {
       Space parent = schema.space(key.parentId());
       for (int link = 0; link < key.childFields().size(); link++) {
         emit(
@@ -138,8 +139,8 @@ final class Pragmas {
             parent.name(),
             nameOf(child, key.childFields().get(link)),
             nameOf(parent, key.parentFields().get(link)),
-            key.onUpdate().label(),
             key.onDelete().label(),
+            key.onUpdate().label(),
             "NONE");
       }
       number++;

@@ -8,6 +8,7 @@ import io.santoku.engine.space.SystemSpaces;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.ast.Constraint;
 import io.santoku.sql.ast.Definition.CreateTable;
+import io.santoku.sql.ast.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +56,9 @@ final class TableCreation {
     for (Key key : keys(space)) {
       rows.insert(SystemSpaces.INDEX, Indexes.row(space, indexId++, key.name, true, key.parts));
     }
-    String autoIncrement = table.autoIncrement();
+    Term autoIncrement = table.autoIncrement();
     if (autoIncrement != null) {
-      addSequence(id, Columns.resolve(autoIncrement, space));
+      addSequence(id, Columns.resolve(KeyColumn.of(autoIncrement).name(), space));
     }
     addRules(Constraint.Reference.class, "fk");
     addRules(Constraint.Check.class, "ck");

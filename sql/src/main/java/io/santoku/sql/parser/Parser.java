@@ -39,14 +39,29 @@ public final class Parser {
   /// An expression that the schema keeps, which can have no parameters.
   public Term parseTerm(String text) {
     Tokens tokens = tokenize(text);
-    SqlParser.ExpressionContext expression = recognizer(tokens).wholeExpression().expression();
-    tokens.refuseParameters();
-    return new QueryBuilder(tokens).terms().term(expression);
+    return term(tokens, new QueryBuilder(tokens));
+  }
+
+  /// That of a `CHECK` constraint, which can have no subqueries either.
+  public Term parseCondition(String text) {
+    Tokens tokens = tokenize(text);
+    var queries = new QueryBuilder(tokens);
+    Term condition = term(tokens, queries);
+    if (queries.terms().hasMetSubquery()) {
+      throw ErrorCode.CK_DEF_UNSUPPORTED.with("Subqueries");
+    }
+    return condition;
   }
 
   /// How much it has learnt.
   int cachedStates() {
     return Arrays.stream(parserDecisions).mapToInt(decision -> decision.states.size()).sum();
+  }
+
+  private Term term(Tokens tokens, QueryBuilder queries) {
+    SqlParser.ExpressionContext expression = recognizer(tokens).wholeExpression().expression();
+    tokens.refuseParameters();
+    return queries.terms().term(expression);
   }
 
   private Tokens tokenize(String sql) {

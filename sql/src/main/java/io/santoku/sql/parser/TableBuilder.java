@@ -18,7 +18,7 @@ final class TableBuilder {
   private final Tokens tokens;
   private final TermBuilder terms;
   private final List<Constraint> constraints = new ArrayList<>();
-  private @Nullable String autoIncrement;
+  private @Nullable Term autoIncrement;
 
   TableBuilder(Tokens tokens, TermBuilder terms) {
     this.tokens = tokens;
@@ -68,10 +68,10 @@ final class TableBuilder {
     for (SqlParser.KeyPartContext part : given.keyPart()) {
       parts.add(terms.term(part.expression()));
       if (part.AUTOINCREMENT() != null) {
-        if (!allowsAutoIncrement || !(parts.getLast() instanceof Term.Column column)) {
+        if (!allowsAutoIncrement) {
           throw SyntaxErrors.unexpected(tokens, part.getStop());
         }
-        setAutoIncrement(column.name(), part);
+        setAutoIncrement(parts.getLast(), part);
       }
     }
     SyntaxErrors.checkCount(
@@ -96,7 +96,7 @@ final class TableBuilder {
       } else if (option.COLLATE() != null) {
         collation = tokens.name(option.name());
       } else if (option.AUTOINCREMENT() != null) {
-        setAutoIncrement(name, option);
+        setAutoIncrement(new Term.Column(null, name), option);
       } else if (option.deferral() == null) {
         var deferral = i + 1 < options.size() ? options.get(i + 1).deferral() : null;
         constraints.add(columnConstraint(name, option, deferral));
@@ -174,7 +174,7 @@ final class TableBuilder {
     };
   }
 
-  private void setAutoIncrement(String column, ParserRuleContext clause) {
+  private void setAutoIncrement(Term column, ParserRuleContext clause) {
     if (autoIncrement != null) {
       throw SyntaxErrors.misplaced(
           tokens, clause, "table must feature at most one AUTOINCREMENT field");

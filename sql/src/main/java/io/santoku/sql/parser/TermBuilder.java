@@ -22,6 +22,8 @@ final class TermBuilder {
   /// How many columns, parameters and subqueries it has met.
   private int variables;
 
+  private boolean hasMetSubquery;
+
   TermBuilder(Tokens tokens, QueryBuilder queries) {
     this.tokens = tokens;
     this.queries = queries;
@@ -58,6 +60,10 @@ final class TermBuilder {
     return variables == before;
   }
 
+  boolean hasMetSubquery() {
+    return hasMetSubquery;
+  }
+
   Term primary(SqlParser.PrimaryContext primary) {
     Term term;
     if (primary instanceof SqlParser.ParenthesesContext parentheses) {
@@ -85,6 +91,7 @@ final class TermBuilder {
       return new Term.InList(operand, terms(suffix.expressions()));
     }
     variables++;
+    hasMetSubquery = true;
     return new Term.InQuery(
         operand,
         suffix.query() == null
@@ -130,6 +137,7 @@ final class TermBuilder {
 
   private Term variable(SqlParser.PrimaryContext primary) {
     variables++;
+    hasMetSubquery |= primary instanceof SqlParser.SubqueryContext;
     return switch (primary) {
       case SqlParser.ColumnContext column ->
           new Term.Column(
