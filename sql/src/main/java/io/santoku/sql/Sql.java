@@ -3,6 +3,7 @@ package io.santoku.sql;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.sql.ast.OnConflict;
 import io.santoku.sql.expression.Interruption;
 import io.santoku.sql.parser.Parser;
@@ -93,8 +94,12 @@ public final class Sql {
         execution.route().abortTransaction();
       }
       throw failure.error();
-    } catch (RuntimeException | Error failure) {
+    } catch (BoxException refusal) {
       execution.undo();
+      throw refusal;
+    } catch (RuntimeException | Error failure) {
+      // It may be started again on another thread, and must then leave no gap in a sequence.
+      execution.spaces().sequences().takingBack(execution::undo);
       throw failure;
     }
   }

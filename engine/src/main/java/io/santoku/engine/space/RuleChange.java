@@ -86,7 +86,8 @@ final class RuleChange {
 
   private void republish(int spaceId) {
     Space space =
-        Definitions.read(spaces, Objects.requireNonNull(spaces.row(SystemSpaces.SPACE, 0, spaceId)));
+        Definitions.read(
+            spaces, Objects.requireNonNull(spaces.row(SystemSpaces.SPACE, 0, spaceId)));
     if (space.isOverKeys()) {
       spaces.access().checkKeys(space.hashLayout().prefix, true);
     }

@@ -6,6 +6,7 @@ import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageType;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.Messages;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Draws from sequences. A row of `_sequence` defines one, and `_sequence_data` has its last value.
@@ -14,6 +15,7 @@ public final class Sequences {
       int id, String name, long step, long min, long max, long start, boolean cycles) {}
 
   private final Spaces spaces;
+  private boolean isTakingBack;
 
   Sequences(Spaces spaces) {
     this.spaces = spaces;
@@ -39,6 +41,16 @@ public final class Sequences {
   public void reset(int id) {
     spaces.writer.erase(data(), Messages.tuple(permitted(id).id));
     spaces.catalog.undoneDraws.remove(id);
+  }
+
+  /// Runs an undo whose draws nobody has seen, so that they may be given out again.
+  public void takingBack(Runnable undo) {
+    isTakingBack = true;
+    try {
+      undo.run();
+    } finally {
+      isTakingBack = false;
+    }
   }
 
   /// Puts the next value into a tuple whose field is nil, or else moves the sequence past the one
@@ -120,10 +132,13 @@ public final class Sequences {
 
   private void store(Sequence sequence, long value) {
     spaces.writer.put(data(), Messages.tuple(sequence.id, value));
-    spaces.catalog.undoneDraws.remove(sequence.id);
+    Map<Integer, Long> undoneDraws = spaces.catalog.undoneDraws;
+    Long undoneBefore = undoneDraws.remove(sequence.id);
     if (spaces.transaction.isUndoable()) {
-      spaces.transaction.whenUndone(
-          () -> spaces.catalog.undoneDraws.putIfAbsent(sequence.id, value));
+      spaces.transaction.whenUndone(() ->
+          undoneDraws.compute(
+              sequence.id,
+              (_, later) -> isTakingBack ? undoneBefore : later == null ? (Long) value : later));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.santoku.engine.space;
 
-import io.santoku.engine.tuple.BoxException;
 import java.util.Set;
 import java.util.function.Predicate;
 

@@ -71,7 +71,8 @@ final class Constraints {
     }
     boolean namesColumns = !reference.parentColumns().isEmpty();
     if (!namesColumns && parent.indexes().isEmpty()) {
-      throw ErrorCode.CREATE_FK_CONSTRAINT.with(name, "referenced space doesn't feature PRIMARY KEY");
+      throw ErrorCode.CREATE_FK_CONSTRAINT.with(
+          name, "referenced space doesn't feature PRIMARY KEY");
     }
     int width = namesColumns ? reference.parentColumns().size() : parent.index(0).parts().size();
     if (width != reference.columns().size()) {
@@ -81,7 +82,8 @@ final class Constraints {
     }
     List<Integer> parentFields =
         namesColumns
-            ? fields(name, reference.parentColumns(), parent, isTableNew && parent.id() == child.id())
+            ? fields(
+                name, reference.parentColumns(), parent, isTableNew && parent.id() == child.id())
             : parent.index(0).parts().stream().map(KeyPart::field).toList();
     rows.insert(
         SystemSpaces.FK_CONSTRAINT,

@@ -12,8 +12,8 @@ import java.util.function.Predicate;
 public final class Definitions {
   private Definitions() {}
 
-  /// A program that changes the schema looks at it only when it runs, and sets the count of
-  /// changed rows to what Tarantool reports: one or none.
+  /// A program that changes the schema looks at it only when it runs, and sets the count of changed
+  /// rows to what Tarantool reports: one or none.
   public static Program compile(Definition definition, Schema schema, Parser parser) {
     return switch (definition) {
       case Definition.Pragma pragma -> Pragmas.compile(pragma, schema);

@@ -19,7 +19,8 @@ public final class Dialect implements SqlDialect {
 
   @Override
   public Predicate<byte[]> conditionOf(CheckConstraint check, Space space, Schema schema) {
-    return Queries.check(parser().parseCondition(check.code()), space.name(), space.fields(), schema);
+    return Queries.check(
+        parser().parseCondition(check.code()), space.name(), space.fields(), schema);
   }
 
   @Override

@@ -58,9 +58,16 @@ final class Indexes {
     }
     int nextId = table.indexes().isEmpty() ? 1 : table.indexes().getLast().id() + 1;
     Object[] row =
-        row(table, isPrimary ? 0 : nextId, name, isUnique, KeyColumn.parts(key, table, rows.schema()));
+        row(
+            table,
+            isPrimary ? 0 : nextId,
+            name,
+            isUnique,
+            KeyColumn.parts(key, table, rows.schema()));
     IndexBuild build =
-        takesSteps ? IndexBuild.begin(rows.spaces(), SystemSpaces.INDEX, Messages.tuple(row)) : null;
+        takesSteps
+            ? IndexBuild.begin(rows.spaces(), SystemSpaces.INDEX, Messages.tuple(row))
+            : null;
     if (build == null) {
       rows.insert(SystemSpaces.INDEX, row);
     } else {

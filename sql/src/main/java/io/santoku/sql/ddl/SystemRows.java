@@ -91,7 +91,8 @@ final class SystemRows {
     for (Row row : rows.reversed()) {
       Space system = schema().space(systemId);
       Index primary = system.index(0);
-      List<?> fields = primary.parts().stream().map(part -> row.fields().get(part.field())).toList();
+      List<?> fields =
+          primary.parts().stream().map(part -> row.fields().get(part.field())).toList();
       spaces.writer().delete(system, primary, Messages.encode(fields));
     }
     return !rows.isEmpty();

@@ -40,7 +40,8 @@ final class TableCreation {
       write();
     } else if (takesSteps) {
       steps.complete(
-          KeyTableBuild.begin(spaces, this::write), () -> KeyTableBuild.declare(spaces, this::write));
+          KeyTableBuild.begin(spaces, this::write),
+          () -> KeyTableBuild.declare(spaces, this::write));
     } else {
       KeyTableBuild.declare(spaces, this::write);
     }
@@ -50,7 +51,8 @@ final class TableCreation {
   private void write() {
     rows.isNew(table.name(), false);
     String engine = Objects.requireNonNullElse(table.engine(), "memtx");
-    int id = rows.createSpace(table.name(), engine, options(), TableFormat.of(table, rows.schema()));
+    int id =
+        rows.createSpace(table.name(), engine, options(), TableFormat.of(table, rows.schema()));
     Space space = rows.schema().space(id);
     int indexId = 0;
     for (Key key : keys(space)) {

@@ -28,7 +28,8 @@ final class Tables {
     Space table = rows.table(drop.name());
     int id = table.id();
     if (drop.isView() != (table.viewSql() != null)) {
-      throw ErrorCode.DROP_SPACE.with(drop.name(), drop.isView() ? "use DROP TABLE" : "use DROP VIEW");
+      throw ErrorCode.DROP_SPACE.with(
+          drop.name(), drop.isView() ? "use DROP TABLE" : "use DROP VIEW");
     } else if (rows.schema().foreignKeysTo(id).stream().anyMatch(key -> key.childId() != id)) {
       throw ErrorCode.DROP_SPACE.with(drop.name(), "other objects depend on it");
     }

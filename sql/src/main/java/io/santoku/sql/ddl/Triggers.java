@@ -58,7 +58,9 @@ final class Triggers {
       throw ErrorCode.SQL_EXECUTE.with(
           "cannot create %s trigger on %s: %s"
               .formatted(
-                  trigger.timing().name().replace('_', ' '), isView ? "view" : "space", table.name()));
+                  trigger.timing().name().replace('_', ' '),
+                  isView ? "view" : "space",
+                  table.name()));
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// `GROUP BY` and the aggregate functions. Groups are gathered in a hash table, unless the rows
@@ -26,7 +27,10 @@ public final class Grouping {
   private final List<SortKey> keyOrder;
   private final Aggregate[] aggregates;
   private final Expression[][] arguments;
-  private final boolean picksRow;
+
+  /// The last aggregate that picks a row, or -1.
+  private final int picker;
+
   private final int[] bareColumns;
   private final Position position;
 
@@ -43,7 +47,11 @@ public final class Grouping {
         aggregates.stream()
             .map(each -> Bound.expressionsOf(each.arguments()))
             .toArray(Expression[][]::new);
-    this.picksRow = aggregates.stream().anyMatch(Aggregate::picksRow);
+    this.picker =
+        IntStream.range(0, aggregates.size())
+            .filter(i -> aggregates.get(i).picksRow())
+            .max()
+            .orElse(-1);
     this.bareColumns = bareColumns.toArray();
     this.position = position;
   }
@@ -74,7 +82,7 @@ public final class Grouping {
   }
 
   private boolean wantsOneRow() {
-    return terms.isEmpty() && aggregates.length == 1 && picksRow;
+    return terms.isEmpty() && aggregates.length == 1 && picker == 0;
   }
 
   private static final class Group {
@@ -182,7 +190,8 @@ public final class Grouping {
         for (int j = 0; j < values.length; j++) {
           values[j] = arguments[i][j].evaluate(frame);
         }
-        isPicked |= group.accumulators[i].add(values, frame.execution);
+        boolean isNewExtreme = group.accumulators[i].add(values, frame.execution);
+        isPicked = i == picker ? isNewExtreme : isPicked;
       }
       if (bareColumns.length > 0 && (isPicked || !group.hasPickedRow)) {
         keepBareValues(group);

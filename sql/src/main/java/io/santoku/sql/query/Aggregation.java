@@ -55,11 +55,12 @@ final class Aggregation {
     results.put(call, result);
   }
 
-  void add(Aggregate aggregate) {
+  /// `isFromSubquery` if it was written in one.
+  void add(Aggregate aggregate, boolean isFromSubquery) {
     Usage ofArguments = Usage.of(aggregate.arguments());
     refuseAny(ofArguments, Place.FORBIDDEN);
     if (place != Place.ALLOWED) {
-      throw misuse(aggregate, place);
+      throw misuse(aggregate, isFromSubquery ? Place.MISPLACED : place);
     }
     aggregates.add(aggregate);
     registers = registers.plus(RegisterSet.of(aggregate.register(), 1));

@@ -62,7 +62,8 @@ final class BlockBinder {
     isGrouped = !block.groupBy().isEmpty() || !aggregation.aggregates().isEmpty();
     if (!having.isEmpty()
         && block.groupBy().isEmpty()
-        && (!isGrouped || Usage.of(having).reads().overlaps(scope.own()))) {
+        && (!isGrouped
+            || Usage.of(having).plus(Usage.of(values())).reads().overlaps(scope.own()))) {
       throw ErrorCode.SQL_EXECUTE.with(
           "HAVING argument must appear in the GROUP BY clause or be used in an aggregate function");
     }
@@ -71,7 +72,7 @@ final class BlockBinder {
     from.addWhere(block.where());
     bindOnClauses.run();
     aggregation.place = isGrouped ? Aggregation.Place.ALLOWED : Aggregation.Place.MISPLACED;
-    var outputs = new ArrayList<>(columns.stream().map(OutputColumn::value).toList());
+    var outputs = new ArrayList<>(values());
     List<SortKey> order = bindOrder(orderBy, outputs);
     aggregation.place = Aggregation.Place.GROUP_BY;
     return assemble(outputs, bindGroups(), having, order);
@@ -95,6 +96,10 @@ final class BlockBinder {
       }
     }
     return numbersByTerm.getOrDefault(term, -1);
+  }
+
+  private List<Bound> values() {
+    return columns.stream().map(OutputColumn::value).toList();
   }
 
   private void addOutput(Select.Output output) {
@@ -132,7 +137,7 @@ final class BlockBinder {
           scope.find(
               new Term.Column(column.table(), column.name())); // It throws if that is ambiguous.
         }
-        columns.add(column);
+        columns.add(column.expanded());
       }
     }
     if (columns.size() == before) {

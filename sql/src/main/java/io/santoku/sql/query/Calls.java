@@ -95,7 +95,8 @@ final class Calls {
             siteOf(call, function, arguments),
             arguments,
             call.isDistinct(),
-            register));
+            register),
+        !owner.equals(scope));
     Bound result =
         Bound.ofRegister(register, function.returns(), collatedResult(function, arguments));
     here.remember(call, result);

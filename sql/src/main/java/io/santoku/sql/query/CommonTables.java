@@ -55,9 +55,13 @@ public final class CommonTables {
       if (self.isPresent() && self.get().place == name) {
         return self.get().currentRow;
       }
-      throw Compilation.refusal(
-          (self.isPresent() ? "recursive reference in a subquery: " : "circular reference: ")
-              + table.name());
+      String fault =
+          self.isPresent()
+              ? "multiple recursive references"
+              : endsInUnion(table.query()) && selfReferences(table).isEmpty()
+                  ? "recursive reference in a subquery"
+                  : "circular reference";
+      throw Compilation.refusal(fault + ": " + table.name());
     }
     BoundQuery bound = around.compilation().expand(() -> bindBody(table));
     open.remove(table.name());
@@ -67,9 +71,7 @@ public final class CommonTables {
   private BoundQuery bindBody(Query.Common table) {
     var binder = new QueryBinder(context(), table.query());
     List<Source.Named> references = selfReferences(table);
-    if (references.size() > 1) {
-      throw Compilation.refusal("multiple recursive references: " + table.name());
-    }
+
     return references.isEmpty()
         ? binder.bind()
         : binder.bindRecursive(currentRow ->
@@ -80,11 +82,7 @@ public final class CommonTables {
 
   private static List<Source.Named> selfReferences(Query.Common table) {
     Query query = table.query();
-    boolean isUnion =
-        !query.operators().isEmpty()
-            && (query.operators().getLast() == Query.SetOperator.UNION
-                || query.operators().getLast() == Query.SetOperator.UNION_ALL);
-    if (!isUnion
+    if (!endsInUnion(query)
         || !(query.selects().getLast() instanceof Select.Block step)
         || query.with().stream().anyMatch(inner -> inner.name().equals(table.name()))) {
       return List.of();
@@ -95,6 +93,12 @@ public final class CommonTables {
         .map(Source.Named.class::cast)
         .filter(named -> named.name().equals(table.name()))
         .toList();
+  }
+
+  private static boolean endsInUnion(Query query) {
+    return !query.operators().isEmpty()
+        && (query.operators().getLast() == Query.SetOperator.UNION
+            || query.operators().getLast() == Query.SetOperator.UNION_ALL);
   }
 
   private static BoundQuery named(Query.Common table, BoundQuery bound) {

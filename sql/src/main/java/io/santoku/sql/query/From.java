@@ -143,11 +143,12 @@ final class From {
     return IntStream.range(0, input.width())
         .mapToObj(i ->
             OutputColumn.of(
-                table,
-                space.fields().get(i),
-                auto != null && auto.field() == i,
-                input.firstRegister() + i,
-                context.compilation().schema()))
+                    space.name(),
+                    space.fields().get(i),
+                    auto != null && auto.field() == i,
+                    input.firstRegister() + i,
+                    context.compilation().schema())
+                .in(table))
         .toList();
   }
 

@@ -54,6 +54,17 @@ record OutputColumn(@Nullable String table, ResultColumn description, Bound valu
         value);
   }
 
+  /// As `*` gives it.
+  OutputColumn expanded() {
+    return renamed(
+        table, name(), table == null ? name() : table + "." + name(), description.text(), value);
+  }
+
+  /// Under an alias of its table.
+  OutputColumn in(String alias) {
+    return new OutputColumn(alias, description, value);
+  }
+
   /// As a column of a subquery in `FROM`.
   OutputColumn within(@Nullable String newTable, String name, Bound newValue) {
     return renamed(

@@ -20,7 +20,11 @@ record ResultReference(String clause, int place, Term term) {
 
   /// The column, from zero, if the term is its number, or else -1.
   int number(int columnCount) {
-    if (!(bare() instanceof Term.Literal(Long number)) || number != number.intValue()) {
+    Term unsigned =
+        bare() instanceof Term.Unary sign && sign.operator() == Term.Prefix.PLUS
+            ? sign.operand()
+            : bare();
+    if (!(unsigned instanceof Term.Literal(Long number)) || number != number.intValue()) {
       return -1;
     } else if (number < 1 || number > columnCount) {
       throw refuse("term out of range - should be between 1 and " + columnCount);

@@ -69,6 +69,17 @@ final class Columns {
     return value == null ? null : value.evaluate(layout.newFrame(execution));
   }
 
+  /// As in Tarantool, a `BEFORE` trigger sees -1 where a sequence is yet to give a value.
+  @Nullable Object[] beforeGeneration(@Nullable Object[] row) {
+    var shown = row.clone();
+    if (autoIncrementField >= 0
+        && autoIncrementField < row.length
+        && row[autoIncrementField] == null) {
+      shown[autoIncrementField] = -1L;
+    }
+    return shown;
+  }
+
   void convert(@Nullable Object[] row, int[] fields) {
     for (int field : fields) {
       row[field] = Casts.assign(row[field], types[field]);

@@ -101,7 +101,7 @@ final class Target {
     if (!isView) {
       columns.convert(row, fields);
     }
-    if (!fire(before, writing, null, row, policy)
+    if (!fire(before, writing, null, before.isEmpty() ? row : columns.beforeGeneration(row), policy)
         || isView
         || !columns.admit(row, fields, policy, writing.execution)) {
       return;
