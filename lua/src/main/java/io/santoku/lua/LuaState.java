@@ -22,10 +22,12 @@ final class LuaState implements AutoCloseable {
   private static final int COLLECT = 2;
   private static final int COUNT_HOOK = 1 << 3;
 
-  final LuaStack stack;
+  private final Arena arena = Arena.ofConfined();
+
+  final LuaStack stack = new LuaStack(arena);
   final Heap heap;
 
-  private final Arena arena;
+  
   private final long main;
   private boolean isLimited;
 
@@ -46,8 +48,7 @@ final class LuaState implements AutoCloseable {
 
   private LuaState(long main) {
     this.main = main;
-    this.arena = Arena.ofConfined();
-    this.stack = new LuaStack(arena);
+    
     this.heap = new Heap(main, arena);
     stack.state = main;
   }
