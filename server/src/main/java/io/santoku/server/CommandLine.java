@@ -25,7 +25,7 @@ public final class CommandLine {
   private static final String USAGE =
       """
       Usage: santoku [config-file] [--name value ...] [-]
-             santoku check | backup | restore ...
+             santoku sql | check | backup | restore ...
 
         santoku
         santoku santoku.conf --port 7000 --maxmemory 2gb
@@ -41,6 +41,8 @@ public final class CommandLine {
 
       Tools, each with its own --help:
 
+        sql [--port N] [-e STATEMENTS]
+            Run SQL on a server, in a shell or from a pipe
         check DIR
             Verify the snapshots and logs in a directory
         backup DEST (--port N | --unixsocket PATH | --dir DIR)

@@ -46,7 +46,7 @@ public final class Main {
         case CommandLine.Print print -> System.out.print(print.text());
         case CommandLine.RunTool run -> {
           Logging.install(Settings.builder().build());
-          var console = new Tool.Console(System.out, System.err, System.getenv());
+          var console = new Tool.Console(System.in, System.out, System.err, System.getenv());
           System.exit(run.tool().run(run.words(), console));
         }
         case CommandLine.Serve serve -> {

@@ -46,4 +46,12 @@ record Arguments(List<Path> paths, Map<String, String> options) {
       throw new UsageException("a path is not usable: " + e.getReason());
     }
   }
+
+  static int toPort(String word) throws UsageException {
+    int number = word.matches("[0-9]{1,5}") ? Integer.parseInt(word) : 0;
+    if (number < 1 || number > 65_535) {
+      throw new UsageException("--port must be from 1 to 65535");
+    }
+    return number;
+  }
 }

@@ -17,7 +17,6 @@ import java.util.Map;
 final class BackupTool extends Tool {
   static final String NAME = "backup";
 
-  private static final String PASSWORD_VARIABLE = "SANTOKU_PASSWORD";
   private static final String HELP =
       """
       Usage: santoku backup DEST (--port N | --unixsocket PATH | --dir DIR)
@@ -78,10 +77,7 @@ final class BackupTool extends Tool {
   /// Returns the server's directory, once all that it has acknowledged is there.
   private static Path prepare(SocketAddress address, Console console) throws IOException {
     try (var server = ServerConnection.open(address)) {
-      String password = console.environment().getOrDefault(PASSWORD_VARIABLE, "");
-      if (!password.isEmpty()) {
-        server.ask("AUTH", "default", password);
-      }
+      server.logIn(null, console.environment());
       List<String> info = String.join("\n", server.ask("INFO")).lines().toList();
       if (info.stream().noneMatch(line -> line.startsWith("santoku_version:"))) {
         throw new IOException("The server at " + address + " is not Santoku");
@@ -106,10 +102,6 @@ final class BackupTool extends Tool {
   }
 
   private static SocketAddress loopback(String port) throws UsageException {
-    int number = port.matches("[0-9]{1,5}") ? Integer.parseInt(port) : 0;
-    if (number < 1 || number > 65_535) {
-      throw new UsageException("--port must be from 1 to 65535");
-    }
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), number);
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), Arguments.toPort(port));
   }
 }

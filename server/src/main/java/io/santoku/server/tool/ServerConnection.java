@@ -1,5 +1,9 @@
 package io.santoku.server.tool;
 
+import java.util.Map;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -22,14 +26,14 @@ import java.util.concurrent.Future;
 /// strings, and an error reply is thrown.
 final class ServerConnection implements Closeable {
   private static final int TIMEOUT_SECONDS = 30;
-  private static final int MAX_LINE_BYTES = 64 << 10;
+  private static final String PASSWORD_VARIABLE = "SANTOKU_PASSWORD";
 
   private final SocketChannel channel;
-  private final InputStream input;
+  private final ReplyReader replies;
 
   private ServerConnection(SocketChannel channel) {
     this.channel = channel;
-    this.input = new BufferedInputStream(Channels.newInputStream(channel));
+    this.replies = new ReplyReader(new BufferedInputStream(Channels.newInputStream(channel)));
   }
 
   static ServerConnection open(SocketAddress address) throws IOException {
@@ -37,6 +41,14 @@ final class ServerConnection implements Closeable {
       return new ServerConnection(SocketChannel.open(address));
     } catch (IOException e) {
       throw new IOException("Cannot connect to " + address + ": " + Failures.describe(e), e);
+    }
+  }
+
+  /// With the password in the environment. Without that and a user, it does nothing.
+  void logIn(@Nullable String user, Map<String, String> environment) throws IOException {
+    String password = environment.getOrDefault(PASSWORD_VARIABLE, "");
+    if (user != null || !password.isEmpty()) {
+      ask("AUTH", user == null ? "default" : user, password);
     }
   }
 
@@ -62,62 +74,28 @@ final class ServerConnection implements Closeable {
 
   /// Waits for as long as it takes.
   List<String> askPatiently(String... command) throws IOException {
+    Object reply = exchange(command);
+    if (reply instanceof ReplyReader.Refusal refusal) {
+      throw new IOException("The server refused " + command[0] + ": " + refusal.text());
+    }
+    List<?> elements = reply instanceof List<?> list ? list : Collections.singletonList(reply);
+    return elements.stream()
+        .map(each -> each instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(each))
+        .toList();
+  }
+
+  /// Gives any reply, even an error, as [ReplyReader] does.
+  @Nullable Object exchange(String... command) throws IOException {
     var request = new StringBuilder("*" + command.length + "\r\n");
     for (String word : command) {
       request.append('$').append(word.getBytes(UTF_8).length).append("\r\n" + word + "\r\n");
     }
     Channels.newOutputStream(channel).write(request.toString().getBytes(UTF_8));
-
-    String line = readLine();
-    if (line.startsWith("-")) {
-      throw new IOException("The server refused " + command[0] + ": " + line.substring(1));
-    }
-    if (!line.startsWith("*")) {
-      return List.of(readString(line));
-    }
-    var strings = new ArrayList<String>();
-    for (int left = lengthIn(line); left > 0; left--) {
-      strings.add(readString(readLine()));
-    }
-    return List.copyOf(strings);
+    return replies.read();
   }
 
   @Override
   public void close() throws IOException {
     channel.close();
-  }
-
-  private String readString(String firstLine) throws IOException {
-    if (firstLine.startsWith("+")) {
-      return firstLine.substring(1);
-    }
-    String text = new String(input.readNBytes(lengthIn(firstLine)), UTF_8);
-    readLine();
-    return text;
-  }
-
-  private String readLine() throws IOException {
-    var line = new ByteArrayOutputStream();
-    for (int next = input.read(); next != '\n'; next = input.read()) {
-      if (next < 0) {
-        throw new IOException("The server closed the connection");
-      }
-      if (line.size() == MAX_LINE_BYTES) {
-        throw notRedis();
-      }
-      line.write(next);
-    }
-    return line.toString(UTF_8).stripTrailing();
-  }
-
-  private static int lengthIn(String line) throws IOException {
-    if (!line.matches("[$*][0-9]{1,6}")) {
-      throw notRedis();
-    }
-    return Integer.parseInt(line.substring(1));
-  }
-
-  private static IOException notRedis() {
-    return new IOException("The server does not speak the Redis protocol");
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.server.tool;
 
+import java.io.InputStream;
+
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import java.io.IOException;
@@ -9,13 +11,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A subcommand, as in `santoku check DIR`.
-public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool, CopyTarantoolTool {
+public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool, CopyTarantoolTool, SqlTool {
   static final int SUCCESS = 0;
   static final int FAILURE = 1;
   static final int MISUSE = 2;
 
   /// What a tool has of its process.
-  public record Console(PrintStream out, PrintStream errors, Map<String, String> environment) {}
+  public record Console(
+      InputStream in, PrintStream out, PrintStream errors, Map<String, String> environment) {
+    public Console(PrintStream out, PrintStream errors, Map<String, String> environment) {
+      this(InputStream.nullInputStream(), out, errors, environment);
+    }
+  }
 
   private final String name;
   private final String help;
@@ -32,6 +39,7 @@ public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool, Co
       case BackupTool.NAME -> new BackupTool();
       case RestoreTool.NAME -> new RestoreTool();
       case CopyTarantoolTool.NAME -> new CopyTarantoolTool();
+      case SqlTool.NAME -> new SqlTool();
       default -> null;
     };
   }

@@ -1,0 +1,178 @@
+package io.santoku.server.tool;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+import java.io.PrintWriter;
+import io.santoku.server.tool.ReplyReader.Refusal;
+import io.santoku.server.tool.StatementSplitter.Statement;
+
+/// Runs lines of SQL on a server, and prints what they give. Its methods return false after an
+/// error, which they have printed.
+///
+/// No transaction of the server's spans requests, so one is sent as `MULTI` and `EXEC`.
+final class SqlShell {
+  static final String HELP =
+      """
+      A statement ends with ; and may take many lines. Those after START TRANSACTION
+      are queued: they run at COMMIT or ROLLBACK, all or none, and give their results
+      only then.
+
+        \\d         List the tables
+        \\d TABLE   Show a table's columns and indexes
+        \\?         Show this help
+        \\q         Quit
+      """;
+
+  private final ServerConnection server;
+  private final PrintWriter out;
+  private final PrintWriter errors;
+  private final boolean isInteractive;
+  private final StatementSplitter splitter = new StatementSplitter();
+
+  /// Of the open transaction, from its start.
+  private final List<Statement> queued = new ArrayList<>();
+
+  private boolean hasQuit;
+
+  SqlShell(ServerConnection server, PrintWriter out, PrintWriter errors, boolean isInteractive) {
+    this.server = server;
+    this.out = out;
+    this.errors = errors;
+    this.isInteractive = isInteractive;
+  }
+
+  /// Whether these lines leave no statement unfinished.
+  static boolean isComplete(String lines) {
+    var trial = new StatementSplitter();
+    trial.add(lines);
+    return trial.isEmpty() || isShellCommand(lines);
+  }
+
+  boolean hasQuit() {
+    return hasQuit;
+  }
+
+  boolean isInTransaction() {
+    return !queued.isEmpty();
+  }
+
+  boolean accept(String lines) throws IOException {
+    try {
+      return splitter.isEmpty() && isShellCommand(lines)
+          ? runShellCommand(lines.strip().replaceFirst(";$", "").split("\\s+", 2))
+          : runAll(splitter.add(lines));
+    } finally {
+      out.flush();
+    }
+  }
+
+  /// At the end of the input, where a statement needs no `;`.
+  boolean finish() throws IOException {
+    boolean succeeded =
+        runAll(splitter.finish())
+            && (queued.isEmpty() || fail("the transaction had no COMMIT, so none of it has run"));
+    out.flush();
+    return succeeded;
+  }
+
+  private static boolean isShellCommand(String line) {
+    return line.stripLeading().startsWith("\\");
+  }
+
+  private boolean runShellCommand(String[] words) throws IOException {
+    switch (words[0]) {
+      case "\\q" -> hasQuit = true;
+      case "\\?" -> out.print(HELP);
+      case "\\d" -> {
+        var tables = new TableDescriptions(server, out);
+        String refusal = words.length == 1 ? tables.list() : tables.describe(words[1]);
+        return refusal == null || fail(refusal);
+      }
+      default -> {
+        return fail("unknown command " + words[0] + "; \\? lists them");
+      }
+    }
+    return true;
+  }
+
+  private boolean runAll(List<Statement> statements) throws IOException {
+    for (Statement statement : statements) {
+      if (!run(statement)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean run(Statement statement) throws IOException {
+    long startNanos = System.nanoTime();
+    boolean succeeded;
+    if (queued.isEmpty() && !statement.opening().equals("START TRANSACTION")) {
+      succeeded = print(statement, server.exchange("SQL", statement.text()));
+    } else {
+      queued.add(statement);
+      if (!statement.opening().matches("COMMIT|ROLLBACK")) {
+        if (isInteractive) {
+          out.println("Queued until COMMIT");
+        }
+        return true;
+      }
+      succeeded = runTransaction();
+    }
+    if (isInteractive) {
+      out.printf(Locale.ROOT, "Time: %.1f ms%n", (System.nanoTime() - startNanos) / 1e6);
+    }
+    return succeeded;
+  }
+
+  private boolean runTransaction() throws IOException {
+    List<Statement> statements = List.copyOf(queued);
+    queued.clear();
+    if (server.exchange("MULTI") instanceof Refusal refusal) {
+      return fail(refusal.text());
+    }
+    for (Statement statement : statements) {
+      if (server.exchange("SQL", statement.text()) instanceof Refusal refusal) {
+        server.exchange("DISCARD");
+        return fail(refusal.text());
+      }
+    }
+    Object outcome = server.exchange("EXEC");
+    if (!(outcome instanceof List<?> replies)) {
+      return print(statements.getLast(), outcome);
+    }
+    for (int i = 0; i < replies.size(); i++) {
+      if (replies.get(i) instanceof Refusal refusal) {
+        return fail(refusal.text() + " (statement " + (i + 1) + " of the transaction, which is undone)");
+      }
+    }
+    for (int i = 0; i < replies.size(); i++) {
+      print(statements.get(i), replies.get(i));
+    }
+    return true;
+  }
+
+  private boolean print(Statement statement, @Nullable Object reply) {
+    if (reply instanceof Refusal refusal) {
+      return fail(refusal.text());
+    } else if (reply instanceof List<?> rows) {
+      ResultTable.print(rows.stream().map(row -> (List<?>) row).toList(), out);
+      out.println("(" + Amounts.count(rows.size() - 1, "row") + ")");
+    } else if (statement.opening().matches("(INSERT|REPLACE|UPDATE|DELETE|WITH) .*")) {
+      out.println(Amounts.count(Long.parseLong(String.valueOf(reply)), "row") + " changed");
+    } else {
+      out.println("OK");
+    }
+    return true;
+  }
+
+  private boolean fail(String reason) {
+    out.flush();
+    errors.println("Error: " + ResultTable.escape(reason.replaceFirst("^ERR ", "")));
+    return false;
+  }
+}

@@ -1,0 +1,104 @@
+package io.santoku.server.tool;
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import io.santoku.engine.tuple.Messages;
+import java.util.Arrays;
+import java.util.Objects;
+import java.io.IOException;
+import static java.util.stream.Collectors.joining;
+
+import java.io.PrintWriter;
+import io.santoku.server.tool.ReplyReader.Refusal;
+
+/// Prints what the system views say of the tables that a user may see. Its methods return why they
+/// could not, or null.
+record TableDescriptions(ServerConnection server, PrintWriter out) {
+  private static final String TABLES =
+      """
+      SELECT "name" AS "table" FROM "_vspace" WHERE "id" >= 512 ORDER BY 1""";
+
+  /// The name as it was given comes before the name in capitals.
+  private static final String TABLE =
+      """
+      SELECT "id", "format" FROM "_vspace" WHERE "name" = ? OR "name" = UPPER(?)
+      ORDER BY "name" DESC LIMIT 1""";
+
+  private static final String INDEXES =
+      """
+      SELECT "name", "opts", "parts" FROM "_vindex" WHERE "id" = ? ORDER BY "iid\"""";
+
+  @Nullable String list() throws IOException {
+    Object reply = server.exchange("SQL", TABLES);
+    if (reply instanceof Refusal refusal) {
+      return refusal.text();
+    }
+    ResultTable.print(rowsOf(reply), out);
+    return null;
+  }
+
+  @Nullable String describe(String given) throws IOException {
+    String name = given.replace("\"", "");
+    Object found = server.exchange("SQL", TABLE, name, name);
+    if (found instanceof Refusal refusal) {
+      return refusal.text();
+    } else if (rowsOf(found).size() == 1) {
+      return "there is no table " + given;
+    }
+    List<?> table = rowsOf(found).getLast();
+    Object indexes = server.exchange("SQL", INDEXES, String.valueOf(table.getFirst()));
+    if (indexes instanceof Refusal refusal) {
+      return refusal.text();
+    }
+    List<?> fields = (List<?>) decode(table.getLast());
+    printColumns(fields);
+    out.println();
+    printIndexes(rowsOf(indexes), fields);
+    return null;
+  }
+
+  private void printColumns(List<?> fields) {
+    var rows = new ArrayList<List<?>>(List.of(List.of("column", "type", "nullable")));
+    for (Object each : fields) {
+      var field = (Map<?, ?>) each;
+      rows.add(
+          Arrays.asList(field.get("name"), field.get("type"), isTrue(field, "is_nullable")));
+    }
+    ResultTable.print(rows, out);
+  }
+
+  private void printIndexes(List<? extends List<?>> indexes, List<?> fields) {
+    var rows = new ArrayList<List<?>>(List.of(List.of("index", "columns", "unique")));
+    for (List<?> index : indexes.subList(1, indexes.size())) {
+      String columns =
+          ((List<?>) decode(index.get(2)))
+              .stream().map(part -> columnOf(part, fields)).collect(joining(", "));
+      boolean isUnique = !Boolean.FALSE.equals(((Map<?, ?>) decode(index.get(1))).get("unique"));
+      rows.add(Arrays.asList(index.get(0), columns, isUnique));
+    }
+    ResultTable.print(rows, out);
+  }
+
+  /// A part is a map, or a list that starts with its field's number.
+  private static String columnOf(Object part, List<?> fields) {
+    Object field = part instanceof Map<?, ?> map ? map.get("field") : ((List<?>) part).getFirst();
+    int number = field instanceof Long given ? given.intValue() : 0;
+    return number < fields.size()
+        ? String.valueOf(((Map<?, ?>) fields.get(number)).get("name"))
+        : "field " + (number + 1);
+  }
+
+  private static boolean isTrue(Map<?, ?> options, String name) {
+    return Boolean.TRUE.equals(options.get(name));
+  }
+
+  private static Object decode(Object packed) {
+    return Objects.requireNonNull(Messages.decode((byte[]) packed));
+  }
+
+  private static List<? extends List<?>> rowsOf(@Nullable Object reply) {
+    return ((List<?>) Objects.requireNonNull(reply)).stream().map(row -> (List<?>) row).toList();
+  }
+}
