@@ -54,6 +54,7 @@ final class Compiler {
         IntStream.range(0, parsed.parameters().size())
             .mapToObj(compilation::parameterType)
             .toList(),
+        parsed.statement() instanceof Change.Insert || parsed.statement() instanceof Change.Update,
         program);
   }
 

@@ -12,11 +12,14 @@ import java.util.List;
 ///
 /// @param parameters the name of each, with its sign
 /// @param parameterTypes what the place of each calls for, or [FieldType#ANY]
+/// @param mayGrow whether it is refused when memory is full; deleting and defining are not, since
+///     they are how a server is emptied
 public record Prepared(
     String text,
     Schema schema,
     List<String> parameters,
     List<FieldType> parameterTypes,
+    boolean mayGrow,
     Program program) {
   public void addLocks(Catalog catalog, LockSet locks) {
     for (Space space : program.reads()) {

@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.KeyPrefix;
+
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.ErrorCode;
@@ -90,6 +92,11 @@ public final class Space {
   /// database = 0}`. Its first field is the primary key, and holds what follows the prefix.
   public boolean isOverKeys() {
     return hashLayout != null;
+  }
+
+  /// Null unless it is over keys.
+  public @Nullable KeyPrefix keys() {
+    return hashLayout == null ? null : hashLayout.prefix;
   }
 
   public boolean isSystem() {

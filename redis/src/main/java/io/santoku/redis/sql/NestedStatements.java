@@ -60,7 +60,7 @@ final class NestedStatements {
     } else if (Need.of(statement, catalog) == Need.LUA) {
       throw Need.noLuaHere();
     } else if (Need.writes(statement)) {
-      call.admitNestedWrite(WriteAdmission.mayGrow(statement));
+      call.admitNestedWrite(statement.mayGrow());
     }
   }
 

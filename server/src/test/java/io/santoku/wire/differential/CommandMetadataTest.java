@@ -20,7 +20,7 @@ class CommandMetadataTest extends BothServers {
 
   private static final int KEY_SPECIFICATIONS = 8;
   private static final int MAX_ARGUMENTS = 6;
-  private static final Set<String> OWN_COMMANDS = Set.of("delprefix");
+  private static final Set<String> OWN_COMMANDS = Set.of("delprefix", "sql");
 
   @AutoClose RealRedis valkey;
 

@@ -32,6 +32,8 @@ public final class IprotoSocket implements AutoCloseable {
   static final int EVAL = 8;
   static final int UPSERT = 9;
   static final int CALL = 10;
+  static final int EXECUTE = 11;
+  static final int PREPARE = 13;
   static final int PING = 64;
 
   /// A reply, decoded.
@@ -84,6 +86,11 @@ public final class IprotoSocket implements AutoCloseable {
     return Map.of(0x27, source, 0x21, Arrays.asList(arguments));
   }
 
+  /// The statement is a text or an id.
+  static Map<Integer, Object> executing(Object statement, Object... parameters) {
+    return Map.of(statement instanceof String ? 0x40 : 0x43, statement, 0x41, Arrays.asList(parameters));
+  }
+
   static byte[] packet(Map<Integer, ?> header, byte[] body) {
     var packet = new MessageWriter();
     byte[] encodedHeader = Messages.encode(header);
@@ -99,6 +106,10 @@ public final class IprotoSocket implements AutoCloseable {
 
   public Answer eval(String source, Object... arguments) {
     return ask(EVAL, evaluating(source, arguments));
+  }
+
+  Answer execute(Object statement, Object... parameters) {
+    return ask(EXECUTE, executing(statement, parameters));
   }
 
   Answer call(String function, Object... arguments) {

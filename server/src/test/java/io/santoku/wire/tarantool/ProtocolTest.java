@@ -158,8 +158,6 @@ class ProtocolTest {
   void saysWhatItLacks() {
     assertThat(client.ask(73, Map.of(0x54, 6, 0x55, List.of(0, 1, 2))).body().get(0x55L))
         .isEqualTo(List.of());
-    assertThat(client.ask(11, Map.of(0x40, "SELECT 1")).shown())
-        .isEqualTo("5: Santoku does not support SQL");
     assertThat(client.ask(66, Map.of()).error()).contains("replication");
     assertThat(client.ask(99, Map.of()).shown()).isEqualTo("48: Unknown request type 99");
     client.sendRaw(packet(Map.of(0, INSERT, 0x0A, 1), Messages.encode(storing(KV, 1))));

@@ -1,5 +1,7 @@
 package io.santoku.sql.run;
 
+import io.santoku.engine.KeyPrefix;
+
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Space;
@@ -12,8 +14,6 @@ import java.util.regex.Pattern;
 
 /// The checks that come before a write takes any lock.
 public final class WriteAdmission {
-  private static final Pattern DELETION = Pattern.compile("(?i)\\s*(DELETE|TRUNCATE)");
-
   private WriteAdmission() {}
 
   /// Throws if it may not run, and returns false if it must wait for the disk. It may evict keys.
@@ -23,25 +23,33 @@ public final class WriteAdmission {
     }
     for (Space space : statement.program().writes()) {
       access.checkWrite(space); // Or a stranger could make keys be evicted.
-      int database = space.isTemporary() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE;
-      if (!admit(database, mayGrow(statement), transaction)) {
+      KeyPrefix keys = space.keys();
+      if (keys != null) {
+        access.checkKeys(keys, true);
+      }
+      if (!admit(databaseOf(space, transaction.store()), statement.mayGrow(), transaction)) {
         return false;
       }
     }
     return true;
   }
 
-  /// A full server still lets rows be deleted and the schema change, which is how it is emptied.
-  public static boolean mayGrow(Prepared statement) {
-    return statement.program().kind() == Program.Kind.CHANGE
-        && !DELETION.matcher(statement.text()).lookingAt();
-  }
-
   /// For a long write, which unlike a command can be undone halfway.
   public static void checkRoom(Prepared statement, Transaction transaction) {
-    if (mayGrow(statement) && transaction.hasOutgrownLimit(Store.SYSTEM_DATABASE)) {
-      throw outOfMemory();
+    for (Space space : statement.program().writes()) {
+      if (statement.mayGrow()
+          && transaction.hasOutgrownLimit(databaseOf(space, transaction.store()))) {
+        throw outOfMemory();
+      }
     }
+  }
+
+  private static int databaseOf(Space space, Store store) {
+    KeyPrefix keys = space.keys();
+    if (keys != null && keys.database() < store.databaseCount()) {
+      return keys.database();
+    }
+    return space.isTemporary() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE;
   }
 
   private static boolean admit(int database, boolean needsMemory, Transaction transaction) {

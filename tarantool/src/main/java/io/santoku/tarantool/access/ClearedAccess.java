@@ -85,8 +85,8 @@ final class ClearedAccess implements SpaceAccess {
   }
 
   private boolean isCovered(Space space, boolean writes) {
-    return !space.isSystem()
-        && user.covers(space.isOverKeys() ? prefixOf(space) : EVERY_KEY, writes);
+    KeyPrefix keys = space.keys();
+    return !space.isSystem() && user.covers(keys == null ? EVERY_KEY : keys.bytes(), writes);
   }
 
   /// No grant is a way to keys.
@@ -99,9 +99,5 @@ final class ClearedAccess implements SpaceAccess {
   private BoxException denied(Space space, Privilege privilege) {
     return ErrorCode.ACCESS_DENIED.with(
         privilege.label(), ObjectType.SPACE.label(), space.name(), user.userName());
-  }
-
-  private static byte[] prefixOf(Space space) {
-    return String.valueOf(((Map<?, ?>) space.options().get("keys")).get("prefix")).getBytes(UTF_8);
   }
 }

@@ -92,7 +92,7 @@ final class SqlFunctions {
   private void run(Call call) {
     Prepared statement = takeCompiled();
     if (Need.writes(statement)) {
-      environment.admitWrite(WriteAdmission.mayGrow(statement));
+      environment.admitWrite(statement.mayGrow());
     }
     var results = new Collected();
     new FiberRoute(statement, results, call.flag(2))
