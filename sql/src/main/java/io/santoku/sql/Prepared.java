@@ -13,7 +13,7 @@ import java.util.List;
 /// @param parameters the name of each, with its sign
 /// @param parameterTypes what the place of each calls for, or [FieldType#ANY]
 /// @param mayGrow whether it is refused when memory is full; deleting and defining are not, since
-///     they are how a server is emptied
+///   they are how a server is emptied
 public record Prepared(
     String text,
     Schema schema,

@@ -1,7 +1,6 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.KeyPrefix;
-
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.ErrorCode;

@@ -1,14 +1,14 @@
 package io.santoku.server.tool;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.io.InputStream;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// Reads RESP2 and RESP3. A reply is null, a `byte[]`, a `Boolean`, a [Numeral], a [Refusal], or a
 /// list of them; a map is the list of its keys and values.

@@ -1,15 +1,15 @@
 package io.santoku.server.tool;
 
-import java.util.List;
-import java.util.HexFormat;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.StringJoiner;
 import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
 
 /// Prints rows in aligned columns. Nothing in a value can act on a terminal.
 final class ResultTable {
@@ -53,7 +53,8 @@ final class ResultTable {
       case '\n' -> "\\n";
       case '\r' -> "\\r";
       case '\t' -> "\\t";
-      default -> codePoint < 0x100 ? "\\x%02X".formatted(codePoint) : "\\u%04X".formatted(codePoint);
+      default ->
+          codePoint < 0x100 ? "\\x%02X".formatted(codePoint) : "\\u%04X".formatted(codePoint);
     };
   }
 

@@ -1,26 +1,22 @@
 package io.santoku.server.tool;
 
-import java.util.Map;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.santoku.engine.durability.Failures;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.SocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /// Just enough of a Redis client to put a few questions to a server. A reply is given as its
 /// strings, and an error reply is thrown.

@@ -1,22 +1,21 @@
 package io.santoku.server.tool;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import org.jline.reader.EOFError;
+import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
-import org.jline.reader.Parser;
 import org.jline.reader.ParsedLine;
-import org.jline.reader.EOFError;
+import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
-import org.jline.reader.EndOfFileException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
-import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /// Gives a [SqlShell] what is typed at a terminal. A statement of many lines is edited, and
 /// remembered, as one.

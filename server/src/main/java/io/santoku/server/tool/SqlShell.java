@@ -1,14 +1,13 @@
 package io.santoku.server.tool;
 
+import io.santoku.server.tool.ReplyReader.Refusal;
+import io.santoku.server.tool.StatementSplitter.Statement;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-
-import java.io.PrintWriter;
-import io.santoku.server.tool.ReplyReader.Refusal;
-import io.santoku.server.tool.StatementSplitter.Statement;
 
 /// Runs lines of SQL on a server, and prints what they give. Its methods return false after an
 /// error, which they have printed.
@@ -147,7 +146,8 @@ final class SqlShell {
     }
     for (int i = 0; i < replies.size(); i++) {
       if (replies.get(i) instanceof Refusal refusal) {
-        return fail(refusal.text() + " (statement " + (i + 1) + " of the transaction, which is undone)");
+        return fail(
+            refusal.text() + " (statement " + (i + 1) + " of the transaction, which is undone)");
       }
     }
     for (int i = 0; i < replies.size(); i++) {

@@ -1,20 +1,20 @@
 package io.santoku.server.tool;
 
-import java.net.InetAddress;
-import java.util.List;
-import java.net.SocketAddress;
-import java.util.Map;
-import java.net.InetSocketAddress;
-import java.net.UnixDomainSocketAddress;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringReader;
-import java.io.PrintWriter;
-import java.io.InputStreamReader;
-import java.io.BufferedReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Map;
 
 /// `santoku sql`: connects, and gives a [SqlShell] its lines from a terminal, a pipe or an option.
 final class SqlTool extends Tool {
@@ -41,7 +41,8 @@ final class SqlTool extends Tool {
   @Override
   int perform(List<String> words, Console console) throws IOException, UsageException {
     Map<String, String> options =
-        Arguments.parse(words, List.of(), List.of("--host", "--port", "--unixsocket", "--user", "-e"))
+        Arguments.parse(
+                words, List.of(), List.of("--host", "--port", "--unixsocket", "--user", "-e"))
             .options();
     try (var server = ServerConnection.open(addressIn(options))) {
       server.logIn(options.get("--user"), console.environment());

@@ -4,9 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-
-/// Finds the statements in text that comes a line at a time. A `;` ends one, unless it is in quotes,
-/// in a comment or in a trigger's body.
+/// Finds the statements in text that comes a line at a time. A `;` ends one, unless it is in
+/// quotes, in a comment or in a trigger's body.
 final class StatementSplitter {
   /// One without its `;`.
   ///
@@ -66,7 +65,9 @@ final class StatementSplitter {
   }
 
   private boolean isTrigger() {
-    return opening.size() > 1 && opening.get(0).equals("CREATE") && opening.get(1).equals("TRIGGER");
+    return opening.size() > 1
+        && opening.get(0).equals("CREATE")
+        && opening.get(1).equals("TRIGGER");
   }
 
   private int passToken(String lines, int at) {

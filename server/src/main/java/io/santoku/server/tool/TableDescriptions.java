@@ -1,34 +1,37 @@
 package io.santoku.server.tool;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.Map;
-import io.santoku.engine.tuple.Messages;
-import java.util.Arrays;
-import java.util.Objects;
-import java.io.IOException;
 import static java.util.stream.Collectors.joining;
 
-import java.io.PrintWriter;
+import io.santoku.engine.tuple.Messages;
 import io.santoku.server.tool.ReplyReader.Refusal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Prints what the system views say of the tables that a user may see. Its methods return why they
 /// could not, or null.
 record TableDescriptions(ServerConnection server, PrintWriter out) {
   private static final String TABLES =
       """
-      SELECT "name" AS "table" FROM "_vspace" WHERE "id" >= 512 ORDER BY 1""";
+      SELECT "name" AS "table" FROM "_vspace" WHERE "id" >= 512 ORDER BY 1\
+      """;
 
   /// The name as it was given comes before the name in capitals.
   private static final String TABLE =
       """
       SELECT "id", "format" FROM "_vspace" WHERE "name" = ? OR "name" = UPPER(?)
-      ORDER BY "name" DESC LIMIT 1""";
+      ORDER BY "name" DESC LIMIT 1\
+      """;
 
   private static final String INDEXES =
       """
-      SELECT "name", "opts", "parts" FROM "_vindex" WHERE "id" = ? ORDER BY "iid\"""";
+      SELECT "name", "opts", "parts" FROM "_vindex" WHERE "id" = ? ORDER BY "iid\"\
+      """;
 
   @Nullable String list() throws IOException {
     Object reply = server.exchange("SQL", TABLES);
@@ -63,8 +66,7 @@ record TableDescriptions(ServerConnection server, PrintWriter out) {
     var rows = new ArrayList<List<?>>(List.of(List.of("column", "type", "nullable")));
     for (Object each : fields) {
       var field = (Map<?, ?>) each;
-      rows.add(
-          Arrays.asList(field.get("name"), field.get("type"), isTrue(field, "is_nullable")));
+      rows.add(Arrays.asList(field.get("name"), field.get("type"), isTrue(field, "is_nullable")));
     }
     ResultTable.print(rows, out);
   }

@@ -1,17 +1,17 @@
 package io.santoku.server.tool;
 
-import java.io.InputStream;
-
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A subcommand, as in `santoku check DIR`.
-public abstract sealed class Tool permits CheckTool, BackupTool, RestoreTool, CopyTarantoolTool, SqlTool {
+public abstract sealed class Tool
+    permits CheckTool, BackupTool, RestoreTool, CopyTarantoolTool, SqlTool {
   static final int SUCCESS = 0;
   static final int FAILURE = 1;
   static final int MISUSE = 2;

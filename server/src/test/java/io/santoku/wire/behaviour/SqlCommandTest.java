@@ -1,18 +1,18 @@
 package io.santoku.wire.behaviour;
 
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.ArrayList;
-import java.util.List;
-import io.santoku.wire.ServerUnderTest;
-import org.junit.jupiter.api.Test;
-import io.santoku.wire.Eventually;
-import io.santoku.wire.Resp;
-import java.time.Duration;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.Eventually;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class SqlCommandTest {
   private static final String NUMBERS =
@@ -29,10 +29,13 @@ class SqlCommandTest {
 
   @Test
   void aQueryGivesNamesAndThenTypedRows() {
-    String query = "SELECT 1 AS a, 1.5 AS b, TRUE AS c, NULL AS d, 'x' AS e, 18446744073709551615 AS f";
+    String query =
+        "SELECT 1 AS a, 1.5 AS b, TRUE AS c, NULL AS d, 'x' AS e, 18446744073709551615 AS f";
     String names = "*2\r\n*6\r\n$1\r\nA\r\n$1\r\nB\r\n$1\r\nC\r\n$1\r\nD\r\n$1\r\nE\r\n$1\r\nF\r\n";
     assertThat(client.call("SQL", query))
-        .isEqualTo(names + "*6\r\n:1\r\n$3\r\n1.5\r\n:1\r\n$-1\r\n$1\r\nx\r\n$20\r\n18446744073709551615\r\n");
+        .isEqualTo(
+            names
+                + "*6\r\n:1\r\n$3\r\n1.5\r\n:1\r\n$-1\r\n$1\r\nx\r\n$20\r\n18446744073709551615\r\n");
     assertThat(client.resp3().call("SQL", query))
         .isEqualTo(names + "*6\r\n:1\r\n,1.5\r\n#t\r\n_\r\n$1\r\nx\r\n(18446744073709551615\r\n");
   }
@@ -150,7 +153,8 @@ class SqlCommandTest {
   @Test
   void deferredForeignKeysAreCheckedAtCommit() {
     sql("CREATE TABLE c (id INT PRIMARY KEY REFERENCES t DEFERRABLE INITIALLY DEFERRED)");
-    inMulti("START TRANSACTION", "INSERT INTO c VALUES (1)", "INSERT INTO t VALUES (1, 'a')", "COMMIT");
+    inMulti(
+        "START TRANSACTION", "INSERT INTO c VALUES (1)", "INSERT INTO t VALUES (1, 'a')", "COMMIT");
     assertThat(inMulti("START TRANSACTION", "INSERT INTO c VALUES (2)", "COMMIT").get(2).text())
         .contains("deferred foreign keys");
     assertThat(column("SELECT id FROM c")).containsExactly("1");
@@ -209,7 +213,8 @@ class SqlCommandTest {
   }
 
   private Resp run(String statement, Object... parameters) {
-    return client.query(Stream.concat(Stream.of("SQL", statement), Stream.of(parameters)).toArray());
+    return client.query(
+        Stream.concat(Stream.of("SQL", statement), Stream.of(parameters)).toArray());
   }
 
   private Resp inMulti(String... statements) {

@@ -1,20 +1,20 @@
 package io.santoku.wire.behaviour;
 
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.AutoClose;
-import java.io.PrintStream;
-import io.santoku.server.tool.Tool;
-import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import io.santoku.wire.ServerUnderTest;
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.server.tool.Tool;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 class SqlShellTest {
   private record Run(int status, String output, String errors) {}

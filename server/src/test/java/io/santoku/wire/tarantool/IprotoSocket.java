@@ -88,7 +88,8 @@ public final class IprotoSocket implements AutoCloseable {
 
   /// The statement is a text or an id.
   static Map<Integer, Object> executing(Object statement, Object... parameters) {
-    return Map.of(statement instanceof String ? 0x40 : 0x43, statement, 0x41, Arrays.asList(parameters));
+    return Map.of(
+        statement instanceof String ? 0x40 : 0x43, statement, 0x41, Arrays.asList(parameters));
   }
 
   static byte[] packet(Map<Integer, ?> header, byte[] body) {

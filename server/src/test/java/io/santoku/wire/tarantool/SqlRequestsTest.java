@@ -1,25 +1,25 @@
 package io.santoku.wire.tarantool;
 
-import io.santoku.wire.RespClient;
-import java.io.IOException;
-import org.junit.jupiter.api.AutoClose;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayList;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import static io.santoku.wire.tarantool.IprotoSocket.EVAL;
 import static io.santoku.wire.tarantool.IprotoSocket.EXECUTE;
 import static io.santoku.wire.tarantool.IprotoSocket.PREPARE;
-import static io.santoku.wire.tarantool.IprotoSocket.EVAL;
 import static io.santoku.wire.tarantool.IprotoSocket.evaluating;
 import static io.santoku.wire.tarantool.IprotoSocket.executing;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.wire.RespClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SqlRequestsTest {
   private static final String APP =
@@ -40,27 +40,40 @@ class SqlRequestsTest {
 
   @Test
   void answersWithInfoOrMetadata() {
-    assertThat(client.execute("INSERT INTO t VALUES (NULL, ?), (NULL, :b)", "a", Map.of(":b", "b")).body())
+    assertThat(
+            client
+                .execute("INSERT INTO t VALUES (NULL, ?), (NULL, :b)", "a", Map.of(":b", "b"))
+                .body())
         .hasToString("{66={0=2, 1=[1, 2]}}");
     String query = "SELECT id FROM t WHERE name = ?";
     assertThat(client.execute(query, "b").body()).hasToString("{50=[{0=ID, 1=integer}], 48=[[2]]}");
-    client.call("box.space._session_settings:update", "sql_full_metadata", List.of(List.of("=", 2, true))).data();
+    client
+        .call(
+            "box.space._session_settings:update",
+            "sql_full_metadata",
+            List.of(List.of("=", 2, true)))
+        .data();
     client.execute("SET SESSION \"sql_full_column_names\" = TRUE");
     assertThat(client.execute(query, "c").body())
         .hasToString("{50=[{0=T.ID, 1=integer, 3=false, 4=true, 5=id}], 48=[]}");
-    assertThat(client.eval("return box.session.settings.sql_full_column_names").shown()).isEqualTo("[true]");
-    assertThat(server.connect().execute(query, "c").body()).hasToString("{50=[{0=ID, 1=integer}], 48=[]}");
+    assertThat(client.eval("return box.session.settings.sql_full_column_names").shown())
+        .isEqualTo("[true]");
+    assertThat(server.connect().execute(query, "c").body())
+        .hasToString("{50=[{0=ID, 1=integer}], 48=[]}");
   }
 
   @Test
   void refusesBadRequests() {
     assertThat(client.ask(EXECUTE, Map.of()).error()).contains("SQL text or stmt id");
-    assertThat(client.ask(EXECUTE, Map.of(0x40, "SELECT 1", 0x43, 1)).error()).contains("choose one");
+    assertThat(client.ask(EXECUTE, Map.of(0x40, "SELECT 1", 0x43, 1)).error())
+        .contains("choose one");
     assertThat(client.execute("SELECT ?", 1, 2).error()).contains("number of parameters");
-    assertThat(client.execute("SELECT ?", List.of()).error()).contains("type ARRAY for parameter 1");
+    assertThat(client.execute("SELECT ?", List.of()).error())
+        .contains("type ARRAY for parameter 1");
     assertThat(client.execute("SELECT :a", Map.of(":b", 1)).error()).contains("':b' was not found");
     assertThat(client.execute("START TRANSACTION").error()).contains("cannot span requests");
-    assertThat(client.execute("SET SESSION \"sql_vdbe_debug\" = TRUE").error()).contains("does not support");
+    assertThat(client.execute("SET SESSION \"sql_vdbe_debug\" = TRUE").error())
+        .contains("does not support");
   }
 
   @Test
@@ -95,7 +108,10 @@ class SqlRequestsTest {
     for (int i = 0; i < 200; i++) {
       packets.add(client.next(EXECUTE, executing("INSERT INTO u VALUES (?)", i / 2)));
     }
-    packets.add(client.next(EXECUTE, executing("SELECT count(*) FROM u, u AS v, u AS w WHERE u.id + v.id + w.id >= 0")));
+    packets.add(
+        client.next(
+            EXECUTE,
+            executing("SELECT count(*) FROM u, u AS v, u AS w WHERE u.id + v.id + w.id >= 0")));
     client.sendRaw(packets.toArray(byte[][]::new));
     List<IprotoSocket.Answer> answers =
         Stream.generate(client::read)
@@ -122,7 +138,10 @@ class SqlRequestsTest {
 
   @Test
   void luaTriggersFireWhereTheyCanAndAreNeverSkipped() {
-    client.eval("box.space.T:before_replace(function(_, new) return new:update{{'=', 2, 'hooked'}} end)").data();
+    client
+        .eval(
+            "box.space.T:before_replace(function(_, new) return new:update{{'=', 2, 'hooked'}} end)")
+        .data();
     client.execute("INSERT INTO t VALUES (1, 'a')");
     RespClient redis = server.connectRedis();
     assertThat(redis.query("SQL", "INSERT INTO t VALUES (2, 'b')").asLong()).isOne();
@@ -193,7 +212,8 @@ class SqlRequestsTest {
             end
             """;
     try (var other = new AppServer(directory, app)) {
-      assertThat(other.connect().call("ask", server.port()).shown()).isEqualTo("[1, [1], [[1, a]]]");
+      assertThat(other.connect().call("ask", server.port()).shown())
+          .isEqualTo("[1, [1], [[1, a]]]");
     }
   }
 }

@@ -1,20 +1,20 @@
 package io.santoku.wire.tarantool;
 
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
-import io.santoku.wire.Resp;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.ArrayList;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// Every way to run SQL keeps to the same rights.
 class SqlRightsTest {
@@ -31,6 +31,7 @@ class SqlRightsTest {
       } do assert(box.execute(statement)) end
       function sql(statement) assert(box.execute(statement)) end
       box.schema.func.create('sql')
+      box.schema.user.passwd('admin', 'secret')
       box.schema.user.create('ann', {password = 'secret'})
       box.schema.user.grant('ann', 'execute', 'function', 'sql')
       box.schema.user.grant('ann', 'read,write', 'sequence')
@@ -81,14 +82,16 @@ class SqlRightsTest {
 
   @Test
   void aUserWithoutHsetOrWritableKeysOnlyReads() {
-    List<String> queries = ALL_ORDINARY.stream().filter(each -> each.matches("(SELECT|WITH).*")).toList();
+    List<String> queries =
+        ALL_ORDINARY.stream().filter(each -> each.matches("(SELECT|WITH).*")).toList();
     assertAllowsOnly(redisRoutes("bob", "~* +@read +@sql +@scripting +@transaction"), queries);
     assertAllowsOnly(redisRoutes("cat", "%R~* +@all"), queries);
   }
 
   @Test
   void keyPatternsReachOnlyTheirOwnTables() {
-    assertAllowsOnly(redisRoutes("bob", "~user:* ~order:1* +@all"), List.of(READS_USERS, WRITES_USERS));
+    assertAllowsOnly(
+        redisRoutes("bob", "~user:* ~order:1* +@all"), List.of(READS_USERS, WRITES_USERS));
   }
 
   @Test
@@ -110,6 +113,26 @@ class SqlRightsTest {
     assertAllowsOnly(routes, List.of(READS, WRITES));
     administrator.call("ACL", "SETUSER", "ann", "%R~user:*");
     assertAllowsOnly(routes, List.of(READS, WRITES, READS_USERS));
+  }
+
+  @Test
+  void aUserWithGrantsOwnsWhatItCreates() {
+    Function<String, @Nullable String> ann = redisRoutes("ann", "+@all").getFirst();
+    assertThat(ann.apply("CREATE TABLE own (id INT PRIMARY KEY)")).contains("is denied");
+    server
+        .connect("admin", "secret")
+        .eval(
+            """
+            box.schema.user.grant('ann', 'create', 'space')
+            box.schema.user.grant('ann', 'read,write', 'space', '_space')
+            box.schema.user.grant('ann', 'read,write', 'space', '_index')
+            box.schema.user.grant('ann', 'read,write', 'space', '_schema')
+            """)
+        .data();
+    assertThat(ann.apply("CREATE TABLE own (id INT PRIMARY KEY)")).isNull();
+    assertThat(ann.apply("INSERT INTO own VALUES (1)")).isNull();
+    assertThat(ann.apply("CREATE TABLE theirs (id STRING PRIMARY KEY) OVER KEYS 'other:*'"))
+        .contains("is denied");
   }
 
   @Test
@@ -139,9 +162,11 @@ class SqlRightsTest {
   /// Each is run twice, since the first run of a statement may be on another thread.
   private static void assertAllowsOnly(
       List<Function<String, @Nullable String>> routes, List<String> allowed) {
-    for (String statement : Stream.concat(ALL_ORDINARY.stream(), ADMINISTRATIVE.stream()).toList()) {
+    for (String statement :
+        Stream.concat(ALL_ORDINARY.stream(), ADMINISTRATIVE.stream()).toList()) {
       for (int run = 0; run < 2 * routes.size(); run++) {
-        var error = assertThat(routes.get(run / 2).apply(statement)).as("route %d: %s", run / 2, statement);
+        var error =
+            assertThat(routes.get(run / 2).apply(statement)).as("route %d: %s", run / 2, statement);
         if (allowed.contains(statement)) {
           error.isNull();
         } else {

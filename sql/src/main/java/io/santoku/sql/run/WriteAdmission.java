@@ -1,7 +1,6 @@
 package io.santoku.sql.run;
 
 import io.santoku.engine.KeyPrefix;
-
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Space;
@@ -10,7 +9,6 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.runtime.Program;
-import java.util.regex.Pattern;
 
 /// The checks that come before a write takes any lock.
 public final class WriteAdmission {

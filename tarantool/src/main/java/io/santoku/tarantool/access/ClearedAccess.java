@@ -1,7 +1,5 @@
 package io.santoku.tarantool.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.santoku.engine.KeyPrefix;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.Row;
@@ -12,7 +10,6 @@ import io.santoku.engine.space.SystemSpaces;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.run.Clearance;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +26,11 @@ final class ClearedAccess implements SpaceAccess {
     this.user = user;
     this.granted = granted;
     this.schema = schema;
+  }
+
+  @Override
+  public int userId() {
+    return granted.userId();
   }
 
   @Override
