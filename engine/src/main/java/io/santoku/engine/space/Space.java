@@ -28,6 +28,7 @@ public final class Space {
   private final @Nullable AutoIncrement autoIncrement;
   private final SqlRules rules;
   private final boolean hasFunctionalIndex;
+  private final boolean isView;
 
   // Both are null unless it is over keys.
   private final @Nullable HashLayout hashLayout;
@@ -59,6 +60,7 @@ public final class Space {
     this.hasFunctionalIndex = indexes.stream().anyMatch(index -> index.functionId() != 0);
     this.hashLayout = HashLayout.of(store, row, fields);
     int holder = SystemSpaces.sourceOf(id);
+    this.isView = holder != id;
     this.trees = new TreeName[indexes.isEmpty() ? 1 : indexesById.lastKey() + 1];
     Arrays.setAll(
         trees,
@@ -104,7 +106,7 @@ public final class Space {
 
   /// Whether it only shows the rows of a system space.
   public boolean isView() {
-    return SystemSpaces.sourceOf(id) != id;
+    return isView;
   }
 
   /// The whole `CREATE VIEW` statement, if SQL made it as a view.

@@ -99,7 +99,7 @@ infix
 
 suffix
   : IS NOT? NULL
-  | COLLATE name
+  | COLLATE (name | softKeyword)
   | NOT? IN (LITERAL_LIST | '(' (query | expressions)? ')' | name callArguments?)
   ;
 

@@ -84,7 +84,7 @@ final class TermBuilder {
     if (suffix.IS() != null) {
       return new Term.IsNull(operand);
     } else if (suffix.COLLATE() != null) {
-      return new Term.Collate(operand, tokens.name(suffix.name()));
+      return new Term.Collate(operand, tokens.name(suffix));
     } else if (suffix.LITERAL_LIST() != null) {
       return new Term.InList(operand, tokens.rowsOf(suffix.getStop()).getFirst());
     } else if (suffix.query() == null && suffix.name() == null) {

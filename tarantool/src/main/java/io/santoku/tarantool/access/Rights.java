@@ -42,7 +42,10 @@ public final class Rights implements SpaceAccess {
       granted.put(Target.UNIVERSE, Privilege.ALL);
     } else if (account != null) {
       readGrants(spaces);
-      readOwned(spaces);
+      // Owning adds nothing to a superuser's rights, and these are read at each change of schema.
+      if (granted.getOrDefault(Target.UNIVERSE, 0) != Privilege.ALL) {
+        readOwned(spaces);
+      }
     }
     spaces.rows(SystemSpaces.FUNC, 0).forEach(row -> functionsByName.put(row.text(NAME), row));
     this.universe = granted.getOrDefault(Target.UNIVERSE, 0);
