@@ -36,7 +36,8 @@ class SqlDefinitionsTest {
 
   @BeforeEach
   void start() throws IOException {
-    server = new AppServer(directory, AppServer.OPEN_TO_GUEST, "dir " + directory, "appendonly yes");
+    server =
+        new AppServer(directory, AppServer.OPEN_TO_GUEST, "dir " + directory, "appendonly yes");
     client = server.connect();
     redis = server.connectRedis();
   }
@@ -75,7 +76,9 @@ class SqlDefinitionsTest {
           table.formatted("a"),
           "CREATE TRIGGER r AFTER INSERT ON t FOR EACH ROW BEGIN SELECT 1; END",
           "INSERT INTO t VALUES (NULL, NULL)");
-      client.eval("box.schema.role.grant('public', 'read', 'space', 'T') box.space.T:truncate()").data();
+      client
+          .eval("box.schema.role.grant('public', 'read', 'space', 'T') box.space.T:truncate()")
+          .data();
       client.eval(drop).data();
       assertThat(client.eval(COUNT_SYSTEM_ROWS).shown()).isEqualTo(before);
     }
@@ -141,7 +144,8 @@ class SqlDefinitionsTest {
     assertThat(lua("box.space.USERS == nil")).isEqualTo("[true]");
     redis.call("HSET", "user:77", "age", 1);
     assertThat(redis.call("SQL", USERS)).startsWith(":1");
-    assertThat(redis.call("SQL", "SELECT id FROM users WHERE email = 'e4321'")).endsWith(":4321\r\n");
+    assertThat(redis.call("SQL", "SELECT id FROM users WHERE email = 'e4321'"))
+        .endsWith(":4321\r\n");
     assertThat(redis.call("HSET", "user:77", "age", -1)).contains("Check constraint failed");
     assertThat(redis.call("SQL", "DROP TABLE users")).startsWith(":1");
     assertThat(redis.call("HSET", "user:77", "age", -1)).startsWith(":0");
@@ -153,8 +157,10 @@ class SqlDefinitionsTest {
     String table = "CREATE TABLE t (id INT PRIMARY KEY %s, a INT %s) OVER KEYS '%s'";
 
     assertThat(redis.call("SQL", table.formatted("", "", "t:*:x*"))).contains("one final *");
-    assertThat(redis.call("SQL", table.formatted("", "DEFAULT 1", "t:*"))).contains("support DEFAULT");
-    assertThat(redis.call("SQL", table.formatted("AUTOINCREMENT", "", "t:*"))).contains("sequences");
+    assertThat(redis.call("SQL", table.formatted("", "DEFAULT 1", "t:*")))
+        .contains("support DEFAULT");
+    assertThat(redis.call("SQL", table.formatted("AUTOINCREMENT", "", "t:*")))
+        .contains("sequences");
     assertThat(redis.call("SQL", "CREATE TABLE t (id INT PRIMARY KEY REFERENCES users)"))
         .contains("a table over keys can have no part in it");
     assertThat(
