@@ -1,5 +1,7 @@
 package io.santoku.wire.tarantool;
 
+import io.santoku.wire.Resp;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.RespClient;
@@ -140,6 +142,32 @@ class RedisFromProceduresTest {
       assertThat(client.insert(512, 1).error()).isNull();
       assertThat(client.insert(512, 2).error()).contains("assertion failed");
       assertThat(client.call("get", "a").shown()).isEqualTo("[1]");
+    }
+  }
+
+  @Test
+  void commandsAndStatementsMeetInALargeTableOverKeys() throws IOException {
+    try (var server = new AppServer(directory, APP)) {
+      String source =
+          """
+          box.atomic(function() for id = 1, 1500 do redis.call('hset', 'u:' .. id, 'n', id, 'm', -id) end end)
+          assert(box.execute([[CREATE TABLE u (id INT PRIMARY KEY, "n" INT UNIQUE, "m" INT) OVER KEYS 'u:*']]))
+          assert(box.execute('CREATE INDEX m ON u ("m")'))
+          box.begin()
+          redis.call('hset', 'u:1', 'm', 7)
+          local found = box.space.U.index.M:select(7)[1].ID
+          local refusal = redis.pcall('hset', 'u:2', 'n', 1).err
+          box.rollback()
+          return found, refusal ~= nil, box.space.U.index.M:count(7), box.space.U.index.M:len()
+          """;
+      assertThat(server.connect().eval(source).shown()).isEqualTo("[1, true, 0, 1500]");
+      String script =
+          """
+          box.space.U:update(1, {{'=', 'm', 8}})
+          redis.call('hincrby', 'u:1', 'm', 1)
+          return box.space.U.index.M:select(9)[1].ID
+          """;
+      assertThat(server.connectRedis().query("EVAL", script, 0)).isEqualTo(Resp.integer(1));
     }
   }
 

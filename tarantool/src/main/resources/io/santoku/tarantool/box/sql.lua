@@ -54,6 +54,9 @@ local function execute(text, id, parameters)
   local succeeded, body, rows, control, savepoint
   -- The request is taken at once, since a write may yield to another fiber's statement.
   local function run()
+    if succeeded == false then
+      host.sql_compile(text, id) -- It is tried again, now that its build is complete.
+    end
     succeeded, body, rows = pcall(host.sql_run, encoded, is_in_transaction)
     control, savepoint = host.sql_take_request()
     if not succeeded then
