@@ -20,7 +20,8 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 PEERS = Path(os.environ.get("PEERS", CACHE / "santoku-peers"))
 CONNECTIONS, VALUE_BYTES = 50, 100
 MAX_SNAPSHOT_SECONDS = 120
-KV_SPACE = ("box.schema.space.create('kv', {id = 512, if_not_exists = true})"
+# The first space gets the id 512, which load.c uses.
+KV_SPACE = ("box.schema.space.create('kv', {if_not_exists = true})"
             ":create_index('pkey', {type = 'TREE', parts = {{field = 1, type = 'str'}}, if_not_exists = true})")
 
 SERVERS = {"redis": "resp", "valkey": "resp", "memcached": "memcached", "tarantool": "iproto", "santoku": "resp",
