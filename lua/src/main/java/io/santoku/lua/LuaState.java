@@ -27,7 +27,6 @@ final class LuaState implements AutoCloseable {
   final LuaStack stack = new LuaStack(arena);
   final Heap heap;
 
-  
   private final long main;
   private boolean isLimited;
 
@@ -48,7 +47,7 @@ final class LuaState implements AutoCloseable {
 
   private LuaState(long main) {
     this.main = main;
-    
+
     this.heap = new Heap(main, arena);
     stack.state = main;
   }

@@ -5,8 +5,10 @@ import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.runtime.Program;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A statement that has been compiled for one schema. Thread-safe.
 ///
@@ -20,7 +22,8 @@ public record Prepared(
     List<String> parameters,
     List<FieldType> parameterTypes,
     boolean mayGrow,
-    Program program) {
+    Program program,
+    @Nullable KeyLookup lookup) {
   public void addLocks(Catalog catalog, LockSet locks) {
     for (Space space : program.reads()) {
       catalog.addLocks(schema, space.id(), program.writes().contains(space), locks);

@@ -40,8 +40,18 @@ final class Dispatcher implements Worker.Local {
   private static final int PROTOCOL_VERSION = 1;
 
   /// A transaction that is open for requests like its first.
-  private record Run(RequestType type, Space space, int schemaVersion) {
-    boolean takes(Request request) {
+  private record Run(RequestType type, Space space, int schemaVersion) implements Lookahead.Foresight {
+    @Override
+    public boolean seeksTuples() {
+      return type == RequestType.INSERT || type == RequestType.REPLACE || type == RequestType.UPSERT;
+    }
+
+    @Override
+    public byte @Nullable [] soughtBy(Request request) {
+      return !takes(request) || request.indexId != 0 ? null : seeksTuples() ? request.tuple : request.key;
+    }
+
+ boolean takes(Request request) {
       return request.fault == null
           && request.type == type
           && request.spaceId == space.id()
@@ -88,21 +98,14 @@ final class Dispatcher implements Worker.Local {
         if (request == null) {
           request = parser.parse(input + done, length - done, maxBytesFor(session));
         }
-        Run before = run;
+        Lookahead.Foresight before = foresight();
         if (request == null || !answer(session, request)) {
           break;
         }
         done += request.bytes;
         count++;
-        if (before == null && run != null) {
-          lookahead.read(
-              input + done,
-              length - done,
-              MAX_BATCH_REQUESTS - count,
-              run::takes,
-              spaces,
-              run.space);
-        }
+        Lookahead.Foresight begun = before == null ? foresight() : null;
+ if (begun != null) { lookahead.read( input + done, length - done, MAX_BATCH_REQUESTS - count, begun, spaces); }
       }
     } catch (BoxException unreadable) {
       reply.fail(0, catalog.schema().version(), unreadable).writeTo(connection.outbox());
@@ -123,6 +126,10 @@ final class Dispatcher implements Worker.Local {
     if (sql != null) {
       sql.close();
     }
+  }
+
+  private Lookahead.@Nullable Foresight foresight() {
+    return run != null || sql == null ? run : sql.foresight();
   }
 
   private int maxBytesFor(TarantoolSession session) {

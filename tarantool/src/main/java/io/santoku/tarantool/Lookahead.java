@@ -15,6 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class Lookahead {
   private static final int MAX_BYTES = 16 << 10;
 
+  /// What the requests of a run will look for.
+  interface Foresight {
+    Space space();
+
+    /// Whether they give whole tuples, and not primary keys.
+    default boolean seeksTuples() { return false; }
+
+    /// Null if it is not of the run, or gives no such thing.
+    byte @Nullable [] soughtBy(Request request);
+  }
+
   private final RequestParser parser;
   private final Queue<Request> parsed = new ArrayDeque<>();
   private final List<byte[]> sought = new ArrayList<>();
@@ -23,30 +34,23 @@ final class Lookahead {
     this.parser = parser;
   }
 
-  /// Parses up to `limit` requests, for as long as they are `wanted`. The space must be locked.
-  void read(
-      long input, int length, int limit, Predicate<Request> wanted, Spaces spaces, Space space) {
-    boolean areTuples = false;
+  /// Parses up to `limit` requests, for as long as they belong to a run, which holds its locks.
+  void read(long input, int length, int limit, Foresight run, Spaces spaces) {
     try {
       int end = Math.min(length, MAX_BYTES);
       for (int at = 0; parsed.size() < limit; ) {
         Request request = parser.parse(input + at, end - at, MAX_BYTES);
-        if (request == null || request.indexId != 0 || !wanted.test(request)) {
-          break;
-        }
-        areTuples =
-            request.type == RequestType.INSERT
-                || request.type == RequestType.REPLACE
-                || request.type == RequestType.UPSERT;
+        byte[] key = request == null ? null : run.soughtBy(request);
+ if (request == null || key == null) { break; }
         parsed.add(request);
-        sought.add(areTuples ? request.tuple : request.key);
+        sought.add(key);
         at += request.bytes;
       }
     } catch (BoxException unreadable) {
       // It is met again in its turn.
     }
     if (sought.size() > 1) {
-      spaces.expect(space, sought, areTuples);
+      spaces.expect(run.space(), sought, run.seeksTuples());
     }
     sought.clear();
   }

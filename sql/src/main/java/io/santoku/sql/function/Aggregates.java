@@ -58,7 +58,8 @@ final class Aggregates {
     @Override
     public boolean add(@Nullable Object[] arguments, Execution execution) {
       Object value = arguments[0];
-      if (value == null || (best != null && sign * Values.order(value, best, site.collation()) <= 0)) {
+      if (value == null
+          || (best != null && sign * Values.order(value, best, site.collation()) <= 0)) {
         return false;
       }
       execution.hold(Values.footprint(value) - Values.footprint(best), site.position());

@@ -82,7 +82,7 @@ public record IndexChoice(
   }
 
   double cost(double size) {
-    return searches() * Math.log(size)
+    return searches() * Math.log(size) / 2
         + rows(size) * (index.isPrimary() ? 1 : COST_PER_INDIRECT_ROW);
   }
 

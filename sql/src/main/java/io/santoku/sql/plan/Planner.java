@@ -25,7 +25,7 @@ final class Planner {
   private static final double SHARE_PER_CONDITION = 0.5;
 
   private static final double ROWS_PER_HASH_KEY = 10;
-  private static final double COST_PER_HASHED_ROW = 4;
+  private static final double COST_PER_HASHED_ROW = 8;
 
   /// How often a subquery that depends on the query around it is guessed to run.
   private static final double RUNS_IF_CORRELATED = 100;

@@ -8,6 +8,7 @@ import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.ast.Term;
 import io.santoku.sql.parser.Parser;
+import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.runtime.Program;
 import io.santoku.sql.runtime.ResultColumn;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// What is gathered, and limited, while one statement is compiled.
 public final class Compilation {
@@ -42,6 +44,7 @@ public final class Compilation {
   private final Map<Integer, FieldType> parameterTypes = new HashMap<>();
   private final Set<String> openViews = new HashSet<>();
 
+  private @Nullable KeyLookup lookup;
   private int depth;
   private int tables;
   private int expansions;
@@ -119,6 +122,15 @@ public final class Compilation {
   /// [FieldType#ANY] if nothing tells.
   public FieldType parameterType(int number) {
     return parameterTypes.getOrDefault(number, FieldType.ANY);
+  }
+
+  /// The first that it makes, if any.
+  public @Nullable KeyLookup lookup() {
+    return lookup;
+  }
+
+  void offer(@Nullable KeyLookup found) {
+    lookup = lookup == null ? found : lookup;
   }
 
   boolean isWritten(Space space) {

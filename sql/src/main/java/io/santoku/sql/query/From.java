@@ -15,6 +15,7 @@ import io.santoku.sql.plan.Condition;
 import io.santoku.sql.plan.IndexChoice;
 import io.santoku.sql.plan.Input;
 import io.santoku.sql.plan.Join;
+import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.plan.RegisterSet;
 import io.santoku.sql.plan.Usage;
 import java.util.ArrayList;
@@ -87,6 +88,7 @@ final class From {
 
   /// `whole` is the usage of the rest of the query.
   Join join(Join.Order order, Usage whole) {
+    inputs.forEach(input -> context.compilation().offer(KeyLookup.of(input, conditions)));
     return new Join(
         inputs, conditions, order, whole.plus(usage), context.take(1), context.position());
   }

@@ -9,6 +9,7 @@ import io.santoku.sql.expression.Concatenation;
 import io.santoku.sql.expression.Expression;
 import io.santoku.sql.expression.Interruption;
 import io.santoku.sql.expression.Logic;
+import io.santoku.sql.expression.ParameterValue;
 import io.santoku.sql.expression.SingleRow;
 import io.santoku.sql.plan.Bound;
 import io.santoku.sql.plan.Collated;
@@ -60,11 +61,7 @@ final class TermBinder {
         switch (term) {
           case Term.Literal literal -> constant(literal.value());
           case Term.Parameter(int number) ->
-              new Bound(
-                  frame -> frame.execution.parameter(number),
-                  FieldType.ANY,
-                  Collated.NONE,
-                  Usage.CONSTANT);
+              new Bound(new ParameterValue(number), FieldType.ANY, Collated.NONE, Usage.CONSTANT);
           case Term.Column column -> scope.resolve(column);
           case Term.Unary unary -> bindUnary(unary);
           case Term.Binary binary -> bindBinary(binary);
