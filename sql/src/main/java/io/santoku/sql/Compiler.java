@@ -55,7 +55,8 @@ final class Compiler {
             .mapToObj(compilation::parameterType)
             .toList(),
         parsed.statement() instanceof Change.Insert || parsed.statement() instanceof Change.Update,
-        program);
+        program,
+        compilation.lookup());
   }
 
   private Program compile(Statement statement, String text) {
