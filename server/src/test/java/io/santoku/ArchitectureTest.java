@@ -125,7 +125,15 @@ class ArchitectureTest {
 
   @Test
   void everyStaticFieldIsFinal() {
-    fields().that().areStatic().should().beFinal().check(PRODUCT);
+    // ANTLR writes two lists of names that are never assigned again.
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areNotDeclaredIn("io.santoku.sql.grammar.SqlLexer")
+        .should()
+        .beFinal()
+        .check(PRODUCT);
   }
 
   @Test
