@@ -117,7 +117,10 @@ final class VictimFinder {
         break;
       }
       try {
-        if (allowed.test(best.database) && isStillAsGood(best) && tryToDelete(best)) {
+        if (allowed.test(best.database) && isStillAsGood(best)) {
+          if (!tryToDelete(best)) {
+            return Outcome.LOCKED_OUT;
+          }
           if (group.eviction == EvictionPolicy.ALLKEYS_S3FIFO) {
             victim.table().addGhost(best.hash);
           }

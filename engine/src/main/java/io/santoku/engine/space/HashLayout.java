@@ -107,33 +107,16 @@ final class HashLayout {
     return appendId(key, id) ? id.toByteArray() : null;
   }
 
-  /// The tuple that a key makes once the fields that are due by `millis` have gone. Throws if a
-  /// value is not of its column's type.
-  byte[] tupleOf(byte[] key, StoredHash hash, long millis) {
-    var tuple = new MessageWriter();
-    tuple.arrayHeader(columns.size());
+  /// Throws unless the key is a hash, and has and will keep the fields that it needs. Returns the
+  /// times at which other columns become null.
+  ///
+  /// @param maxBytes of its columns, which are measured before anything is copied
+  Set<Long> checkShape(StoredHash hash, int maxBytes) {
     if (hash.type() != ValueType.HASH) {
       throw misfit(ErrorCode.TUPLE_NOT_ARRAY, "a row must be a hash, not a " + hash.type().label());
-    } else if (!appendId(key, tuple)) {
-      throw misfit(
-          ErrorCode.FIELD_TYPE,
-          "what follows the prefix must be an " + typeOf(0) + " in plain decimal");
     }
-    for (int i = 1; i < columns.size(); i++) {
-      if (!hash.find(fieldNames[i])
-          || (hash.fieldDeadline() != NO_DEADLINE && hash.fieldDeadline() <= millis)) {
-        tuple.nil();
-      } else if (!FieldText.parse(hash.value().toByteArray(), columns.get(i).type(), tuple)) {
-        throw misfit(ErrorCode.FIELD_TYPE, describe(i) + " must be of type " + typeOf(i));
-      }
-    }
-    return tuple.toByteArray();
-  }
-
-  /// Throws if a hash lacks a field that it needs, or is going to. Returns the times at which its
-  /// other columns become null.
-  Set<Long> checkPresence(StoredHash hash) {
     var deadlines = new TreeSet<Long>();
+    long bytes = 0;
     for (int i = 1; i < columns.size(); i++) {
       boolean isThere = hash.find(fieldNames[i]);
       boolean expires = isThere && hash.fieldDeadline() != NO_DEADLINE;
@@ -144,8 +127,33 @@ final class HashLayout {
       } else if (expires) {
         deadlines.add(hash.fieldDeadline());
       }
+      bytes += isThere ? hash.value().length() : 0;
+    }
+    if (bytes > maxBytes) {
+      throw ErrorCode.MEMTX_MAX_TUPLE_SIZE.with(bytes);
     }
     return deadlines;
+  }
+
+  /// The tuple that a hash makes once the fields that are due by `millis` have gone. Throws if a
+  /// value is not of its column's type.
+  byte[] tupleOf(byte[] key, StoredHash hash, long millis) {
+    var tuple = new MessageWriter();
+    tuple.arrayHeader(columns.size());
+    if (!appendId(key, tuple)) {
+      throw misfit(
+          ErrorCode.FIELD_TYPE,
+          "what follows the prefix must be of type " + typeOf(0) + ", in plain decimal");
+    }
+    for (int i = 1; i < columns.size(); i++) {
+      if (!hash.find(fieldNames[i])
+          || (hash.fieldDeadline() != NO_DEADLINE && hash.fieldDeadline() <= millis)) {
+        tuple.nil();
+      } else if (!FieldText.parse(hash.value().toByteArray(), columns.get(i).type(), tuple)) {
+        throw misfit(ErrorCode.FIELD_TYPE, describe(i) + " must be of type " + typeOf(i));
+      }
+    }
+    return tuple.toByteArray();
   }
 
   private boolean appendId(byte[] key, MessageWriter tuple) {

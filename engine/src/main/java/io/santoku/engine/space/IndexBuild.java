@@ -167,7 +167,7 @@ public final class IndexBuild implements SteppedBuild {
 
   private @Nullable IndexBuild start(Spaces spaces) {
     if (space.isOverKeys()) {
-      spaces.access().checkKeys(space.hashLayout().prefix, true);
+      spaces.checkKeys(space, true);
       indexes.forEach(index -> KeyTableChecks.check(index, space.hashLayout()));
       if (fillings.isEmpty() || fillings.getFirst().index.isPrimary()) {
         return null; // Its tuples would be made anew.

@@ -18,7 +18,7 @@ final class KeyTableChecks {
       throw refusal.with(after.name(), "its keys cannot be changed");
     }
     HashLayout layout = after.hashLayout();
-    spaces.access().checkKeys(layout.prefix, true);
+    spaces.checkKeys(after, true);
     boolean grows = before == null || after.indexes().size() >= before.indexes().size();
     if (!layout.hasDatabase && grows) {
       throw refusal.with(after.name(), "there is no database " + layout.prefix.database());

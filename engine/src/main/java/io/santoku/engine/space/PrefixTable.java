@@ -111,11 +111,10 @@ final class PrefixTable implements KeyRule {
                 layout,
                 key,
                 hash -> {
-                  RowTrees.Stored stored = rowOf(key, hash);
-                  for (long deadline : layout.checkPresence(hash)) {
+                  for (long deadline : layout.checkShape(hash, catalog.maxTupleBytes())) {
                     futures.add(layout.tupleOf(key, hash, deadline));
                   }
-                  return stored;
+                  return rowOf(key, hash);
                 });
     if (row != null) {
       spaces.writer.check(space, row.tuple());

@@ -269,9 +269,7 @@ public final class SpaceWriter {
 
   private void admit(Space space) {
     spaces.access().checkWrite(space);
-    if (space.isOverKeys()) {
-      spaces.access().checkKeys(space.hashLayout().prefix, true);
-    }
+    spaces.checkKeys(space, true);
     if (space.isView()) {
       throw ErrorCode.VIEW_IS_RO.with(space.name());
     }

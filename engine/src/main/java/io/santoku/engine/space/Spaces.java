@@ -194,7 +194,7 @@ public final class Spaces implements AutoCloseable {
     if (view != null) {
       return view.overlayOf(space.tree(index.id())).size;
     } else if (space.isOverKeys()) {
-      access.checkKeys(space.hashLayout().prefix, false);
+      checkKeys(space, false);
       long expired = countExpired(space);
       return primaryTree.open(space.tree(0)).size() - expired;
     }
@@ -203,6 +203,7 @@ public final class Spaces implements AutoCloseable {
 
   /// The primary index's includes the tuples.
   public long memoryBytes(Space space, Index index) {
+    checkKeys(space, false);
     return primaryTree.open(space.tree(index.id())).memoryBytes();
   }
 
@@ -268,6 +269,12 @@ public final class Spaces implements AutoCloseable {
     return view == null ? space.rowTrees().countExpired(this) : view.countExpired(space);
   }
 
+  void checkKeys(Space space, boolean writes) {
+    if (space.isOverKeys()) {
+      access.checkKeys(space.hashLayout().prefix, writes);
+    }
+  }
+
   HashRows hashRows() {
     if (hashRows == null) {
       hashRows = new HashRows(transaction);
@@ -289,9 +296,7 @@ public final class Spaces implements AutoCloseable {
 
   private void checkRead(Space space) {
     access.checkRead(space);
-    if (space.isOverKeys()) {
-      access.checkKeys(space.hashLayout().prefix, false);
-    }
+    checkKeys(space, false);
   }
 
   private long countByScanning(Space space, Index index, KeyRange range) {

@@ -206,6 +206,26 @@ class TablesOverKeysTest {
   }
 
   @Test
+  void alteringATableMakesItsRowsAnew() throws IOException {
+    try (AppServer server = start(APP)) {
+      RespClient redis = server.connectRedis();
+      IprotoSocket box = server.connect();
+      redis.query("HSET", "user:1", "name", "Ann", "age", 30, "score", "high");
+      String addScore =
+          "local f = users:format() f[5] = {'score', 'double', is_nullable = true} users:format(f)";
+
+      assertThat(box.eval(addScore).error()).contains("'user:1' (field 'score' must be");
+      redis.query("HSET", "user:1", "score", 1.5);
+      assertThat(box.eval(addScore).error()).isNull();
+      assertThat(box.eval("users.index.primary:alter{parts = {{1, 'number'}}}").error()).isNull();
+      assertThat(box.eval("return users.index.age:select(30)").shown())
+          .isEqualTo("[[[1, Ann, null, 30, 1.5]]]");
+      assertThat(redis.query("HSET", "user:1", "name", "n".repeat(2 << 20)).text())
+          .contains("tuple is too large");
+    }
+  }
+
+  @Test
   void rowsAndTheirIndexesFollowExpiryAndFlushes() throws IOException {
     try (AppServer server = start(APP)) {
       RespClient redis = server.connectRedis();
