@@ -73,7 +73,8 @@ final class PrefixTables {
     } else if (after.indexes().isEmpty()) {
       before.rowTrees().clear(spaces);
       return false;
-    } else if (!after.index(0).isNewTo(before) && after.hashLayout().isSameAs(before.hashLayout())) {
+    } else if (!after.index(0).isNewTo(before)
+        && after.hashLayout().isSameAs(before.hashLayout())) {
       return false;
     } else if (catalog.builds.containsKey(after.id())) {
       throw IndexBuild.busy(after);

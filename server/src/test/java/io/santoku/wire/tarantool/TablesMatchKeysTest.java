@@ -73,6 +73,14 @@ class TablesMatchKeysTest {
   private static final List<String> RARE_COMMANDS =
       List.of("FLUSHDB", "FLUSHALL ASYNC", "DELPREFIX user:1", "BGSAVE");
 
+  private static final List<String> STATEMENTS =
+      List.of(
+          "UPDATE \"users\" SET \"age\" = $a WHERE \"age\" = $a",
+          "UPDATE \"users\" SET \"email\" = '$e' WHERE \"id\" BETWEEN $i AND $i",
+          "REPLACE INTO \"users\" VALUES ($i, '$n', '$e', $a), ($i, '$n', NULL, NULL)",
+          "DELETE FROM \"users\" WHERE \"email\" = '$e'",
+          "SELECT count(*) FROM \"users\" a JOIN \"users\" b ON a.\"age\" = b.\"age\"");
+
   private static final List<String> PROCEDURES =
       List.of(
           "users:replace{$i, '$n', '$e', $a}",
@@ -157,11 +165,17 @@ class TablesMatchKeysTest {
       scripted.addAll(words);
       batch.add(random.nextInt(8) == 0 ? scripted : words);
     }
+    batch.add(List.of("SQL", fill(any(STATEMENTS, random), random)));
     if (random.nextInt(4) == 0) {
       batch.addFirst(List.of("MULTI"));
       batch.add(List.of("EXEC"));
     }
-    redis.pipeline(batch);
+    assertThat(redis.pipeline(batch))
+        .filteredOn(Resp::isError)
+        .map(Resp::text)
+        .allMatch(error ->
+            error.matches(
+                ".*(would not fit|Duplicate key|no such key|are the same|WRONGTYPE|maxmemory|[Ss]av|truncated|not allowed|EXECABORT).*"));
   }
 
   private static void useSpace(IprotoSocket box, Random random) {
