@@ -40,18 +40,23 @@ final class Dispatcher implements Worker.Local {
   private static final int PROTOCOL_VERSION = 1;
 
   /// A transaction that is open for requests like its first.
-  private record Run(RequestType type, Space space, int schemaVersion) implements Lookahead.Foresight {
+  private record Run(RequestType type, Space space, int schemaVersion)
+      implements Lookahead.Foresight {
     @Override
     public boolean seeksTuples() {
-      return type == RequestType.INSERT || type == RequestType.REPLACE || type == RequestType.UPSERT;
+      return type == RequestType.INSERT
+          || type == RequestType.REPLACE
+          || type == RequestType.UPSERT;
     }
 
     @Override
     public byte @Nullable [] soughtBy(Request request) {
-      return !takes(request) || request.indexId != 0 ? null : seeksTuples() ? request.tuple : request.key;
+      return !takes(request) || request.indexId != 0
+          ? null
+          : seeksTuples() ? request.tuple : request.key;
     }
 
- boolean takes(Request request) {
+    boolean takes(Request request) {
       return request.fault == null
           && request.type == type
           && request.spaceId == space.id()
@@ -105,7 +110,9 @@ final class Dispatcher implements Worker.Local {
         done += request.bytes;
         count++;
         Lookahead.Foresight begun = before == null ? foresight() : null;
- if (begun != null) { lookahead.read( input + done, length - done, MAX_BATCH_REQUESTS - count, begun, spaces); }
+        if (begun != null) {
+          lookahead.read(input + done, length - done, MAX_BATCH_REQUESTS - count, begun, spaces);
+        }
       }
     } catch (BoxException unreadable) {
       reply.fail(0, catalog.schema().version(), unreadable).writeTo(connection.outbox());

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// The next requests of a pipeline, parsed early so that their tuples can be fetched from memory
@@ -20,7 +19,9 @@ final class Lookahead {
     Space space();
 
     /// Whether they give whole tuples, and not primary keys.
-    default boolean seeksTuples() { return false; }
+    default boolean seeksTuples() {
+      return false;
+    }
 
     /// Null if it is not of the run, or gives no such thing.
     byte @Nullable [] soughtBy(Request request);
@@ -41,7 +42,9 @@ final class Lookahead {
       for (int at = 0; parsed.size() < limit; ) {
         Request request = parser.parse(input + at, end - at, MAX_BYTES);
         byte[] key = request == null ? null : run.soughtBy(request);
- if (request == null || key == null) { break; }
+        if (request == null || key == null) {
+          break;
+        }
         parsed.add(request);
         sought.add(key);
         at += request.bytes;

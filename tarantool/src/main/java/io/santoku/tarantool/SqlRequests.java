@@ -1,13 +1,12 @@
 package io.santoku.tarantool;
 
-import io.santoku.sql.plan.KeyLookup;
-import io.santoku.engine.space.Space;
-
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
 import io.santoku.network.Connection;
 import io.santoku.sql.Prepared;
+import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.run.Need;
 import io.santoku.sql.run.PackedParameters;
 import io.santoku.sql.run.QuickRunner;
@@ -33,7 +32,7 @@ final class SqlRequests implements AutoCloseable {
   private @Nullable Request first;
 
   private @Nullable Prepared running;
- private Lookahead.@Nullable Foresight foresight;
+  private Lookahead.@Nullable Foresight foresight;
 
   SqlRequests(Services services, Transaction transaction) {
     this.services = services;
@@ -51,7 +50,9 @@ final class SqlRequests implements AutoCloseable {
   }
 
   /// Null unless a run is open whose statement finds a row by its parameters.
-  Lookahead.@Nullable Foresight foresight() { return foresight; }
+  Lookahead.@Nullable Foresight foresight() {
+    return foresight;
+  }
 
   /// For a request that the run [takes][#runTakes].
   boolean carryOn(TarantoolSession session, Request request) {
@@ -70,7 +71,7 @@ final class SqlRequests implements AutoCloseable {
     if (first != null) {
       first = null;
       running = null;
- foresight = null;
+      foresight = null;
       connection.commit();
     }
   }
@@ -127,20 +128,29 @@ final class SqlRequests implements AutoCloseable {
       return false;
     }
     if (!runner.isStillFit(statement) || !rights.areFor(statement.schema())) {
-      session.connection.letOthersRun(); return false; }
- KeyLookup lookup = statement.lookup();
- foresight = lookup == null ? null : foresee(statement, lookup);
- return carryOn(session, request); }
+      session.connection.letOthersRun();
+      return false;
+    }
+    KeyLookup lookup = statement.lookup();
+    foresight = lookup == null ? null : foresee(statement, lookup);
+    return carryOn(session, request);
+  }
 
- private Lookahead.Foresight foresee(Prepared statement, KeyLookup lookup) {
-   return new Lookahead.Foresight() {
-     @Override public Space space() { return lookup.space(); }
+  private Lookahead.Foresight foresee(Prepared statement, KeyLookup lookup) {
+    return new Lookahead.Foresight() {
+      @Override
+      public Space space() {
+        return lookup.space();
+      }
 
-     @Override public byte @Nullable [] soughtBy(Request request) {
-       return runTakes(request) ? lookup.keyFor(new PackedParameters(request.tuple).bind(statement)) : null;
-     }
-   };
- }
+      @Override
+      public byte @Nullable [] soughtBy(Request request) {
+        return runTakes(request)
+            ? lookup.keyFor(new PackedParameters(request.tuple).bind(statement))
+            : null;
+      }
+    };
+  }
 
   private boolean prepare(TarantoolSession session, Request request, Schema schema) {
     if (request.statementId == Request.NO_ID) {
