@@ -9,6 +9,8 @@ import io.santoku.wire.ServerUnderTest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -72,6 +74,35 @@ class SqlCommandTest {
       assertThat(replies.get(2 * i + 1).get(1).get(0).asLong()).isEqualTo(i * 10_000 + rows);
     }
     assertThat(column("SELECT id FROM t")).hasSize(50_095).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void longQueriesSeeWholeTransfersWhileTheSchemaChanges() {
+    sql("CREATE TABLE accounts (id INT PRIMARY KEY, balance INT)");
+    sql("INSERT INTO accounts " + NUMBERS.formatted("WHERE i < 10000") + "SELECT i, 0 FROM n");
+    String transfer =
+        "UPDATE accounts SET balance = balance + CASE WHEN id = ? THEN -1 ELSE 1 END"
+            + " WHERE id IN (?, ?)";
+    var isOver = new AtomicBoolean();
+    var transfers =
+        CompletableFuture.runAsync(() -> {
+          try (RespClient writer = server.connect()) {
+            for (int i = 0; !isOver.get(); i = (i + 1) % 5000) {
+              assertThat(writer.query("SQL", transfer, i + 1, i + 1, 10_000 - i).asLong())
+                  .isEqualTo(2);
+            }
+          }
+        });
+    try {
+      for (int i = 0; i < 10; i++) {
+        assertThat(column("SELECT sum(balance) FROM accounts")).containsExactly("0");
+        assertThat(sql(i % 2 == 0 ? "CREATE INDEX i ON t (name)" : "DROP INDEX i ON t"))
+            .isEqualTo(":1");
+      }
+    } finally {
+      isOver.set(true);
+    }
+    transfers.join();
   }
 
   @Test

@@ -96,6 +96,33 @@ class TroubledDiskTest {
   }
 
   @Test
+  void aFullDiskHoldsAndThenRefusesSqlToo() throws IOException {
+    var disk = new HookedDisk(directory);
+    try (Server server = start(Settings.builder().build(), disk);
+        var writer = RespClient.connect(server.port());
+        var reader = RespClient.connect(server.port());
+        var other = RespClient.connect(server.port())) {
+      writer.call("SQL", "CREATE TABLE t (id INT PRIMARY KEY)");
+      disk.fillUp();
+      writer.send("SQL", "INSERT INTO t VALUES (1)");
+      eventually(
+          () -> assertThat(Info.of(other).fields()).containsEntry("aof_last_write_status", "err"));
+      assertThat(other.call("SQL", "INSERT INTO t VALUES (2)")).startsWith("-MISCONF");
+      reader.send("SQL", "SELECT * FROM t");
+      assertThat(writer.staysSilentFor(Duration.ofMillis(200))).isTrue();
+      assertThat(reader.staysSilentFor(Duration.ofMillis(200))).isTrue();
+
+      disk.makeRoom();
+      assertThat(writer.read().asLong()).isOne();
+      assertThat(reader.read().elements()).hasSize(2);
+    }
+    try (var server = ServerUnderTest.start("dir " + directory);
+        RespClient client = server.connect()) {
+      assertThat(client.query("SQL", "SELECT sum(id) FROM t").get(1).texts()).containsExactly("1");
+    }
+  }
+
+  @Test
   void aFullDiskHoldsAndThenRefusesMemcachedWritesToo() throws IOException {
     var disk = new HookedDisk(directory);
     try (Server server =
