@@ -32,7 +32,7 @@ final class SchemaFunctions {
     functions.put("schema_version", call -> call.give(catalog.schema().version()));
     functions.put(
         "schema_changes", call -> call.give(mirror.changes(catalog.schema(), call.flag(1))));
-    functions.put("take_turn", _ -> spaces.get());
+    functions.put("version_in_turn", call -> call.give(spaces.get().schema().version()));
     functions.put("user_id", call -> call.give(environment.effectiveUserId()));
     functions.put("rows", this::rows);
     functions.put(

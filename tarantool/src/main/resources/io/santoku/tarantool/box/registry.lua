@@ -166,8 +166,7 @@ function registry.refresh(is_undone)
     return
   end
   -- A change by another thread may yet be undone, until this one has its turn.
-  host.take_turn()
-  local current = host.schema_version()
+  local current = host.version_in_turn()
   -- It stays nil if the fiber is stopped halfway, and the next refresh then starts afresh.
   local previous = version
   version = nil
