@@ -61,7 +61,7 @@ final class SqlShell {
 
   boolean accept(String lines) throws IOException {
     try {
-      return splitter.isEmpty() && isShellCommand(lines)
+      return (splitter.isEmpty() && isShellCommand(lines))
           ? runShellCommand(lines.strip().replaceFirst(";$", "").split("\\s+", 2))
           : runAll(splitter.add(lines));
     } finally {

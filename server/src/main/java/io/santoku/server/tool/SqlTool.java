@@ -83,6 +83,7 @@ final class SqlTool extends Tool {
     return shell.accept(line.toString()) && shell.finish();
   }
 
+  @SuppressWarnings("SystemConsoleNull") // Since Java 25 it is null again without a terminal.
   private static boolean isTerminal(Console console) {
     var terminal = System.console();
     return console.in().equals(System.in) && terminal != null && terminal.isTerminal();
