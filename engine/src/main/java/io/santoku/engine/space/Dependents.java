@@ -45,7 +45,7 @@ final class Dependents {
     }
   }
 
-  /// @param index null if it has been dropped
+  /// The index is null if it has been dropped.
   void checkIndexChange(Space after, @Nullable Index index) {
     if (after.viewSql() != null) {
       throw ErrorCode.ALTER_SPACE.with(after.name(), "can not add index on a view");

@@ -13,6 +13,8 @@ public sealed interface Constraint {
 
   record Check(@Nullable String name, String text) implements Constraint {}
 
+  /// A foreign key.
+  ///
   /// @param parentColumns empty for the parent's primary key
   /// @param match in lower case
   record Reference(

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A statement that changes or describes the schema.
 public sealed interface Definition extends Statement {
+  /// `CREATE TABLE`.
+  ///
   /// @param constraints in the order in which they were written
   /// @param autoIncrement a part of the primary key
   record CreateTable(
@@ -18,6 +20,8 @@ public sealed interface Definition extends Statement {
       @Nullable String engine,
       @Nullable OverKeys overKeys)
       implements Definition {
+    /// A column, without its constraints.
+    ///
     /// @param spelling its name as it was written, without quotes
     /// @param nullRules one for each `NULL` and `NOT NULL`
     public record Column(
@@ -30,6 +34,8 @@ public sealed interface Definition extends Statement {
 
     public record NullRule(boolean allowsNull, OnConflict onConflict) {}
 
+    /// The expression after `DEFAULT`.
+    ///
     /// @param isConstant whether it is free of columns, parameters and subqueries
     public record Default(String text, boolean isConstant) {}
 
@@ -40,6 +46,8 @@ public sealed interface Definition extends Statement {
       String name, boolean ifNotExists, boolean isUnique, String table, List<Term> parts)
       implements Definition {}
 
+  /// `CREATE TRIGGER`.
+  ///
   /// @param columns those of `UPDATE OF`, or none
   /// @param body queries and changes
   record CreateTrigger(
@@ -69,6 +77,8 @@ public sealed interface Definition extends Statement {
     public record Wording(String head, String table, String tail) {}
   }
 
+  /// `CREATE VIEW`.
+  ///
   /// @param columns empty unless it names them
   /// @param tables the tables and views that its query names
   /// @param text the statement as it is kept
@@ -97,6 +107,8 @@ public sealed interface Definition extends Statement {
 
   record SwitchCheck(String table, String name, boolean isEnabled) implements Definition {}
 
+  /// `PRAGMA`.
+  ///
   /// @param arguments none, a table, or a table and an index
   record Pragma(String name, List<String> arguments) implements Definition {}
 }
