@@ -23,6 +23,8 @@ public interface KeyRule {
   interface Change {
     boolean hasDeletedKey();
 
+    /// Brings what depends on the key up to date.
+    ///
     /// @param isRefusable false for what the store does by itself, which only ever deletes
     /// @throws KeyRuleException to have the changes undone
     void follow(boolean isRefusable);

@@ -15,7 +15,6 @@ import io.santoku.engine.table.Records;
 import io.santoku.engine.table.TableWorkspace;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +69,7 @@ public final class Transaction implements AutoCloseable {
   private final LockSet lockSet = new LockSet();
   private final Prefetcher prefetcher;
   private final ItemPrefetcher itemPrefetcher;
-  private final Map<Object, AutoCloseable> attachments = new IdentityHashMap<>(0);
+  private final IdentityHashMap<Object, AutoCloseable> attachments = new IdentityHashMap<>(0);
   private @Nullable Evictor evictor;
   private @Nullable Waiter waiter;
   private @Nullable UndoLog undoLog;
