@@ -64,6 +64,9 @@ final class SqlRequests implements AutoCloseable {
       return defer(session, request, statement.text());
     }
     reply.writeTo(session.connection.outbox());
+    if (runner.takeBreak()) {
+      session.connection.letOthersRun();
+    }
     return true;
   }
 

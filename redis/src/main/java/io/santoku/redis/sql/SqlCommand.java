@@ -93,6 +93,9 @@ final class SqlCommand implements AutoCloseable {
               && runner.tryRun(statement, job.requester().session(), parameters, results);
       if (hasRun) {
         results.writeTo(call.client().reply);
+        if (runner.takeBreak()) {
+          connection.letOthersRun();
+        }
       }
       return hasRun;
     } finally {

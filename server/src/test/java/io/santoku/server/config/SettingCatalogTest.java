@@ -23,6 +23,7 @@ class SettingCatalogTest {
     constants.addAll(TarantoolSettings.ALL);
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
+    constants.addAll(SqlSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);
     constants.addAll(TlsSettings.ALL);
     for (Field field : SettingCatalog.class.getFields()) {

@@ -8,6 +8,7 @@ import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -74,6 +75,14 @@ class SqlCommandTest {
       assertThat(replies.get(2 * i + 1).get(1).get(0).asLong()).isEqualTo(i * 10_000 + rows);
     }
     assertThat(column("SELECT id FROM t")).hasSize(50_095).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aPipelineOfMiddlingQueriesIsAnsweredWhole() {
+    List<?> request =
+        List.of("SQL", NUMBERS.formatted("WHERE i < 1000") + "SELECT count(*) FROM n");
+    assertThat(client.pipeline(Collections.nCopies(100, request)))
+        .allSatisfy(reply -> assertThat(reply.get(1).texts()).containsExactly("1000"));
   }
 
   @Test

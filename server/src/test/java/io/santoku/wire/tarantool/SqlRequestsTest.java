@@ -109,9 +109,7 @@ class SqlRequestsTest {
       packets.add(client.next(EXECUTE, executing("INSERT INTO u VALUES (?)", i / 2)));
     }
     packets.add(
-        client.next(
-            EXECUTE,
-            executing("SELECT count(*) FROM u, u AS v, u AS w WHERE u.id + v.id + w.id >= 0")));
+        client.next(EXECUTE, executing("SELECT count(*) FROM u, u AS v WHERE u.id + v.id >= 0")));
     client.sendRaw(packets.toArray(byte[][]::new));
     List<IprotoSocket.Answer> answers =
         Stream.generate(client::read)
@@ -121,7 +119,20 @@ class SqlRequestsTest {
     for (int i = 0; i < 200; i++) {
       assertThat(answers.get(i + 1).code()).isEqualTo(i % 2 == 0 ? -1 : 3);
     }
-    assertThat(answers.getLast().shown()).isEqualTo("[[1000000]]");
+    assertThat(answers.getLast().shown()).isEqualTo("[[10000]]");
+  }
+
+  @Test
+  void aPipelineOfMiddlingQueriesIsAnsweredWhole() {
+    String query =
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)"
+            + " SELECT count(*) FROM n";
+    client.sendRaw(
+        Stream.generate(() -> client.next(EXECUTE, executing(query)))
+            .limit(100)
+            .toArray(byte[][]::new));
+    assertThat(Stream.generate(client::read).limit(100).map(IprotoSocket.Answer::shown))
+        .containsOnly("[[1000]]");
   }
 
   @Test

@@ -25,6 +25,7 @@ public final class QuickRunner implements AutoCloseable {
   private final Catalog catalog;
   private final Transaction transaction;
   private final Spaces spaces;
+  private int checksSinceBreak;
 
   /// The service must be [open][SqlService#isOpen].
   public QuickRunner(SqlService service, Transaction transaction) {
@@ -82,12 +83,22 @@ public final class QuickRunner implements AutoCloseable {
     }
   }
 
+  /// Whether the statements since it last said so have together been long. The door then lets other
+  /// clients run, or one pipeline could take many budgets at a stretch.
+  public boolean takeBreak() {
+    boolean isDue = checksSinceBreak >= 2 * MAX_CHECKS;
+    if (isDue) {
+      checksSinceBreak = 0;
+    }
+    return isDue;
+  }
+
   @Override
   public void close() {
     spaces.close();
   }
 
-  private static final class Budget extends ResultsRoute {
+  private final class Budget extends ResultsRoute {
     private int checks;
 
     Budget(SqlSession session, Results results) {
@@ -96,6 +107,7 @@ public final class QuickRunner implements AutoCloseable {
 
     @Override
     public void onProgress() {
+      checksSinceBreak++;
       if (++checks > MAX_CHECKS) {
         throw new Spent();
       }
