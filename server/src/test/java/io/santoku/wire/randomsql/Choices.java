@@ -90,7 +90,9 @@ final class Choices {
 
   /// A literal or a parameter.
   String constant(Object value) {
-    if (allowsParameters && oneIn(4)) {
+    // Tarantool drops the fraction of a parameter that bounds a range of an integer index.
+    boolean isSpared = sparesTarantool() && value instanceof Double number && number % 1 != 0;
+    if (allowsParameters && oneIn(4) && !isSpared) {
       parameters.add(value);
       return "{" + (parameters.size() - 1) + "}";
     }

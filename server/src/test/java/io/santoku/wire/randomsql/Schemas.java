@@ -83,7 +83,11 @@ final class Schemas {
     parts.add("PRIMARY KEY (" + list(key) + ")");
     if (choices.oneIn(3)) {
       Scope row = Scope.of(table.columns());
-      parts.add("CHECK (id %% 4 > 0 OR %s)".formatted(queries.terms().condition(row, 1)));
+      String condition = queries.terms().condition(row, 1);
+      // In Tarantool a check with `IN` stops working when the schema changes.
+      if (!choices.sparesTarantool() || !condition.contains("IN (")) {
+        parts.add("CHECK (id %% 4 > 0 OR %s)".formatted(condition));
+      }
     }
     create("TABLE", name, "(" + list(parts) + ")");
     addIndexes(table);

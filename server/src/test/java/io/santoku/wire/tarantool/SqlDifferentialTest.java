@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("peers")
 class SqlDifferentialTest implements SqlScripts.Reference {
   private static final String OWN_FAULT =
-      "(?s)(18|23|38|94|171): .*|.*(more than 1 row|re-compile|COLLATE clause).*";
+      "(?s)(18|23|38|94|171): .*|.*(more than 1 row|COLLATE clause).*";
 
   @TempDir Path directory;
 

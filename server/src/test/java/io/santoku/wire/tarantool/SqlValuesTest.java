@@ -49,7 +49,8 @@ class SqlValuesTest {
   /// The first error, or else the row of the last statement.
   static String answer(IprotoSocket client, String question) {
     IprotoSocket.Answer answer = null;
-    for (String statement : (question.contains(";") ? question : "SELECT " + question).split(";")) {
+    String statements = question.contains(";") ? question : "SELECT " + question;
+    for (String statement : statements.split(";", -1)) {
       answer = client.execute(statement);
       if (answer.error() != null) {
         return answer.shown();
@@ -62,7 +63,7 @@ class SqlValuesTest {
   private static List<String> wrongAnswers(IprotoSocket client, Stream<String> cases) {
     var wrong = new ArrayList<String>();
     for (String line : cases.toList()) {
-      String[] questionAndAnswer = line.split(ARROW);
+      String[] questionAndAnswer = line.split(ARROW, 2);
       String answer = answer(client, questionAndAnswer[0]);
       if (!answer.equals(questionAndAnswer[1])) {
         wrong.add("%n%s, but got %s".formatted(line, answer));

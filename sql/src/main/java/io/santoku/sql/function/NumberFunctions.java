@@ -50,7 +50,7 @@ final class NumberFunctions {
   /// A half goes away from zero.
   private static Number round(Call call) {
     refuseBlob(call);
-    int places = Math.clamp((int) call.integer(1), 0, MAX_PLACES);
+    int places = Math.clamp(call.integer(1), 0, MAX_PLACES);
     if (call.value(0) instanceof BigDecimal decimal) {
       return decimal.setScale(Math.min(places, decimal.scale()), RoundingMode.HALF_UP);
     }

@@ -57,9 +57,9 @@ final class Utf8 {
 
   static void append(ByteBuilder text, int codePoint) {
     int width = widthOf(codePoint);
-    text.append(width == 1 ? codePoint : 0xFF00 >> width | codePoint >> 6 * (width - 1));
+    text.append(width == 1 ? codePoint : (0xFF00 >> width) | (codePoint >> (6 * (width - 1))));
     for (int rest = width - 2; rest >= 0; rest--) {
-      text.append(0x80 | (codePoint >> 6 * rest & 0x3F));
+      text.append(0x80 | ((codePoint >> (6 * rest)) & 0x3F));
     }
   }
 

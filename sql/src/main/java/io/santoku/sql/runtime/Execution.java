@@ -6,7 +6,6 @@ import io.santoku.sql.ast.Position;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ public final class Execution implements AutoCloseable {
   private long heldBytes;
   private long borrowedBytes;
   private long changedRows;
-  private @Nullable Map<Object, Long> latestBytes;
+  private @Nullable IdentityHashMap<Object, Long> latestBytes;
   private Transaction.@Nullable Savepoint undoPoint;
 
   public Execution(

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// A value is null, a `Long`, a `BigInteger` from 2^63 to 2^64 - 1, a `Double`, a `BigDecimal`, a
 /// `Boolean`, a [Text], a `byte[]` or an [Opaque]. No operator makes a NaN, but a space may hold
 /// one: as in an index, it is the lowest number.
+@SuppressWarnings("IfChainToSwitch") // A chain of tests inlines, and a switch on types does not.
 public final class Values {
   /// Two values of one family other than [#OTHER] always compare by [Values#order].
   public enum Family {
