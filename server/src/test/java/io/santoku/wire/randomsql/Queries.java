@@ -93,7 +93,7 @@ final class Queries {
     Rows rows = rows(outer);
     var available = new ArrayList<>(choices.several(1, 3, () -> terms.aggregate(rows.columns())));
     List<Expression> keys = choices.some(rows.columns(), 2);
-    if (choices.oneIn(3) || !mayGroup(keys)) {
+    if (choices.oneIn(3) || !mayKeep(keys)) {
       return select(available, rows, "");
     }
     available.addAll(0, keys);
@@ -112,15 +112,15 @@ final class Queries {
     String text =
         "SELECT %s%s FROM %s%s"
             .formatted(
-                mayGroup(rows.columns()) ? choices.sometimes(4, "DISTINCT ") : "",
+                mayKeep(rows.columns()) ? choices.sometimes(4, "DISTINCT ") : "",
                 list(items),
                 rows.text(),
                 tail);
     return new Relation(text, columns, rows.weight());
   }
 
-  /// Tarantool garbles blobs in `GROUP BY` and `DISTINCT`.
-  private boolean mayGroup(List<Expression> columns) {
+  /// Tarantool garbles blobs in `GROUP BY`, in `DISTINCT` and under a subquery's `LIMIT`.
+  private boolean mayKeep(List<Expression> columns) {
     return !choices.sparesTarantool()
         || Collections.disjoint(kindsOf(columns), List.of(Kind.BINARY, Kind.SCALAR));
   }
@@ -187,7 +187,8 @@ final class Queries {
   private Relation source(Scope scope, int budget) {
     if (budget > 1 && choices.oneIn(8)) {
       Relation query = query(scope.uncorrelated(budget - 1));
-      String limit = choices.sometimes(4, limited(query.columns().size()));
+      String limit =
+          mayKeep(query.columns()) ? choices.sometimes(4, limited(query.columns().size())) : "";
       return new Relation("(" + query.text() + limit + ")", query.columns(), query.weight());
     }
     return choices.from(

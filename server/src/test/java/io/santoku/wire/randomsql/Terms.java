@@ -139,9 +139,9 @@ final class Terms {
     return choices.oneIn(3) ? of(other, scope, depth) : choices.constantOf(other);
   }
 
-  /// In an unsigned index, Tarantool takes zero for null.
+  /// In an index of integers, Tarantool's `IS NOT NULL` finds only those above zero.
   private String isPresent(Expression value) {
-    boolean isSpared = choices.sparesTarantool() && value.text().endsWith("." + Table.UNSIGNED);
+    boolean isSpared = choices.sparesTarantool() && value.kind() == Kind.INTEGER;
     return "(%s%s IS NOT NULL)".formatted(value, isSpared ? " + 0" : "");
   }
 

@@ -20,13 +20,13 @@ import org.junit.jupiter.api.io.TempDir;
 /// - It gives other rows with its indexes than without. Either answer is accepted.
 /// - It finds a type mismatch in a well-typed statement, as when it looks for -1 in an unsigned
 ///   index, or keeps a parameter or the result of `ROUND` in a temporary table.
-/// - It complains that the subquery of an `EXISTS` has more than one row.
+/// - It complains that the subquery of an `EXISTS` has more than one row, or a `LIMIT`.
 /// - It refuses some changes of a primary key, and some `COLLATE` clauses in a compound query.
 /// - It crashes, as on some left joins with a subquery.
 @Tag("peers")
 class SqlDifferentialTest implements SqlScripts.Reference {
   private static final String OWN_FAULT =
-      "(?s)(18|23|38|94|171): .*|.*(more than 1 row|COLLATE clause).*";
+      "(?s)(18|23|38|94|171): .*|.*(Expression subquery|COLLATE clause).*";
 
   @TempDir Path directory;
 
