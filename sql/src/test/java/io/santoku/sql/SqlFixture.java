@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assertions;
 
 /// A store to run statements on, each in a transaction of its own. A test that leaks memory fails.
 abstract class SqlFixture {
@@ -71,7 +72,7 @@ abstract class SqlFixture {
   }
 
   String error(String statement) {
-    return assertThrows(BoxException.class, () -> execute(statement)).text();
+    return Assertions.assertThrows(BoxException.class, () -> execute(statement)).text();
   }
 
   private List<Object[]> execute(String statement, Object... parameters) {

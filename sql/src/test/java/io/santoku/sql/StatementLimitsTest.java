@@ -27,7 +27,7 @@ class StatementLimitsTest extends SqlFixture {
         "SELECT i FROM n ORDER BY -i",
         "SELECT count(*) FROM n GROUP BY i",
         "SELECT count(DISTINCT i) FROM n",
-        "SELECT 0 EXCEPT SELECT i FROM n",
+        "SELECT i FROM n EXCEPT SELECT 0",
         "SELECT 0 IN (SELECT i FROM n)",
         "SELECT count(*) FROM (SELECT DISTINCT i FROM n)",
         "SELECT 1 FROM (SELECT 1) CROSS JOIN n",

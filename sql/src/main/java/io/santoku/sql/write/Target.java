@@ -57,7 +57,7 @@ final class Target {
             ? updated.stream().mapToInt(Integer::intValue).toArray()
             : IntStream.range(0, columns.count()).toArray();
     this.isView = space.viewSql() != null;
-    // Tarantool runs the newest first.
+    // From the last name to the first, as Tarantool does after a restart.
     this.definitions =
         space.triggers().reversed().stream()
             .map(trigger -> compilation.parser().parse(trigger.sql()).statement())
