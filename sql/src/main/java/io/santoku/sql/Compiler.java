@@ -46,7 +46,7 @@ final class Compiler {
   static Prepared compile(String text, Schema schema, Parser parser) {
     Parsed parsed = parser.parse(text);
     var compilation = new Compilation(schema, parser);
-    Program program = new Compiler(compilation).compile(parsed.statement(), text);
+    Program program = new Compiler(compilation).compile(parsed.statement());
     return new Prepared(
         text,
         schema,
@@ -59,7 +59,7 @@ final class Compiler {
         compilation.lookup());
   }
 
-  private Program compile(Statement statement, String text) {
+  private Program compile(Statement statement) {
     return switch (statement) {
       case Query query -> compile(query);
       case Change change -> compile(change);

@@ -24,7 +24,6 @@ final class Planner {
   /// Each condition that the way of reading does not serve is guessed to let this share through.
   private static final double SHARE_PER_CONDITION = 0.5;
 
-  private static final double ROWS_PER_HASH_KEY = 10;
   private static final double COST_PER_HASHED_ROW = 8;
 
   /// How often a subquery that depends on the query around it is guessed to run.
@@ -185,7 +184,8 @@ final class Planner {
 
   private Reading hashed(Path path, int place, @Nullable IndexChoice index, List<Constraint> keys) {
     double kept = index == null ? sizes[place] : index.rows(sizes[place]);
-    double rows = keys.isEmpty() ? kept : Math.min(kept, ROWS_PER_HASH_KEY);
+    // As if one side had a foreign key: a join then has as many rows as its larger side.
+    double rows = keys.isEmpty() ? kept : Math.max(1, kept / Math.max(1, path.rows));
     double building = kept * COST_PER_HASHED_ROW + (index == null ? 0 : index.cost(sizes[place]));
     return new Reading(place, index, keys, rows, building + path.rows * (1 + rows));
   }
