@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /// The changes of an undoable transaction, in order.
 final class UndoLog {
-  private static final int MAX_CHANGES = 1 << 24;
+  /// Running out of heap halfway through a change would leave it neither made nor undone.
+  private static final long MAX_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 3;
+
+  private static final int USUAL_CHANGE_BYTES = 88;
 
   /// A change that has been made. Exactly one of its methods is called, and neither can fail.
   interface Change {
@@ -16,6 +19,11 @@ final class UndoLog {
 
     /// Called only when every later change has been undone.
     void undo();
+
+    /// About how much it keeps, once it is complete.
+    default int heapBytes() {
+      return USUAL_CHANGE_BYTES;
+    }
   }
 
   /// A length of a log. Its last change tells it from the same length reached anew after an undo.
@@ -23,19 +31,23 @@ final class UndoLog {
 
   private final List<Change> changes = new ArrayList<>();
 
+  /// Of all the changes but the last, which may still be growing.
+  private long heapBytes;
+
   Mark mark() {
     return new Mark(this, changes.size(), changeBefore(changes.size()));
   }
 
   /// Call before making a change, as it may fail.
   void checkRoom() {
-    if (changes.size() >= MAX_CHANGES) {
+    if (heapBytes >= MAX_HEAP_BYTES) {
       throw new MemoryExhaustedException(
-          "a transaction can undo at most " + MAX_CHANGES + " changes");
+          "the transaction is too large: undoing it would take over a third of the Java heap");
     }
   }
 
   void add(Change change) {
+    heapBytes += bytesOfLast();
     changes.add(change);
   }
 
@@ -68,7 +80,12 @@ final class UndoLog {
     }
     while (changes.size() > mark.size) {
       changes.removeLast().undo();
+      heapBytes -= bytesOfLast();
     }
+  }
+
+  private int bytesOfLast() {
+    return changes.isEmpty() ? 0 : changes.getLast().heapBytes();
   }
 
   private @Nullable Change changeBefore(int index) {

@@ -91,6 +91,7 @@ public final class Main {
     server = started;
     writePidFile();
     announce(started);
+    HeapTrimmer.start();
     started.awaitStop();
   }
 

@@ -40,10 +40,14 @@ final class Dispatcher implements Worker.Local {
   private static final int PROTOCOL_VERSION = 1;
 
   /// A transaction that is open for requests like its first.
-  private record Run(RequestType type, Space space, int schemaVersion)
+  private record Run(RequestType type, Spaces spaces, Space space, int schemaVersion)
       implements Lookahead.Foresight {
     @Override
-    public boolean seeksTuples() {
+    public void expect(List<byte[]> sought) {
+      spaces.expect(space, sought, seeksTuples());
+    }
+
+    private boolean seeksTuples() {
       return type == RequestType.INSERT
           || type == RequestType.REPLACE
           || type == RequestType.UPSERT;
@@ -111,7 +115,7 @@ final class Dispatcher implements Worker.Local {
         count++;
         Lookahead.Foresight begun = before == null ? foresight() : null;
         if (begun != null) {
-          lookahead.read(input + done, length - done, MAX_BATCH_REQUESTS - count, begun, spaces);
+          lookahead.read(input + done, length - done, MAX_BATCH_REQUESTS - count, begun);
         }
       }
     } catch (BoxException unreadable) {
@@ -269,7 +273,7 @@ final class Dispatcher implements Worker.Local {
     if (!connection.tryBegin()) {
       return false;
     }
-    run = new Run(request.type, space, schema.version());
+    run = new Run(request.type, spaces, space, schema.version());
     // A pause begins under every lock, so only this second look is sure to see it.
     if (session.guest().waitsOutPause(writes)) {
       return false;

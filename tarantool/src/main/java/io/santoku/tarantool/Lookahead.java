@@ -1,7 +1,5 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.space.Space;
-import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.BoxException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,15 +14,10 @@ final class Lookahead {
 
   /// What the requests of a run will look for.
   interface Foresight {
-    Space space();
-
-    /// Whether they give whole tuples, and not primary keys.
-    default boolean seeksTuples() {
-      return false;
-    }
-
-    /// Null if it is not of the run, or gives no such thing.
+    /// Its primary key or its tuple. Null if it is not of the run, or gives neither.
     byte @Nullable [] soughtBy(Request request);
+
+    void expect(List<byte[]> sought);
   }
 
   private final RequestParser parser;
@@ -36,7 +29,7 @@ final class Lookahead {
   }
 
   /// Parses up to `limit` requests, for as long as they belong to a run, which holds its locks.
-  void read(long input, int length, int limit, Foresight run, Spaces spaces) {
+  void read(long input, int length, int limit, Foresight run) {
     try {
       int end = Math.min(length, MAX_BYTES);
       for (int at = 0; parsed.size() < limit; ) {
@@ -53,7 +46,7 @@ final class Lookahead {
       // It is met again in its turn.
     }
     if (sought.size() > 1) {
-      spaces.expect(run.space(), sought, run.seeksTuples());
+      run.expect(sought);
     }
     sought.clear();
   }

@@ -3,7 +3,6 @@ package io.santoku.tarantool;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.Schema;
-import io.santoku.engine.space.Space;
 import io.santoku.network.Connection;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.plan.KeyLookup;
@@ -17,6 +16,7 @@ import io.santoku.tarantool.access.Rights;
 import io.santoku.tarantool.app.Caller;
 import io.santoku.tarantool.sql.SqlClient;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -142,8 +142,8 @@ final class SqlRequests implements AutoCloseable {
   private Lookahead.Foresight foresee(Prepared statement, KeyLookup lookup) {
     return new Lookahead.Foresight() {
       @Override
-      public Space space() {
-        return lookup.space();
+      public void expect(List<byte[]> keys) {
+        runner.expect(lookup.space(), keys);
       }
 
       @Override

@@ -118,16 +118,14 @@ public final class Spaces implements AutoCloseable {
   /// A hint that a space is about to be asked for these primary keys, or given these tuples, which
   /// need not have been checked.
   public void expect(Space space, List<byte[]> keysOrTuples, boolean areTuples) {
-    try {
-      Index primary = space.index(0);
-      var keys = new ArrayList<byte[]>(keysOrTuples.size());
-      for (byte[] given : keysOrTuples) {
-        keys.add(areTuples ? Keys.ofTuple(primary, given) : Keys.ofSearch(primary, given));
-      }
-      primaryTree.open(space.tree(0)).expect(keys);
-    } catch (BoxException wrong) {
-      // The request itself will be told.
-    }
+    expect(primaryTree, space, keysOrTuples, areTuples);
+  }
+
+  /// As [#expect], for keys that [scans][#scan] will ask for. Those have handles of their own.
+  public void expectInScans(Space space, List<byte[]> keys) {
+    TreeReader reader = readers.take(space.tree(0));
+    expect(reader.tree, space, keys, false);
+    readers.giveBack(reader);
   }
 
   public Cursor search(Space space, Index index, IteratorType iterator, byte[] key) {
@@ -292,6 +290,20 @@ public final class Spaces implements AutoCloseable {
       return tupleWith(space, encoded);
     }
     return new Cursor(space, index, IteratorType.EQ, key).next(this, space, false);
+  }
+
+  private static void expect(
+      ByteTree handle, Space space, List<byte[]> keysOrTuples, boolean areTuples) {
+    try {
+      Index primary = space.index(0);
+      var keys = new ArrayList<byte[]>(keysOrTuples.size());
+      for (byte[] given : keysOrTuples) {
+        keys.add(areTuples ? Keys.ofTuple(primary, given) : Keys.ofSearch(primary, given));
+      }
+      handle.open(space.tree(0)).expect(keys);
+    } catch (BoxException wrong) {
+      // The request itself will be told.
+    }
   }
 
   private void checkRead(Space space) {

@@ -1,9 +1,8 @@
 package io.santoku.wire.tarantool;
 
-import io.santoku.wire.Resp;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import java.io.IOException;
 import java.nio.file.Path;

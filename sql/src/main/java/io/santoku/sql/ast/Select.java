@@ -21,6 +21,8 @@ public sealed interface Select {
   /// `*`, or `table.*`.
   record Wildcard(@Nullable String table) implements Output {}
 
+  /// One column.
+  ///
   /// @param text the term as it was written
   record Single(Term term, @Nullable String alias, String text) implements Output {}
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A search of a table by a primary key that is all parameters. A door that has many such requests
-/// waiting can [tell the space][Spaces#expect] which keys are coming.
+/// waiting can [tell the space][Spaces#expectInScans] which keys are coming.
 ///
 /// @param parameters the number of the one for each part of the key
 public record KeyLookup(Space space, List<Integer> parameters) {

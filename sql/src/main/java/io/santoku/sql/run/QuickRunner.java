@@ -2,12 +2,14 @@ package io.santoku.sql.run;
 
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.Space;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.Sql;
 import io.santoku.sql.runtime.SqlSession;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Runs statements on an event loop, as far as they are short and need not wait. A door that gets
@@ -65,6 +67,11 @@ public final class QuickRunner implements AutoCloseable {
   public boolean isStillFit(Prepared statement) {
     return catalog.isCurrent(statement.schema())
         && (!Need.writes(statement) || Need.of(statement, catalog) == Need.WRITE_LOCKS);
+  }
+
+  /// Under the locks: a hint that the next statements will look for these primary keys.
+  public void expect(Space space, List<byte[]> keys) {
+    spaces.expectInScans(space, keys);
   }
 
   /// It may be called many times in one transaction. Unless it returns true, nothing has changed.
