@@ -18,6 +18,9 @@ import io.santoku.engine.memory.Slice;
 public final class Partitions {
   public static final byte OWNED_KEY_TAG = 's';
 
+  /// No system space has an id that leads to it.
+  static final int UNUSED_LOCK = PARTITIONS + 1;
+
   /// Owners below this are the system's, and share no partition with the others. Their ids are
   /// even, but for a few that go with the one before.
   private static final int FIRST_USER_OWNER = 512;

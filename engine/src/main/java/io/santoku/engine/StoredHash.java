@@ -7,6 +7,7 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.KeyTable;
+import io.santoku.engine.table.Records;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,11 @@ public final class StoredHash implements AutoCloseable {
   /// As [Entry#deadline].
   public long deadline() {
     return entry.deadline();
+  }
+
+  /// The earliest of any of its fields, or [Records#NO_DEADLINE].
+  public long firstFieldDeadline() {
+    return Records.fieldDeadline(entry.record());
   }
 
   /// Goes to a field, if the key, which must be a hash, has it.

@@ -229,6 +229,13 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  /// As [#beginDynamic()], and it keeps out whatever needs every lock, such as the start of a
+  /// pause, without holding up anything else.
+  public void beginDynamicAgainstExclusive() {
+    beginDynamic();
+    lockOnDemand(Partitions.UNUSED_LOCK);
+  }
+
   /// Blocks until it holds every lock, those of spaces too. Not for an event loop.
   public void beginExclusive() {
     require(State.IDLE);
@@ -310,6 +317,18 @@ public final class Transaction implements AutoCloseable {
   /// @throws KeyRuleException if a rule refuses what they come to
   public void enforcing(Runnable changes) {
     enforcement.run(changes, true);
+  }
+
+  /// As [#enforcing], for a reader that holds a rule's locks, and only deletes what has expired of
+  /// one key.
+  ///
+  /// @throws LockBusyException if it cannot wait for the key's partition
+  public void expiring(long keyHash, Runnable deletions) {
+    int partition = PartitionLocks.partitionOf(keyHash);
+    if (!isDynamic() && !tryToLock(partition)) {
+      throw new LockBusyException(partition);
+    }
+    enforcement.run(deletions, false);
   }
 
   /// Whether the rules by which it chose its locks are still the store's.

@@ -135,6 +135,11 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     server.statistics().setPolicy(policy);
   }
 
+  /// Whether `CLIENT PAUSE` is holding writes back.
+  public boolean isPaused() {
+    return server.pause().holdsBack(true);
+  }
+
   @Override
   public Session open(Connection connection) {
     Dispatcher dispatcher =

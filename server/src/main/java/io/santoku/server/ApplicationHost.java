@@ -8,6 +8,7 @@ import io.santoku.engine.durability.Durability;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
+import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.Configuration;
 import io.santoku.server.config.Settings;
 import io.santoku.tarantool.access.Privilege;
@@ -25,14 +26,17 @@ final class ApplicationHost implements Application.Host {
   private final Settings settings;
   private final Durability durability;
   private final Privileges privileges;
+  private final RedisDoor redis;
 
   private Listening.@Nullable Wish wish;
   private boolean isListeningSettled;
 
-  ApplicationHost(Settings settings, Durability durability, Privileges privileges) {
+  ApplicationHost(
+      Settings settings, Durability durability, Privileges privileges, RedisDoor redis) {
     this.settings = settings;
     this.durability = durability;
     this.privileges = privileges;
+    this.redis = redis;
   }
 
   /// Where the application has asked to listen, which it can no longer change.
@@ -97,6 +101,11 @@ final class ApplicationHost implements Application.Host {
   @Override
   public long memoryLimitBytes() {
     return settings.get(LUA_MEMORY_LIMIT);
+  }
+
+  @Override
+  public boolean isPaused() {
+    return redis.isPaused();
   }
 
   @Override

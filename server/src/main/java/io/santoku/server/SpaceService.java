@@ -11,6 +11,7 @@ import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
+import io.santoku.network.user.User;
 import io.santoku.network.user.Users;
 import io.santoku.server.config.Settings;
 import io.santoku.sql.ddl.Dialect;
@@ -95,9 +96,11 @@ final class SpaceService implements Authority, AutoCloseable {
   public @Nullable ApplicationLane application(Clearance user, long sessionId, String peer) {
     Procedures application = procedures;
     int userId = user.isUnrestricted() ? SystemSpaces.ADMIN : SystemSpaces.GUEST;
-    return application == null
+    // One who has just been deleted must not pass for the default user.
+    User loggedIn = users.find(user.userName());
+    return application == null || loggedIn == null
         ? null
-        : new ProcedureLane(application, new Caller(sessionId, userId, peer));
+        : new ProcedureLane(application, new Caller(sessionId, userId, peer).as(userId, loggedIn));
   }
 
   @Override

@@ -51,7 +51,7 @@ final class TarantoolService implements AutoCloseable {
     this.sql = spaces.sql();
     this.catalog = spaces.catalog();
     this.privileges = spaces.privileges();
-    this.host = new ApplicationHost(settings, durability, privileges);
+    this.host = new ApplicationHost(settings, durability, privileges, redis);
     this.application = new Application(catalog, host);
     application.install(new Box(RedisForProcedures.functions(redis, network.users()), sql));
     application.install(new UserLibrary(privileges));

@@ -22,6 +22,7 @@ import io.santoku.tarantool.app.Caller;
 import io.santoku.tarantool.app.Procedures;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Answers each request, or hands it to the application. There is one for each event loop.
@@ -334,17 +335,18 @@ final class Dispatcher implements Worker.Local {
     if (!session.errands.haveRoom()) {
       return false;
     }
-    services
-        .procedures()
-        .run(
-            session.login.caller(),
-            theirs -> {
-              var out = new MessageWriter();
-              Space space = theirs.schema().space(request.spaceId);
-              DataRequests.run(theirs, space, request, out, services.maxPacketBytes().getAsInt());
-              return out.toByteArray();
-            },
-            session.errands.add(request));
+    Function<Spaces, byte[]> work =
+        theirs -> {
+          var out = new MessageWriter();
+          Space space = theirs.schema().space(request.spaceId);
+          DataRequests.run(theirs, space, request, out, services.maxPacketBytes().getAsInt());
+          return out.toByteArray();
+        };
+    if (request.writes()) {
+      services.procedures().run(session.login.caller(), work, session.errands.add(request));
+    } else {
+      services.procedures().read(session.login.caller(), work, session.errands.add(request));
+    }
     return true;
   }
 

@@ -99,7 +99,7 @@ final class Errands implements Parcel.Recipient {
     }
     if (asked != latest) {
       asked = latest;
-      services.procedures().run(caller, _ -> Messages.tuple(), new Marker(latest));
+      services.procedures().read(caller, _ -> Messages.tuple(), new Marker(latest));
     }
     connection.park(false);
     return false;

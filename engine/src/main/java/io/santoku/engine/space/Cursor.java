@@ -21,6 +21,7 @@ public final class Cursor {
     if (space == null || current == null || !current.hasEntriesOf(index)) {
       return null;
     }
+    spaces.catchUp(space);
     return next(spaces, space, false);
   }
 

@@ -75,6 +75,10 @@ final class HashLayout {
     return columns.size();
   }
 
+  boolean isOptional(int column) {
+    return column > 0 && columns.get(column).isNullable();
+  }
+
   byte[] fieldName(int column) {
     return fieldNames[column];
   }

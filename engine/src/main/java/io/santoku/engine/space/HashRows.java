@@ -61,6 +61,15 @@ final class HashRows implements AutoCloseable {
     return stored.read(layout.prefix.database(), key, reader);
   }
 
+  void deleteExpiredFields(HashLayout layout, byte[] stub) {
+    Slice key = stage(layout.keyOf(stub), keyBytes);
+    long keyHash = transaction.store().hash(key.address(), key.length());
+    transaction.expiring(
+        keyHash,
+        () ->
+            hash.open(entry.find(layout.prefix.database(), key.address(), key.length(), keyHash)));
+  }
+
   /// Sets the fields whose columns differ, and leaves all others and the key's deadline alone.
   void write(Space space, byte @Nullable [] old, byte @Nullable [] replacement) {
     HashLayout layout = space.hashLayout();

@@ -50,6 +50,10 @@ final class KeyTableChecks {
           "a table over keys can have only TREE and HASH indexes, without 'func' or 'expires'");
     } else if (index.parts().stream().anyMatch(part -> part.field() >= layout.columnCount())) {
       throw index.refuseDefinition("a table over keys has no fields beyond its format");
+    } else if (index.parts().stream()
+        .anyMatch(part -> !part.isNullable() && layout.isOptional(part.field()))) {
+      throw index.refuseDefinition(
+          "in a table over keys a part must be nullable if its column is, since the field may expire");
     } else if (index.id() == RowTrees.DEADLINES) {
       throw index.refuseDefinition("index id too big");
     }

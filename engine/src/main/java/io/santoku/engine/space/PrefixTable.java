@@ -137,7 +137,10 @@ final class PrefixTable implements KeyRule {
   }
 
   private RowTrees.Stored rowOf(byte[] key, StoredHash hash) {
-    return new RowTrees.Stored(layout.tupleOf(key, hash, HashLayout.AS_STORED), hash.deadline());
+    return new RowTrees.Stored(
+        layout.tupleOf(key, hash, HashLayout.AS_STORED),
+        hash.deadline(),
+        hash.firstFieldDeadline());
   }
 
   /// Not the writer's own, if it has one: no user's rights, hooks or observer bear on this.

@@ -61,7 +61,7 @@ public final class ReadView {
     seen.forEach(space -> spaces.catalog.addLocks(schema, space.id(), false, view.locks));
     view.hold();
     try {
-      if (spaces.catalog.isCurrent(schema)) {
+      if (view.catchUp(schema, seen)) {
         seen.forEach(view::watch);
         spaces.view = view;
       }
@@ -157,6 +157,21 @@ public final class ReadView {
     if (failure == null) {
       failure = reason;
     }
+  }
+
+  /// Returns whether the schema is current. If so, the spaces have [caught up][Spaces#catchUp].
+  private boolean catchUp(Schema schema, Collection<Space> seen) {
+    while (spaces.catalog.isCurrent(schema)) {
+      try {
+        seen.forEach(spaces::catchUp);
+        return true;
+      } catch (LockBusyException _) {
+        letGo();
+        transaction.locks().addEveryPartition();
+        hold();
+      }
+    }
+    return false;
   }
 
   private void watch(Space space) {

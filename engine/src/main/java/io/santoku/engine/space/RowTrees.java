@@ -5,14 +5,17 @@ import static io.santoku.engine.table.Records.NO_DEADLINE;
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The trees of a table over keys. The primary holds [RowStub]s, and the secondary ones are as in
 /// any space. One more lists the rows that have deadlines, soonest first, so that counts and unique
-/// indexes can tell at once whether any has expired and is yet to be deleted.
+/// indexes can tell at once whether any has expired and is yet to be deleted. After those, it lists
+/// the rows whose fields have deadlines, by the earliest.
 final class RowTrees {
   /// The slot of that last tree, which no index may therefore have.
   static final int DEADLINES = 127;
@@ -20,8 +23,14 @@ final class RowTrees {
   /// No space has this id. The trees of a table that is being declared do.
   static final int DRAFT_HOLDER = 0;
 
+  /// Added to a field's deadline, so that it sorts after every key's.
+  private static final long OF_FIELD = Long.MIN_VALUE;
+
+  /// A reader deletes the expired fields of this many rows at most.
+  private static final int MAX_ROWS_TO_CATCH_UP = 1024;
+
   @SuppressWarnings("ArrayRecordComponent") // They are never compared.
-  record Stored(byte[] tuple, long deadline) {}
+  record Stored(byte[] tuple, long deadline, long fieldDeadline) {}
 
   private final Space space;
   private final boolean isDraft;
@@ -68,6 +77,29 @@ final class RowTrees {
         : tree.rankOf(deadlineKey(spaces.transaction.nowMillis(), ByteTree.NOTHING));
   }
 
+  /// Deletes the fields that have expired, so that the rows and all their indexes agree with what
+  /// commands read. If those are very many it deletes none, so a statement never sees rows change
+  /// halfway. They are then as they were a moment ago, until the housekeeper has been.
+  void deleteExpiredFields(Spaces spaces) {
+    ByteTree tree = spaces.secondaryTree.open(deadlines);
+    if (tree.size() == 0 || !spaces.catalog.store.mayDelete(space.hashLayout().prefix.database())) {
+      return;
+    }
+    long first = tree.rankOf(fieldDeadlineKey(0, ByteTree.NOTHING));
+    long end = tree.rankOf(fieldDeadlineKey(spaces.transaction.nowMillis(), ByteTree.NOTHING));
+    if (end - first > MAX_ROWS_TO_CATCH_UP) {
+      return;
+    }
+    var stubs = new ArrayList<byte[]>();
+    for (long rank = first; rank < end && tree.seek(rank); rank++) {
+      byte[] entry = tree.key();
+      stubs.add(
+          Objects.requireNonNull(
+              primary(spaces).get(Arrays.copyOfRange(entry, Long.BYTES, entry.length))));
+    }
+    stubs.forEach(stub -> spaces.hashRows().deleteExpiredFields(space.hashLayout(), stub));
+  }
+
   /// Throws if a unique index has the row's key already. The caller then undoes the rest.
   void follow(Spaces spaces, @Nullable Stored before, @Nullable Stored after) {
     Stored either = before == null ? after : before;
@@ -91,6 +123,11 @@ final class RowTrees {
     if (before == null || after == null || before.deadline != after.deadline) {
       replaceStub(spaces, primaryKey, before, after);
     }
+    replaceFieldDeadline(
+        spaces,
+        primaryKey,
+        before == null ? NO_DEADLINE : before.fieldDeadline,
+        after == null ? NO_DEADLINE : after.fieldDeadline);
   }
 
   void clear(Spaces spaces) {
@@ -169,6 +206,19 @@ final class RowTrees {
     primary(spaces).put(primaryKey, RowStub.of(after.tuple, after.deadline));
   }
 
+  private void replaceFieldDeadline(Spaces spaces, byte[] primaryKey, long before, long after) {
+    if (before == after) {
+      return;
+    }
+    ByteTree tree = spaces.secondaryTree.open(deadlines);
+    if (before != NO_DEADLINE) {
+      tree.remove(fieldDeadlineKey(before, primaryKey));
+    }
+    if (after != NO_DEADLINE) {
+      tree.put(fieldDeadlineKey(after, primaryKey), ByteTree.NOTHING);
+    }
+  }
+
   private @Nullable IndexBuild build(Spaces spaces) {
     return isDraft ? null : spaces.catalog.builds.get(space.id());
   }
@@ -182,8 +232,16 @@ final class RowTrees {
   }
 
   private static byte[] deadlineKey(long millis, byte[] primaryKey) {
+    return numbered(Math.max(millis, 0), primaryKey);
+  }
+
+  private static byte[] fieldDeadlineKey(long millis, byte[] primaryKey) {
+    return numbered(OF_FIELD + Math.max(millis, 0), primaryKey);
+  }
+
+  private static byte[] numbered(long number, byte[] primaryKey) {
     return ByteBuffer.allocate(Long.BYTES + primaryKey.length)
-        .putLong(Math.max(millis, 0))
+        .putLong(number)
         .put(primaryKey)
         .array();
   }

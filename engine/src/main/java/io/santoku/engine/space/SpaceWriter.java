@@ -273,6 +273,7 @@ public final class SpaceWriter {
     if (space.isView()) {
       throw ErrorCode.VIEW_IS_RO.with(space.name());
     }
+    spaces.catchUp(space);
   }
 
   private byte[] checked(Space space, byte[] tuple) {

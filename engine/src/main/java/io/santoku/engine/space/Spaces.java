@@ -193,6 +193,7 @@ public final class Spaces implements AutoCloseable {
       return view.overlayOf(space.tree(index.id())).size;
     } else if (space.isOverKeys()) {
       checkKeys(space, false);
+      catchUp(space);
       long expired = countExpired(space);
       return primaryTree.open(space.tree(0)).size() - expired;
     }
@@ -267,6 +268,13 @@ public final class Spaces implements AutoCloseable {
     return view == null ? space.rowTrees().countExpired(this) : view.countExpired(space);
   }
 
+  /// Before a table over keys is used, so that no field that has expired shows in it.
+  void catchUp(Space space) {
+    if (view == null && PrefixTables.isInForce(space)) {
+      space.rowTrees().deleteExpiredFields(this);
+    }
+  }
+
   void checkKeys(Space space, boolean writes) {
     if (space.isOverKeys()) {
       access.checkKeys(space.hashLayout().prefix, writes);
@@ -309,6 +317,7 @@ public final class Spaces implements AutoCloseable {
   private void checkRead(Space space) {
     access.checkRead(space);
     checkKeys(space, false);
+    catchUp(space);
   }
 
   private long countByScanning(Space space, Index index, KeyRange range) {

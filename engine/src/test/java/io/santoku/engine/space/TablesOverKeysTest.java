@@ -21,6 +21,7 @@ import io.santoku.engine.testing.Concurrently;
 import io.santoku.engine.tuple.Messages;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -176,6 +177,46 @@ class TablesOverKeysTest extends SpaceFixture {
   }
 
   @Test
+  void aFieldThatHasExpiredIsNullInEveryIndex() {
+    define("string", true);
+    Space table = catalog.schema().space(TABLE);
+    KeyRange nulls = KeyRange.startingWith(Messages.tuple((Object) null));
+    set(1, "a");
+
+    setExpired(2, "b");
+    assertThat(select(TABLE, 0, IteratorType.EQ, 2)).containsExactly(Arrays.asList(2L, null));
+    setExpired(3, "c");
+    assertThat(ids(TABLE, 1, IteratorType.ALL)).containsExactly(2L, 3L, 1L);
+    setExpired(4, "d");
+    assertThat(call(() -> spaces.count(table, table.index(1), nulls))).isEqualTo(3);
+    setExpired(5, "e");
+    ReadView view = ReadView.open(spaces, catalog.schema(), List.of(table), 1 << 20);
+    assertThat(view).isNotNull();
+    assertThat(spaces.count(table, table.index(1), nulls)).isEqualTo(4);
+    view.close();
+  }
+
+  @Test
+  void aValueThatHasExpiredCanBeWrittenAgain() {
+    define("string", true);
+    setExpired(1, "a");
+    replace(TABLE, 1, "a");
+    setExpired(2, "b");
+    insert(TABLE, 3, "b");
+
+    assertThat(select(TABLE, 1, IteratorType.ALL))
+        .containsExactly(Arrays.asList(2L, null), List.of(1L, "a"), List.of(3L, "b"));
+  }
+
+  @Test
+  void anIndexCannotDemandAFieldThatMayExpire() {
+    define("string", false);
+
+    assertThatThrownBy(() -> createIndex(TABLE, 2, "tree", Map.of(), List.of(1, "string")))
+        .hasMessageContaining("a part must be nullable if its column is");
+  }
+
+  @Test
   void aDeclaredReaderDoesNotWaitForARowsPartition() {
     define("string", true);
     set(1, "a");
@@ -270,6 +311,21 @@ class TablesOverKeysTest extends SpaceFixture {
 
   private void set(long id, String text) {
     run(() -> set(transaction, id, text));
+  }
+
+  /// The key has another field, which stays.
+  private void setExpired(long id, String text) {
+    try (var field = new GrowableBuffer(engine.allocator());
+        var value = new GrowableBuffer(engine.allocator())) {
+      Consumer<Entry> write =
+          entry -> {
+            HashValue hash = new HashValue(transaction).open(entry);
+            hash.put(stage("other", field), stage("", value), NO_DEADLINE, Cause.HSET);
+            hash.put(stage("v", field), stage(text, value), clock.millis(), Cause.HSET);
+          };
+      run(() -> change(transaction, id, write));
+    }
+    clock.advance(Duration.ofMillis(1));
   }
 
   private void set(Transaction writer, long id, String text) {

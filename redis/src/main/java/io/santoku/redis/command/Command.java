@@ -257,9 +257,10 @@ public final class Command {
     return isCovered[0];
   }
 
-  /// `PFCOUNT` writes without being a write. A script's commands are each judged by themselves.
+  /// `PFCOUNT` writes without being a write. A script's commands are each judged by themselves, and
+  /// so is each deletion by `MIGRATE`, which a later error must not undo.
   private boolean mayChangeKeys() {
-    return writes() || (is(Trait.REPLICATED) && locking != Locking.DYNAMIC);
+    return (writes() || is(Trait.REPLICATED)) && locking != Locking.DYNAMIC;
   }
 
   private boolean reachesAnyKey(Request request) {

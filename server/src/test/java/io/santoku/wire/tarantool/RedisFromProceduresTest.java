@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedisFromProceduresTest {
   private static final String APP =
@@ -167,6 +170,89 @@ class RedisFromProceduresTest {
           return box.space.U.index.M:select(9)[1].ID
           """;
       assertThat(server.connectRedis().query("EVAL", script, 0)).isEqualTo(Resp.integer(1));
+    }
+  }
+
+  @Test
+  void anApplicationsOwnModuleOfThatNameGoesFirst() throws IOException {
+    Files.writeString(directory.resolve("redis.lua"), "return {origin = 'own'}");
+    try (var server = new AppServer(directory, APP + "origin = require('redis').origin")) {
+      assertThat(server.connect().eval("return origin, require('redis').origin, get('a')").shown())
+          .isEqualTo("[own, own, false]");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "redis = {}",
+        "_G.redis = {}",
+        "rawset(_G, 'redis', {})",
+        "redis = redis or {}",
+        "_G.redis = _G.redis or {}",
+        "package.preload.redis = function() return {} end redis = require('redis')"
+      })
+  void anApplicationsOwnGlobalOfThatNameIsItsOwn(String definition) throws IOException {
+    String app =
+        APP + definition + " function redis.name() return 'own' end seen = _G.redis.name()";
+    try (var server = new AppServer(directory, app)) {
+      IprotoSocket client = server.connect();
+
+      assertThat(client.call("redis.name").shown()).isEqualTo("[own]");
+      assertThat(client.eval("return seen").shown()).isEqualTo("[own]");
+    }
+  }
+
+  @Test
+  void aPauseHoldsFibersAndNoReads() throws IOException {
+    String app =
+        APP
+            + """
+            local fiber = require('fiber')
+            fiber.create(function()
+              while true do
+                box.atomic(function() kv:replace{1, redis.call('incr', 'count')} end)
+                fiber.yield()
+              end
+            end)
+            """;
+    try (var server = new AppServer(directory, app)) {
+      RespClient redis = server.connectRedis();
+      IprotoSocket reader = server.connect();
+      for (int round = 0; round < 50; round++) {
+        redis.query("CLIENT", "PAUSE", 600_000, "WRITE");
+        String count = redis.query("GET", "count").text();
+        for (int look = 0; look < 5; look++) {
+          assertThat(reader.select(512).shown()).isEqualTo("[[1, " + count + "]]");
+        }
+        redis.query("CLIENT", "UNPAUSE");
+        while (redis.query("GET", "count").text().equals(count)) {
+          Thread.onSpinWait();
+        }
+      }
+    }
+  }
+
+  @Test
+  void aTriggerThatTheSqlCommandFiresRunsCommandsAsItsUser() throws IOException {
+    String app =
+        APP
+            + """
+            box.execute('CREATE TABLE t (a INT PRIMARY KEY)')
+            box.space.T:on_replace(function() redis.call('incr', 'fired') end)
+            box.schema.user.create('ann')
+            box.schema.user.grant('ann', 'read,write', 'space', 'T')
+            """;
+    try (var server = new AppServer(directory, app, "requirepass word")) {
+      RespClient redis = server.connectRedis();
+      redis.query("AUTH", "word");
+      assertThat(redis.query("SQL", "INSERT INTO t VALUES (1)").isError()).isFalse();
+      assertThat(redis.query("GET", "fired").text()).isEqualTo("1");
+
+      redis.query("ACL", "SETUSER", "ann", "on", ">pass", "+@all", "~own:*");
+      redis.query("AUTH", "ann", "pass");
+      assertThat(redis.query("SQL", "INSERT INTO t VALUES (2)").text())
+          .endsWith("No permissions to access a key");
     }
   }
 

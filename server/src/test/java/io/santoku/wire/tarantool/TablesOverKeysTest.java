@@ -1,6 +1,5 @@
 package io.santoku.wire.tarantool;
 
-import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.Santoku;
@@ -239,13 +238,30 @@ class TablesOverKeysTest {
 
       assertThat(redis.query("HSET", "user:3", "email", "e1").isError()).isFalse();
       assertThat(box.eval("return users:len(), users:get(1)").shown()).isEqualTo("[3]");
-      eventually(() ->
-          assertThat(box.eval("return users.index.age:min()").shown())
-              .isEqualTo("[[2, n, e2, null]]"));
+      assertThat(box.eval("return users.index.age:min()").shown()).isEqualTo("[[2, n, e2, null]]");
       redis.query("DELPREFIX", "user:4");
       assertThat(box.eval("return users.index.email:count()").shown()).isEqualTo("[2]");
       redis.query("FLUSHALL", "ASYNC");
       assertThat(box.eval("return users.index.email:select()").shown()).isEqualTo("[[]]");
+    }
+  }
+
+  @Test
+  void aMigrationThatFailsHalfwayHasStillMovedTheRest() throws IOException {
+    try (AppServer server = start(APP);
+        var target = ServerUnderTest.start()) {
+      RespClient redis = server.connectRedis();
+      redis.query("HSET", "user:1", "name", "Ann");
+      redis.query("HSET", "user:2", "name", "Bob");
+      target.connect().query("SET", "user:2", "taken");
+
+      Resp reply =
+          redis.query(
+              "MIGRATE", "127.0.0.1", target.port(), "", 0, 60_000, "KEYS", "user:1", "user:2");
+
+      assertThat(reply.text()).contains("BUSYKEY");
+      assertThat(redis.query("KEYS", "*").texts()).containsExactly("user:2");
+      assertThat(server.connect().select(USERS).shown()).isEqualTo("[[2, Bob, null, null]]");
     }
   }
 

@@ -53,6 +53,9 @@ public final class Application implements Procedures, AutoCloseable {
     /// `lua-memory-limit`, or zero for none.
     long memoryLimitBytes();
 
+    /// Whether nothing may be written for now. A pause begins under every lock.
+    boolean isPaused();
+
     /// `app-trust-clients`.
     boolean trustsClients();
   }
@@ -129,6 +132,11 @@ public final class Application implements Procedures, AutoCloseable {
   @Override
   public void run(Caller caller, Function<Spaces, byte[]> request, Completion completion) {
     scheduler.submit(new Request(Kind.DATA, caller, utf8(""), NO_ARGUMENTS, request, completion));
+  }
+
+  @Override
+  public void read(Caller caller, Function<Spaces, byte[]> request, Completion completion) {
+    scheduler.submit(new Request(Kind.READ, caller, utf8(""), NO_ARGUMENTS, request, completion));
   }
 
   @Override

@@ -50,4 +50,8 @@ final class Fiber {
     this.effectiveUserId = caller.userId();
     this.request = request;
   }
+
+  boolean mayWrite() {
+    return request == null || request.kind() != Request.Kind.READ;
+  }
 }

@@ -23,6 +23,9 @@ public interface Procedures {
   /// For a data request that may run triggers or an index's function.
   void run(Caller caller, Function<Spaces, byte[]> request, Completion completion);
 
+  /// As [#run], for one that writes nothing, and so does not wait for a pause.
+  void read(Caller caller, Function<Spaces, byte[]> request, Completion completion);
+
   /// Whether a new session has triggers to pass. If not, [#sessionOpened] need not be called.
   boolean hasConnectTriggers();
 

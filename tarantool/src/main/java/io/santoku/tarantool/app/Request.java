@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /// What a fiber is started for, from outside Lua.
 ///
 /// @param subject source, a function's name or a file's path
-/// @param work only of a [Kind#DATA]
+/// @param work only of a [Kind#DATA] or a [Kind#READ]
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Request(
     Kind kind,
@@ -21,6 +21,7 @@ record Request(
     EVAL,
     CALL,
     DATA,
+    READ,
     APP,
     CONNECT,
     DISCONNECT

@@ -34,6 +34,7 @@ final class Scheduler {
   private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
   private static final long FIRST_FIBER_ID = 101;
   private static final int MAX_POSTS_PER_ROUND = 1024;
+  private static final long PAUSE_POLL_NANOS = 1_000_000;
 
   volatile boolean hasConnectTriggers;
 
@@ -42,6 +43,9 @@ final class Scheduler {
   private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
   private final Map<Long, Fiber> fibers = new HashMap<>();
   private final RunQueue queue = new RunQueue();
+
+  /// Those that are ready, and wait for a pause to end.
+  private final List<Fiber> paused = new ArrayList<>();
 
   /// By the running step, which may be stopped before it wakes them.
   private final List<Fiber> spawned = new ArrayList<>();
@@ -148,7 +152,7 @@ final class Scheduler {
   private void live(List<Application.Extension> extensions, CompletableFuture<Boolean> installed) {
     try (var bridge = new Bridge();
         var watchdog = new Watchdog(bridge.interpreter, host::timeLimitMillis);
-        var turn = new Turn(catalog, host, watchdog, () -> isClosing, () -> running().caller);
+        var turn = new Turn(catalog, host, watchdog, () -> isClosing, this::running);
         var modules = new Modules(this, catalog, host, turn, watchdog)) {
       startedWatchdog = watchdog;
       watchdog.start();
@@ -182,14 +186,23 @@ final class Scheduler {
     for (int i = 0; i < MAX_POSTS_PER_ROUND && (posted = inbox.poll()) != null; i++) {
       posted.run();
     }
+    if (!paused.isEmpty() && !host.isPaused()) {
+      paused.forEach(queue::addLast);
+      paused.clear();
+    }
     queue.wakeThoseDue();
     if (queue.readyCount() == 0 && inbox.isEmpty()) {
-      LockSupport.parkNanos(queue.nanosUntilNextTimer());
+      LockSupport.parkNanos(paused.isEmpty() ? queue.nanosUntilNextTimer() : PAUSE_POLL_NANOS);
     }
     Fiber fiber;
     for (int left = queue.readyCount();
         left > 0 && !isClosing && (fiber = queue.poll()) != null;
         left--) {
+      // A new request is not passed over, since requests must start in order.
+      if (host.isPaused() && (fiber.hasStarted || fiber.request == null)) {
+        paused.add(fiber);
+        continue;
+      }
       running = fiber;
       fiber.state = State.RUNNING;
       follow(fiber, stepper.step(fiber));

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 /// The running fiber's dynamic transaction, from its first use of the data to its next yield.
 final class Turn implements AutoCloseable {
   private static final int NOBODY = -1;
-  private static final long BACKLOG_POLL_NANOS = 500_000;
+  private static final long POLL_NANOS = 500_000;
 
   final Transaction transaction;
   final Spaces spaces;
@@ -29,7 +29,7 @@ final class Turn implements AutoCloseable {
   private final Application.Host host;
   private final Watchdog watchdog;
   private final BooleanSupplier isClosing;
-  private final Supplier<Caller> caller;
+  private final Supplier<Fiber> running;
   private int accessUserId = NOBODY;
   private boolean hasRoom;
 
@@ -38,8 +38,8 @@ final class Turn implements AutoCloseable {
       Application.Host host,
       Watchdog watchdog,
       BooleanSupplier isClosing,
-      Supplier<Caller> caller) {
-    this.caller = caller;
+      Supplier<Fiber> running) {
+    this.running = running;
     this.store = catalog.store();
     this.transaction = store.newTransaction();
     this.spaces = new Spaces(catalog, transaction);
@@ -100,17 +100,34 @@ final class Turn implements AutoCloseable {
   }
 
   private void checkKeys(KeyPrefix keys, boolean writes) {
-    if (!caller.get().isApplication()) {
-      host.keysOf(caller.get()).checkKeys(keys, writes);
+    Caller caller = running.get().caller;
+    if (!caller.isApplication()) {
+      host.keysOf(caller).checkKeys(keys, writes);
     }
   }
 
-  // Both come before any lock, though it is not yet known whether the fiber will write.
+  // It waits and evicts before any lock, though it is not yet known whether the fiber will write.
   private void begin() {
-    while (store.isBacklogged() && store.writeFailure() == null && !isClosing.getAsBoolean()) {
-      LockSupport.parkNanos(BACKLOG_POLL_NANOS);
+    while (true) {
+      while (isPaused() || isBacklogged()) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+      hasRoom = transaction.admit(Store.SYSTEM_DATABASE);
+      transaction.beginDynamicAgainstExclusive();
+      // A pause begins under every lock, so only this second look is sure to see it.
+      if (!isPaused()) {
+        return;
+      }
+      transaction.commit();
     }
-    hasRoom = transaction.admit(Store.SYSTEM_DATABASE);
-    transaction.beginDynamic();
+  }
+
+  /// The [Scheduler] holds most fibers back sooner, so that this seldom keeps its thread waiting.
+  private boolean isPaused() {
+    return host.isPaused() && running.get().mayWrite() && !isClosing.getAsBoolean();
+  }
+
+  private boolean isBacklogged() {
+    return store.isBacklogged() && store.writeFailure() == null && !isClosing.getAsBoolean();
   }
 }

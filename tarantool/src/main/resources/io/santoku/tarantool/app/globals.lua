@@ -19,8 +19,17 @@ local shared, privileged, loaded = {}, {}, {}
 
 local is_privileged = { [debug] = true, [ffi] = true, [io] = true, [os] = true }
 
+-- The modules that have one form for clients and another for the application: the first by its
+-- name, and the second by the first.
+local provided, own_forms = {}, {}
+
+local function find_global(_, name)
+  local value = shared[name]
+  return own_forms[value] or value
+end
+
 local app = setmetatable({}, {
-  __index = setmetatable(privileged, { __index = shared }),
+  __index = setmetatable(privileged, { __index = find_global }),
   __newindex = function(_, name, value)
     -- `ffi = require("ffi")` must not hand it to clients.
     if is_privileged[value] or rawget(privileged, name) ~= nil then
@@ -84,7 +93,7 @@ local function find_shared(name)
 end
 
 function shared.require(name)
-  local module = find_shared(name)
+  local module = find_shared(name) or provided[name]
   if module then
     return module
   elseif PRIVILEGED_MODULES[name] or PRIVILEGED_LIBRARIES[name] then
@@ -107,7 +116,9 @@ local function find_file(name)
     end
     tried[#tried + 1] = "\n\tno file '" .. path .. "'"
   end
-  error("module '" .. name .. "' not found:" .. table.concat(tried), 3)
+  if not provided[name] then
+    error("module '" .. name .. "' not found:" .. table.concat(tried), 3)
+  end
 end
 
 function privileged.require(name)
@@ -122,6 +133,10 @@ function privileged.require(name)
     error("loop in loading module '" .. name .. "'", 2)
   end
   local chunk = package.preload[name] or find_file(name)
+  if not chunk then
+    own_modules[name] = own_forms[provided[name]]
+    return own_modules[name]
+  end
   loading[name] = true
   local succeeded, result = pcall(chunk, name)
   loading[name] = nil
@@ -149,9 +164,11 @@ loaded._G, loaded.box = shared, shared.box
 shared.utf8 = find_shared("utf8")
 
 -- Adds a module, which is also a global, in one form for clients and another for the application.
+-- An application's own module or global of that name goes first, and the fields that it adds are shared.
 local function provide(name, clients_module, own_module)
-  shared[name], loaded[name] = clients_module, clients_module
-  privileged[name], own_modules[name], is_privileged[own_module] = own_module, own_module, true
+  shared[name], provided[name] = clients_module, clients_module
+  own_forms[clients_module], is_privileged[own_module] = own_module, true
+  setmetatable(own_module, { __index = clients_module, __newindex = clients_module })
 end
 
 -- `box` is for other trusted files to fill.

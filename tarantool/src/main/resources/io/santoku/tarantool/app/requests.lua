@@ -91,6 +91,6 @@ local function run_app(path)
 end
 
 -- In the order of `Request.Kind`.
-requests.bodies = { eval, call, run_data_request, run_app, sessions.opened, sessions.closed }
+requests.bodies = { eval, call, run_data_request, run_data_request, run_app, sessions.opened, sessions.closed }
 
 return requests

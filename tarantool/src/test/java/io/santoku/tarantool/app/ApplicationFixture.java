@@ -132,6 +132,11 @@ public final class ApplicationFixture implements Application.Host, AutoCloseable
   }
 
   @Override
+  public boolean isPaused() {
+    return false;
+  }
+
+  @Override
   public boolean trustsClients() {
     return trustsClients;
   }
