@@ -43,16 +43,17 @@ final class Compiler {
     this.context = Context.root(compilation, false);
   }
 
-  static Prepared compile(String text, Schema schema, Parser parser) {
+  static Prepared compile(String text, Schema schema, Parser parser, long maxTerms) {
     Parsed parsed = parser.parse(text);
     var compilation = new Compilation(schema, parser);
+    compilation.giveUpAfter(maxTerms);
     Program program = new Compiler(compilation).compile(parsed.statement());
     return new Prepared(
         text,
         schema,
         parsed.parameters(),
         IntStream.range(0, parsed.parameters().size())
-            .mapToObj(compilation::parameterType)
+            .mapToObj(compilation.parameters()::typeOf)
             .toList(),
         parsed.statement() instanceof Change.Insert || parsed.statement() instanceof Change.Update,
         program,

@@ -2,6 +2,7 @@ package io.santoku.sql;
 
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.sql.ast.OnConflict;
@@ -12,6 +13,7 @@ import io.santoku.sql.runtime.Limits;
 import io.santoku.sql.runtime.MemoryPool;
 import io.santoku.sql.runtime.Program;
 import io.santoku.sql.runtime.Route;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -49,11 +51,17 @@ public final class Sql {
   /// For the current schema. It takes no lock, so ask again under the statement's whether that is
   /// still [current][Catalog#isCurrent].
   public Prepared prepare(String text) {
+    return prepare(text, Long.MAX_VALUE);
+  }
+
+  /// Likewise, but it throws a [CancellationException] if the statement, with its views and
+  /// triggers, has much more than so many terms.
+  public Prepared prepare(String text, long maxTerms) {
     Prepared known = findPrepared(text);
     if (known != null) {
       return known;
     }
-    Prepared prepared = Compiler.compile(text, catalog.schema(), parser);
+    Prepared prepared = Compiler.compile(text, catalog.schema(), parser, maxTerms);
     if (text.length() <= MAX_CACHED_TEXT) {
       remember(prepared);
     }
@@ -73,12 +81,24 @@ public final class Sql {
     Program program = prepared.program();
     try (var execution = new Execution(spaces, route, parameters, limits.get(), memory)) {
       switch (program.kind()) {
-        case QUERY, CONTROL -> program.body().accept(execution);
+        case QUERY -> query(program, execution);
+        case CONTROL -> program.body().accept(execution);
         case CHANGE, DEFINITION -> changeOrUndo(program, execution);
       }
       route.session().setRowCount(execution.changedRows());
       return execution;
     }
+  }
+
+  /// Even one that reads no row tells of its tables' columns, and `EXPLAIN` of their sizes.
+  private static void query(Program program, Execution execution) {
+    List<Space> reads = program.reads();
+    for (int i = 0; i < reads.size(); i++) {
+      if (reads.get(i).viewSql() == null) {
+        execution.spaces().checkRightToRead(reads.get(i));
+      }
+    }
+    program.body().accept(execution);
   }
 
   private static void changeOrUndo(Program program, Execution execution) {

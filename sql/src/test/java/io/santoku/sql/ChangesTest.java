@@ -95,4 +95,32 @@ class ChangesTest extends SqlFixture {
         .endsWith("too many levels of trigger recursion");
     assertThat(rows("SELECT count(*) FROM t")).isEqualTo("2");
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          DELETE         | DELETE FROM t WHERE id = 1
+          UPDATE OF size | UPDATE t SET size = 1, name = 'y' WHERE id = 1
+          """)
+  void aForeignKeyGoesByWhatATriggerHasMadeOfTheRow(String event, String statement) {
+    run(
+        "CREATE TABLE child (name STRING PRIMARY KEY REFERENCES t (name))",
+        "CREATE TRIGGER adopt BEFORE "
+            + event
+            + " ON t FOR EACH ROW BEGIN UPDATE t SET name = 'z' WHERE id = old.id; INSERT INTO child VALUES ('z'); END");
+    assertThat(error(statement)).endsWith("FOREIGN KEY constraint failed");
+  }
+
+  @Test
+  void aWrongDefaultFailsOnlyWhatUsesIt() {
+    run(
+        "CREATE TABLE d (id INT PRIMARY KEY, x INT DEFAULT (missing(1)))",
+        "INSERT INTO d VALUES (1, 1), (2, 2)",
+        "DELETE FROM d WHERE id = 1");
+    assertThat(error("INSERT INTO d (id) VALUES (3)")).contains("'MISSING' does not exist");
+    assertThat(rows("SELECT * FROM d")).isEqualTo("2,2");
+  }
 }

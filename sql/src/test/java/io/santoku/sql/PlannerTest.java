@@ -90,4 +90,53 @@ class PlannerTest extends SqlFixture {
     assertThat(sql.prepare("UPDATE t SET c = ? WHERE id = ?").lookup().parameters())
         .containsExactly(1);
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT b FROM t GROUP BY b HAVING max(id) > ?                  | integer
+          SELECT 1 FROM t WHERE coalesce(a, 0.5) > ?                     | number
+          SELECT 1 FROM t WHERE greatest(c, ?) = 3                       | double
+          SELECT 1 FROM t WHERE ? IN (id, a)                             | integer
+          SELECT 1 FROM t WHERE ? BETWEEN least(a, id) AND 2             | integer
+          SELECT 1 FROM (SELECT -min(a) AS m FROM t) WHERE m = ?         | integer
+          SELECT 1 WHERE (SELECT max(b) FROM t) = ?                      | string
+          SELECT 1 FROM t WHERE CASE WHEN a > 1 THEN a ELSE NULL END = ? | integer
+          SELECT CASE WHEN a > 1 THEN a ELSE ? END FROM t                | integer
+          SELECT id FROM t EXCEPT SELECT ?                               | integer
+          SELECT 1 FROM t WHERE id IN (SELECT ?)                         | integer
+          UPDATE t SET a = nullif(?, '')                                 | integer
+          INSERT INTO u VALUES (9, nullif(?, ''))                        | integer
+          """)
+  void aParameterTakesItsTypeThroughWhatOnlyPassesValuesOn(String statement, String type) {
+    assertThat(sql.prepare(statement).parameterTypes()).map(FieldType::label).containsExactly(type);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          v = 5          | 1 2
+          v <= 5         | 1 2
+          v = 5 OR v = 6 | 1 2 3
+          v IN (5, 6)    | 1
+          """)
+  void anIndexDoesNotHideTheStringsThatEqualANumber(String condition, String ids) {
+    run(
+        "CREATE TABLE s (id INT PRIMARY KEY, v SCALAR UNIQUE)",
+        "INSERT INTO s VALUES (1, 5), (2, '5'), (3, '6')");
+    assertThat(rows("SELECT id FROM s WHERE " + condition + " ORDER BY id + 0")).isEqualTo(ids);
+    assertThat(rows("SELECT id FROM s NOT INDEXED WHERE " + condition)).isEqualTo(ids);
+  }
+
+  @Test
+  void anAggregateBelongsToTheQueryThatReadsAMergedColumn() {
+    assertThat(rows("SELECT (SELECT sum(k) FROM (SELECT t.id AS k FROM u)) FROM t"))
+        .isEqualTo("3 6 9 12");
+    assertThat(rows("SELECT (SELECT sum(v.k)) FROM (SELECT 1 AS k FROM t) v")).isEqualTo("4");
+  }
 }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.santoku.sql.runtime.Limits;
+import java.util.Collections;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,5 +66,31 @@ class StatementLimitsTest extends SqlFixture {
             IntStream.range(1, 1000)
                 .forEach(i -> run("CREATE VIEW v%d AS SELECT x FROM v%d".formatted(i, i - 1))))
         .hasMessageContaining("nested too deeply");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT length(randomblob(9000000))",
+        "SELECT sum(id) FROM wide",
+        "INSERT INTO wide SELECT id + 10, x FROM wide",
+        "SELECT ? = ?, ? = ?, ? = ?"
+      })
+  void longValuesCountAsMuchWork(String statement) {
+    var value = new byte[900_000];
+    run("CREATE TABLE wide (id INT PRIMARY KEY, x VARBINARY)");
+    IntStream.range(0, 10).forEach(id -> rows("INSERT INTO wide VALUES (?, ?)", (long) id, value));
+    var checks = new AtomicInteger();
+    onProgress = checks::incrementAndGet;
+    rows(statement, Collections.nCopies(6, value).toArray());
+    assertThat(checks).hasValueGreaterThan(30);
+  }
+
+  @Test
+  void aShortTextOverALongViewIsNotCompiledInPassing() {
+    run("CREATE VIEW v AS SELECT '" + "x".repeat(100_000) + "' AS x");
+    assertThatThrownBy(() -> sql.prepare("SELECT 1 FROM v", 1000))
+        .isInstanceOf(CancellationException.class);
+    assertThat(rows("SELECT length(x) FROM v")).isEqualTo("100000");
   }
 }

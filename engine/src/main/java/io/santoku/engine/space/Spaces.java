@@ -128,6 +128,12 @@ public final class Spaces implements AutoCloseable {
     readers.giveBack(reader);
   }
 
+  /// Every way to read a space does this itself.
+  public void checkRightToRead(Space space) {
+    access.checkRead(space);
+    checkKeys(space, false);
+  }
+
   public Cursor search(Space space, Index index, IteratorType iterator, byte[] key) {
     checkRead(space);
     return new Cursor(space, index, iterator, key);
@@ -315,8 +321,7 @@ public final class Spaces implements AutoCloseable {
   }
 
   private void checkRead(Space space) {
-    access.checkRead(space);
-    checkKeys(space, false);
+    checkRightToRead(space);
     catchUp(space);
   }
 

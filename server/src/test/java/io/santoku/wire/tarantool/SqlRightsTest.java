@@ -54,6 +54,8 @@ class SqlRightsTest {
           WRITES_USERS,
           "SELECT count(*) FROM secret",
           "SELECT * FROM shown",
+          "SELECT * FROM secret LIMIT 0",
+          "EXPLAIN QUERY PLAN SELECT * FROM orders",
           LONG_WAIT + "SELECT count(*) FROM n LEFT JOIN secret ON id = i",
           "SELECT * FROM orders",
           "DELETE FROM orders",
@@ -83,7 +85,7 @@ class SqlRightsTest {
   @Test
   void aUserWithoutHsetOrWritableKeysOnlyReads() {
     List<String> queries =
-        ALL_ORDINARY.stream().filter(each -> each.matches("(SELECT|WITH).*")).toList();
+        ALL_ORDINARY.stream().filter(each -> each.matches("(SELECT|WITH|EXPLAIN).*")).toList();
     assertAllowsOnly(redisRoutes("bob", "~* +@read +@sql +@scripting +@transaction"), queries);
     assertAllowsOnly(redisRoutes("cat", "%R~* +@all"), queries);
   }

@@ -9,8 +9,8 @@ options { caseInsensitive = true; }
 tokens {
   // Keywords, which Keywords makes out of WORDs. ABORT stays first and WITH last.
   ABORT, ACTION, ADD, AFTER, ALL, ALTER, AND, AS, ASC, AUTOINCREMENT, BEFORE, BEGIN, BETWEEN,
-  BINARY, BOOL, BOOLEAN, BOTH, BY, CASCADE, CASE, CAST, CHAR, CHARACTER, CHECK, COLLATE, COMMIT,
-  CONFLICT, CONSTRAINT, CREATE, CROSS, DATABASE, DEFAULT, DEFERRABLE, DEFERRED, DELETE, DESC,
+  BINARY, BOOL, BOOLEAN, BOTH, BY, CASCADE, CASE, CAST, CHAR, CHARACTER, CHECK, COLLATE, COLUMN,
+  COMMIT, CONFLICT, CONSTRAINT, CREATE, CROSS, DATABASE, DEFAULT, DEFERRABLE, DEFERRED, DELETE, DESC,
   DISABLE, DISTINCT, DOUBLE, DROP, EACH, ELSE, ENABLE, END, ENGINE, ESCAPE, EXCEPT, EXISTS, EXPLAIN,
   FAIL, FALSE, FOR, FOREIGN, FROM, FULL, GROUP, HAVING, IF, IGNORE, IMMEDIATE, IN, INDEX, INDEXED,
   INITIALLY, INNER, INSERT, INSTEAD, INT, INTEGER, INTERSECT, INTO, IS, JOIN, KEY, KEYS, LEADING,
@@ -145,6 +145,7 @@ definition
 alteration
   : RENAME TO name
   | ADD CONSTRAINT name tableConstraint
+  | ADD COLUMN? columnDefinition
   | DROP CONSTRAINT name
   | (ENABLE | DISABLE) CHECK CONSTRAINT name
   ;
@@ -152,7 +153,8 @@ alteration
 ifExists : IF EXISTS ;
 ifNotExists : IF NOT EXISTS ;
 overKeys : OVER KEYS QUOTED_STRING (DATABASE DIGITS)? ;
-tableElement : name type columnOption* | (CONSTRAINT name)? tableConstraint ;
+tableElement : columnDefinition | (CONSTRAINT name)? tableConstraint ;
+columnDefinition : name type columnOption* ;
 
 columnOption
   : DEFAULT (('+' | '-')? literal | '(' expression ')')

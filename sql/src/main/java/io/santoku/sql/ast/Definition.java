@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A statement that changes or describes the schema.
 public sealed interface Definition extends Statement {
+  /// Of a table, an index or a result.
+  int MAX_COLUMNS = 2000;
+
   /// `CREATE TABLE`.
   ///
   /// @param constraints in the order in which they were written
@@ -100,6 +103,8 @@ public sealed interface Definition extends Statement {
   record Truncate(String table) implements Definition {}
 
   record Rename(String table, String newName) implements Definition {}
+
+  record AddColumn(String table, CreateTable.Column column) implements Definition {}
 
   record AddConstraint(String table, Constraint constraint) implements Definition {}
 

@@ -24,6 +24,7 @@ public final class Definitions {
       case Definition.DropTable drop -> counted(rows -> new Tables(rows).drop(drop));
       case Definition.DropIndex drop -> counted(rows -> new Indexes(rows).drop(drop));
       case Definition.DropTrigger drop -> counted(rows -> Triggers.drop(rows, drop));
+      case Definition.AddColumn add -> counted(rows -> new ColumnAddition(rows, add, parser).run());
       case Definition.AddConstraint add -> counted(rows -> new Constraints(rows).add(add));
       case Definition.DropConstraint drop -> counted(rows -> new Constraints(rows).drop(drop));
       case Definition.SwitchCheck check -> uncounted(rows -> new Constraints(rows).enable(check));

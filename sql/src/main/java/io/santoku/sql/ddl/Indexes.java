@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /// `CREATE INDEX` and `DROP INDEX`, and the indexes of keys.
 final class Indexes {
-  /// An index of no more rows than this is built at once.
-  private static final int FEW_ROWS = 1000;
 
   private static final int BY_NAME = 2;
 
@@ -47,7 +45,7 @@ final class Indexes {
 
   void add(String tableName, String name, boolean isPrimary, boolean isUnique, List<Term> key) {
     Steps steps = rows.steps();
-    boolean takesSteps = isLarge(rows.table(tableName)) && !isPrimary && steps.tryStart();
+    boolean takesSteps = rows.isLarge(rows.table(tableName)) && !isPrimary && steps.tryStart();
     Space table = rows.table(tableName);
     if (table.viewSql() != null) {
       throw ErrorCode.MODIFY_INDEX.with(name, tableName, "views can not be indexed");
@@ -92,9 +90,5 @@ final class Indexes {
       rows.delete(SystemSpaces.FUNC_INDEX, 0, table.id(), index.id());
     }
     return rows.delete(SystemSpaces.INDEX, BY_NAME, table.id(), name);
-  }
-
-  private boolean isLarge(Space table) {
-    return !table.indexes().isEmpty() && rows.spaces().size(table, table.index(0)) > FEW_ROWS;
   }
 }

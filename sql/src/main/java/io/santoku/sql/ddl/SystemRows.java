@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The system spaces as one running statement sees them. It writes with its user's rights.
 final class SystemRows {
+  private static final int FEW_ROWS = 1000;
+
   private final Execution execution;
   private final Spaces spaces;
 
@@ -47,6 +49,15 @@ final class SystemRows {
       throw ErrorCode.NO_SUCH_SPACE.with(name);
     }
     return table;
+  }
+
+  long countIn(Space table) {
+    return table.indexes().isEmpty() ? 0 : spaces.size(table, table.index(0));
+  }
+
+  /// Whether going through its rows is worth doing in [Steps].
+  boolean isLarge(Space table) {
+    return countIn(table) > FEW_ROWS;
   }
 
   /// Whether a space of this name is to be made. Throws if there is one that may not be.

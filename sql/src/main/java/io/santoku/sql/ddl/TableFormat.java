@@ -1,6 +1,7 @@
 package io.santoku.sql.ddl;
 
 import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Constraint;
@@ -13,20 +14,25 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/// The format of a table that is being created.
+/// The format of a table that is being created, or is given a column.
 final class TableFormat {
-  private final CreateTable table;
+  private final String tableName;
+  private final boolean isOverKeys;
+  private final ErrorCode refusal;
   private final Schema schema;
   private final Set<String> primaryColumns = new HashSet<>();
 
-  private TableFormat(CreateTable table, Schema schema) {
-    this.table = table;
+  private TableFormat(String tableName, boolean isOverKeys, ErrorCode refusal, Schema schema) {
+    this.tableName = tableName;
+    this.isOverKeys = isOverKeys;
+    this.refusal = refusal;
     this.schema = schema;
   }
 
   static List<Map<String, Object>> of(CreateTable table, Schema schema) {
-    var format = new TableFormat(table, schema);
-    format.findPrimaryKey();
+    var format =
+        new TableFormat(table.name(), table.overKeys() != null, ErrorCode.CREATE_SPACE, schema);
+    format.findPrimaryKey(table.constraints());
     List<Map<String, Object>> entries = table.columns().stream().map(format::entry).toList();
     if (format.primaryColumns.isEmpty()) {
       throw ErrorCode.CREATE_SPACE.with(table.name(), "PRIMARY KEY missing");
@@ -34,11 +40,16 @@ final class TableFormat {
     return entries;
   }
 
-  private void findPrimaryKey() {
-    for (Constraint constraint : table.constraints()) {
+  static Map<String, Object> entryOf(CreateTable.Column added, Space table, Schema schema) {
+    return new TableFormat(table.name(), table.isOverKeys(), ErrorCode.ALTER_SPACE, schema)
+        .entry(added);
+  }
+
+  private void findPrimaryKey(List<Constraint> constraints) {
+    for (Constraint constraint : constraints) {
       if (constraint instanceof Constraint.Key key && key.isPrimary()) {
         if (!primaryColumns.isEmpty()) {
-          throw ErrorCode.CREATE_SPACE.with(table.name(), "primary key has been already declared");
+          throw refusal.with(tableName, "primary key has been already declared");
         }
         key.parts().forEach(part -> primaryColumns.add(KeyColumn.of(part).name()));
       }
@@ -49,20 +60,20 @@ final class TableFormat {
     Map<String, Object> entry =
         Columns.entry(column.name(), column.type(), nullAction(column), column.collation(), schema);
     if (column.collation() != null && !column.type().contains(FieldType.STRING)) {
-      throw ErrorCode.CREATE_SPACE.with(
-          table.name(), "collation is reasonable only for string, scalar and any fields");
+      throw refusal.with(
+          tableName, "collation is reasonable only for string, scalar and any fields");
     }
-    if (table.overKeys() != null) {
+    if (isOverKeys) {
       entry.put("hash_field", column.spelling());
     }
     CreateTable.Default value = column.defaultValue();
     if (value != null) {
-      if (table.overKeys() != null) {
+      if (isOverKeys) {
         throw ErrorCode.UNSUPPORTED.with(
             "A table over keys", "DEFAULT, since a field that a hash lacks is NULL");
       } else if (!value.isConstant()) {
-        throw ErrorCode.CREATE_SPACE.with(
-            table.name(), "default value of column '" + column.name() + "' is not constant");
+        throw refusal.with(
+            tableName, "default value of column '" + column.name() + "' is not constant");
       }
       entry.put("default", value.text());
     }
@@ -84,7 +95,7 @@ final class TableFormat {
     if (!primaryColumns.contains(column.name())) {
       return action == null ? Columns.NULLABLE : action;
     } else if (Columns.NULLABLE.equals(action)) {
-      throw ErrorCode.NULLABLE_PRIMARY.with(table.name());
+      throw ErrorCode.NULLABLE_PRIMARY.with(tableName);
     }
     return action == null ? Columns.NOT_NULL : action;
   }
@@ -93,7 +104,7 @@ final class TableFormat {
     if (earlier != null && !earlier.equals(action)) {
       throw ErrorCode.SQL_EXECUTE.with(
           "NULL declaration for column '%s' of table '%s' has been already set to '%s'"
-              .formatted(column.name(), table.name(), earlier));
+              .formatted(column.name(), tableName, earlier));
     }
     return action;
   }

@@ -1,5 +1,8 @@
 package io.santoku.sql.ddl;
 
+import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.ast.Definition;
 import io.santoku.sql.parser.Parser;
@@ -36,5 +39,28 @@ final class Views {
     }
     rows.createSpace(view.name(), "memtx", Map.of("sql", view.text(), "view", true), format);
     return true;
+  }
+
+  /// Throws if a change of a table's columns has broken a view that names the table.
+  static void checkReadersOf(String table, Schema schema, Parser parser) {
+    for (Space space : schema.spaces()) {
+      String text = space.viewSql();
+      if (text != null
+          && parser.parse(text).statement() instanceof Definition.CreateView view
+          && view.tables().contains(table)) {
+        String fault;
+        try {
+          boolean fits =
+              Queries.describe(view.query(), schema, parser).size() == space.fields().size();
+          fault = fits ? null : "it would have more columns";
+        } catch (BoxException wrong) {
+          fault = wrong.text();
+        }
+        if (fault != null) {
+          throw ErrorCode.ALTER_SPACE.with(
+              table, "it would break view '" + space.name() + "': " + fault);
+        }
+      }
+    }
   }
 }

@@ -13,6 +13,9 @@ public final class Holding implements AutoCloseable {
   private static final int SLOT_BYTES = 8;
   private static final int ARRAY_BYTES = 16;
 
+  /// What is kept has been hashed, compared or copied, which shows only if it is long.
+  private static final int SHARE_OF_WORK = 8;
+
   private final Execution execution;
   private final Position position;
   private long bytes;
@@ -43,6 +46,7 @@ public final class Holding implements AutoCloseable {
   public void add(long moreBytes) {
     bytes += moreBytes;
     execution.hold(moreBytes, position);
+    execution.workOnBytes(moreBytes / SHARE_OF_WORK, position);
   }
 
   public void remove(@Nullable Object[] row) {

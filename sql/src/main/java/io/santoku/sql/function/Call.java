@@ -59,9 +59,7 @@ final class Call {
   }
 
   void countBytes(int bytes) {
-    if (bytes >= Execution.BYTES_PER_STEP) {
-      execution.work(bytes / Execution.BYTES_PER_STEP, site.position());
-    }
+    execution.workOnBytes(bytes, site.position());
   }
 
   /// Before making a result of this many bytes, which it returns if that is allowed.

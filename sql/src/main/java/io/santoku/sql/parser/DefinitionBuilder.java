@@ -46,6 +46,9 @@ final class DefinitionBuilder {
   }
 
   private Definition alteration(String table, SqlParser.AlterationContext alteration) {
+    if (alteration.columnDefinition() != null) {
+      return tables.addedColumn(table, alteration.columnDefinition());
+    }
     String name = tokens.name(alteration.name());
     return switch (alteration.getStart().getType()) {
       case SqlParser.RENAME -> new Definition.Rename(table, name);

@@ -3,6 +3,7 @@ package io.santoku.sql.parser;
 import io.santoku.engine.space.ForeignKey;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.ast.Constraint;
+import io.santoku.sql.ast.Definition;
 import io.santoku.sql.ast.Definition.CreateTable;
 import io.santoku.sql.ast.Term;
 import io.santoku.sql.grammar.SqlParser;
@@ -28,11 +29,11 @@ final class TableBuilder {
   CreateTable table(String name, SqlParser.CreateTableContext table) {
     var columns = new ArrayList<CreateTable.Column>();
     for (SqlParser.TableElementContext element : table.tableElement()) {
-      if (element.type() == null) {
+      if (element.columnDefinition() == null) {
         constraints.add(
             constraint(tokens.optionalName(element.name()), element.tableConstraint(), true));
       } else if (columns.size() < SyntaxErrors.MAX_COLUMNS) {
-        columns.add(column(element));
+        columns.add(column(element.columnDefinition()));
       } else {
         throw ErrorCode.SQL_COLUMN_COUNT_MAX.with(name, columns.size() + 1, columns.size());
       }
@@ -47,6 +48,17 @@ final class TableBuilder {
         autoIncrement,
         table.engine == null ? null : tokens.spelling(table.engine),
         table.overKeys() == null ? null : overKeys(table.overKeys()));
+  }
+
+  Definition.AddColumn addedColumn(String table, SqlParser.ColumnDefinitionContext given) {
+    CreateTable.Column column = column(given);
+    if (!constraints.isEmpty() || autoIncrement != null) {
+      throw tokens
+          .position(given.getStart())
+          .refuse(
+              "a column is added without AUTOINCREMENT, keys or checks; use ADD CONSTRAINT afterwards");
+    }
+    return new Definition.AddColumn(table, column);
   }
 
   Constraint constraint(
@@ -79,7 +91,7 @@ final class TableBuilder {
     return List.copyOf(parts);
   }
 
-  private CreateTable.Column column(SqlParser.TableElementContext column) {
+  private CreateTable.Column column(SqlParser.ColumnDefinitionContext column) {
     String name = tokens.name(column.name());
     String collation = null;
     CreateTable.Default defaultValue = null;

@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param values gives what the column is compared with: one row, or for [Kind#IN] any number
 /// @param usage of the values
-public record Constraint(int register, Kind kind, Rows values, Usage usage, Collation collation) {
+/// @param convertsColumn whether strings in the column are read as numbers, which no index follows
+public record Constraint(
+    int register,
+    Kind kind,
+    Rows values,
+    Usage usage,
+    Collation collation,
+    boolean convertsColumn) {
   public enum Kind {
     EQUAL("=?"),
     IN("=?"),
@@ -36,8 +43,9 @@ public record Constraint(int register, Kind kind, Rows values, Usage usage, Coll
     }
   }
 
-  public Constraint(int register, Kind kind, Bound value, Collation collation) {
-    this(register, kind, new Value(value.expression()), value.usage(), collation);
+  public Constraint(
+      int register, Kind kind, Bound value, Collation collation, boolean convertsColumn) {
+    this(register, kind, new Value(value.expression()), value.usage(), collation, convertsColumn);
   }
 
   Expression value() {

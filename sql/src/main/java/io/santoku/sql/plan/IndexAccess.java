@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /// Reads a space by an index: for each combination of values of its first parts, a range of the
 /// next.
 final class IndexAccess implements Access {
+  /// Most of a tuple is only copied.
+  private static final int TUPLE_BYTES_PER_STEP = 256;
+
   private final Input input;
   private final Space space;
   private final IndexChoice choice;
@@ -147,7 +150,7 @@ final class IndexAccess implements Access {
     execution.step(position);
     try (Scan scan = execution.spaces().scan(space, choice.index(), range, choice.isDescending())) {
       for (byte[] tuple; (tuple = scan.next()) != null; ) {
-        execution.work(stepsPerRow, position);
+        execution.work(stepsPerRow + tuple.length / TUPLE_BYTES_PER_STEP, position);
         frame.registers[input.stateRegister()] = tuple;
         reader.read(tuple, frame.registers);
         if (!body.getAsBoolean()) {

@@ -145,6 +145,7 @@ public record IndexChoice(
 
   private static boolean suits(Constraint constraint, KeyPart part, Input input) {
     return constraint.register() == input.firstRegister() + part.field()
+        && !constraint.convertsColumn()
         && (constraint.kind() == Constraint.Kind.IS_NULL
             ? part.isNullable()
             : Collated.agree(constraint.collation(), part.collation()));

@@ -40,7 +40,7 @@ public record KeyLookup(Space space, List<Integer> parameters) {
         .flatMap(condition -> condition.test().constraints().stream())
         .filter(each -> each.register() == register && each.kind() == Constraint.Kind.EQUAL)
         .flatMap(each ->
-            each.value() instanceof ParameterValue(int number)
+            each.value() instanceof ParameterValue(int number, _)
                 ? Stream.of(number)
                 : Stream.empty());
   }

@@ -2,6 +2,7 @@ package io.santoku.sql.query;
 
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
+import io.santoku.sql.ast.Definition;
 import io.santoku.sql.ast.Query;
 import io.santoku.sql.ast.Select;
 import io.santoku.sql.ast.Term;
@@ -26,8 +27,6 @@ final class BlockBinder {
   /// Where a column is merged into another query, each use of it is evaluated anew.
   private static final int MAX_MERGED_WEIGHT = 32;
 
-  private static final int MAX_COLUMNS = 2000;
-
   private final Select.Block block;
   private final Context context;
   private final From from;
@@ -50,9 +49,9 @@ final class BlockBinder {
     Runnable bindOnClauses = from.add(block.from());
     aggregation.place = Aggregation.Place.ALLOWED;
     block.outputs().forEach(this::addOutput);
-    if (columns.size() > MAX_COLUMNS) {
+    if (columns.size() > Definition.MAX_COLUMNS) {
       throw ErrorCode.SQL_PARSER_LIMIT.with(
-          "The number of columns in result set", columns.size(), MAX_COLUMNS);
+          "The number of columns in result set", columns.size(), Definition.MAX_COLUMNS);
     }
     numbersByAlias.forEach((alias, number) -> scope.addAlias(alias, columns.get(number).value()));
     List<Bound> having =

@@ -14,6 +14,7 @@ import io.santoku.sql.plan.Bound;
 import io.santoku.sql.plan.Collated;
 import io.santoku.sql.plan.Usage;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /// Binds calls of functions.
@@ -26,6 +27,10 @@ final class Calls {
     }
   }
 
+  private static final Set<String> CHOOSERS =
+      Set.of(
+          "COALESCE", "IFNULL", "NULLIF", "GREATEST", "LEAST", "MIN", "MAX", "LIKELY", "UNLIKELY");
+
   private final TermBinder terms;
   private final Scope scope;
 
@@ -34,8 +39,12 @@ final class Calls {
     this.scope = scope;
   }
 
+  static boolean givesAnArgument(Term.Call call) {
+    return CHOOSERS.contains(call.name());
+  }
+
   /// Such a call evaluates only the arguments that it needs.
-  static boolean choosesFirstValue(Term.Call call) {
+  private static boolean choosesFirstValue(Term.Call call) {
     return call.name().equals("COALESCE") || call.name().equals("IFNULL");
   }
 
@@ -54,21 +63,19 @@ final class Calls {
     List<Bound> arguments = bindArguments(call);
     Expression[] values = Bound.expressionsOf(arguments);
     if (choosesFirstValue(call)) {
-      FieldType type =
-          TermBinder.commonType(
-              arguments.stream().filter(each -> each.type() != FieldType.ANY).toList());
-      scope.context.compilation().expect(call, type == FieldType.SCALAR ? FieldType.ANY : type);
-      return Bound.of(Logic.firstNotNull(values), FieldType.SCALAR, arguments);
+      return Bound.of(Logic.firstNotNull(values), FieldType.SCALAR, arguments)
+          .resembling(arguments);
     }
     CallSite site = siteOf(call, function, arguments);
     Usage usage =
         Usage.of(arguments).plus(function.isDeterministic() ? Usage.NONE : Usage.VOLATILE);
     var bound =
         new Bound(
-            frame -> body.apply(frame.evaluate(values), site, frame.execution),
-            function.returns(),
-            collatedResult(function, arguments),
-            usage);
+                frame -> body.apply(frame.evaluate(values), site, frame.execution),
+                function.returns(),
+                collatedResult(function, arguments),
+                usage)
+            .resembling(choicesOf(call, arguments));
     return call.name().equals("LIKE") && arguments.size() == 2
         ? bound.implying(
             LikePrefix.constraints(arguments.get(0), arguments.get(1), site.collation()))
@@ -98,13 +105,20 @@ final class Calls {
             register),
         !owner.equals(scope));
     Bound result =
-        Bound.ofRegister(register, function.returns(), collatedResult(function, arguments));
+        Bound.ofRegister(register, function.returns(), collatedResult(function, arguments))
+            .resembling(choicesOf(call, arguments));
     here.remember(call, result);
     return result;
   }
 
   private List<Bound> bindArguments(Term.Call call) {
-    return call.arguments().stream().map(terms::bind).toList();
+    List<Bound> arguments = call.arguments().stream().map(terms::bind).toList();
+    scope.context.compilation().parameters().expectAmong(call, choicesOf(call, arguments));
+    return arguments;
+  }
+
+  private static List<Bound> choicesOf(Term.Call call, List<Bound> arguments) {
+    return givesAnArgument(call) ? arguments : List.of();
   }
 
   private CallSite siteOf(Term.Call call, BuiltIn function, List<Bound> arguments) {

@@ -4,21 +4,21 @@ import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Position;
+import io.santoku.sql.ast.Statement;
 import io.santoku.sql.ast.Term;
 import io.santoku.sql.parser.Parser;
 import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.runtime.Program;
 import io.santoku.sql.runtime.ResultColumn;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +34,9 @@ public final class Compilation {
   /// Views and common tables are compiled wherever they are used, which can multiply them.
   private static final int MAX_EXPANDED_TERMS = 100_000;
 
+  /// Parsing this much text is about as much work as binding a term.
+  private static final int CHARS_PER_TERM = 4;
+
   private final Schema schema;
   private final Parser parser;
 
@@ -41,10 +44,11 @@ public final class Compilation {
   private final Map<Space, Integer> reads = new LinkedHashMap<>();
 
   private final Set<Space> writes = new LinkedHashSet<>();
-  private final Map<Integer, FieldType> parameterTypes = new HashMap<>();
+  private final ParameterTypes parameters = new ParameterTypes();
   private final Set<String> openViews = new HashSet<>();
 
   private @Nullable KeyLookup lookup;
+  private long termsLeft = Long.MAX_VALUE;
   private int depth;
   private int tables;
   private int expansions;
@@ -65,6 +69,23 @@ public final class Compilation {
     return parser;
   }
 
+  /// From here on, it throws a [CancellationException] once it has done the work of so many terms.
+  public void giveUpAfter(long terms) {
+    termsLeft = terms;
+  }
+
+  /// That of a view or a trigger.
+  public Statement parse(String text) {
+    spend(text.length() / CHARS_PER_TERM);
+    return parser.parse(text).statement();
+  }
+
+  /// That of a default.
+  public Term parseTerm(String text) {
+    spend(text.length() / CHARS_PER_TERM);
+    return parser.parseTerm(text);
+  }
+
   /// A table or a view, which the statement will read.
   public Space space(String name) {
     Space space = schema.find(name);
@@ -80,6 +101,7 @@ public final class Compilation {
     } else if (space.viewSql() == null && space.findIndex(0) == null) {
       throw ErrorCode.UNSUPPORTED.with("SQL", "spaces without primary key");
     }
+    spend(space.fields().size());
     reads.merge(space, 1, Integer::sum);
     return space;
   }
@@ -101,27 +123,8 @@ public final class Compilation {
         body);
   }
 
-  /// Notes the type that a term's place calls for, in case a parameter gives its value.
-  public void expect(Term term, FieldType type) {
-    switch (term) {
-      case Term.Parameter(int number) when type != FieldType.ANY ->
-          parameterTypes.putIfAbsent(number, type);
-      case Term.Collate collate -> expect(collate.operand(), type);
-      case Term.Case choice -> {
-        choice.branches().forEach(branch -> expect(branch.result(), type));
-        if (choice.otherwise() != null) {
-          expect(choice.otherwise(), type);
-        }
-      }
-      case Term.Call call when Calls.choosesFirstValue(call) ->
-          call.arguments().forEach(argument -> expect(argument, type));
-      default -> {}
-    }
-  }
-
-  /// [FieldType#ANY] if nothing tells.
-  public FieldType parameterType(int number) {
-    return parameterTypes.getOrDefault(number, FieldType.ANY);
+  public ParameterTypes parameters() {
+    return parameters;
   }
 
   /// The first that it makes, if any.
@@ -152,6 +155,7 @@ public final class Compilation {
 
   /// Goes down some levels, or with a negative number up again.
   void descend(int levels, Position position) {
+    spend(Math.max(levels, 0));
     depth += levels;
     if (depth > MAX_DEPTH) {
       throw position.refuse("the statement, with its views, is nested too deeply");
@@ -179,5 +183,12 @@ public final class Compilation {
 
   public static BoxException refusal(String reason) {
     return ErrorCode.SQL_PARSER_GENERIC.with(reason);
+  }
+
+  private void spend(int terms) {
+    termsLeft -= terms;
+    if (termsLeft < 0) {
+      throw new CancellationException();
+    }
   }
 }

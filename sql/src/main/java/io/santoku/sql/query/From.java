@@ -164,7 +164,7 @@ final class From {
         && source.join() != Source.Join.LEFT
         && inputs.size() + inner.inputs.size() <= Join.MAX_INPUTS / 2) {
       merge(inner);
-      values.addAll(query.values());
+      query.values().forEach(value -> values.add(inner.asColumn(value)));
     } else {
       Input input =
           addInput(
@@ -175,10 +175,7 @@ final class From {
       usage = usage.plus(query.usage());
       query
           .values()
-          .forEach(value ->
-              values.add(
-                  Bound.ofRegister(
-                      input.firstRegister() + values.size(), value.type(), value.collated())));
+          .forEach(value -> values.add(value.keptIn(input.firstRegister() + values.size())));
     }
     var columns = new ArrayList<OutputColumn>();
     for (OutputColumn column : query.columns()) {
@@ -187,6 +184,14 @@ final class From {
               table == null ? column.table() : table, column.name(), values.get(columns.size())));
     }
     return columns;
+  }
+
+  /// A value that reads none of its tables is theirs all the same, which decides whose an aggregate
+  /// of it is.
+  private Bound asColumn(Bound value) {
+    return value.usage().reads().overlaps(scope.own())
+        ? value
+        : value.dependingOn(Usage.ofRegister(inputs.getFirst().firstRegister()));
   }
 
   private void merge(From inner) {
@@ -276,7 +281,7 @@ final class From {
 
   private BoundQuery bindView(Space view) {
     Compilation compilation = context.compilation();
-    if (!(compilation.parser().parse(Objects.requireNonNull(view.viewSql())).statement()
+    if (!(compilation.parse(Objects.requireNonNull(view.viewSql()))
         instanceof Definition.CreateView definition)) {
       throw ErrorCode.VIEW_MISSING_SQL.with();
     }

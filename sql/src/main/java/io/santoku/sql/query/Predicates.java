@@ -32,10 +32,12 @@ final class Predicates {
 
   private final TermBinder terms;
   private final Context context;
+  private final ParameterTypes parameters;
 
   Predicates(TermBinder terms, Scope scope) {
     this.terms = terms;
     this.context = scope.context;
+    this.parameters = context.compilation().parameters();
   }
 
   static Bound and(Bound left, Bound right) {
@@ -75,7 +77,8 @@ final class Predicates {
                     Constraint.Kind.IN,
                     both,
                     a.usage().plus(b.usage()),
-                    a.collation())));
+                    a.collation(),
+                    a.convertsColumn() || b.convertsColumn())));
       }
     }
     return either;
@@ -107,22 +110,27 @@ final class Predicates {
   /// None unless the subject is a column, and the value is known before that column's row is.
   static List<Constraint> constrain(
       Bound subject, Constraint.Kind kind, Bound value, Collation collation) {
-    return canConstrain(subject, value.type(), value.usage())
-        ? List.of(new Constraint(subject.register(), kind, value, collation))
+    boolean converts =
+        subject.type().contains(FieldType.STRING) && FieldType.NUMBER.contains(value.type());
+    return canConstrain(subject, value.usage())
+        ? List.of(new Constraint(subject.register(), kind, value, collation, converts))
         : List.of();
   }
 
   Bound bind(Term.Binary comparison) {
-    List<Bound> left = terms.bindRow(comparison.left());
-    List<Bound> right = terms.bindRow(comparison.right());
-    expect(comparison.left(), right);
-    expect(comparison.right(), left);
-    return relate(comparison.operator(), left, right);
+    return compare(
+        comparison.operator(),
+        comparison.left(),
+        terms.bindRow(comparison.left()),
+        comparison.right());
   }
 
-  Bound compare(Term.Operator operator, List<Bound> left, Term right) {
-    expect(right, left);
-    return relate(operator, left, terms.bindRow(right));
+  /// The left term has been bound.
+  Bound compare(Term.Operator operator, Term leftTerm, List<Bound> left, Term rightTerm) {
+    List<Bound> right = terms.bindRow(rightTerm);
+    parameters.expectLike(leftTerm, right);
+    parameters.expectLike(rightTerm, left);
+    return relate(operator, left, right);
   }
 
   Bound bind(Term.Between between) {
@@ -130,19 +138,20 @@ final class Predicates {
         terms.bindRow(between.operand()),
         operand ->
             and(
-                compare(Term.Operator.GREATER_OR_EQUAL, operand, between.low()),
-                compare(Term.Operator.LESS_OR_EQUAL, operand, between.high())));
+                compare(Term.Operator.GREATER_OR_EQUAL, between.operand(), operand, between.low()),
+                compare(Term.Operator.LESS_OR_EQUAL, between.operand(), operand, between.high())));
   }
 
   Bound bind(Term.InList in) {
     List<Bound> operand = terms.bindRow(in.operand());
     if (in.candidates().size() == 1) {
-      return compare(Term.Operator.EQUAL, operand, in.candidates().getFirst());
+      return compare(Term.Operator.EQUAL, in.operand(), operand, in.candidates().getFirst());
     }
     var rows = new ArrayList<List<Bound>>();
     for (Term candidate : in.candidates()) {
-      expect(candidate, operand);
+      parameters.expectLike(candidate, operand);
       rows.add(requireWidth(operand, terms.bindRow(candidate)));
+      parameters.expectLike(in.operand(), rows.getLast());
     }
     Usage usage = Usage.of(rows.stream().flatMap(List::stream).toList());
     boolean isHashed = usage.isConstant() && rows.size() >= MIN_HASHED_CANDIDATES;
@@ -159,7 +168,8 @@ final class Predicates {
     List<Bound> operand = terms.bindRow(in.operand());
     BoundQuery subquery = terms.bindSubquery(in.query(), "LIST", false);
     List<Bound> columns = requireWidth(operand, subquery.values());
-    expect(in.operand(), columns);
+    parameters.expectLike(in.operand(), columns);
+    parameters.expectLike(in.query(), operand);
     return membership(
         operand,
         subquery.rows(),
@@ -190,14 +200,15 @@ final class Predicates {
     Bound first = operand.getFirst();
     return new Bound(test, FieldType.BOOLEAN, Collated.NONE, Usage.of(operand).plus(usage))
         .implying(
-            canConstrain(first, types.getFirst(), usage)
+            canConstrain(first, usage)
                 ? List.of(
                     new Constraint(
                         first.register(),
                         Constraint.Kind.IN,
                         test.candidates(),
                         usage,
-                        collations.getFirst()))
+                        collations.getFirst(),
+                        false))
                 : List.of());
   }
 
@@ -233,19 +244,8 @@ final class Predicates {
                 collations.getFirst()));
   }
 
-  private void expect(Term term, List<Bound> like) {
-    List<Term> parts = term instanceof Term.Row row ? row.terms() : List.of(term);
-    for (int i = 0; i < Math.min(parts.size(), like.size()); i++) {
-      context.compilation().expect(parts.get(i), like.get(i).type());
-    }
-  }
-
-  private static boolean canConstrain(Bound subject, FieldType valueType, Usage value) {
-    // Against a number, strings are not in their own order.
-    boolean isConverted =
-        subject.type() == FieldType.STRING && FieldType.NUMBER.contains(valueType);
+  private static boolean canConstrain(Bound subject, Usage value) {
     return subject.register() >= 0
-        && !isConverted
         && !value.isVolatile()
         && !value.reads().contains(subject.register());
   }

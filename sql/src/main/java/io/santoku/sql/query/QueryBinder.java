@@ -120,11 +120,20 @@ final class QueryBinder {
     var columns = new ArrayList<OutputColumn>();
     for (OutputColumn column : left.columns()) {
       Collated own = column.value().collated();
-      Collated other = right.columns().get(columns.size()).value().collated();
+      Bound counterpart = right.columns().get(columns.size()).value();
+      Collated other = counterpart.collated();
       Collated both =
           operator != Query.SetOperator.UNION_ALL ? own.against(other) : own.isNone() ? other : own;
-      columns.add(new OutputColumn(null, column.description(), column.value().with(both)));
+      columns.add(
+          new OutputColumn(
+              null,
+              column.description(),
+              column.value().with(both).resembling(List.of(column.value(), counterpart))));
     }
+    context
+        .compilation()
+        .parameters()
+        .expectLike(query, columns.stream().map(OutputColumn::value).toList());
     List<Collation> collations =
         columns.stream().map(column -> column.value().collation()).toList();
     return new BoundQuery(

@@ -61,7 +61,11 @@ final class TermBinder {
         switch (term) {
           case Term.Literal literal -> constant(literal.value());
           case Term.Parameter(int number) ->
-              new Bound(new ParameterValue(number), FieldType.ANY, Collated.NONE, Usage.CONSTANT);
+              new Bound(
+                  new ParameterValue(number, context.position()),
+                  FieldType.ANY,
+                  Collated.NONE,
+                  Usage.CONSTANT);
           case Term.Column column -> scope.resolve(column);
           case Term.Unary unary -> bindUnary(unary);
           case Term.Binary binary -> bindBinary(binary);
@@ -84,7 +88,7 @@ final class TermBinder {
 
   /// For a place that calls for a type, which then goes to a parameter.
   Bound bind(Term term, FieldType expected) {
-    compilation.expect(term, expected);
+    compilation.parameters().expect(term, expected);
     return bind(term);
   }
 
@@ -101,10 +105,11 @@ final class TermBinder {
     return IntStream.range(0, subquery.columns().size())
         .mapToObj(i ->
             new Bound(
-                row.column(i),
-                subquery.columns().get(i).value().type(),
-                Collated.NONE,
-                onceIfCached(subquery.usage())))
+                    row.column(i),
+                    subquery.columns().get(i).value().type(),
+                    Collated.NONE,
+                    onceIfCached(subquery.usage()))
+                .resembling(List.of(subquery.columns().get(i).value())))
         .toList();
   }
 
@@ -135,19 +140,19 @@ final class TermBinder {
     Bound body =
         use.apply(
             IntStream.range(0, operands.size())
-                .mapToObj(i ->
-                    Bound.ofRegister(first + i, operands.get(i).type(), operands.get(i).collated()))
+                .mapToObj(i -> operands.get(i).keptIn(first + i))
                 .toList());
     Expression[] values = Bound.expressionsOf(operands);
     Expression result = body.expression();
     return new Bound(
-        frame -> {
-          frame.load(first, frame.evaluate(values));
-          return result.evaluate(frame);
-        },
-        body.type(),
-        body.collated(),
-        body.usage().without(RegisterSet.of(first, values.length)).plus(Usage.of(operands)));
+            frame -> {
+              frame.load(first, frame.evaluate(values));
+              return result.evaluate(frame);
+            },
+            body.type(),
+            body.collated(),
+            body.usage().without(RegisterSet.of(first, values.length)).plus(Usage.of(operands)))
+        .resembling(List.of(body));
   }
 
   static Collated explicit(Term.Collate collate, Compilation compilation) {
@@ -171,16 +176,22 @@ final class TermBinder {
             unary.operand(),
             unary.operator() == Term.Prefix.NOT ? FieldType.BOOLEAN : FieldType.NUMBER);
     Expression value = operand.expression();
-    return switch (unary.operator()) {
-      case NOT -> not(operand);
-      case PLUS -> new Bound(value, operand.type(), operand.collated(), operand.usage());
-      case NEGATE ->
-          Bound.of(
-              frame -> Arithmetic.negate(value.evaluate(frame)), operand.type(), List.of(operand));
-      case BIT_NOT ->
-          Bound.of(
-              frame -> Arithmetic.bitNot(value.evaluate(frame)), operand.type(), List.of(operand));
-    };
+    Bound result =
+        switch (unary.operator()) {
+          case NOT -> not(operand);
+          case PLUS -> new Bound(value, operand.type(), operand.collated(), operand.usage());
+          case NEGATE ->
+              Bound.of(
+                  frame -> Arithmetic.negate(value.evaluate(frame)),
+                  operand.type(),
+                  List.of(operand));
+          case BIT_NOT ->
+              Bound.of(
+                  frame -> Arithmetic.bitNot(value.evaluate(frame)),
+                  operand.type(),
+                  List.of(operand));
+        };
+    return result.resembling(List.of(operand));
   }
 
   private Bound bindBinary(Term.Binary binary) {
@@ -216,9 +227,10 @@ final class TermBinder {
     Expression a = left.expression();
     Expression b = right.expression();
     return Bound.of(
-        frame -> operation.apply(a.evaluate(frame), b.evaluate(frame)),
-        Arithmetic.resultType(left.type(), right.type()),
-        List.of(left, right));
+            frame -> operation.apply(a.evaluate(frame), b.evaluate(frame)),
+            Arithmetic.resultType(left.type(), right.type()),
+            List.of(left, right))
+        .resembling(List.of(left, right));
   }
 
   private Bound concatenation(Bound left, Bound right) {
@@ -245,14 +257,16 @@ final class TermBinder {
   }
 
   private Bound bindCase(Term.Case choice) {
-    if (choice.operand() == null) {
+    Term subject = choice.operand();
+    if (subject == null) {
       return bindBranches(choice, condition -> bind(condition, FieldType.BOOLEAN));
     }
     var predicates = new Predicates(this, scope);
     return sharing(
-        bindRow(choice.operand()),
+        bindRow(subject),
         operand ->
-            bindBranches(choice, value -> predicates.compare(Term.Operator.EQUAL, operand, value)));
+            bindBranches(
+                choice, value -> predicates.compare(Term.Operator.EQUAL, subject, operand, value)));
   }
 
   private Bound bindBranches(Term.Case choice, Function<Term, Bound> test) {
@@ -263,10 +277,13 @@ final class TermBinder {
       results.add(bind(branch.result()));
     }
     results.add(choice.otherwise() == null ? constant(null) : bind(choice.otherwise()));
+    compilation.parameters().expectAmong(choice, results);
     return Bound.of(
-        Logic.firstTrue(Bound.expressionsOf(conditions), Bound.expressionsOf(results)),
-        commonType(choice.otherwise() == null ? results.subList(0, conditions.size()) : results),
-        Stream.concat(conditions.stream(), results.stream()).toList());
+            Logic.firstTrue(Bound.expressionsOf(conditions), Bound.expressionsOf(results)),
+            commonType(
+                choice.otherwise() == null ? results.subList(0, conditions.size()) : results),
+            Stream.concat(conditions.stream(), results.stream()).toList())
+        .resembling(results);
   }
 
   private Bound bindCast(Term.Cast cast) {

@@ -20,6 +20,7 @@ public final class QuickRunner implements AutoCloseable {
   /// Each is [Execution#STEPS_PER_CHECK] steps.
   private static final int MAX_CHECKS = 8;
 
+  private static final int MAX_TERMS = 4096;
   private static final int MAX_REPLY_BYTES = 256 << 10;
 
   private final SqlService service;
@@ -45,7 +46,7 @@ public final class QuickRunner implements AutoCloseable {
       return cached;
     }
     try {
-      return sql.prepare(text);
+      return sql.prepare(text, MAX_TERMS);
     } catch (RuntimeException | StackOverflowError _) {
       return null;
     }

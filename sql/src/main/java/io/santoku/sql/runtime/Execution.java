@@ -15,7 +15,7 @@ public final class Execution implements AutoCloseable {
   public static final int STEPS_PER_CHECK = 1024;
 
   /// Going through this much of a string is about as much work as looking at a row.
-  public static final int BYTES_PER_STEP = 64;
+  private static final int BYTES_PER_STEP = 64;
 
   /// So that most statements never touch the shared pool.
   private static final int FREE_BYTES = 64 << 10;
@@ -117,6 +117,11 @@ public final class Execution implements AutoCloseable {
     }
   }
 
+  /// Counts the work of going through a string or a tuple.
+  public void workOnBytes(long bytes, Position position) {
+    work((int) (bytes / BYTES_PER_STEP), position);
+  }
+
   /// Counts heap as held, until it is [released][#release] or the statement ends.
   public void hold(long bytes, Position position) {
     heldBytes += bytes;
@@ -130,7 +135,7 @@ public final class Execution implements AutoCloseable {
     if (bytes < MIN_COUNTED_BYTES) {
       return;
     }
-    work((int) (bytes / BYTES_PER_STEP), position);
+    workOnBytes(bytes, position);
     if (latestBytes == null) {
       latestBytes = new IdentityHashMap<>();
     }
@@ -177,8 +182,9 @@ public final class Execution implements AutoCloseable {
   }
 
   private void check(Position position) {
-    stepsUntilCheck = STEPS_PER_CHECK;
-    route.onProgress();
+    for (; stepsUntilCheck <= 0; stepsUntilCheck += STEPS_PER_CHECK) {
+      route.onProgress();
+    }
     // Timed from its first check, so that a short statement never reads the clock.
     long now = System.nanoTime();
     if (!isTimed) {

@@ -2,6 +2,7 @@ package io.santoku.sql.write;
 
 import io.santoku.engine.space.FieldDefinition;
 import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.OnConflict;
@@ -37,7 +38,7 @@ final class Columns {
     this.autoIncrementField = space.autoIncrement() == null ? -1 : space.autoIncrement().field();
     for (int i = 0; i < types.length; i++) {
       if (space.fields().get(i).options().get("default") instanceof String text) {
-        defaults[i] = new Scope(context).bind(compilation.parser().parseTerm(text)).expression();
+        defaults[i] = bindDefault(context, text);
       }
     }
   }
@@ -109,6 +110,17 @@ final class Columns {
       }
     }
     return true;
+  }
+
+  /// One that is wrong fails only the statements that use it.
+  private static Expression bindDefault(Context context, String text) {
+    try {
+      return new Scope(context).bind(context.compilation().parseTerm(text)).expression();
+    } catch (BoxException wrong) {
+      return _ -> {
+        throw wrong;
+      };
+    }
   }
 
   private static OnConflict actionOf(FieldDefinition column) {

@@ -6,8 +6,6 @@ import io.santoku.sql.ast.Definition.CreateTrigger.Event;
 import io.santoku.sql.ast.OnConflict;
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.ast.Query;
-import io.santoku.sql.ast.Select;
-import io.santoku.sql.ast.Term;
 import io.santoku.sql.expression.Explanation;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.expression.Holding;
@@ -16,9 +14,9 @@ import io.santoku.sql.query.Compilation;
 import io.santoku.sql.query.Context;
 import io.santoku.sql.query.Queries;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// `INSERT` and `REPLACE`.
@@ -109,27 +107,11 @@ final class InsertStep implements Step {
               : "%d values for %d columns".formatted(count, given.length));
     }
     if (query != null) {
-      query.selects().stream()
-          .flatMap(InsertStep::termsOf)
-          .filter(terms -> terms.size() == count)
-          .forEach(terms -> {
-            for (int i = 0; i < count; i++) {
-              context.compilation().expect(terms.get(i), target.columns().typeOf(given[i]));
-            }
-          });
+      context
+          .compilation()
+          .parameters()
+          .expect(query, Arrays.stream(given).mapToObj(target.columns()::typeOf).toList());
     }
     return result.rows();
-  }
-
-  private static Stream<List<Term>> termsOf(Select select) {
-    return switch (select) {
-      case Select.Values values -> values.rows().stream();
-      case Select.Block block ->
-          Stream.of(
-              block.outputs().stream()
-                  .filter(Select.Single.class::isInstance)
-                  .map(output -> ((Select.Single) output).term())
-                  .toList());
-    };
   }
 }

@@ -60,7 +60,7 @@ final class Target {
     // From the last name to the first, as Tarantool does after a restart.
     this.definitions =
         space.triggers().reversed().stream()
-            .map(trigger -> compilation.parser().parse(trigger.sql()).statement())
+            .map(trigger -> compilation.parse(trigger.sql()))
             .filter(Definition.CreateTrigger.class::isInstance)
             .map(Definition.CreateTrigger.class::cast)
             .filter(this::isSetOff)
@@ -118,6 +118,7 @@ final class Target {
     if (stored == null) {
       return;
     }
+    writing.workOn(stored);
     int generated = columns.autoIncrementField;
     if (generated >= 0 && generated < row.length && row[generated] == null) {
       row[generated] = Tuples.read(stored, generated + 1)[generated];
@@ -125,7 +126,7 @@ final class Target {
         writing.execution.addGeneratedId(id);
       }
     }
-    finish(writing, null, row, policy);
+    finish(writing, null, null, row, policy);
   }
 
   /// The tuple is one that was found earlier, and may have changed or gone since.
@@ -146,9 +147,13 @@ final class Target {
         || !columns.admit(row, fields, policy, writing.execution)) {
       return;
     }
+    byte[] latest = before.isEmpty() ? null : current(writing, tuple);
+    var replaced = latest == null ? old : Tuples.read(latest, columns.count());
     byte[] stored = store(policy, () -> rewrite(writing, tuple, row, policy));
     if (stored != null) {
-      finish(writing, old, isPlain() ? row : Tuples.read(stored, columns.count()), policy);
+      writing.workOn(stored);
+      finish(
+          writing, old, replaced, isPlain() ? row : Tuples.read(stored, columns.count()), policy);
     }
   }
 
@@ -160,10 +165,17 @@ final class Target {
       return;
     }
     var old = isPlain() ? null : Tuples.read(tuple, columns.count());
-    if (fire(before, writing, old, null, policy)
-        && !isView
-        && writing.spaces().writer().delete(space, space.index(0), primaryKeyOf(tuple)) != null) {
-      finish(writing, old, null, policy);
+    if (!fire(before, writing, old, null, policy) || isView) {
+      return;
+    }
+    byte[] removed = writing.spaces().writer().delete(space, space.index(0), primaryKeyOf(tuple));
+    if (removed != null) {
+      finish(
+          writing,
+          old,
+          before.isEmpty() ? old : Tuples.read(removed, columns.count()),
+          null,
+          policy);
     }
   }
 
@@ -207,14 +219,17 @@ final class Target {
     return replaces;
   }
 
+  /// Triggers see the `old` row that the statement found. Foreign keys go by the one that it has
+  /// `replaced`, which a `BEFORE` trigger may have changed.
   private void finish(
       Writing writing,
       @Nullable Object @Nullable [] old,
+      @Nullable Object @Nullable [] replaced,
       @Nullable Object @Nullable [] row,
       OnConflict policy) {
     writing.countChange();
     if (references != null) {
-      references.follow(writing, old, row);
+      references.follow(writing, replaced, row);
     }
     fire(after, writing, old, row, policy);
   }

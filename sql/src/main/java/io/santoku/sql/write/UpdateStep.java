@@ -59,6 +59,7 @@ final class UpdateStep implements Step {
       for (int i = 0; i < terms.size(); i++) {
         context
             .compilation()
+            .parameters()
             .expect(terms.get(i), target.columns().typeOf(fields[bound.size() + i]));
       }
       bound.addAll(row);

@@ -44,6 +44,10 @@ final class Writing {
     execution.work(STEPS_PER_ROW, position);
   }
 
+  void workOn(byte[] tuple) {
+    execution.workOnBytes(tuple.length, position);
+  }
+
   /// Whether the statement itself is writing, and not something that it set off.
   boolean isOutermost() {
     return running.isEmpty();

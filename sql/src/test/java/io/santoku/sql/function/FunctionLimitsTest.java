@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /// Functions count the work and the memory that long strings cost them.
 class FunctionLimitsTest {
   private static final int MEGABYTE = 1 << 20;
-  private static final int MAX_CHECKS = 100;
+  private static final int MAX_CHECKS = 500;
 
   private record Site(Collation collation, Position position) implements CallSite {
     @Override
