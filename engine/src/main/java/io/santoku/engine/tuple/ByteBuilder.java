@@ -1,9 +1,15 @@
 package io.santoku.engine.tuple;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /// Bytes on the heap that grow as they are appended to. Numbers go in big-endian.
 public class ByteBuilder {
+  static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private byte[] bytes = new byte[32];
   private int length;
 
@@ -31,10 +37,9 @@ public class ByteBuilder {
 
   /// The low `width` bytes of a number.
   public final void append(long number, int width) {
-    reserve(width);
-    for (int shift = Byte.SIZE * (width - 1); shift >= 0; shift -= Byte.SIZE) {
-      bytes[length++] = (byte) (number >>> shift);
-    }
+    reserve(Long.BYTES);
+    LONG.set(bytes, length, number << (Long.SIZE - Byte.SIZE * width));
+    length += width;
   }
 
   public final void append(byte[] source) {
@@ -49,7 +54,11 @@ public class ByteBuilder {
 
   private void reserve(int extra) {
     if (extra > bytes.length - length) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, extra), 2 * length));
+      grow(extra);
     }
+  }
+
+  private void grow(int extra) {
+    bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, extra), 2 * length));
   }
 }

@@ -17,8 +17,11 @@ public final class MessageReader {
 
   private static final @Nullable MessageType[] TYPES_BY_FIRST_BYTE = new MessageType[256];
 
+  private static final int[] SIZES_BY_FIRST_BYTE = new int[256];
+
   static {
     Arrays.setAll(TYPES_BY_FIRST_BYTE, MessageReader::typeByFirstByte);
+    Arrays.setAll(SIZES_BY_FIRST_BYTE, MessageReader::sizeByFirstByte);
   }
 
   private byte[] bytes;
@@ -178,12 +181,15 @@ public final class MessageReader {
 
   public void skip(long values) {
     for (long left = values; left > 0; left--) {
+      int size = SIZES_BY_FIRST_BYTE[byteAt(position)];
+      if (size != 0) {
+        position += fitting(size);
+        continue;
+      }
       switch (type()) {
         case ARRAY -> left += readArrayHeader();
         case MAP -> left += 2L * readMapHeader();
-        case NIL, BOOLEAN -> position++;
-        case UNSIGNED, NEGATIVE -> readInteger();
-        case FLOAT, DOUBLE -> readFloating();
+
         default -> {
           int length = readPayloadLength();
           position += length;
@@ -213,6 +219,16 @@ public final class MessageReader {
     };
   }
 
+  /// Of the whole value, or zero where that byte does not tell.
+  private static int sizeByFirstByte(int first) {
+    if (first < 0x80 || first >= 0xE0 || first == 0xC0 || first == 0xC2 || first == 0xC3) {
+      return 1;
+    } else if (first >= 0xCA && first <= 0xD3) {
+      return 1 + (1 << (first & 3));
+    }
+    return (first & 0xE0) == 0xA0 ? 1 + (first & 0x1F) : 0;
+  }
+
   private MessageType typeByLaterBytes(int first) {
     return switch (first) {
       case 0xC7, 0xC8, 0xC9 -> extensionType(byteAt(position + 1 + (1 << (first - 0xC7))));
@@ -237,6 +253,11 @@ public final class MessageReader {
 
   private long take(int width) {
     require(width <= end - position);
+    if (bytes.length - position >= Long.BYTES) {
+      position += width;
+      return (long) ByteBuilder.LONG.get(bytes, position - width)
+          >>> (Long.SIZE - Byte.SIZE * width);
+    }
     long value = 0;
     for (int i = 0; i < width; i++) {
       value = value << Byte.SIZE | (bytes[position++] & 0xFF);

@@ -32,10 +32,20 @@ public final class Frame {
     }
   }
 
+  /// It spares the commonest expressions a call that cannot be inlined; see `bench/sql`.
+  public @Nullable Object valueOf(Expression expression) {
+    if (expression instanceof RegisterValue column) {
+      return registers[column.register()];
+    }
+    return expression instanceof ParameterValue parameter
+        ? parameter.evaluate(this)
+        : expression.evaluate(this);
+  }
+
   public @Nullable Object[] evaluate(Expression[] expressions) {
     var values = new @Nullable Object[expressions.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = expressions[i].evaluate(this);
+      values[i] = valueOf(expressions[i]);
     }
     return values;
   }

@@ -44,15 +44,15 @@ public final class Relation {
       implements Expression {
     @Override
     public @Nullable Object evaluate(Frame frame) {
-      Object a = left.evaluate(frame);
-      Object b = right.evaluate(frame);
+      Object a = frame.valueOf(left);
+      Object b = frame.valueOf(right);
       return a == null || b == null ? null : (Object) holds(a, b);
     }
 
     @Override
     public boolean isTrue(Frame frame) {
-      Object a = left.evaluate(frame);
-      Object b = right.evaluate(frame);
+      Object a = frame.valueOf(left);
+      Object b = frame.valueOf(right);
       return a != null && b != null && holds(a, b);
     }
 

@@ -3,6 +3,7 @@ package io.santoku.sql.plan;
 import io.santoku.engine.space.Collation;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.expression.Expression;
+import io.santoku.sql.expression.RegisterValue;
 import java.util.List;
 
 /// An expression whose names have been resolved, with all that the planner may ask of it.
@@ -25,7 +26,7 @@ public record Bound(
 
   public static Bound ofRegister(int register, FieldType type, Collated collated) {
     return new Bound(
-        frame -> frame.registers[register],
+        new RegisterValue(register),
         type,
         type,
         collated,

@@ -188,7 +188,7 @@ public final class Grouping {
       for (int i = 0; i < arguments.length; i++) {
         var values = scratch[i];
         for (int j = 0; j < values.length; j++) {
-          values[j] = arguments[i][j].evaluate(frame);
+          values[j] = frame.valueOf(arguments[i][j]);
         }
         boolean isNewExtreme = group.accumulators[i].add(values, frame.execution);
         isPicked = i == picker ? isNewExtreme : isPicked;

@@ -7,6 +7,7 @@ import io.santoku.sql.ast.Position;
 import io.santoku.sql.ast.Query;
 import io.santoku.sql.ast.Term;
 import io.santoku.sql.expression.Expression;
+import io.santoku.sql.expression.Hoisted;
 import io.santoku.sql.expression.Logic;
 import io.santoku.sql.expression.Membership;
 import io.santoku.sql.expression.Relation;
@@ -130,7 +131,7 @@ final class Predicates {
     List<Bound> right = terms.bindRow(rightTerm);
     parameters.expectLike(leftTerm, right);
     parameters.expectLike(rightTerm, left);
-    return relate(operator, left, right);
+    return relate(operator, hoist(left), hoist(right));
   }
 
   Bound bind(Term.Between between) {
@@ -242,6 +243,20 @@ final class Predicates {
                 rises ? Constraint.Kind.AT_LEAST : Constraint.Kind.AT_MOST,
                 right.getFirst(),
                 collations.getFirst()));
+  }
+
+  /// What columns are compared with is often computed from parameters alone.
+  private List<Bound> hoist(List<Bound> row) {
+    return row.stream()
+        .map(value ->
+            value.usage().isConstant() && value.usage().weight() > 1
+                ? new Bound(
+                    new Hoisted(value.expression(), context.take(1)),
+                    value.type(),
+                    value.collated(),
+                    value.usage())
+                : value)
+        .toList();
   }
 
   private static boolean canConstrain(Bound subject, Usage value) {
