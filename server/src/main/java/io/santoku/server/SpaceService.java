@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 /// The spaces, the rights on them, and SQL. A server makes it when something first asks for those,
 /// and reads nothing until they are [opened][SqlService#open]. Thread-safe.
 final class SpaceService implements Authority, AutoCloseable {
+  /// The collector stops every thread for about as many milliseconds as statements hold megabytes.
+  private static final long DEFAULT_MEMORY_BYTES = 512 << 20;
+
   private record Loaded(Catalog catalog, Privileges privileges, AclRights aclRights) {}
 
   private final Store store;
@@ -123,6 +126,8 @@ final class SpaceService implements Authority, AutoCloseable {
   /// What a statement holds is only estimated, and the collector needs room too.
   private static long fitToHeap(long wantedBytes) {
     long heapBytes = Runtime.getRuntime().maxMemory();
-    return wantedBytes == 0 ? heapBytes / 3 : Math.min(wantedBytes, heapBytes / 2);
+    return wantedBytes == 0
+        ? Math.min(DEFAULT_MEMORY_BYTES, heapBytes / 3)
+        : Math.min(wantedBytes, heapBytes / 2);
   }
 }

@@ -14,7 +14,8 @@ public final class SqlSettings {
 
   public static final Setting<Long> SQL_MEMORY_LIMIT =
       declare("sql-memory-limit", memory(0), "0")
-          .applied("Most heap for all running SQL statements; 0 is a third of the Java heap");
+          .applied(
+              "Most heap for all running SQL statements; 0 is 512mb, or a third of a small heap");
 
   public static final List<Setting<?>> ALL = List.of(SQL_TIME_LIMIT, SQL_MEMORY_LIMIT);
 

@@ -23,6 +23,8 @@ public record Source(
 
   public sealed interface Table {}
 
+  /// A table, a view or a common table.
+  ///
   /// @param indexedBy the index that it must be read by
   public record Named(String name, @Nullable String indexedBy, boolean isNotIndexed)
       implements Table {}

@@ -6,6 +6,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /// The lines of `EXPLAIN QUERY PLAN` for one query, which go into one list with its subqueries'.
 public final class Explanation {
+  /// One loop, or other step.
+  ///
   /// @param order of its loop, from the outermost
   /// @param from the place of its table in the `FROM` clause
   public record Line(int queryId, int order, int from, String detail) {}

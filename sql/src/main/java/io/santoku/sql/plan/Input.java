@@ -22,6 +22,8 @@ public record Input(
 
   public sealed interface Content {}
 
+  /// A space.
+  ///
   /// @param indexes those that it may be read by, the first of which is the last resort
   /// @param isStable false if the statement changes it between one reading and the next
   public record Stored(Space space, List<Index> indexes, boolean isStable) implements Content {}

@@ -55,7 +55,7 @@ final class KeyValues {
     return part == Missing.UNKNOWN
             && value instanceof Text
             && FieldType.NUMBER.contains(type)
-            && asNumber(value) == part
+            && asNumber(value) == Missing.UNKNOWN
         ? Missing.NO_MATCH
         : part;
   }

@@ -5,7 +5,7 @@ import io.santoku.sql.expression.Expression;
 import io.santoku.sql.runtime.Execution;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ final class Planner {
   private final double[] sizes;
   private final Execution execution;
   private final RegisterSet ownRegisters;
-  private final Map<RegisterSet, Long> knownPlaces = new IdentityHashMap<>();
+  private final Map<RegisterSet, Long> knownPlaces = new HashMap<>();
 
   Planner(Join join, double[] sizes, Execution execution) {
     this.join = join;

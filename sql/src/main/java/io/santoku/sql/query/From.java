@@ -304,18 +304,19 @@ final class From {
   }
 
   private static List<Index> indexesOf(Space space, Source.Named name) {
+    String wanted = name.indexedBy();
     List<Index> usable =
         space.indexes().stream()
             .filter(
                 index -> index.isPrimary() || (!name.isNotIndexed() && IndexChoice.isUsable(index)))
             .toList();
-    if (name.indexedBy() == null) {
+    if (wanted == null) {
       return usable;
     }
     return List.of(
         usable.stream()
-            .filter(index -> index.name().equals(name.indexedBy()))
+            .filter(index -> index.name().equals(wanted))
             .findAny()
-            .orElseThrow(() -> ErrorCode.NO_SUCH_INDEX_NAME.with(name.indexedBy(), space.name())));
+            .orElseThrow(() -> ErrorCode.NO_SUCH_INDEX_NAME.with(wanted, space.name())));
   }
 }
