@@ -1,7 +1,9 @@
 package io.santoku.engine;
 
 import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,10 +14,13 @@ import java.util.Map;
 /// are made undoably, inside a *scope* such as one command. At its end each rule sees what has
 /// become of its keys, and either follows or has the whole scope undone. No handler knows of this.
 final class Enforcement {
-  private record Key(KeyRule rule, String name) {}
+  private static final long MAX_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+  private record Key(KeyRule rule, ByteBuffer name) {}
 
   private final Transaction transaction;
   private final Map<Key, KeyRule.Change> changed = new LinkedHashMap<>();
+  private long heapBytes;
   private boolean isInScope;
 
   Enforcement(Transaction transaction) {
@@ -40,6 +45,7 @@ final class Enforcement {
       } finally {
         isInScope = false;
         changed.clear();
+        heapBytes = 0;
       }
     });
   }
@@ -61,10 +67,17 @@ final class Enforcement {
     if (!isInScope) {
       throw new IllegalStateException("a key of " + rule.name() + " is changed unenforced");
     }
-    var which = new Key(rule, key.toString());
-    if (!changed.containsKey(which)) {
-      changed.put(which, rule.beforeChange(transaction, key.toByteArray()));
+    byte[] name = KeyRule.nameOf(key);
+    var which = new Key(rule, ByteBuffer.wrap(name));
+    if (changed.containsKey(which)) {
+      return;
+    } else if (heapBytes > MAX_HEAP_BYTES) {
+      throw new MemoryExhaustedException(
+          "the command changes too many rows: they would take over an eighth of the Java heap");
     }
+    KeyRule.Change change = rule.beforeChange(transaction, name);
+    changed.put(which, change);
+    heapBytes += change.heapBytes();
   }
 
   /// Deletions first, so that a key which is renamed does not clash with itself.

@@ -1,6 +1,7 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.Databases;
+import io.santoku.engine.KeyRule;
 import java.util.ArrayList;
 
 /// Makes rows of the keys that were there before their table, a few at a time.
@@ -31,7 +32,7 @@ final class PrefixScan {
               (key, _) -> {
                 keysSeen++;
                 if (table.prefix().starts(key)) {
-                  found.add(key.toByteArray());
+                  found.add(KeyRule.nameOf(key));
                 }
               });
       spaces.transaction.atomically(() -> found.forEach(key -> table.takeIn(spaces, key)));

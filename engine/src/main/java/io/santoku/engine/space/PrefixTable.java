@@ -7,8 +7,8 @@ import io.santoku.engine.StoredHash;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.BoxException;
-import java.util.ArrayList;
-import java.util.List;
+import io.santoku.engine.tuple.ErrorCode;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// The rule that a table over keys sets for the keys under its prefix: each must be a hash that
@@ -60,6 +60,11 @@ final class PrefixTable implements KeyRule {
       }
 
       @Override
+      public int heapBytes() {
+        return key.length + (before == null ? 0 : before.tuple().length);
+      }
+
+      @Override
       public void follow(boolean isRefusable) {
         if (isRefusable) {
           judge(spaces, key, before);
@@ -103,24 +108,18 @@ final class PrefixTable implements KeyRule {
 
   /// Expiry cannot be refused, so a row must fit now and after each of its fields has expired.
   private RowTrees.@Nullable Stored checked(Spaces spaces, byte[] key) {
-    List<byte[]> futures = new ArrayList<>();
-    RowTrees.Stored row =
-        spaces
-            .hashRows()
-            .read(
-                layout,
-                key,
-                hash -> {
-                  for (long deadline : layout.checkShape(hash, catalog.maxTupleBytes())) {
-                    futures.add(layout.tupleOf(key, hash, deadline));
-                  }
-                  return rowOf(key, hash);
-                });
-    if (row != null) {
-      spaces.writer.check(space, row.tuple());
+    if (key.length > MAX_NAME_BYTES) {
+      throw ErrorCode.ILLEGAL_PARAMS.with("the name is longer than " + MAX_NAME_BYTES + " bytes");
     }
+    return spaces.hashRows().read(layout, key, hash -> checked(spaces.writer, key, hash));
+  }
+
+  private RowTrees.Stored checked(SpaceWriter writer, byte[] key, StoredHash hash) {
+    Set<Long> deadlines = layout.checkShape(hash, catalog.maxTupleBytes());
+    RowTrees.Stored row = rowOf(key, hash);
+    writer.check(space, row.tuple());
     try {
-      futures.forEach(tuple -> spaces.writer.check(space, tuple));
+      deadlines.forEach(deadline -> writer.check(space, layout.tupleOf(key, hash, deadline)));
     } catch (BoxException later) {
       throw new BoxException(later.code(), "once a field has expired: " + later.text());
     }

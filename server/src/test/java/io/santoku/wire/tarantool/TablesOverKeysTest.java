@@ -113,6 +113,8 @@ class TablesOverKeysTest {
       }
       assertThat(redis.query("RESTORE", "user:2", 0, payload).text())
           .endsWith("'name' is required");
+      assertThat(redis.query("HSET", "user:" + "1".repeat(1 << 20), "name", "Bob").text())
+          .endsWith("the name is longer than 65536 bytes");
       assertThat(redis.query("SWAPDB", 0, 1).text()).contains("while it has table 'users'");
       assertThat(redis.query("EVAL", "return redis.call('set', 'user:2', 1)", 0).text())
           .contains("a row must be a hash, not a string");
