@@ -72,7 +72,7 @@ class SqlCommandTest {
     for (int i = 0; i < 100; i++) {
       long rows = replies.get(2 * i).asLong();
       assertThat(rows).isEqualTo(i % 20 == 0 ? 10_000 : 1);
-      assertThat(replies.get(2 * i + 1).get(1).get(0).asLong()).isEqualTo(i * 10_000 + rows);
+      assertThat(replies.get(2 * i + 1).get(1).get(0).asLong()).isEqualTo(i * 10_000L + rows);
     }
     assertThat(column("SELECT id FROM t")).hasSize(50_095).doesNotHaveDuplicates();
   }
