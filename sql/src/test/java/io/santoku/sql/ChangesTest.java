@@ -43,6 +43,12 @@ class ChangesTest extends SqlFixture {
   }
 
   @Test
+  void aRowThatKeepsItsUniqueKeyIsReplacedInOneStep() {
+    run("REPLACE INTO t VALUES (1, 'a', 9)");
+    assertThat(rows("SELECT row_count(), size FROM t WHERE id = 1")).isEqualTo("1,9");
+  }
+
+  @Test
   void anInsertDoesNotSeeItsOwnRows() {
     run("INSERT INTO t (name) SELECT name || name FROM t");
     assertThat(rows("SELECT id, name FROM t")).isEqualTo("1,a 2,b 3,aa 4,bb");

@@ -2,7 +2,6 @@ package io.santoku.sql.run;
 
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
-import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.space.ReadView;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
@@ -141,7 +140,7 @@ final class LongRun {
   }
 
   private boolean tryInTurn(Prepared statement, Spaces spaces) {
-    beginTurn();
+    transaction.beginDynamicAgainstExclusive();
     return tryWrite(statement, spaces, Need.TURN);
   }
 
@@ -225,23 +224,16 @@ final class LongRun {
         && !service.isStopping()) {
       LockSupport.parkNanos(POLL_NANOS);
     }
-    beginTurn();
+    transaction.beginDynamicAgainstExclusive();
   }
 
   private void inTurn(Runnable work) {
-    beginTurn();
+    transaction.beginDynamicAgainstExclusive();
     try {
       work.run();
     } finally {
       commit();
     }
-  }
-
-  /// With one lock at once, because a pause or a snapshot begins under every lock.
-  private void beginTurn() {
-    var first = new LockSet();
-    first.add(0);
-    transaction.beginDynamic(first);
   }
 
   private void commit() {

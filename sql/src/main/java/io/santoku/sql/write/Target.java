@@ -199,6 +199,7 @@ final class Target {
   private boolean makeRoom(Writing writing, @Nullable Object[] row, byte @Nullable [] ownKey) {
     Target deleting = Objects.requireNonNull(remover);
     boolean replaces = ownKey == null && deleting.isPlain();
+    byte[] spared = replaces ? primaryKeyOf(Tuples.of(row, row.length)) : ownKey;
     for (Index index : space.indexes()) {
       if (!index.isUnique()
           || (index.isPrimary() && replaces)
@@ -212,7 +213,7 @@ final class Target {
       }
       var key = index.parts().stream().map(part -> row[part.field()]).toArray();
       byte[] rival = writing.spaces().get(space, index, Tuples.of(key, key.length));
-      if (rival != null && !Arrays.equals(primaryKeyOf(rival), ownKey)) {
+      if (rival != null && !Arrays.equals(primaryKeyOf(rival), spared)) {
         deleting.delete(writing, rival, OnConflict.REPLACE);
       }
     }
