@@ -24,6 +24,7 @@
     <module>redis</module>
     <module>memcached</module>
     <module>tarantool</module>
+    <module>cluster</module>
     <module>server</module>
     <module>bench</module>
   </modules>

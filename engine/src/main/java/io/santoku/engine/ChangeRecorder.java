@@ -29,6 +29,8 @@ final class ChangeRecorder implements AutoCloseable {
   private long dependency;
   private boolean interestsListeners;
   private boolean isDisowned;
+  private boolean bypassesJournal;
+  private boolean hasReadDurable;
 
   ChangeRecorder(Transaction transaction) {
     this.store = transaction.store();
@@ -41,6 +43,11 @@ final class ChangeRecorder implements AutoCloseable {
     this.changes = new KeyChanges(transaction, heard);
   }
 
+  /// For changes that come from a journal.
+  void bypassJournal() {
+    bypassesJournal = true;
+  }
+
   void disown() {
     isDisowned = true;
   }
@@ -48,6 +55,7 @@ final class ChangeRecorder implements AutoCloseable {
   void reading(int database, int partition) {
     if (positions != null && isJournaled()) {
       dependency = Math.max(dependency, positions.lastWrite(Positions.place(database, partition)));
+      hasReadDurable |= store.isDurable(database);
     }
   }
 
@@ -123,6 +131,8 @@ final class ChangeRecorder implements AutoCloseable {
       }
       if (hasLogged() && positions != null && isJournaled()) {
         position = positions.journal.append(transaction.nowMillis(), logged);
+      } else if (hasReadDurable && positions != null) {
+        dependency = Math.max(dependency, positions.journal.readPosition());
       }
       return Math.max(position, dependency);
     } finally {
@@ -133,6 +143,7 @@ final class ChangeRecorder implements AutoCloseable {
       }
       clear();
       dependency = 0;
+      hasReadDurable = false;
       while (positions != null && writtenCount > 0) {
         positions.settle(writtenPlaces[--writtenCount], position);
       }
@@ -167,7 +178,7 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   private boolean isJournaled() {
-    return positions != null && positions.journal.isRecording();
+    return positions != null && !bypassesJournal && positions.journal.isRecording();
   }
 
   private void markWritten(int database, int partition) {

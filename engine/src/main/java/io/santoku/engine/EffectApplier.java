@@ -8,6 +8,7 @@ import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Prefetcher;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /// Applies stored effects to a store, on one thread, each as a transaction of its own.
 ///
@@ -16,7 +17,7 @@ import java.util.Arrays;
 /// is missing, as after damage was skipped, does nothing.
 public final class EffectApplier implements AutoCloseable {
   private final Store store;
-  private final Transaction transaction;
+  final Transaction transaction;
   private final Databases databases;
   private final Entry entry;
   private final Entry target;
@@ -35,6 +36,7 @@ public final class EffectApplier implements AutoCloseable {
     this.items = new ItemApplier(transaction);
     Arrays.setAll(batch, _ -> new EffectReader());
     transaction.ignoreDeadlines();
+    transaction.recorder.bypassJournal();
   }
 
   /// Applies a run of effects, fetching their keys from memory a batch at a time.
@@ -57,6 +59,12 @@ public final class EffectApplier implements AutoCloseable {
     }
   }
 
+  /// For a dynamic transaction that the caller has begun.
+  void applyInTransaction(EffectReader effect) {
+    hash = store.hash(effect.key().address(), effect.key().length());
+    effect.sendTo(changes);
+  }
+
   /// Sizes an empty database's tables for the keys to come, which spares splitting their buckets.
   public void makeRoomFor(int database, long keys) {
     exclusively(() -> databases.makeRoomFor(database, keys));
@@ -67,6 +75,13 @@ public final class EffectApplier implements AutoCloseable {
     for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
       flush(number);
     }
+  }
+
+  public void flushDurable() {
+    exclusively(() ->
+        IntStream.range(Store.LOWEST_DATABASE, store.databaseCount())
+            .filter(store::isDurable)
+            .forEach(databases::flush));
   }
 
   public void flush(int database) {

@@ -19,7 +19,10 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,7 @@ public final class Store {
   final Garbage garbage = new Garbage();
   final Queue<Function<Transaction, Chore>> newChores = new ConcurrentLinkedQueue<>();
   final Versions versions = new Versions();
+  final List<Mirror> mirrors = new CopyOnWriteArrayList<>();
 
   /// See [Transaction#disown].
   volatile @Nullable String spoiledBy;
@@ -67,12 +71,14 @@ public final class Store {
 
   private final List<Integer> nonDurable;
   private final InstantSource clock;
+  private final Lock captureLock = new ReentrantLock();
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
   private final AtomicLong peakBytes = new AtomicLong();
 
   private volatile Encodings encodings = Encodings.DEFAULT;
   private volatile EvictionGroups groups;
   private volatile long stampSeconds;
+  private volatile Role role = Role.PRIMARY;
   private volatile boolean loading;
   private volatile boolean awaitsKeyRules;
   private volatile boolean holdsDeletions;
@@ -152,7 +158,32 @@ public final class Store {
   /// While the store is being filled from disk, nothing expires or is evicted, and doors must keep
   /// clients from its data.
   public boolean isLoading() {
-    return loading;
+    return loading || role == Role.REBUILDING;
+  }
+
+  public Role role() {
+    return role;
+  }
+
+  /// For one thread at a time. A transaction that was admitted under the old role still commits.
+  public void setRole(Role next) {
+    Role before = role;
+    if (before == Role.REBUILDING && next != before) {
+      mirrors.forEach(Mirror::reloaded);
+    }
+    role = next;
+    if ((before == Role.PRIMARY) != (next == Role.PRIMARY)) {
+      mirrors.forEach(Mirror::roleChanged);
+    }
+  }
+
+  public void addMirror(Mirror mirror) {
+    mirrors.add(mirror);
+  }
+
+  /// Whoever [captures][Capture] the store, or replaces its data, holds this meanwhile.
+  public Lock captureLock() {
+    return captureLock;
   }
 
   public void setLoading(boolean loading) {
@@ -190,6 +221,9 @@ public final class Store {
 
   /// Why a write could not be made safe, or null. Doors refuse writes meanwhile.
   public @Nullable String writeFailure() {
+    if (role != Role.PRIMARY) {
+      return "this node is a replica";
+    }
     return positions == null || spoiledBy != null ? spoiledBy : positions.journal.failure();
   }
 

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.netty.channel.Channel;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.util.concurrent.Future;
 import io.santoku.engine.Store;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
@@ -12,7 +13,10 @@ import io.santoku.network.user.Users;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// A server's event loops and clients. Its public methods are thread-safe.
@@ -128,7 +132,19 @@ public final class Network implements AutoCloseable {
     return workers.stream().map(worker -> worker.workspace().load()).toList();
   }
 
-  /// Closes every socket, ends every thread and frees every buffer. Not for an event loop.
+  /// Closes every socket, ends every thread and frees every buffer. Not for an event loop. Closes
+  /// connections without sending what is left, and returns once they can send no more. Not for an
+  /// event loop.
+  public void disconnect(Predicate<Connection> isChosen) {
+    onEveryLoop(
+        worker -> worker.connections().stream().filter(isChosen).forEach(Connection::close));
+  }
+
+  /// Returns when each event loop has done what it had been given. Not for an event loop.
+  public void catchUp() {
+    onEveryLoop(_ -> {});
+  }
+
   @Override
   public void close() {
     listeners.close();
@@ -159,6 +175,18 @@ public final class Network implements AutoCloseable {
 
   void left() {
     clientCount.decrementAndGet();
+  }
+
+  private void onEveryLoop(Consumer<Worker> action) {
+    var done = new ArrayList<Future<?>>();
+    for (Worker worker : workers) {
+      try {
+        done.add(worker.loop().submit(() -> action.accept(worker)));
+      } catch (RejectedExecutionException stopping) {
+        // The loop closes every connection as it stops.
+      }
+    }
+    done.forEach(Future::awaitUninterruptibly);
   }
 
   private Worker workerOf(long connectionId) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.santoku.engine.Engine;
 import io.santoku.engine.KeyListeners;
 import io.santoku.engine.Transaction;
-import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.lua.LuaStack;
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
@@ -79,7 +79,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   private final Map<String, KnownCommand> byDeclaredName = new HashMap<>();
 
   public RedisDoor(
-      Host host, CommandTable commands, Engine engine, Durability durability, Network network) {
+      Host host, CommandTable commands, Engine engine, Persistence durability, Network network) {
     var runId = new byte[RUN_ID_BYTES];
     new SecureRandom().nextBytes(runId);
     KeyListeners listeners = durability.store().listeners();

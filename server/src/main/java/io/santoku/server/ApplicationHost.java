@@ -4,7 +4,7 @@ import static io.santoku.server.config.ScriptSettings.LUA_MEMORY_LIMIT;
 import static io.santoku.server.config.TarantoolSettings.APP_TIME_LIMIT;
 import static io.santoku.server.config.TarantoolSettings.APP_TRUST_CLIENTS;
 
-import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// The server, as its application sees it.
 final class ApplicationHost implements Application.Host {
   private final Settings settings;
-  private final Durability durability;
+  private final Persistence durability;
   private final Privileges privileges;
   private final RedisDoor redis;
 
@@ -32,7 +32,7 @@ final class ApplicationHost implements Application.Host {
   private boolean isListeningSettled;
 
   ApplicationHost(
-      Settings settings, Durability durability, Privileges privileges, RedisDoor redis) {
+      Settings settings, Persistence durability, Privileges privileges, RedisDoor redis) {
     this.settings = settings;
     this.durability = durability;
     this.privileges = privileges;

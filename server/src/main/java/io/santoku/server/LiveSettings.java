@@ -21,8 +21,8 @@ import static io.santoku.server.config.SettingCatalog.TCP_KEEPALIVE;
 import static io.santoku.server.config.SettingCatalog.TIMEOUT;
 
 import io.santoku.engine.Store;
-import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.SyncMode;
 import io.santoku.engine.eviction.EvictionPolicy;
 import io.santoku.engine.eviction.MemoryPolicy;
@@ -45,7 +45,7 @@ import java.util.HashMap;
 final class LiveSettings {
   private LiveSettings() {}
 
-  static void apply(Settings settings, Durability durability, Network network, RedisDoor door) {
+  static void apply(Settings settings, Persistence durability, Network network, RedisDoor door) {
     Store store = durability.store();
     followAll(
         settings,

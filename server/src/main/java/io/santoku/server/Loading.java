@@ -1,23 +1,23 @@
 package io.santoku.server;
 
 import io.santoku.engine.Threads;
-import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Persistence;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /// Recovery, on a thread of its own so that it runs while the network starts.
 final class Loading {
-  private final Durability durability;
+  private final Persistence durability;
   private final boolean force;
   private final Thread thread = new Thread(this::run, "santoku-loading");
   private volatile @Nullable Throwable failure;
 
-  private Loading(Durability durability, boolean force) {
+  private Loading(Persistence durability, boolean force) {
     this.durability = durability;
     this.force = force;
   }
 
-  static Loading begin(Durability durability, boolean force) {
+  static Loading begin(Persistence durability, boolean force) {
     var loading = new Loading(durability, force);
     loading.thread.start();
     return loading;

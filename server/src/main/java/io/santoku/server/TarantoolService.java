@@ -4,7 +4,7 @@ import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_MAX_PACKET_SIZE;
 
 import io.santoku.engine.Transaction;
-import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Spaces;
@@ -43,7 +43,7 @@ final class TarantoolService implements AutoCloseable {
   TarantoolService(
       Settings settings,
       SpaceService spaces,
-      Durability durability,
+      Persistence durability,
       Network network,
       RedisDoor redis) {
     this.settings = settings;

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// Keeps one store on disk: recovers it, logs its changes, and takes snapshots when asked or due.
 ///
 /// Snapshots, and changes of policy that need the disk, are done one at a time by a thread of its
-/// own. All methods are thread-safe, and only [#recover] and [#close] block.
-public final class Durability {
+/// own.
+public final class Durability implements Persistence {
   private static final System.Logger LOG = System.getLogger(Durability.class.getName());
 
   private static final long POLL_NANOS = 100_000_000;
@@ -70,20 +70,23 @@ public final class Durability {
     store.setLoading(true);
   }
 
+  @Override
   public Store store() {
     return store;
   }
 
+  @Override
   public LoadProgress progress() {
     return progress;
   }
 
+  @Override
   public DurabilityPolicy policy() {
     return policy;
   }
 
-  /// Loads what the directory holds, even if the policy is to write nothing, and puts the store in
-  /// service. With `force`, damage in a log is skipped instead of being an error.
+  /// It does so even if the policy is to write nothing.
+  @Override
   public void recover(boolean force) throws IOException {
     Listing listing = Listing.of(directory.disk());
     if (policy.usesDisk() || cacheFile.isWanted() || !listing.readable().isEmpty()) {
@@ -107,6 +110,7 @@ public final class Durability {
     return disk.sizeOf(Listing.of(disk).readable());
   }
 
+  @Override
   public synchronized void setPolicy(DurabilityPolicy changed) {
     if (changed.logged() != policy.logged() && settled.isDone()) {
       settled = new CompletableFuture<>();
@@ -116,7 +120,7 @@ public final class Durability {
     LockSupport.unpark(thread);
   }
 
-  /// Completes when the log is on or off as the policy says, or fails if the first try does.
+  @Override
   public synchronized CompletableFuture<Void> settled() {
     // The try may be over before its author asks. Whoever asks after that is not concerned.
     boolean isOldNews = settled.isDone() && settlingReported;
@@ -124,7 +128,7 @@ public final class Durability {
     return isOldNews ? CompletableFuture.completedFuture(null) : settled.copy();
   }
 
-  /// Asks for a snapshot of a moment no earlier than now. It completes when that is on the disk.
+  @Override
   public synchronized CompletableFuture<Void> snapshot() {
     if (requested == null) {
       requested = new CompletableFuture<>();
@@ -133,17 +137,17 @@ public final class Durability {
     return requested.copy();
   }
 
-  /// Whether the log is on, and synced up to a position.
+  @Override
   public boolean isSynced(long position) {
     return log.isRecording() && log.isSynced(position);
   }
 
-  /// Syncs the log up to a position now, whatever the mode. The caller may complete the result to
-  /// stop waiting.
+  @Override
   public CompletableFuture<Void> sync(long position) {
     return log.whenSynced(position);
   }
 
+  @Override
   public synchronized DurabilityStatus status() {
     return new DurabilityStatus(
         policy.logged(),
@@ -159,8 +163,7 @@ public final class Durability {
         logBytes());
   }
 
-  /// Finishes the log, and saves what the mode says. Nobody may be using the store. It throws if
-  /// something durable that should have been kept is not.
+  @Override
   public void close(ShutdownMode mode) throws IOException {
     closing = true;
     LockSupport.unpark(thread);

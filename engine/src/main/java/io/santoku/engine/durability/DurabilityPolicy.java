@@ -25,7 +25,7 @@ public record DurabilityPolicy(
     return logged || !saveRules.isEmpty();
   }
 
-  boolean wantsSnapshot(long secondsSince, long changes, long logBytes, long snapshotBytes) {
+  public boolean wantsSnapshot(long secondsSince, long changes, long logBytes, long snapshotBytes) {
     boolean logHasGrown =
         logGrowthPercent > 0
             && logBytes > minLogBytes

@@ -105,6 +105,11 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
     applier.flushAll();
   }
 
+  /// Empties the durable databases at one moment.
+  void discardDurable() {
+    applier.flushDurable();
+  }
+
   @Override
   public void close() {
     lanes.forEach(ReplayLane::close);

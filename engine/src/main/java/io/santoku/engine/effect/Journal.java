@@ -1,5 +1,6 @@
 package io.santoku.engine.effect;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Where committed effects go to be made safe. What "safe" means is the journal's own promise.
@@ -12,6 +13,22 @@ public interface Journal {
   long append(long timeMillis, EffectBuffer effects);
 
   long safePosition();
+
+  /// What must be safe before a read that has just been made is known to have been current.
+  default long readPosition() {
+    return 0;
+  }
+
+  /// Whether a position became safe only by being given up. What it stood for may or may not last.
+  default boolean isInDoubt(long position) {
+    return false;
+  }
+
+  /// For a replica: tells `action`, from any thread, that the store has every write that was
+  /// acknowledged before this call, or with false that this cannot be known.
+  default void whenCurrent(Consumer<Boolean> action) {
+    action.accept(true);
+  }
 
   /// Whether it wants effects at all. The answer may change only under every lock of its store.
   default boolean isRecording() {

@@ -11,8 +11,8 @@ import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.CONNECTION;
 import static io.santoku.redis.command.Group.SERVER;
 
-import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.DurabilityStatus;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
@@ -110,7 +110,7 @@ public final class PersistenceCommands {
     }
     boolean wantsReplicas = arguments.integer(2) > 0;
     long timeoutMillis = Timeouts.fromMillis(arguments, 3, call.nowMillis());
-    Durability durability = call.server().durability();
+    Persistence durability = call.server().durability();
     if (local == 1 && !durability.policy().logged()) {
       throw new ErrorReply(
           "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.");

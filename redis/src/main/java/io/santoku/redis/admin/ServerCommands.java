@@ -10,8 +10,8 @@ import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 
-import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
@@ -112,7 +112,7 @@ public final class ServerCommands {
     if (busy != null && !options.contains("nosave")) {
       throw busy;
     }
-    Durability durability = call.server().durability();
+    Persistence durability = call.server().durability();
     DurabilityPolicy policy = durability.policy();
     var mode = ShutdownMode.of(options.contains("save"), options.contains("nosave"), policy);
     boolean dataIsAtRisk = !policy.logged() || durability.status().writeFailure() != null;

@@ -2,7 +2,7 @@ package io.santoku.redis.command;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
-import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Persistence;
 import io.santoku.network.Network;
 import io.santoku.redis.blocking.WaitingRoom;
 import io.santoku.redis.events.KeyspaceEvents;
@@ -18,7 +18,7 @@ public record ServerState(
     Host host,
     Engine engine,
     Store store,
-    Durability durability,
+    Persistence durability,
     Network network,
     CommandTable commands,
     AccessControl access,

@@ -1,0 +1,242 @@
+package io.santoku.cluster.replica;
+
+import com.alipay.sofa.jraft.Node;
+import com.alipay.sofa.jraft.RaftServiceFactory;
+import com.alipay.sofa.jraft.Status;
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.entity.UserLog;
+import com.alipay.sofa.jraft.error.LogIndexOutOfBoundsException;
+import com.alipay.sofa.jraft.error.LogNotFoundException;
+import com.alipay.sofa.jraft.error.RaftError;
+import com.alipay.sofa.jraft.option.ApplyTaskMode;
+import com.alipay.sofa.jraft.option.NodeOptions;
+import io.santoku.engine.Engine;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.durability.LoadProgress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// One store as a member of one Raft group, whose log is then its only log. Thread-safe.
+///
+/// The leader runs a write first, and holds the reply until a majority has its effects. Start at
+/// [Rounds] for that, and at [Machine] for what becomes of a leader that is deposed.
+public final class Replica implements AutoCloseable {
+  private static final long POLL_NANOS = 1_000_000;
+  private static final int MAX_POLLS_FOR_ENTRY = 1000;
+
+  private final Path directory;
+  private final LoadProgress progress = new LoadProgress();
+  private final Rounds rounds = new Rounds(this::wakeSubmitter, this::whenCurrent);
+  private final Store store;
+  private final BaseSnapshot base;
+  private final Machine machine;
+  private final Snapshots snapshots;
+  private final List<Runnable> observers = new CopyOnWriteArrayList<>();
+
+  private volatile Clients clients = Clients.NONE;
+  private volatile @Nullable Node node;
+  private volatile @Nullable Submitter submitter;
+
+  /// Its store is a replica with no data until it is [started][#start].
+  public Replica(Engine engine, int databaseCount, Set<Integer> nonDurable, Path directory) {
+    this.directory = directory;
+    this.store = engine.openStore(databaseCount, nonDurable, rounds);
+    this.base = new BaseSnapshot(directory.resolve("base"), progress);
+    this.machine = new Machine(store, rounds, base, this);
+    this.snapshots = new Snapshots(store, rounds, machine, base);
+    store.setRole(Role.REPLICA);
+  }
+
+  /// Returns once it has loaded its latest snapshot. The log after that is applied when a leader
+  /// says how much of it is committed. The options bring the members, transport, storage and
+  /// timing.
+  public void start(String group, PeerId self, NodeOptions options) throws IOException {
+    base.clear();
+    options.setFsm(machine);
+    options.setLogUri(directory.resolve("log").toString());
+    options.setRaftMetaUri(directory.resolve("meta").toString());
+    options.setSnapshotUri(directory.resolve("snapshot").toString());
+    options.setSnapshotIntervalSecs(0);
+    options.setApplyTaskMode(ApplyTaskMode.Blocking);
+    options.getRaftOptions().setSyncMeta(true);
+    Node started = RaftServiceFactory.createRaftNode(group, self);
+    node = started;
+    if (!started.init(options)) {
+      throw new IOException(
+          "Cannot start Raft in "
+              + directory
+              + (machine.failure() == null ? "" : ", as " + machine.failure()));
+    }
+    var made = new Submitter(rounds, machine, started);
+    submitter = made;
+    made.start();
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public LoadProgress progress() {
+    return progress;
+  }
+
+  /// Null until it is started. Use it to ask, and to change the members, but not to transfer
+  /// leadership.
+  public @Nullable Node node() {
+    return node;
+  }
+
+  public void setClients(Clients clients) {
+    this.clients = clients;
+  }
+
+  /// Whether a write is acknowledged before any other node has it.
+  public void setAsynchronous(boolean isAsynchronous) {
+    rounds.setAsynchronous(isAsynchronous);
+  }
+
+  /// It is run, and must not wait, when this node's role, its leader or the members may have
+  /// changed.
+  public void addObserver(Runnable observer) {
+    observers.add(observer);
+  }
+
+  /// Of the last entry with data that has been applied.
+  public long appliedIndex() {
+    return machine.appliedIndex();
+  }
+
+  /// Of all the entries that this process has applied.
+  public long appliedBytes() {
+    return machine.appliedBytes();
+  }
+
+  public long snapshotBytes() {
+    return base.bytes();
+  }
+
+  /// Why it has left its group, or null.
+  public @Nullable String failure() {
+    return machine.failure();
+  }
+
+  /// Completes with true when a journal position is on a majority's disks, or with false when it is
+  /// in doubt.
+  public CompletableFuture<Boolean> whenCommitted(long position) {
+    var committed = new CompletableFuture<Boolean>();
+    rounds.whenCommitted(position, () -> committed.complete(!rounds.isInDoubt(position)));
+    return committed;
+  }
+
+  /// Makes writes wait until all so far are committed and answered, and then asks another node to
+  /// lead, which so needs no rebuild here. It blocks. If the other fails to, this one leads again.
+  public Status handOver(PeerId successor, Duration patience) {
+    if (store.role() != Role.PRIMARY) {
+      return new Status(RaftError.EPERM, "this node is not the leader");
+    }
+    rounds.holdWrites(true);
+    Status status = new Status(RaftError.ETIMEDOUT, "the latest writes did not commit in time");
+    try {
+      if (drain(patience)) {
+        status = Objects.requireNonNull(node).transferLeadershipTo(successor);
+      }
+      return status;
+    } finally {
+      // Otherwise they wait until it has stood down.
+      if (!status.isOk()
+          || successor.equals(Objects.requireNonNull(node).getNodeId().getPeerId())) {
+        rounds.holdWrites(false);
+      }
+    }
+  }
+
+  /// Nobody may be using the store.
+  @Override
+  public void close() {
+    Submitter running = submitter;
+    if (running != null) {
+      running.close();
+    }
+    machine.stop();
+    snapshots.close();
+    Node started = node;
+    if (started != null) {
+      started.shutdown();
+      try {
+        started.join();
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    machine.close();
+  }
+
+  Clients clients() {
+    return clients;
+  }
+
+  Snapshots snapshots() {
+    return snapshots;
+  }
+
+  void wakeSubmitter() {
+    Submitter running = submitter;
+    if (running != null) {
+      running.wake();
+    }
+  }
+
+  void announceChange() {
+    observers.forEach(Runnable::run);
+  }
+
+  /// The first with data from an index on, of which the machine has applied at least one.
+  UserLog committedEntryFrom(long index) {
+    for (int polls = 0; ; polls++) {
+      try {
+        return Objects.requireNonNull(node).readCommittedUserLog(index);
+      } catch (LogIndexOutOfBoundsException | LogNotFoundException early) {
+        // Raft counts an entry as applied only after the machine has returned.
+        if (polls == MAX_POLLS_FOR_ENTRY) {
+          throw early;
+        }
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+    }
+  }
+
+  private void whenCurrent(Consumer<Boolean> action) {
+    Node started = node;
+    if (started == null || submitter == null) {
+      action.accept(false);
+    } else {
+      Submitter.readIndex(started, action);
+    }
+  }
+
+  private boolean drain(Duration patience) {
+    clients.catchUp();
+    try (Transaction transaction = store.newTransaction()) {
+      transaction.beginExclusive();
+      transaction.commit();
+    }
+    boolean isCommitted =
+        whenCommitted(rounds.openRound())
+            .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+            .join();
+    clients.catchUp();
+    return isCommitted;
+  }
+}
