@@ -21,6 +21,7 @@ import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Pause;
+import io.santoku.redis.command.Replications;
 import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.command.ScriptWatch;
 import io.santoku.redis.command.ServerState;
@@ -91,6 +92,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
             engine,
             durability.store(),
             durability,
+            new Replications(),
             network,
             commands,
             acl,
@@ -114,6 +116,11 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
 
   public Acl acl() {
     return acl;
+  }
+
+  /// Whatever copies this server's data, or copies data to it, adds itself here.
+  public Replications replication() {
+    return server.replication();
   }
 
   public void setPublishedEvents(Set<EventClass> classes) {

@@ -15,12 +15,13 @@ public final class AdminFamily {
           ConfigCommands.ALL,
           LatencyCommands.ALL,
           MemoryCommands.ALL,
+          ModuleCommands.ALL,
           ObservationCommands.ALL,
           IntrospectionCommands.ALL,
           PersistenceCommands.ALL,
           PubSubCommands.ALL,
+          RoleCommands.ALL,
           ServerCommands.ALL,
-          StandaloneCommands.ALL,
           TrackingCommands.ALL);
 
   private AdminFamily() {}

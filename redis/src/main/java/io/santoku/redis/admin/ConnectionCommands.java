@@ -123,17 +123,17 @@ public final class ConnectionCommands {
     }
     client.name = name;
     reply.setVersion((int) version);
-    describeServer(client, reply);
+    describeServer(call.server(), client, reply);
   }
 
-  private static void describeServer(Client client, Reply reply) {
+  private static void describeServer(ServerState server, Client client, Reply reply) {
     reply.map(7);
     reply.field("server", "redis");
     reply.field("version", ServerState.REDIS_VERSION);
     reply.field("proto", reply.version());
     reply.field("id", client.connection.id());
     reply.field("mode", "standalone");
-    reply.field("role", "master");
+    reply.field("role", server.replication().primary() == null ? "master" : "replica");
     reply.bulk("modules");
     reply.array(0);
   }

@@ -50,7 +50,7 @@ final class InfoReport {
     sections.put("Memory", this::memory);
     sections.put("Persistence", this::persistence);
     sections.put("Stats", this::stats);
-    sections.put("Replication", this::replication);
+    sections.put("Replication", () -> RoleCommands.describe(server.replication(), this::field));
     sections.put("CPU", this::cpu);
     sections.put("Modules", () -> {});
     sections.put("Commandstats", commands::calls);
@@ -230,12 +230,6 @@ final class InfoReport {
     count("acl_access_denied_cmd", NetworkCounter.DENIED_COMMANDS);
     count("acl_access_denied_key", NetworkCounter.DENIED_KEYS);
     count("acl_access_denied_channel", NetworkCounter.DENIED_CHANNELS);
-  }
-
-  private void replication() {
-    field("role", "master");
-    field("connected_slaves", 0);
-    field("master_repl_offset", 0);
   }
 
   private void cpu() {

@@ -1,33 +1,28 @@
 package io.santoku.redis.admin;
 
 import static io.santoku.redis.command.Flag.ADMIN;
-import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
 import static io.santoku.redis.command.Flag.NOSCRIPT;
 import static io.santoku.redis.command.Flag.NO_ASYNC_LOADING;
 import static io.santoku.redis.command.Flag.NO_MULTI;
 import static io.santoku.redis.command.Flag.STALE;
-import static io.santoku.redis.command.Group.CONNECTION;
 import static io.santoku.redis.command.Group.SERVER;
 
 import io.santoku.engine.durability.DurabilityStatus;
-import io.santoku.engine.durability.Persistence;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
-import io.santoku.redis.command.Timeouts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/// Asking for snapshots, and waiting for the disk. There is one kind of snapshot, which serves for
-/// both Redis's dump and its rewrite of the log.
+/// Asking for snapshots. There is one kind, which serves for both Redis's dump and its rewrite of
+/// the log.
 public final class PersistenceCommands {
   public static final List<Command> ALL =
       List.of(
@@ -47,14 +42,7 @@ public final class PersistenceCommands {
               .flags(LOADING, STALE, FAST)
               .categories(Category.ADMIN, Category.DANGEROUS)
               .handledBy((call, _, reply) ->
-                  reply.integer(call.server().durability().status().lastSnapshotMillis() / 1000)),
-          CONNECTION
-              .command(
-                  "WAITAOF numlocal numreplicas timeout",
-                  "Waits until this client's writes are synced to the disk.")
-              .arity(4)
-              .flags(BLOCKING)
-              .handledBy(PersistenceCommands::waitForSync));
+                  reply.integer(call.server().durability().status().lastSnapshotMillis() / 1000)));
 
   private PersistenceCommands() {}
 
@@ -98,46 +86,5 @@ public final class PersistenceCommands {
   private static boolean isBusy(Call call) {
     DurabilityStatus status = call.server().durability().status();
     return status.runningMillis() >= 0 || status.snapshotScheduled();
-  }
-
-  private static void waitForSync(Call call, Request arguments, Reply reply) {
-    long local = arguments.integer(1);
-    if (local != 0 && local != 1) {
-      throw new ErrorReply("ERR value is out of range, value must between 0 and 1");
-    }
-    if (!arguments.isInteger(2) || arguments.integer(2) < 0) {
-      throw new ErrorReply("ERR value is out of range, must be positive");
-    }
-    boolean wantsReplicas = arguments.integer(2) > 0;
-    long timeoutMillis = Timeouts.fromMillis(arguments, 3, call.nowMillis());
-    Persistence durability = call.server().durability();
-    if (local == 1 && !durability.policy().logged()) {
-      throw new ErrorReply(
-          "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.");
-    }
-
-    long position = call.client().connection.outbox().dependency();
-    if (call.isNested()) {
-      // The transaction's own writes have no position yet.
-      replySynced(!call.transaction().hasChanges() && durability.isSynced(position), reply);
-      return;
-    }
-    // There are no replicas, so a wait for one ends only at the timeout.
-    CompletableFuture<Void> event =
-        wantsReplicas
-            ? new CompletableFuture<>()
-            : local == 1 ? durability.sync(position) : CompletableFuture.completedFuture(null);
-    call.await(
-        Awaited.blocking(
-            event,
-            wantsReplicas && timeoutMillis == 0,
-            timeoutMillis,
-            (_, late) -> replySynced(durability.isSynced(position), late)));
-  }
-
-  private static void replySynced(boolean synced, Reply reply) {
-    reply.array(2);
-    reply.flag(synced);
-    reply.integer(0);
   }
 }

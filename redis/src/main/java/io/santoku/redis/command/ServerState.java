@@ -19,6 +19,7 @@ public record ServerState(
     Engine engine,
     Store store,
     Persistence durability,
+    Replications replication,
     Network network,
     CommandTable commands,
     AccessControl access,
