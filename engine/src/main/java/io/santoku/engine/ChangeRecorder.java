@@ -62,7 +62,7 @@ final class ChangeRecorder implements AutoCloseable {
   /// Call before changing anything, as it may fail. Returns where the effect is to go, if anywhere.
   @Nullable Effects writing(int database, int partition, long payloadBytes) {
     boolean isLogged = logs(database);
-    Effects effects = prepare(listeners.haveInterestIn(partition), isLogged, payloadBytes);
+    Effects effects = prepare(listeners.haveInterestIn(database, partition), isLogged, payloadBytes);
     if (isLogged) {
       markWritten(database, partition);
     }
@@ -72,7 +72,7 @@ final class ChangeRecorder implements AutoCloseable {
   /// As [#writing], for a change to a whole database.
   @Nullable Effects writingAll(int database) {
     boolean isLogged = logs(database);
-    Effects effects = prepare(listeners.haveAnyInterest(), isLogged, 0);
+    Effects effects = prepare(database >= 0 && listeners.haveAnyInterest(), isLogged, 0);
     for (int partition = 0; isLogged && partition < PARTITIONS; partition++) {
       markWritten(database, partition);
     }

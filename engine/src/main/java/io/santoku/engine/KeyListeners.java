@@ -38,12 +38,13 @@ public final class KeyListeners {
     }
   }
 
-  boolean haveInterestIn(int partition) {
-    return interestByPartition.get(partition) != 0;
+  /// They have none in the server's own databases.
+  boolean haveInterestIn(int database, int partition) {
+    return interestByPartition.get(partition) != 0 && database >= 0;
   }
 
   boolean haveAnyInterest() {
-    return IntStream.range(0, PARTITIONS).anyMatch(this::haveInterestIn);
+    return IntStream.range(0, PARTITIONS).anyMatch(partition -> haveInterestIn(0, partition));
   }
 
   void tell(KeyChanges changes) {

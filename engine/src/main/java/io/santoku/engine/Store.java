@@ -48,7 +48,7 @@ public final class Store {
   final Watches watches = new Watches(listeners);
   final Garbage garbage = new Garbage();
   final Queue<Function<Transaction, Chore>> newChores = new ConcurrentLinkedQueue<>();
-  final Versions versions = new Versions();
+  final Versions versions;
   final List<Mirror> mirrors = new CopyOnWriteArrayList<>();
 
   /// See [Transaction#disown].
@@ -104,6 +104,7 @@ public final class Store {
       isDurable[indexOf(Objects.checkIndex(number, databaseCount))] = false;
     }
     this.positions = journal == null ? null : new Positions(journal, databaseCount);
+    this.versions = new Versions(isReplicated());
     this.stampSeconds = clock.millis() / 1000;
     this.groups = new EvictionGroups(this, MemoryPolicy.UNLIMITED, stampSeconds, null);
     listeners.add(watches);
@@ -165,6 +166,16 @@ public final class Store {
     return role;
   }
 
+  /// Whether it is one of a replica set's, in whatever role.
+  public boolean isReplicated() {
+    return positions != null && positions.journal.isReplicated();
+  }
+
+  /// Whether only another node may change a database.
+  public boolean isReadOnly(int database) {
+    return role != Role.PRIMARY && isDurable(database);
+  }
+
   /// For one thread at a time. A transaction that was admitted under the old role still commits.
   public void setRole(Role next) {
     Role before = role;
@@ -221,9 +232,11 @@ public final class Store {
 
   /// Why a write could not be made safe, or null. Doors refuse writes meanwhile.
   public @Nullable String writeFailure() {
-    if (role != Role.PRIMARY) {
-      return "this node is a replica";
-    }
+    return role == Role.PRIMARY ? diskFailure() : "this node is a replica";
+  }
+
+  /// As [#writeFailure()], for a caller that [minds the role][#isReadOnly] by itself.
+  public @Nullable String diskFailure() {
     return positions == null || spoiledBy != null ? spoiledBy : positions.journal.failure();
   }
 

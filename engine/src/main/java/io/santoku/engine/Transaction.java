@@ -469,7 +469,7 @@ public final class Transaction implements AutoCloseable {
 
   /// A note is recorded only where a listener may want it.
   @Nullable Effects prepareNote(int database, int partition, int keyLength) {
-    if (!store.listeners.haveInterestIn(partition)) {
+    if (!store.listeners.haveInterestIn(database, partition)) {
       return null;
     }
     if (undoLog != null) {

@@ -1,5 +1,6 @@
 package io.santoku.engine;
 
+import java.security.SecureRandom;
 import io.santoku.engine.lock.PartitionLocks;
 
 /// Issues the versions of a store's strings, which Memcached calls CAS tokens. None is issued twice,
@@ -9,11 +10,20 @@ import io.santoku.engine.lock.PartitionLocks;
 ///
 /// Each partition counts for itself, under its lock. The counts start from the real time and run
 /// slower than it, so a later process cannot meet an earlier one's, even if neither kept any file.
+/// The members of a replica set run at the same time, so theirs start at random, and far apart.
 final class Versions {
   private static final int COUNTS_PER_MILLISECOND_SHIFT = 12;
+  private static final long RANDOM_STARTS = 1L << 53;
 
   private final long[] counts = new long[PartitionLocks.PARTITIONS];
-  private long retiredCount = System.currentTimeMillis() << COUNTS_PER_MILLISECOND_SHIFT;
+  private long retiredCount;
+
+  Versions(boolean hasPeers) {
+    this.retiredCount =
+        hasPeers
+            ? new SecureRandom().nextLong(RANDOM_STARTS)
+            : System.currentTimeMillis() << COUNTS_PER_MILLISECOND_SHIFT;
+  }
 
   long next(int partition) {
     counts[partition] = Math.max(counts[partition], retiredCount) + 1;

@@ -8,12 +8,15 @@ import io.santoku.memcached.request.Host;
 import io.santoku.memcached.request.Operation;
 import io.santoku.memcached.request.Option;
 import io.santoku.memcached.request.Request;
+import io.santoku.network.Connection;
+import io.santoku.network.Freshness;
 import io.santoku.network.Guest;
 import org.jspecify.annotations.Nullable;
 
 /// Decides whether a request that uses data may run. There is one for each event loop.
 final class Admission {
   private static final Failure LOADING = Failure.unavailable("the data is still being loaded");
+  private static final Failure READ_ONLY = Failure.unavailable("this node is a read-only replica");
   private static final Failure BUSY = Failure.unavailable("busy running a script");
   private static final Failure NO_FLUSH = Failure.notAllowed("flush_all not allowed");
 
@@ -44,6 +47,9 @@ final class Admission {
     if (guest.findsServerBusy()) {
       return BUSY;
     }
+    if (request.writes() && store.isReadOnly(database)) {
+      return READ_ONLY;
+    }
     String failure = request.writes() ? store.writeFailure(database) : null;
     return failure == null ? null : Failure.unavailable("writes cannot be saved: " + failure);
   }
@@ -55,6 +61,11 @@ final class Admission {
     request.hasRoom =
         (!mayGrow && !transaction.shouldEvict(database)) || transaction.admit(database);
     return request.hasRoom || !request.needsMemory();
+  }
+
+  /// It may park the connection.
+  Freshness freshness(Connection connection) {
+    return store.isReadOnly(database) ? connection.freshness() : Freshness.CURRENT;
   }
 
   /// Whether a write must wait for the disk to catch up.

@@ -20,6 +20,7 @@ import io.santoku.memcached.stats.Statistics;
 import io.santoku.memcached.stats.Tally;
 import io.santoku.memcached.text.TextParser;
 import io.santoku.network.Connection;
+import io.santoku.network.Freshness;
 import io.santoku.network.Guest;
 import io.santoku.network.NetworkCounter;
 import io.santoku.network.Worker;
@@ -109,6 +110,13 @@ final class Dispatcher implements Worker.Local {
     Failure refusal = admission.check(guest, request);
     if (refusal != null) {
       request.refuse(refusal);
+      return true;
+    }
+    Freshness freshness = admission.freshness(connection);
+    if (freshness == Freshness.PENDING) {
+      return false;
+    } else if (freshness == Freshness.UNKNOWN) {
+      request.refuse(Failure.unavailable(Freshness.WHY_UNKNOWN));
       return true;
     }
     boolean writes = request.writes();

@@ -6,9 +6,12 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.Channel;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.Waiter;
 import java.util.concurrent.Future;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,7 @@ public final class Connection implements Parcel.Source {
   private boolean paused;
   private volatile boolean inputEnded;
   private boolean flushIsOwed;
+  private boolean acceptsStaleReads;
   private volatile boolean subscribed;
 
   /// No further request will run.
@@ -153,6 +157,30 @@ public final class Connection implements Parcel.Source {
   /// Commits the serving thread's transaction, and holds its reply until what it saw is safe.
   public void commit() {
     servingWorkspace().commit(outbox);
+  }
+
+  /// Call it before a request reads durable data. A primary's data is always current, since its
+  /// replies are held until that is proved.
+  public Freshness freshness() {
+    Store store = transaction.store();
+    return store.role() == Role.PRIMARY || !mustAsk(store)
+        ? Freshness.CURRENT
+        : intake.askForFreshness(Objects.requireNonNull(store.journal()));
+  }
+
+  /// Whether [#freshness] would say so at once. It is for the thread that has the client on loan.
+  public boolean isKnownCurrent() {
+    Store store = transaction.store();
+    return store.role() == Role.PRIMARY || !mustAsk(store) || intake.isKnownCurrent();
+  }
+
+  /// Whether its reads on a follower go ahead without asking the leader.
+  public boolean acceptsStaleReads() {
+    return acceptsStaleReads;
+  }
+
+  public void setAcceptsStaleReads(boolean accepts) {
+    acceptsStaleReads = accepts;
   }
 
   /// Holds its next reply until what another thread did for it is safe.
@@ -435,6 +463,10 @@ public final class Connection implements Parcel.Source {
 
   ClientLimits limits() {
     return worker.network().limits();
+  }
+
+  private boolean mustAsk(Store store) {
+    return store.isReplicated() && !acceptsStaleReads && !worker.network().allowsStaleReads();
   }
 
   private Workspace servingWorkspace() {

@@ -1,8 +1,11 @@
 package io.santoku.network;
 
 import io.netty.channel.ChannelConfig;
+import io.santoku.engine.effect.Journal;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// A connection's requests on their way in. It offers them to the session where they were received,
 /// keeps in a [Backlog] what cannot run yet, and bounds how large and how fast that grows.
@@ -20,6 +23,12 @@ final class Intake implements AutoCloseable {
   private int batchesThisGo;
   private long bytesWhileWaiting;
   private boolean closed;
+
+  /// The latest question to the journal, for as long as requests that came before it are waiting.
+  /// The session is offered no others meanwhile, so that the answer holds for all that it runs.
+  private @Nullable CompletableFuture<Boolean> question;
+
+  private long receivedBeforeQuestion;
 
   Intake(Connection connection, ChannelConfig channel, Allocator allocator) {
     this.connection = connection;
@@ -65,6 +74,26 @@ final class Intake implements AutoCloseable {
     }
   }
 
+  /// One question serves for all the input that has arrived. See [Connection#freshness].
+  Freshness askForFreshness(Journal journal) {
+    if (question == null) {
+      question = new CompletableFuture<>();
+      receivedBeforeQuestion = connection.receivedBytes();
+      journal.whenCurrent(question::complete);
+      var _ = question.thenRun(connection::wake);
+      connection.park(false);
+      return Freshness.PENDING;
+    } else if (!question.isDone()) {
+      connection.park(false);
+      return Freshness.PENDING;
+    }
+    return question.resultNow() ? Freshness.CURRENT : Freshness.UNKNOWN;
+  }
+
+  boolean isKnownCurrent() {
+    return question != null && question.getNow(false);
+  }
+
   /// Allows a further few batches before other connections must be served.
   void beginGo() {
     batchesThisGo = 0;
@@ -105,7 +134,22 @@ final class Intake implements AutoCloseable {
   }
 
   private void serveBacklog(Session session) {
-    int done = serve(session, backlog.address(), backlog.length());
+    if (question != null) {
+      serveBacklog(session, bytesBeforeQuestion());
+      if (closed || (bytesBeforeQuestion() > 0 && !connection.canRun())) {
+        return;
+      }
+      question = null;
+    }
+    serveBacklog(session, backlog.length());
+  }
+
+  private int bytesBeforeQuestion() {
+    return (int) (backlog.length() - (connection.receivedBytes() - receivedBeforeQuestion));
+  }
+
+  private void serveBacklog(Session session, int bytes) {
+    int done = serve(session, backlog.address(), bytes);
     if (!closed) {
       backlog.consume(done);
     }

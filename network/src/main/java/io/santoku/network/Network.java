@@ -33,6 +33,7 @@ public final class Network implements AutoCloseable {
   private final Listeners listeners;
   private final AtomicInteger clientCount = new AtomicInteger();
   private volatile ClientLimits limits;
+  private volatile boolean allowsStaleReads;
 
   // These belong to the first loop, which accepts clients and does the chores.
   private long lastClientId;
@@ -94,6 +95,15 @@ public final class Network implements AutoCloseable {
 
   public void setLimits(ClientLimits limits) {
     this.limits = limits;
+  }
+
+  boolean allowsStaleReads() {
+    return allowsStaleReads;
+  }
+
+  /// Has every connection act as if it [accepted them][Connection#acceptsStaleReads].
+  public void setAllowsStaleReads(boolean allows) {
+    allowsStaleReads = allows;
   }
 
   public int clientCount() {

@@ -1,5 +1,6 @@
 package io.santoku.redis;
 
+import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.redis.command.Call;
@@ -73,13 +74,31 @@ final class Admission {
     return hasRoom;
   }
 
-  /// Why the command's writes could not be made safe, or null.
+  /// Why the command's writes could not be made here, or made safe; or null.
   @Nullable ErrorReply checkDisk(Client client, Command command) {
-    String failure = writes(client, command) ? store.writeFailure() : null;
-    if (failure != null && !reachesOtherDatabases(client, command)) {
-      failure = store.writeFailure(client.database);
+    if (!writes(client, command) || store.writeFailure() == null) {
+      return null;
     }
+    int database = reachesOtherDatabases(client, command) ? Store.SYSTEM_DATABASE : client.database;
+    if (store.isReadOnly(database)) {
+      return ErrorReply.readOnlyReplica();
+    }
+    String failure = store.writeFailure(database);
     return failure == null ? null : ErrorReply.diskFailure(failure);
+  }
+
+  /// Whether the command would read data that this node gets from another.
+  boolean readsReplicatedData(Client client, Command command) {
+    if (store.role() == Role.PRIMARY) {
+      return false;
+    }
+    CommandQueue queue = queueRunBy(client, command);
+    boolean mayUseSpaces =
+        command.locking() == Locking.OWN || (queue != null && queue.isDynamic());
+    return usesData(client, command)
+        && (mayUseSpaces
+            || store.isDurable(client.database)
+            || reachesOtherDatabases(client, command));
   }
 
   /// Whether the command must wait for the disk, or compaction, to catch up.
@@ -122,9 +141,7 @@ final class Admission {
   private @Nullable ErrorReply checkServer(Client client, KnownCommand known) {
     Command command = known.command();
     if (store.isLoading()) {
-      return command.has(Flag.LOADING)
-          ? null
-          : new ErrorReply("LOADING Redis is loading the dataset in memory");
+      return command.has(Flag.LOADING) && !usesData(client, command) ? null : ErrorReply.loading();
     }
     ErrorReply busy = server.scriptWatch().busy();
     // A blocked client was admitted before the script began, and only goes on waiting.
@@ -141,6 +158,11 @@ final class Admission {
     }
     CommandQueue queue = queueRunBy(client, known.command());
     return known.isReplicated(server, request) || (queue != null && queue.isReplicated());
+  }
+
+  private static boolean usesData(Client client, Command command) {
+    CommandQueue queue = queueRunBy(client, command);
+    return queue == null ? command.usesData() : queue.usesData() && !queue.isSpoiled();
   }
 
   private static boolean writes(Client client, Command command) {

@@ -67,6 +67,8 @@ final class Continuations {
       try {
         if (!transaction.isUnder(rules)) {
           continue;
+        } else if (transaction.store().isLoading()) {
+          throw ErrorReply.loading();
         }
         if (command.command().writes() && holdsBackWrite(client, command, request)) {
           return false;

@@ -7,6 +7,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Connection;
+import io.santoku.network.Freshness;
 import io.santoku.network.Outbox;
 import io.santoku.network.Worker;
 import io.santoku.network.Workspace;
@@ -126,6 +127,14 @@ final class Dispatcher implements Worker.Local {
       meter.stop();
     }
     ErrorReply refusal = admission.check(client, known, item.request, item.isWellFormed);
+    if (refusal == null && queue == null && admission.readsReplicatedData(client, command)) {
+      Freshness freshness = client.connection.freshness();
+      if (freshness == Freshness.PENDING) {
+        return false;
+      } else if (freshness == Freshness.UNKNOWN) {
+        refusal = new ErrorReply("MASTERDOWN Reads are refused: " + Freshness.WHY_UNKNOWN);
+      }
+    }
     if (refusal == null) {
       if (admission.detains(client, known, item.request)) {
         return false;

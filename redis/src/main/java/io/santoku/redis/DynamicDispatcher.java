@@ -101,7 +101,8 @@ final class DynamicDispatcher implements AutoCloseable {
     call.meter().begin(known, item.bytes);
     begin(client, known.command(), item);
     try {
-      if (admission.isPaused(client, known, item.request)) {
+      if (admission.isPaused(client, known, item.request)
+          || (server.store().isLoading() && admission.readsReplicatedData(client, known.command()))) {
         return false;
       }
       client.lastCommand = known.command();
@@ -134,6 +135,8 @@ final class DynamicDispatcher implements AutoCloseable {
   private boolean admits(Client client, KnownCommand known, Batch.Item item) {
     return !client.connection.isFinished()
         && admission.check(client, known, item.request, item.isWellFormed) == null
+        && (!admission.readsReplicatedData(client, known.command())
+            || client.connection.isKnownCurrent())
         && !admission.isPaused(client, known, item.request)
         && !admission.isBacklogged(client, known.command())
         && admission.makeRoom(client, known.command()) == null;

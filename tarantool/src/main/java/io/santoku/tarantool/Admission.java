@@ -1,10 +1,14 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Space;
+import io.santoku.engine.space.WriteRefusals;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.network.Freshness;
 
 /// Decides whether a request that uses data may run now. There is one for each event loop.
 ///
@@ -22,17 +26,28 @@ final class Admission {
     return ErrorCode.MEMORY_ISSUE.with(request.bytes, "maxmemory", "tuple");
   }
 
+  /// On a follower, it comes before the schema and the rights are consulted, since those may be
+  /// behind too.
+  boolean isCurrentFor(TarantoolSession session, Request request, Catalog catalog) {
+    if (store.role() == Role.PRIMARY || !readsDurableData(request, catalog)) {
+      return true;
+    }
+    checkLoaded();
+    Freshness freshness = session.connection.freshness();
+    if (freshness == Freshness.UNKNOWN && request.type != RequestType.AUTH) {
+      throw new BoxException(
+          ErrorCode.LOADING.number(), "Reads are refused: " + Freshness.WHY_UNKNOWN);
+    }
+    return freshness != Freshness.PENDING;
+  }
+
   boolean admit(TarantoolSession session, Request request, Space space) {
     checkLoaded();
     if (!request.writes()) {
       return !session.guest().waitsOutPause(false);
     }
     int database = space.isTemporary() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE;
-    String failure = store.writeFailure(database);
-    if (failure != null) {
-      throw new BoxException(
-          ErrorCode.WAL_IO.number(), ErrorCode.WAL_IO.template() + ": " + failure);
-    }
+    WriteRefusals.check(store, database);
     if (!mayWriteNow(session, database)) {
       return false;
     }
@@ -47,6 +62,17 @@ final class Admission {
   boolean admitCall(TarantoolSession session) {
     checkLoaded();
     return mayWriteNow(session, Store.SYSTEM_DATABASE);
+  }
+
+  private static boolean readsDurableData(Request request, Catalog catalog) {
+    return switch (request.type) {
+      case SELECT -> {
+        Space space = catalog.schema().find(request.spaceId);
+        yield space == null || !space.isTemporary();
+      }
+      case CALL, CALL_16, EVAL, EXECUTE, PREPARE, AUTH -> true;
+      case INSERT, REPLACE, UPDATE, UPSERT, DELETE, PING, NOP, ID -> false;
+    };
   }
 
   private boolean mayWriteNow(TarantoolSession session, int database) {

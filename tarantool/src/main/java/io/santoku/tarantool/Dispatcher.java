@@ -183,6 +183,8 @@ final class Dispatcher implements Worker.Local {
   private boolean dispatch(TarantoolSession session, Request request) {
     if (request.fault != null) {
       throw request.fault;
+    } else if (!admission.isCurrentFor(session, request, catalog)) {
+      return false;
     }
     Schema schema = catalog.schema();
     if (request.schemaVersion != 0 && request.schemaVersion != schema.version()) {

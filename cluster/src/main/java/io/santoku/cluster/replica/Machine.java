@@ -249,6 +249,8 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
     do {
       if (hadDoubts) {
         replica.clients().disconnect();
+      } else {
+        replica.clients().catchUp(); // Reads that were admitted just before.
       }
       reader.startFrom(base.load(store, rounds::forgetStrayWrites));
       for (long index = base.index(); index < appliedIndex; ) {

@@ -102,6 +102,11 @@ final class Rounds implements Journal {
   }
 
   @Override
+  public boolean isReplicated() {
+    return true;
+  }
+
+  @Override
   public boolean isBacklogged() {
     return isBacklogged || holdsWrites;
   }

@@ -30,6 +30,11 @@ public interface Journal {
     action.accept(true);
   }
 
+  /// Whether its store is one of a replica set's. The answer never changes.
+  default boolean isReplicated() {
+    return false;
+  }
+
   /// Whether it wants effects at all. The answer may change only under every lock of its store.
   default boolean isRecording() {
     return true;

@@ -96,12 +96,14 @@ public final class SpaceWriter {
 
   /// For the server's own rows: with no check of rights, no trigger and no change of the schema.
   void put(Space space, byte[] tuple) {
+    spaces.checkRole(space);
     byte[] primaryKey = primaryKeyOf(space, tuple);
     apply(space, primaryKey, spaces.tupleWith(space, primaryKey), tuple);
   }
 
   /// As [#put], to delete.
   void erase(Space space, byte[] key) {
+    spaces.checkRole(space);
     byte[] old = spaces.find(space, space.index(0), key);
     if (old != null) {
       apply(space, primaryKeyOf(space, old), old, null);
@@ -268,6 +270,7 @@ public final class SpaceWriter {
   }
 
   private void admit(Space space) {
+    spaces.checkRole(space);
     spaces.access().checkWrite(space);
     spaces.checkKeys(space, true);
     if (space.isView()) {

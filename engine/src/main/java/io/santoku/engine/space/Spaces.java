@@ -1,5 +1,6 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.Messages;
@@ -279,6 +280,13 @@ public final class Spaces implements AutoCloseable {
     if (view == null && PrefixTables.isInForce(space)) {
       space.rowTrees().deleteExpiredFields(this);
     }
+  }
+
+  /// Throws if only another node may write to it.
+  void checkRole(Space space) {
+    WriteRefusals.checkRole(
+        catalog.store,
+        space.hasTemporaryTrees() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE);
   }
 
   void checkKeys(Space space, boolean writes) {

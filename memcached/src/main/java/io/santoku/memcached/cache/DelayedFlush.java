@@ -1,6 +1,7 @@
 package io.santoku.memcached.cache;
 
 import io.santoku.engine.Databases;
+import io.santoku.engine.Mirror;
 import io.santoku.engine.Store;
 import io.santoku.engine.Threads;
 import io.santoku.engine.Transaction;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Empties the database when the time that a `flush_all` has named comes. As in Memcached, only the
 /// latest `flush_all` counts. A thread waits for it, from the first one on. Thread-safe.
-public final class DelayedFlush implements AutoCloseable {
+public final class DelayedFlush implements Mirror, AutoCloseable {
   private static final System.Logger LOG = System.getLogger(DelayedFlush.class.getName());
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -30,6 +31,14 @@ public final class DelayedFlush implements AutoCloseable {
     this.database = database;
   }
 
+  /// One that was asked of an earlier leader must not take what has been written since.
+  @Override
+  public void roleChanged() {
+    if (store.isDurable(database)) {
+      cancel();
+    }
+  }
+
   /// Close it before the network, whose clients may be told of the flush.
   @Override
   public void close() {
@@ -47,6 +56,7 @@ public final class DelayedFlush implements AutoCloseable {
   synchronized void schedule(long atMillis) {
     dueAtMillis = atMillis;
     if (thread == null && !closed) {
+      store.addMirror(this);
       thread = Thread.ofPlatform().name("santoku-delayed-flush").daemon().start(this::run);
     }
     notifyAll();

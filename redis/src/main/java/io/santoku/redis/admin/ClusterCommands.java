@@ -19,8 +19,8 @@ import java.util.List;
 final class ClusterCommands {
   static final List<Command> ALL =
       List.of(
-          refused(CONNECTION, "READONLY", 1, LOADING, STALE, FAST),
-          refused(CONNECTION, "READWRITE", 1, LOADING, STALE, FAST),
+          staleReads("READONLY", "Lets a follower answer reads from data that may be stale.", true),
+          staleReads("READWRITE", "Undoes READONLY.", false),
           refused(CONNECTION, "ASKING", 1, FAST),
           CommandTable.container(SERVER, "CLUSTER", "Holds the commands about clusters."),
           refused(SERVER, "CLUSTER|HELP", 2, LOADING, STALE),
@@ -38,13 +38,31 @@ final class ClusterCommands {
 
   private ClusterCommands() {}
 
+  private static Command staleReads(String name, String summary, boolean areAccepted) {
+    return CONNECTION
+        .command(name, summary)
+        .arity(1)
+        .flags(LOADING, STALE, FAST)
+        .handledBy((call, _, reply) -> {
+          if (!call.server().store().isReplicated()) {
+            throw noCluster();
+          }
+          call.client().connection.setAcceptsStaleReads(areAccepted);
+          reply.ok();
+        });
+  }
+
+  private static ErrorReply noCluster() {
+    return new ErrorReply("ERR This instance has cluster support disabled");
+  }
+
   private static Command refused(Group group, String usage, int arity, Flag... flags) {
     return group
         .command(usage, "Is refused, as there is no cluster mode.")
         .arity(arity)
         .flags(flags)
         .handledBy((_, _, _) -> {
-          throw new ErrorReply("ERR This instance has cluster support disabled");
+          throw noCluster();
         });
   }
 }

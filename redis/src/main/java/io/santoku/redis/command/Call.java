@@ -4,6 +4,7 @@ import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
 import io.santoku.engine.KeyRuleException;
 import io.santoku.engine.KeyRules;
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.WrongTypeException;
 import io.santoku.engine.memory.GrowableBuffer;
@@ -160,11 +161,19 @@ public final class Call implements AutoCloseable {
 
   /// For the running dynamic command. Throws if the disk has failed, or memory is needed and full.
   public void checkWritable(boolean needsMemory) {
-    String failure = server.store().writeFailure();
+    String failure = server.store().diskFailure();
     if (failure != null) {
       throw ErrorReply.diskFailure(failure);
     } else if (needsMemory && foundNoRoom) {
       throw ErrorReply.overMaxMemory();
+    }
+  }
+
+  /// For a command that is nested in a script or a procedure. Throws if it would write to a replica.
+  public void checkRole(Command command) {
+    int database = command.reachesOtherDatabases() ? Store.SYSTEM_DATABASE : client().database;
+    if (command.writes() && server.store().isReadOnly(database)) {
+      throw ErrorReply.readOnlyReplica();
     }
   }
 

@@ -305,6 +305,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     name = "";
     noTouch = false;
     noEvict = false;
+    connection.setAcceptsStaleReads(false);
     sqlSession = null;
     stopTracking();
     stopListening();

@@ -128,6 +128,11 @@ public final class Command {
     return reachesOtherDatabases;
   }
 
+  /// Whether its reply may depend on the data. For `EXEC`, ask the queue.
+  public boolean usesData() {
+    return locking != Locking.NONE && !has(Flag.LOADING) && !is(Trait.NO_DATA);
+  }
+
   /// Whether it is refused when memory is full.
   public boolean needsMemory() {
     return needsMemory;

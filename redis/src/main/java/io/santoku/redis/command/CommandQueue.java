@@ -21,6 +21,7 @@ public final class CommandQueue implements AutoCloseable {
 
   private int size;
   private boolean writes;
+  private boolean usesData;
   private boolean reachesOtherDatabases;
   private boolean needsMemory;
   private boolean replicated;
@@ -41,6 +42,7 @@ public final class CommandQueue implements AutoCloseable {
       }
       command.addLocks(request, firstKeyHash, server.store(), locks);
       writes |= command.writes();
+      usesData |= command.usesData();
       reachesOtherDatabases |= command.reachesOtherDatabases();
       needsMemory |= command.needsMemory();
       boolean isOpenEnded = command.locking() == Locking.OWN;
@@ -76,6 +78,10 @@ public final class CommandQueue implements AutoCloseable {
 
   public boolean writes() {
     return writes;
+  }
+
+  public boolean usesData() {
+    return usesData;
   }
 
   public boolean reachesOtherDatabases() {

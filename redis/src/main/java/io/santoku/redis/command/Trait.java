@@ -11,6 +11,8 @@ public enum Trait {
   /// It may write to a database other than the client's, or make later commands do so.
   OTHER_DATABASES,
 
+  /// It uses no data, although it takes locks and is refused while the data is loading.
+  NO_DATA,
   /// A subscriber may send it in RESP2.
   FOR_SUBSCRIBERS,
   /// Every client is refused it.

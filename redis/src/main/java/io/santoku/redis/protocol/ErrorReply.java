@@ -28,6 +28,14 @@ public final class ErrorReply extends RuntimeException {
         "MISCONF Errors writing to disk, so writes are refused for now: " + reason);
   }
 
+  public static ErrorReply readOnlyReplica() {
+    return new ErrorReply("READONLY You can't write against a read only replica.");
+  }
+
+  public static ErrorReply loading() {
+    return new ErrorReply("LOADING Redis is loading the dataset in memory");
+  }
+
   public static ErrorReply syntax() {
     return new ErrorReply("ERR syntax error");
   }

@@ -42,6 +42,8 @@ final class CommandBridge implements Call.WriteRules, AutoCloseable {
     if (program.flags() != null && !program.has(ScriptFlag.NO_WRITES)) {
       if (isCalledReadOnly) {
         throw new ErrorReply("ERR Can not execute a script with write flag using *_ro command.");
+      } else if (call.server().store().isReadOnly(call.client().database)) {
+        throw new ErrorReply("READONLY Can not run script with write flag on readonly replica");
       }
       checkWritable(true);
     }
@@ -92,6 +94,9 @@ final class CommandBridge implements Call.WriteRules, AutoCloseable {
   private void admit(KnownCommand known) {
     Command command = known.command();
     if (command.writes()) {
+      if (!isReadOnly) {
+        call.checkRole(command);
+      }
       admitWrite(command.needsMemory());
     } else if (isReadOnly && known.isReplicated()) {
       throw readOnly();

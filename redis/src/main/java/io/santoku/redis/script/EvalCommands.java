@@ -10,6 +10,7 @@ import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Trait;
 import io.santoku.redis.command.ScriptWatch.Kind;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -39,13 +40,16 @@ final class EvalCommands {
               script("LOAD script", 3, "Keeps a script, and returns its digest.")
                   .flags(STALE)
                   .locking(Locking.DYNAMIC)
+                  .traits(Trait.NO_DATA)
                   .handledBy((call, arguments, reply) ->
                       reply.bulk(ScriptCache.of(call).load(arguments.slice(2)))),
               script("EXISTS sha1...", -3, "Says which of some scripts the server has.")
                   .locking(Locking.DYNAMIC)
+                  .traits(Trait.NO_DATA)
                   .handledBy(EvalCommands::exists),
               script("FLUSH [ASYNC|SYNC]", -2, "Forgets every script.")
                   .locking(Locking.DYNAMIC)
+                  .traits(Trait.NO_DATA)
                   .handledBy(EvalCommands::flush),
               script("KILL", 2, "Stops the running script, unless it has written.")
                   .flags(ALLOW_BUSY)

@@ -100,7 +100,8 @@ public final class ProcedureCommands implements AutoCloseable {
 
   private void admit(KnownCommand known) {
     Command command = known.command();
-    String failure = command.writes() ? server.store().writeFailure() : null;
+    call.checkRole(command);
+    String failure = command.writes() ? server.store().diskFailure() : null;
     if (command.locking() == Locking.DYNAMIC || command.locking() == Locking.OWN) {
       throw new ErrorReply("ERR This Redis command is not allowed from a procedure");
     } else if (mayBeUndone && command.has(Flag.ADMIN)) {

@@ -12,6 +12,11 @@ public final class SqlErrors {
   private SqlErrors() {}
 
   public static ErrorReply replyTo(BoxException refusal) {
+    if (refusal.code() == ErrorCode.READONLY.number()) {
+      return ErrorReply.readOnlyReplica();
+    } else if (refusal.code() == ErrorCode.LOADING.number()) {
+      return ErrorReply.loading();
+    }
     String kind = "ERR ";
     if (refusal.code() == ErrorCode.ACCESS_DENIED.number()) {
       kind = "NOPERM ";

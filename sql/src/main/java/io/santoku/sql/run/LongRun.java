@@ -198,6 +198,7 @@ final class LongRun {
   }
 
   private void execute(Prepared statement, Spaces spaces, Runnable nowAndThen, boolean mayPause) {
+    checkWanted(); // Under the locks, which may have been long in coming.
     new ResultsRoute(requester.session(), job.results()) {
       @Override
       public void onProgress() {
@@ -242,6 +243,9 @@ final class LongRun {
 
   private void checkWanted() {
     service.checkRunning();
+    if (transaction.store().isLoading()) {
+      throw ErrorCode.LOADING.with();
+    }
     if (requester.hasLeft()
         || (requester.hasStoppedSending() && System.nanoTime() - startNanos > GRACE_NANOS)) {
       throw ErrorCode.SQL_EXECUTE.with("the client has closed its connection");

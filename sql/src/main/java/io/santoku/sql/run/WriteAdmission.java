@@ -5,6 +5,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.space.WriteRefusals;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.Prepared;
@@ -51,11 +52,7 @@ public final class WriteAdmission {
   }
 
   private static boolean admit(int database, boolean needsMemory, Transaction transaction) {
-    String failure = transaction.store().writeFailure(database);
-    if (failure != null) {
-      throw new BoxException(
-          ErrorCode.WAL_IO.number(), ErrorCode.WAL_IO.template() + ": " + failure);
-    }
+    WriteRefusals.check(transaction.store(), database);
     if (transaction.store().isBacklogged(database)) {
       return false;
     }

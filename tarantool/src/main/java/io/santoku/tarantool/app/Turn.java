@@ -6,6 +6,7 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
+import io.santoku.engine.space.WriteRefusals;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.ArrayList;
@@ -51,10 +52,11 @@ final class Turn implements AutoCloseable {
 
   Spaces enter(int userId) {
     if (!transaction.isRunning()) {
+      watchdog.excuse(this::begin);
       if (store.isLoading()) {
+        transaction.commit();
         throw ErrorCode.LOADING.with();
       }
-      watchdog.excuse(this::begin);
     }
     if (accessUserId != userId) {
       spaces.setAccess(SpaceAccess.UNRESTRICTED);
@@ -69,10 +71,7 @@ final class Turn implements AutoCloseable {
   }
 
   void admitWrite(boolean needsMemory) {
-    String failure = store.writeFailure();
-    if (failure != null) {
-      throw new BoxException(ErrorCode.WAL_IO.number(), "Failed to write to disk: " + failure);
-    }
+    WriteRefusals.checkDisk(store);
     if (needsMemory && (!hasRoom || transaction.hasOutgrownLimit(Store.SYSTEM_DATABASE))) {
       throw new BoxException(
           ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");

@@ -1,0 +1,34 @@
+package io.santoku.engine.space;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/// Throws Tarantool's errors for a write that a store cannot take.
+public final class WriteRefusals {
+  private WriteRefusals() {}
+
+  public static void check(Store store, int database) {
+    checkRole(store, database);
+    refuseFor(store.writeFailure(database));
+  }
+
+  /// For a writer that has yet to name a space. That is then [checked][#checkRole] as it writes.
+  public static void checkDisk(Store store) {
+    refuseFor(store.diskFailure());
+  }
+
+  static void checkRole(Store store, int database) {
+    if (store.isReadOnly(database)) {
+      throw (store.isLoading() ? ErrorCode.LOADING : ErrorCode.READONLY).with();
+    }
+  }
+
+  private static void refuseFor(@Nullable String failure) {
+    if (failure != null) {
+      throw new BoxException(
+          ErrorCode.WAL_IO.number(), ErrorCode.WAL_IO.template() + ": " + failure);
+    }
+  }
+}
