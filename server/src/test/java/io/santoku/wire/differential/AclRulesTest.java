@@ -123,7 +123,7 @@ class AclRulesTest extends BothServers {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "acl cat;acl cat nosuch;acl cat a b;acl users;acl whoami;acl getuser nobody;acl nosuch;acl",
+        "acl cat nosuch;acl cat a b;acl users;acl whoami;acl getuser nobody;acl nosuch;acl",
         "acl genpass 0;acl genpass 4097;acl genpass x;acl genpass 1 2;acl load;acl save",
         "acl log reset;acl log;acl log -1;acl log x;acl log 1 2;acl dryrun nobody get a",
         "acl setuser u;acl deluser u u nobody;acl deluser default;client kill user nobody",
@@ -138,6 +138,13 @@ class AclRulesTest extends BothServers {
     for (String request : conversation.split(";", -1)) {
       compare(List.of(split(request)));
     }
+  }
+
+  @Test
+  void theCategoriesAreRedissAndSql() {
+    var expected = new ArrayList<>(theirs.query("ACL", "CAT").texts());
+    expected.add("sql");
+    assertThat(ours.query("ACL", "CAT").texts()).isEqualTo(expected);
   }
 
   private void compare(List<List<String>> requests) {

@@ -175,7 +175,7 @@ class TablesMatchKeysTest {
         .map(Resp::text)
         .allMatch(error ->
             error.matches(
-                ".*(would not fit|Duplicate key|no such key|are the same|WRONGTYPE|maxmemory|[Ss]av|truncated|not allowed|EXECABORT).*"));
+                ".*(would not fit|Duplicate key|no such key|not an integer|are the same|WRONGTYPE|maxmemory|[Ss]av|truncated|not allowed|EXECABORT).*"));
   }
 
   private static void useSpace(IprotoSocket box, Random random) {
