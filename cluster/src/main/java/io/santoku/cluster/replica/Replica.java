@@ -16,6 +16,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.durability.LoadProgress;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -73,7 +74,13 @@ public final class Replica implements AutoCloseable {
     options.getRaftOptions().setSyncMeta(true);
     Node started = RaftServiceFactory.createRaftNode(group, self);
     node = started;
-    if (!started.init(options)) {
+    boolean isStarted;
+    try {
+      isStarted = started.init(options);
+    } catch (UncheckedIOException unreadableLog) {
+      throw unreadableLog.getCause();
+    }
+    if (!isStarted) {
       throw new IOException(
           "Cannot start Raft in "
               + directory

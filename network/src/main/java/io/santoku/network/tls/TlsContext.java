@@ -49,6 +49,15 @@ public final class TlsContext {
     return engine;
   }
 
+  /// For either end of a connection between two servers, on which both must show a certificate.
+  public SSLEngine newPeerEngine(boolean isCaller) {
+    SSLEngine engine = currentSessions().createSSLEngine();
+    engine.setUseClientMode(isCaller);
+    engine.setSSLParameters(parameters);
+    engine.setNeedClientAuth(true);
+    return engine;
+  }
+
   /// The JDK issues tickets whatever it is told, and takes them back for an hour past their
   /// lifetime. Only a new context, which has other keys for them, makes sure that they end.
   private synchronized SSLContext currentSessions() {

@@ -1,0 +1,119 @@
+package io.santoku.cluster.transport;
+
+import com.alipay.sofa.jraft.NodeManager;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.option.NodeOptions;
+import com.alipay.sofa.jraft.util.SignalHelper;
+import io.santoku.cluster.log.StorageFactory;
+import io.santoku.network.tls.TlsContext;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// One node's end of the traffic between nodes, for any number of Raft groups. Thread-safe.
+///
+/// A node opens one connection to each node that it calls, on which the answers come back. It is of
+/// no use until both ends have proved the secret in a [Handshake].
+public final class NodeTransport implements AutoCloseable {
+  /// JRaft keeps a third of them, for the responses to votes and reads.
+  private static final int RESPONSE_THREADS = 6;
+
+  private static final int SNAPSHOT_BYTES_PER_REQUEST = 1 << 20;
+
+  static {
+    // As it loads, JRaft arranges to dump files into the working directory at a signal.
+    try {
+      MethodHandles.lookup().ensureInitialized(NodeImpl.class);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("JRaft's node is not public", e);
+    }
+    SignalHelper.addSignal(SignalHelper.SIG_USR2, List.of());
+  }
+
+  private final InetSocketAddress bind;
+  private final PeerId self;
+  private final Identity identity;
+  private final Threads threads;
+  private final Requests requests;
+  private final Links links;
+  private boolean isListening;
+
+  /// @param self the address at which others reach it
+  public NodeTransport(
+      InetSocketAddress bind, PeerId self, String secret, @Nullable TlsContext tls) {
+    this.bind = bind;
+    this.self = self;
+    identity = new Identity(self.getEndpoint().toString(), secret, tls);
+    threads = new Threads();
+    requests = new Requests(threads);
+    links = new Links(identity, threads.outgoing, threads.blocking);
+  }
+
+  /// Listens. It must come before any Raft node starts, but [#ask] works without it.
+  public synchronized void start() throws IOException {
+    new Listener(identity, requests).bind(bind, threads.incoming);
+    NodeManager.getInstance().addAddress(self.getEndpoint());
+    isListening = true;
+  }
+
+  /// For one Raft node, with this transport and our log. A copy of them will not do.
+  public NodeOptions newNodeOptions() {
+    var options = new LinkedOptions(links);
+    options.setServiceFactory(new StorageFactory());
+    options.setAppendEntriesExecutors(threads.replication);
+    options.setRpcProcessorThreadPoolSize(RESPONSE_THREADS);
+    options.setTimerPoolSize(1);
+    options.setDisableCli(true);
+    options.getRaftOptions().setMaxByteCountPerRpc(SNAPSHOT_BYTES_PER_REQUEST);
+    return options;
+  }
+
+  /// For the connections made from now on, as when certificates have been renewed.
+  public void setTls(TlsContext tls) {
+    identity.tls = tls;
+  }
+
+  /// Answers what others [#ask] under that name. All handlers are called on one thread, in the order
+  /// in which a node asked, so they must not wait.
+  public void handle(String name, Function<byte[], CompletableFuture<byte[]>> handler) {
+    requests.handle(name, handler);
+  }
+
+  /// Never waits. It fails with a `TimeoutException`, or with an [IOException] that has the reason
+  /// or the handler's message; the handler may have run all the same. A request or an answer may
+  /// have up to 64 MB.
+  public CompletableFuture<byte[]> ask(PeerId peer, String name, byte[] request, Duration timeout) {
+    var answer = new CompletableFuture<byte[]>();
+    var _ =
+        links
+            .call(peer.getEndpoint(), id -> Frame.encodeQuestion(id, name, request), timeout.toMillis())
+            .whenComplete((frame, failure) ->
+                Threads.runOn(
+                    threads.brief,
+                    () -> {
+                      if (failure == null) {
+                        answer.complete(frame.body());
+                      } else {
+                        answer.completeExceptionally(failure);
+                      }
+                    }));
+    return answer;
+  }
+
+  /// Its Raft nodes must have been shut down.
+  @Override
+  public synchronized void close() {
+    if (isListening) {
+      NodeManager.getInstance().removeAddress(self.getEndpoint());
+      isListening = false;
+    }
+    links.close();
+    threads.close();
+  }
+}
