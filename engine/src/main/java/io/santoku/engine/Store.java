@@ -80,6 +80,7 @@ public final class Store {
   private volatile long stampSeconds;
   private volatile Role role = Role.PRIMARY;
   private volatile boolean loading;
+  private volatile @Nullable String outOfService;
   private volatile boolean awaitsKeyRules;
   private volatile boolean holdsDeletions;
   private volatile boolean awaitsCompaction;
@@ -159,7 +160,19 @@ public final class Store {
   /// While the store is being filled from disk, nothing expires or is evicted, and doors must keep
   /// clients from its data.
   public boolean isLoading() {
-    return loading || role == Role.REBUILDING;
+    return loading || role == Role.REBUILDING || outOfService != null;
+  }
+
+  /// Why it counts as [loading][#isLoading] although it is not, or null.
+  public @Nullable String outOfService() {
+    return outOfService;
+  }
+
+  /// For a store that is in no replica set yet, or no longer.
+  public void setOutOfService(@Nullable String reason) {
+    if (!Objects.equals(reason, outOfService)) {
+      outOfService = reason;
+    }
   }
 
   public Role role() {

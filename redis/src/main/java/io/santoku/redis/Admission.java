@@ -141,7 +141,11 @@ final class Admission {
   private @Nullable ErrorReply checkServer(Client client, KnownCommand known) {
     Command command = known.command();
     if (store.isLoading()) {
-      return command.has(Flag.LOADING) && !usesData(client, command) ? null : ErrorReply.loading();
+      if (command.has(Flag.LOADING) && !usesData(client, command)) {
+        return null;
+      }
+      String reason = store.outOfService();
+      return reason == null ? ErrorReply.loading() : new ErrorReply("MASTERDOWN " + reason);
     }
     ErrorReply busy = server.scriptWatch().busy();
     // A blocked client was admitted before the script began, and only goes on waiting.

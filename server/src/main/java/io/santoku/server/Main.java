@@ -1,5 +1,8 @@
 package io.santoku.server;
 
+import io.santoku.server.config.RaftSettings;
+import io.santoku.engine.durability.SetDirectory;
+
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
@@ -96,7 +99,9 @@ public final class Main {
   }
 
   private String describeStorage() {
-    if (settings.get(APPENDONLY)) {
+    if (settings.get(RaftSettings.RAFT_PORT) != 0) {
+      return "Writes are logged by a replica set, in " + settings.get(DIR).resolve(SetDirectory.NAME);
+    } else if (settings.get(APPENDONLY)) {
       return "Writes are logged in "
           + settings.get(DIR)
           + ", with appendfsync "

@@ -1,6 +1,12 @@
 package io.santoku.server;
 
+import io.santoku.server.config.RaftSettings;
+import io.santoku.engine.durability.Persistence;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.redis.command.ReplicaSetControl;
+
 import static io.santoku.server.config.SettingCatalog.DATABASES;
+import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
 import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
 import static io.santoku.server.config.SettingCatalog.PORT;
@@ -51,7 +57,8 @@ public final class Server implements AutoCloseable {
 
   private final Settings settings;
   private final Engine engine;
-  private final Durability durability;
+  private final Persistence durability;
+  private final @Nullable SetService set;
   private final Network network;
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
@@ -72,11 +79,13 @@ public final class Server implements AutoCloseable {
       Settings settings,
       CommandTable commands,
       Engine engine,
-      Durability durability,
+      Persistence durability,
+      @Nullable SetService set,
       Network network) {
     this.settings = settings;
     this.engine = engine;
     this.durability = durability;
+    this.set = set;
     this.network = network;
     this.door = new RedisDoor(new RedisHost(), commands, engine, durability, network);
     this.memcachedDoor =
@@ -97,21 +106,34 @@ public final class Server implements AutoCloseable {
     settings.startupNotes().logTo(LOG);
     CommandTable commands = Access.commands(settings);
     Backup.refuseIfIncomplete(disk);
-    long storedBytes = Durability.storedBytes(disk);
+    boolean isMember = settings.get(RaftSettings.RAFT_PORT) != 0;
+    if (!isMember) {
+      SetDirectory.refuseIfIn(settings.get(DIR));
+    }
+    long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);
     Engine engine = engines.get();
-    var durability =
-        new Durability(
-            engine,
-            settings.get(DATABASES),
-            DatabaseSettings.nonDurable(settings),
-            disk,
-            LiveSettings.durabilityPolicy(settings));
+    SetService set;
+    try {
+      set = isMember ? new SetService(settings, engine, disk) : null;
+    } catch (IOException | RuntimeException failure) {
+      engine.close();
+      throw failure;
+    }
+    Persistence durability =
+        set != null
+            ? set.persistence()
+            : new Durability(
+                engine,
+                settings.get(DATABASES),
+                DatabaseSettings.nonDurable(settings),
+                disk,
+                LiveSettings.durabilityPolicy(settings));
     Loading loading = Loading.begin(durability, settings.get(FORCE_RECOVERY));
     Server server;
     try {
       server =
           new Server(
-              settings, commands, engine, durability, startNetwork(settings, durability.store()));
+              settings, commands, engine, durability, set, startNetwork(settings, durability.store()));
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
       try (engine) {
@@ -181,6 +203,9 @@ public final class Server implements AutoCloseable {
     if (stopped.getCount() == 0) {
       return;
     }
+    if (set != null) {
+      set.stepAside();
+    }
     SpaceService opened = stopSql();
     try (engine) {
       try (network;
@@ -206,6 +231,9 @@ public final class Server implements AutoCloseable {
 
     Access.setUpUsers(settings, network.users(), door.acl());
     LiveSettings.apply(settings, durability, network, door);
+    if (set != null) {
+      set.attach(network, door);
+    }
     if (loadsFirst) {
       awaitData(loading);
     }
@@ -310,6 +338,11 @@ public final class Server implements AutoCloseable {
     @Override
     public Authority authority() {
       return spaces();
+    }
+
+    @Override
+    public @Nullable ReplicaSetControl replicaSet() {
+      return set == null ? null : set.control();
     }
 
     @Override

@@ -192,10 +192,10 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
   @SuppressWarnings("ReferenceEquality") // A tenure is known by its identity.
   private void apply(Batch batch, long index, @Nullable Closure done) {
     if (!batch.isMarker() && batch.epoch() == rounds.epoch()) {
+      appliedIndex = index;
       if (reader.pass(batch)) {
         rounds.committed(batch.sequence() + 1);
       }
-      appliedIndex = index;
       return;
     }
     if (batch.isMarker() && rounds.epoch() != 0) {

@@ -20,6 +20,7 @@ public final class AdminFamily {
           IntrospectionCommands.ALL,
           PersistenceCommands.ALL,
           PubSubCommands.ALL,
+          RaftCommands.ALL,
           RoleCommands.ALL,
           ServerCommands.ALL,
           TrackingCommands.ALL);

@@ -1,5 +1,7 @@
 package io.santoku.redis.command;
 
+import org.jspecify.annotations.Nullable;
+
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.SqlService;
@@ -21,6 +23,11 @@ public interface Host {
   SqlService sql();
 
   Authority authority();
+
+  /// Null for a single server.
+  default @Nullable ReplicaSetControl replicaSet() {
+    return null;
+  }
 
   /// Begins to stop the server, and returns at once.
   void shutDown(ShutdownMode mode);

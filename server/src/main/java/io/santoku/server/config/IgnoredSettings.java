@@ -128,8 +128,6 @@ final class IgnoredSettings {
             .alias("repl-ping-slave-period"),
         declare("repl-rdb-channel", yesOrNo(), "yes").unlisted(),
         declare("repl-timeout", longInteger(1, MAX_INT), "60"),
-        declare("replica-announce-ip", text(), "").alias("slave-announce-ip"),
-        declare("replica-announce-port", longInteger(0, 65_535), "0").alias("slave-announce-port"),
         declare("replica-announced", yesOrNo(), "yes"),
         declare("replica-full-sync-buffer-limit", memory(0), "0"),
         declare("replica-ignore-disk-write-errors", yesOrNo(), "no"),

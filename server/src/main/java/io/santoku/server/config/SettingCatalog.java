@@ -231,6 +231,7 @@ public final class SettingCatalog {
               MemcachedSettings.ALL,
               TarantoolSettings.ALL,
               SqlSettings.ALL,
+              RaftSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,
               StatisticsSettings.ALL,

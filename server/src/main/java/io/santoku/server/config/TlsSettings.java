@@ -100,12 +100,20 @@ public final class TlsSettings {
   /// Loads the options now, and whenever `CONFIG SET` names one of them, even with the value that
   /// it has: that is how renewed files are taken up.
   public static void follow(Settings settings, Loader loader) throws TlsException {
-    loader.load(read(settings.snapshot()));
+    loader.load(read(settings));
+    followChanges(settings, loader);
+  }
+
+  public static void followChanges(Settings settings, Loader loader) {
     settings.addReloader(
         new Settings.Reloader(
             ALL,
             "Unable to update TLS configuration. Check server logs.",
             draft -> loader.load(read(draft))));
+  }
+
+  public static TlsOptions read(Settings settings) throws TlsException {
+    return read(settings.snapshot());
   }
 
   private static TlsOptions read(Values values) throws TlsException {

@@ -63,9 +63,6 @@ final class UnsupportedSettings {
             .alias("min-slaves-to-write")
             .refused(NO_REPLICATION),
         declare("import-mode", yesOrNo(), "no").refused("expiry and eviction cannot be paused"),
-        port("raft-port").refused(NO_REPLICATION),
-        declare("raft-peers", text(), "").startupOnly().refused(NO_REPLICATION),
-        declare("raft-secret", Password.TYPE, "").startupOnly().refused(NO_REPLICATION),
         declare("cluster-enabled", yesOrNo(), "no").startupOnly().refused(NO_CLUSTER),
         declare("cluster-shards", integer(0, 16_384), "0").startupOnly().refused(NO_CLUSTER),
         directive("sentinel").refused(NO_SENTINEL),

@@ -1,5 +1,7 @@
 package io.santoku.server.tool;
 
+import io.santoku.engine.durability.SetDirectory;
+
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import java.io.IOException;
@@ -15,6 +17,7 @@ final class Directories {
       throw new IOException(
           directory + (Files.exists(directory) ? " is not a directory" : " does not exist"));
     }
+    SetDirectory.refuseIfIn(directory);
     return new LocalDisk(directory);
   }
 
@@ -22,7 +25,7 @@ final class Directories {
   static Disk createdIfMissing(Path directory) throws IOException {
     Path parent = directory.toAbsolutePath().getParent();
     if (parent != null && !Files.exists(directory)) {
-      Disk above = createdIfMissing(parent);
+      Disk above = Files.isDirectory(parent) ? new LocalDisk(parent) : createdIfMissing(parent);
       Files.createDirectories(directory);
       above.syncDirectory();
     }

@@ -1,0 +1,187 @@
+package io.santoku.cluster;
+
+import java.util.concurrent.CompletableFuture;
+import io.santoku.engine.durability.Persistence;
+import java.util.List;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.cluster.member.Membership;
+import io.santoku.engine.durability.LoadProgress;
+import io.santoku.engine.durability.DurabilityPolicy;
+import java.nio.file.Path;
+import io.santoku.engine.durability.SyncMode;
+import io.santoku.cluster.member.FormerData;
+import java.time.Duration;
+import io.santoku.network.Network;
+import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.engine.durability.DurabilityStatus;
+import java.io.IOException;
+import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.cluster.member.Changes;
+import io.santoku.cluster.member.Handover;
+import io.santoku.engine.Store;
+import io.santoku.cluster.member.Holders;
+import io.santoku.network.Connection;
+import java.util.function.Predicate;
+import io.santoku.engine.Role;
+import io.santoku.cluster.member.MemberOptions;
+
+import io.santoku.cluster.replica.Clients;
+
+/// Keeps a store as one member of a replica set: a [Replica], its [transport][NodeTransport] to the
+/// other nodes, and its [Membership].
+public final class ReplicaSet implements Persistence {
+  private static final Duration PARTING_PATIENCE = Duration.ofSeconds(1);
+
+  private final NodeTransport transport;
+  private final Replica replica;
+  private final FormerData former;
+  private final Membership membership;
+  private final Changes changes;
+  private final Holders holders;
+  private final Handover handover;
+  private final SnapshotSchedule snapshots;
+  private volatile DurabilityPolicy policy;
+
+  /// It owns the transport, which has not been started, and locks its part of `home`.
+  public ReplicaSet(
+      Replica replica,
+      NodeTransport transport,
+      MemberOptions options,
+      Path home,
+      FormerData former,
+      DurabilityPolicy policy)
+      throws IOException {
+    this.transport = transport;
+    this.replica = replica;
+    this.former = former;
+    this.policy = alwaysSynced(policy);
+    this.membership = new Membership(options, replica, transport, home);
+    this.changes = new Changes(membership, transport);
+    this.holders = new Holders(replica, membership);
+    this.handover = new Handover(replica, membership, options.electionTimeout());
+    this.snapshots = new SnapshotSchedule(replica, membership::node, this::policy);
+    membership.addObserver(snapshots::check);
+    replica.store().setLoading(true);
+  }
+
+  public Replica replica() {
+    return replica;
+  }
+
+  public NodeTransport transport() {
+    return transport;
+  }
+
+  /// It knows the members, where their clients reach them, and which are alive.
+  public Membership membership() {
+    return membership;
+  }
+
+  public Changes changes() {
+    return changes;
+  }
+
+  public Holders holders() {
+    return holders;
+  }
+
+  public Handover handover() {
+    return handover;
+  }
+
+  /// Says which connections the data is served on.
+  public void serveThrough(Network network, Predicate<Connection> servesData) {
+    replica.setClients(
+        new Clients() {
+          @Override
+          public void disconnect() {
+            network.disconnect(servesData);
+          }
+
+          @Override
+          public void catchUp() {
+            network.catchUp();
+          }
+        });
+  }
+
+  /// Before a clean shutdown, and while the network still runs: has another node lead, if one can.
+  public void stepAside() {
+    if (store().role() == Role.PRIMARY && !Handover.candidates(membership.view()).isEmpty()) {
+      handover.close();
+      handover.begin(null, PARTING_PATIENCE);
+      handover.await();
+    }
+  }
+
+  @Override
+  public Store store() {
+    return replica.store();
+  }
+
+  @Override
+  public LoadProgress progress() {
+    return replica.progress();
+  }
+
+  /// It does not wait for other nodes. Until this one has a set, its store says why it is not served.
+  @Override
+  public void recover(boolean force) throws IOException {
+    transport.start();
+    membership.start(former);
+    store().finishRecovery();
+  }
+
+  @Override
+  public DurabilityPolicy policy() {
+    return policy;
+  }
+
+  @Override
+  public void setPolicy(DurabilityPolicy changed) {
+    policy = alwaysSynced(changed);
+  }
+
+  @Override
+  public CompletableFuture<Void> settled() {
+    return CompletableFuture.completedFuture(null);
+  }
+
+  @Override
+  public CompletableFuture<Void> snapshot() {
+    return snapshots.request();
+  }
+
+  @Override
+  public boolean isSynced(long position) {
+    return replica.whenCommitted(position).getNow(false);
+  }
+
+  @Override
+  public CompletableFuture<Void> sync(long position) {
+    return replica.whenCommitted(position).thenAccept(_ -> {});
+  }
+
+  @Override
+  public DurabilityStatus status() {
+    return snapshots.status();
+  }
+
+  /// Whatever the mode, the log is all that is needed.
+  @Override
+  public void close(ShutdownMode mode) throws IOException {
+    try (var _ = membership.directoryLock();
+        transport;
+        replica;
+        membership;
+        changes;
+        handover) {
+      snapshots.close();
+    }
+  }
+
+  private static DurabilityPolicy alwaysSynced(DurabilityPolicy asked) {
+    return new DurabilityPolicy(
+        true, SyncMode.ALWAYS, List.of(), asked.logGrowthPercent(), asked.minLogBytes(), 1, false);
+  }
+}

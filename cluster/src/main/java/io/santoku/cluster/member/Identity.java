@@ -1,0 +1,53 @@
+package io.santoku.cluster.member;
+
+import io.santoku.engine.disk.LocalDisk;
+import io.santoku.engine.durability.SetDirectory;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.nio.file.Path;
+import io.santoku.engine.disk.Disk;
+import com.alipay.sofa.jraft.entity.PeerId;
+import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.io.IOException;
+
+/// Which member of which set a directory belongs to. Raft's files count only once this is written.
+///
+/// @param set the name of the Raft group, which keeps the nodes of two sets from mixing their logs
+/// @param founders the members until the log names others
+/// @param asideName the directory for the files that it had as a single server
+record Identity(
+    String set, PeerId self, List<PeerId> founders, boolean isJoining, String asideName) {
+  private static final String UNFINISHED = SetDirectory.MEMBER_FILE + ".tmp";
+
+  /// Null if there is none.
+  static @Nullable Identity read(Path directory) throws IOException {
+    Path file = directory.resolve(SetDirectory.MEMBER_FILE);
+    if (!Files.exists(file)) {
+      return null;
+    }
+    try {
+      var in = new Fields(Files.readAllBytes(file));
+      return new Identity(in.text(), in.peer(), in.peers(), in.flag(), in.text());
+    } catch (IllegalArgumentException | NoSuchElementException e) {
+      throw new IOException(file + " is damaged", e);
+    }
+  }
+
+  Identity joined() {
+    return new Identity(set, self, founders, false, asideName);
+  }
+
+  void write(Path directory) throws IOException {
+    var disk = new LocalDisk(directory);
+    disk.delete(UNFINISHED);
+    try (Disk.File file = disk.create(UNFINISHED)) {
+      file.write(
+          0, ByteBuffer.wrap(Fields.encode(set, self, Peers.print(founders), isJoining, asideName)));
+      file.sync();
+    }
+    disk.rename(UNFINISHED, SetDirectory.MEMBER_FILE);
+    disk.syncDirectory();
+  }
+}

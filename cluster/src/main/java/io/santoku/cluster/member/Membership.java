@@ -1,0 +1,416 @@
+package io.santoku.cluster.member;
+
+import java.util.Objects;
+import java.util.List;
+import java.util.UUID;
+import java.nio.file.Path;
+import com.alipay.sofa.jraft.entity.PeerId;
+import java.util.concurrent.RejectedExecutionException;
+import java.time.Duration;
+import com.alipay.sofa.jraft.option.NodeOptions;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.HashSet;
+import java.util.Collection;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import io.santoku.engine.Store;
+import io.santoku.engine.Role;
+import java.util.Map;
+import com.alipay.sofa.jraft.conf.Configuration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import io.santoku.cluster.replica.Replica;
+import java.util.Comparator;
+import java.io.Closeable;
+import io.santoku.cluster.transport.NodeTransport;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Executors;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.santoku.cluster.member.Neighbours.Heard;
+
+/// Takes a node through its [Stage]s, and keeps its [View] of the set.
+///
+/// A thread of its own does that, so that nobody who wants the view waits for Raft's locks. A node
+/// runs no Raft until it has an [Identity], which it gets by [founding][Founding] a set, or from a
+/// leader that has made sure that [the set expects nothing of it][Changes].
+public final class Membership implements AutoCloseable {
+  static final String ENROL = "member.enrol";
+
+  private static final System.Logger LOG = System.getLogger(Membership.class.getName());
+  private static final long POLL_MILLIS = 100;
+  private static final long JOIN_RETRY_MILLIS = 300;
+  private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
+
+  /// A member that is being promoted is not listed for a moment.
+  private static final long UNLISTED_NANOS = 1_000_000_000;
+
+  private final MemberOptions options;
+  private final Replica replica;
+  private final NodeTransport transport;
+  private final MemberFiles files;
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("santoku-members").factory());
+  private final Neighbours neighbours;
+  private final Founding founding;
+  private final Terms terms = new Terms();
+  private final List<Runnable> observers = new CopyOnWriteArrayList<>();
+  private volatile Stage stage = Stage.LOADING;
+  private volatile @Nullable Identity identity;
+  private volatile @Nullable NodeImpl node;
+  private volatile View view;
+
+  // For the thread alone.
+  private boolean hasFailed;
+  private long enrolledNanos = System.nanoTime();
+  private long listedNanos = enrolledNanos;
+  private long catchUpIndex = -1;
+  private CompletableFuture<?> joinRequest = CompletableFuture.completedFuture(null);
+  private String lastRefusal = "";
+
+  /// It locks its part of the server's directory.
+  public Membership(MemberOptions options, Replica replica, NodeTransport transport, Path home)
+      throws IOException {
+    this.options = options;
+    this.replica = replica;
+    this.transport = transport;
+    this.files = new MemberFiles(home);
+    this.neighbours = new Neighbours(transport, thread, this::refresh);
+    this.founding = new Founding(options.founders());
+    this.view = new View(report(), List.of());
+    transport.handle(Neighbours.REPORT, request -> onThread(() -> answer(request)));
+    transport.handle(ENROL, request -> onThread(() -> enrol(new Fields(request).text())));
+    replica.addObserver(() -> pollAfter(0));
+  }
+
+  /// Returns when a member has loaded its data, and at once for a node that has yet to find its set.
+  public void start(FormerData former) throws IOException {
+    Identity known = files.readIdentity(options.self());
+    if (known == null) {
+      former.lend(this::seed);
+    }
+    if (stage == Stage.HAS_DATA) {
+      known = files.createIdentity("set-" + UUID.randomUUID(), options.self(), List.of(), false);
+      LOG.log(INFO, "Founding a replica set with this server's data");
+    }
+    if (known == null) {
+      stage = Stage.EMPTY;
+    } else {
+      startRaft(known);
+    }
+    refreshed().join();
+    var _ = thread.scheduleWithFixedDelay(this::poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  public View view() {
+    return view;
+  }
+
+  /// It is run whenever the view is made anew, some tens of times a second, and must not wait.
+  public void addObserver(Runnable observer) {
+    observers.add(observer);
+  }
+
+  /// Null until Raft runs.
+  public @Nullable NodeImpl node() {
+    return node;
+  }
+
+  /// To be closed once Raft has stopped.
+  public Closeable directoryLock() {
+    return files;
+  }
+
+  @Override
+  public void close() {
+    thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    thread.close();
+  }
+
+  /// Asks the others now. It completes when the view shows this node as it is.
+  CompletableFuture<?> refreshed() {
+    return onThread(Executors.callable(this::poll));
+  }
+
+  void pollAfter(long millis) {
+    try {
+      var _ = thread.schedule(this::poll, millis, TimeUnit.MILLISECONDS);
+    } catch (RejectedExecutionException _) {
+      // It has been closed.
+    }
+  }
+
+  /// As of now. It may wait for Raft's locks.
+  Report report() {
+    Stage current = stage;
+    Identity known = identity;
+    NodeImpl running = node;
+    Report.Raft raft = Report.Raft.NONE;
+    boolean isUntried = false;
+    try {
+      if (running != null) {
+        raft = Report.Raft.of(running, terms::current);
+        isUntried = raft.term() == 0 && raft.lastIndex() == 0;
+      }
+    } catch (IllegalStateException _) {
+      // Raft has stopped, and the replica knows why.
+    }
+    List<PeerId> founders = List.of();
+    if (current == Stage.EMPTY) {
+      founders = options.founders();
+    } else if (known != null && isUntried) {
+      founders = known.founders();
+    }
+    return new Report(
+        options.self(),
+        current,
+        known == null ? "" : known.set(),
+        founders,
+        options.addresses().get(),
+        replica.store().role() == Role.PRIMARY,
+        raft);
+  }
+
+  private void seed(Store store) throws IOException {
+    if (store.keyCount() == 0) {
+      return;
+    }
+    stage = Stage.HAS_DATA;
+    for (PeerId peer : options.otherPeers()) {
+      Stage theirs = settledStageOf(peer);
+      if (theirs != Stage.EMPTY) {
+        throw new IOException(
+            ("This server has data, and " + peer)
+                + (theirs == Stage.HAS_DATA ? " has data too" : " belongs to a replica set already")
+                + ". Only a set's first member may bring data: start the others with empty directories");
+      }
+    }
+    if (!options.isVoter()) {
+      throw new IOException("This server has data, so it can only found a set, which needs raft-voter yes");
+    }
+    files.seed(store, options.self(), transport.newNodeOptions());
+  }
+
+  /// One that does not answer counts as empty. If it is not, it never mixes with this node's set.
+  private Stage settledStageOf(PeerId peer) {
+    while (true) {
+      Stage theirs =
+          Neighbours.ask(transport, peer, stage)
+              .handle((report, failure) -> failure == null ? report.stage() : Stage.EMPTY)
+              .join();
+      if (theirs != Stage.LOADING) {
+        return theirs;
+      }
+      LockSupport.parkNanos(POLL_MILLIS * 1_000_000);
+    }
+  }
+
+  private void startRaft(Identity known) throws IOException {
+    identity = known;
+    int timeoutMillis = (int) options.electionTimeout().toMillis();
+    NodeOptions raft = transport.newNodeOptions();
+    terms.watch(raft);
+    raft.setInitialConf(new Configuration(known.founders()));
+    raft.setElectionTimeoutMs(timeoutMillis);
+    // A follower looks at its leader's silence once per timeout and delay, so it may take two.
+    raft.getRaftOptions().setMaxElectionDelayMs(timeoutMillis / 4);
+    replica.start(known.set(), known.self(), raft);
+    node = (NodeImpl) replica.node();
+    stage = known.isJoining() ? Stage.JOINING : Stage.MEMBER;
+  }
+
+  private byte[] answer(byte[] request) {
+    if (new Fields(request).text().equals(Stage.HAS_DATA.name())) {
+      founding.hearOfData();
+    }
+    return report().encode();
+  }
+
+  private byte[] enrol(String set) throws IOException {
+    if (stage != Stage.EMPTY || hasFailed) {
+      throw new IOException(options.self() + " is not an empty node");
+    }
+    LOG.log(INFO, "Joining a replica set");
+    enrolledNanos = System.nanoTime();
+    begin(set, List.of(), true);
+    return new byte[0];
+  }
+
+  /// Whatever goes wrong, it is not tried twice.
+  private void begin(String set, List<PeerId> founders, boolean isJoining) throws IOException {
+    hasFailed = true;
+    startRaft(files.createIdentity(set, options.self(), founders, isJoining));
+    hasFailed = false;
+  }
+
+  private void poll() {
+    Report own = view.self();
+    var peers = new HashSet<>(own.raft().members());
+    if (own.raft().leader() != null) {
+      peers.add(own.raft().leader());
+    }
+    if (own.stage() != Stage.MEMBER || own.raft().leader() == null) {
+      peers.addAll(options.peers());
+      // They may lead to a leader that this node has never heard of.
+      neighbours.recent(aliveMillis()).values().stream()
+          .map(heard -> heard.report().raft().leader())
+          .filter(Objects::nonNull)
+          .forEach(peers::add);
+    }
+    peers.remove(options.self());
+    neighbours.poll(peers, stage);
+    refresh();
+  }
+
+  private void refresh() {
+    try {
+      if (!hasFailed) {
+        advance();
+      }
+    } catch (IOException | RuntimeException e) {
+      hasFailed = true;
+      LOG.log(ERROR, "This node cannot take its place in a replica set until it is restarted", e);
+    }
+    Report own = report();
+    view = new View(own, own.raft().members().stream().map(id -> member(id, own)).toList());
+    replica.store().setOutOfService(whyOutOfService());
+    observers.forEach(Runnable::run);
+  }
+
+  private void advance() throws IOException {
+    Map<PeerId, Heard> recent = neighbours.recent(aliveMillis());
+    Heard leader = latestLeader(recent.values());
+    switch (stage) {
+      case LOADING, HAS_DATA -> {}
+      case EMPTY -> {
+        List<Report> reports = recent.values().stream().map(Heard::report).toList();
+        if (founding.isDue(reports, System.nanoTime())) {
+          LOG.log(INFO, "Founding a replica set of " + Peers.print(options.founders()));
+          begin(founding.setName(), options.founders(), false);
+        } else if (leader != null) {
+          askToJoin(leader.report().id());
+        }
+      }
+      case JOINING -> {
+        if (view.self().isLeading()) {
+          finishJoining();
+        } else if (leader != null && leader.askedNanos() - enrolledNanos > 0) {
+          catchUp(leader.report());
+        }
+      }
+      case MEMBER, REMOVED -> checkListing(leader);
+    }
+  }
+
+  /// Of this node's set, if it has one, and not known to have been deposed.
+  private @Nullable Heard latestLeader(Collection<Heard> recent) {
+    Report own = view.self();
+    Identity known = identity;
+    return recent.stream()
+        .filter(heard -> heard.report().isLeading())
+        .filter(heard -> known == null || known.set().equals(heard.report().set()))
+        .filter(heard -> heard.report().raft().term() >= own.raft().term())
+        .max(Comparator.comparingLong(heard -> heard.report().raft().term()))
+        .orElse(null);
+  }
+
+  private void catchUp(Report leader) throws IOException {
+    if (!leader.raft().lists(options.self())) {
+      if (!options.peers().isEmpty()) {
+        askToJoin(leader.id());
+      }
+      return;
+    }
+    if (catchUpIndex < 0) {
+      catchUpIndex = leader.raft().appliedIndex();
+    }
+    if (view.self().raft().appliedIndex() >= catchUpIndex) {
+      finishJoining();
+    }
+  }
+
+  private void finishJoining() throws IOException {
+    Identity joined = Objects.requireNonNull(identity).joined();
+    files.update(joined);
+    identity = joined;
+    listedNanos = System.nanoTime();
+    stage = Stage.MEMBER;
+    LOG.log(INFO, "Joined the replica set");
+  }
+
+  private void askToJoin(PeerId leader) {
+    if (joinRequest.isDone()) {
+      byte[] request = Fields.encode(options.self(), options.isVoter());
+      joinRequest =
+          transport
+              .ask(leader, Changes.JOIN, request, JOIN_PATIENCE)
+              .handle((_, failure) -> failure == null ? "" : Neighbours.describe(failure))
+              .thenAcceptAsync(this::noteRefusal, thread)
+              .thenRunAsync(
+                  () -> {},
+                  CompletableFuture.delayedExecutor(JOIN_RETRY_MILLIS, TimeUnit.MILLISECONDS));
+    }
+  }
+
+  private void noteRefusal(String reason) {
+    if (!reason.isEmpty() && !reason.equals(lastRefusal)) {
+      lastRefusal = reason;
+      LOG.log(WARNING, "Cannot join the replica set yet: " + reason);
+    }
+  }
+
+  /// Raft does not tell a node that it has been removed. It can be added again, so it keeps running.
+  private void checkListing(@Nullable Heard leader) {
+    Report own = view.self();
+    boolean isListed =
+        leader == null
+            ? stage == Stage.MEMBER && (own.raft().lists(own.id()) || own.raft().voters().isEmpty())
+            : leader.report().raft().lists(own.id());
+    if (isListed || own.isLeading()) {
+      listedNanos = System.nanoTime();
+      stage = Stage.MEMBER;
+    } else if (stage == Stage.MEMBER && System.nanoTime() - listedNanos >= UNLISTED_NANOS) {
+      stage = Stage.REMOVED;
+      LOG.log(WARNING, "This node has been removed from its replica set, and serves no data");
+    }
+  }
+
+  private @Nullable String whyOutOfService() {
+    if (hasFailed) {
+      return "This node cannot take its place in a replica set. Its log says why";
+    } else if (replica.failure() != null) {
+      return "This node has left its replica set, because " + replica.failure();
+    }
+    return switch (stage) {
+      case LOADING, HAS_DATA, MEMBER -> null;
+      case EMPTY -> "This node is in no replica set yet: " + founding.obstacle();
+      case JOINING -> "This node is joining its replica set";
+      case REMOVED -> "This node has been removed from its replica set";
+    };
+  }
+
+  private View.Member member(PeerId id, Report own) {
+    boolean isVoter = own.raft().voters().contains(id);
+    Heard heard = neighbours.latest(id);
+    if (id.equals(own.id())) {
+      return new View.Member(id, isVoter, own, System.nanoTime(), true);
+    } else if (heard == null || !heard.report().set().equals(own.set())) {
+      return new View.Member(id, isVoter, null, 0, false);
+    }
+    return new View.Member(id, isVoter, heard.report(), heard.answeredNanos(), heard.silentMillis() <= aliveMillis());
+  }
+
+  private long aliveMillis() {
+    return Math.max(1000, 2 * options.electionTimeout().toMillis());
+  }
+
+  private <T> CompletableFuture<T> onThread(Callable<T> work) {
+    return Tasks.submit(thread, work);
+  }
+}

@@ -1,0 +1,96 @@
+package io.santoku.cluster.member;
+
+import java.util.concurrent.CompletableFuture;
+import io.santoku.engine.durability.Failures;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.HashSet;
+import java.util.concurrent.CompletionException;
+import java.util.HashMap;
+import com.alipay.sofa.jraft.entity.PeerId;
+import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import io.santoku.cluster.transport.NodeTransport;
+import java.util.Map;
+
+import static java.lang.System.Logger.Level.INFO;
+
+/// The latest [Report]s of other nodes, and the asking for them. For one thread, the executor's.
+final class Neighbours {
+  static final String REPORT = "member.report";
+  static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  private static final System.Logger LOG = System.getLogger(Neighbours.class.getName());
+
+  /// A report was true at some moment between these two.
+  record Heard(Report report, long askedNanos, long answeredNanos) {
+    long silentMillis() {
+      return (System.nanoTime() - answeredNanos) / 1_000_000;
+    }
+  }
+
+  private final NodeTransport transport;
+  private final Executor executor;
+  private final Runnable onNews;
+  private final Map<PeerId, Heard> heard = new HashMap<>();
+  private final Set<PeerId> asked = new HashSet<>();
+  private final Set<PeerId> silent = new HashSet<>();
+
+  Neighbours(NodeTransport transport, Executor executor, Runnable onNews) {
+    this.transport = transport;
+    this.executor = executor;
+    this.onNews = onNews;
+  }
+
+  /// Any thread may. It tells the other how far the asker is.
+  static CompletableFuture<Report> ask(NodeTransport transport, PeerId peer, Stage own) {
+    return transport.ask(peer, REPORT, Fields.encode(own), PATIENCE).thenApply(Report::decode);
+  }
+
+  static String describe(Throwable failure) {
+    Throwable cause = failure.getCause();
+    boolean isWrapper =
+        failure instanceof CompletionException || failure instanceof ExecutionException;
+    return Failures.describe(isWrapper && cause != null ? cause : failure);
+  }
+
+  /// Asks those that owe no answer, and forgets all others.
+  void poll(Set<PeerId> peers, Stage own) {
+    heard.keySet().retainAll(peers);
+    silent.retainAll(peers);
+    for (PeerId peer : peers) {
+      if (asked.add(peer)) {
+        long askedNanos = System.nanoTime();
+        var _ =
+            ask(transport, peer, own)
+                .whenCompleteAsync(
+                    (report, failure) -> note(peer, askedNanos, report, failure), executor);
+      }
+    }
+  }
+
+  @Nullable Heard latest(PeerId peer) {
+    return heard.get(peer);
+  }
+
+  /// By the address at which each was asked.
+  Map<PeerId, Heard> recent(long maxSilentMillis) {
+    var recent = new HashMap<>(heard);
+    recent.values().removeIf(each -> each.silentMillis() > maxSilentMillis);
+    return recent;
+  }
+
+  private void note(PeerId peer, long askedNanos, Report report, @Nullable Throwable failure) {
+    asked.remove(peer);
+    if (failure == null) {
+      heard.put(peer, new Heard(report, askedNanos, System.nanoTime()));
+      if (silent.remove(peer)) {
+        LOG.log(INFO, "The node " + peer + " answers");
+      }
+      onNews.run();
+    } else if (silent.add(peer)) {
+      LOG.log(INFO, "The node " + peer + " does not answer: " + describe(failure));
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.santoku.cluster.member;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Callable;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Executor;
+import java.io.IOException;
+
+/// Work that may throw, on another thread.
+final class Tasks {
+  private Tasks() {}
+
+  /// The result also fails if the executor refuses.
+  static <T> CompletableFuture<T> submit(Executor executor, Callable<T> work) {
+    var result = new CompletableFuture<T>();
+    try {
+      executor.execute(() -> {
+        try {
+          result.complete(work.call());
+        } catch (Exception e) {
+          result.completeExceptionally(e);
+        }
+      });
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(new IOException("the node is stopping, or has too much to do", e));
+    }
+    return result;
+  }
+}

@@ -1,0 +1,29 @@
+package io.santoku.engine.durability;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.io.IOException;
+
+/// The part of a server's directory that a member of a replica set keeps its files in.
+public final class SetDirectory {
+  public static final String NAME = "raft";
+
+  /// It exists, in that part, from the moment that the server is a member.
+  public static final String MEMBER_FILE = "member";
+
+  private SetDirectory() {}
+
+  public static boolean isIn(Path home) {
+    return Files.exists(home.resolve(NAME).resolve(MEMBER_FILE));
+  }
+
+  /// For whoever would take a member's directory for a single server's, and so for empty.
+  public static void refuseIfIn(Path home) throws IOException {
+    if (isIn(home)) {
+      throw new IOException(
+          (home + " belongs to a member of a replica set, which needs raft-port. For a copy of its")
+              + (" data that a single server and the tools can use, send it SAVE and take ")
+              + home.resolve(NAME).resolve("base"));
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.santoku.server;
+
+import io.santoku.cluster.member.Peers;
+import java.util.Objects;
+import java.util.List;
+import io.santoku.cluster.member.Stage;
+import io.santoku.cluster.member.Addresses;
+import com.alipay.sofa.jraft.entity.PeerId;
+import java.time.Duration;
+import io.santoku.cluster.ReplicaSet;
+import io.santoku.cluster.member.View;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.engine.Role;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import io.santoku.cluster.member.Report;
+import java.util.LinkedHashMap;
+import io.santoku.cluster.member.Changes;
+import io.santoku.cluster.member.Handover;
+import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+
+import io.santoku.redis.command.ReplicaSetControl;
+
+/// `RAFT` and `FAILOVER`, carried out on a [ReplicaSet].
+final class SetControl implements ReplicaSetControl {
+  private final ReplicaSet set;
+
+  SetControl(ReplicaSet set) {
+    this.set = set;
+  }
+
+  static String stateOf(Report report) {
+    if (report.stage() != Stage.MEMBER) {
+      return report.stage().name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+    return report.isLeading() ? "leader" : "follower";
+  }
+
+  @Override
+  public Status status() {
+    View view = set.membership().view();
+    Report self = view.self();
+    var node = new LinkedHashMap<String, Object>();
+    node.put("node", self.id().toString());
+    node.put("state", stateOf(self));
+    node.put("set", self.set());
+    node.put("leader", Objects.toString(self.raft().leader(), ""));
+    describeLog(self, node);
+    long furthest =
+        view.members().stream()
+            .map(View.Member::report)
+            .filter(Objects::nonNull)
+            .mapToLong(report -> report.raft().appliedIndex())
+            .max()
+            .orElse(0);
+    return new Status(
+        node, view.members().stream().map(member -> describe(member, furthest)).toList());
+  }
+
+  @Override
+  public CompletableFuture<?> add(String node, boolean isVoter) {
+    return changes().add(parse(node), isVoter);
+  }
+
+  @Override
+  public CompletableFuture<?> remove(String node) {
+    return changes().remove(parseOther(node));
+  }
+
+  @Override
+  public CompletableFuture<?> replace(String old, String successor) {
+    return changes().replace(parseOther(old), parse(successor));
+  }
+
+  @Override
+  public CompletableFuture<?> promote(String node) {
+    return changes().promote(parse(node));
+  }
+
+  @Override
+  public void beginFailover(@Nullable Target target, long timeoutMillis) {
+    View view = set.membership().view();
+    List<View.Member> candidates = Handover.candidates(view);
+    PeerId successor = null;
+    if (target != null) {
+      View.Member member = find(view, target);
+      if (!candidates.contains(member)) {
+        throw new ErrorReply(
+            "ERR FAILOVER target replica " + (member.isVoter() ? "is not online." : "has no vote."));
+      }
+      successor = member.id();
+    } else if (candidates.isEmpty()) {
+      throw new ErrorReply("ERR FAILOVER requires connected replicas.");
+    }
+    Duration patience = Duration.ofMillis(timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis);
+    if (!set.handover().begin(successor, patience)) {
+      throw new ErrorReply("ERR FAILOVER already in progress.");
+    }
+  }
+
+  @Override
+  public boolean abortFailover() {
+    return set.handover().abort();
+  }
+
+  private static View.Member find(View view, Target target) {
+    for (View.Member member : view.others()) {
+      Report report = member.report();
+      if (report != null
+          && report.addresses().host().equalsIgnoreCase(target.host())
+          && report.addresses().redisPort() == target.port()) {
+        return member;
+      }
+    }
+    throw new ErrorReply("ERR FAILOVER target HOST and PORT is not a replica.");
+  }
+
+  private Changes changes() {
+    if (set.store().role() == Role.PRIMARY) {
+      return set.changes();
+    }
+    Addresses leader = set.membership().view().leaderAddresses();
+    throw new ErrorReply(
+        leader == null
+            ? "ERR Only the leader changes the set, and there is none now"
+            : "ERR Only the leader changes the set, and that is " + print(leader));
+  }
+
+  /// A leader that stood down in the middle would close the connection without an answer.
+  private PeerId parseOther(String node) {
+    PeerId peer = parse(node);
+    if (peer.equals(set.membership().view().self().id())) {
+      throw new ErrorReply("ERR " + peer + " is the leader: send it FAILOVER first");
+    }
+    return peer;
+  }
+
+  private static PeerId parse(String node) {
+    try {
+      return Peers.parse(node);
+    } catch (IllegalArgumentException e) {
+      throw new ErrorReply("ERR " + e.getMessage());
+    }
+  }
+
+  private static Map<String, Object> describe(View.Member member, long furthestIndex) {
+    Report report = member.report();
+    var fields = new LinkedHashMap<String, Object>();
+    fields.put("node", member.id().toString());
+    fields.put("state", report != null && member.isAlive() ? stateOf(report) : "silent");
+    fields.put("voter", member.isVoter() ? "yes" : "no");
+    if (report != null) {
+      fields.put("address", print(report.addresses()));
+      describeLog(report, fields);
+      fields.put("lag", furthestIndex - report.raft().appliedIndex());
+      fields.put("silent-ms", member.silentMillis());
+    }
+    return fields;
+  }
+
+  private static void describeLog(Report report, Map<String, Object> fields) {
+    fields.put("term", report.raft().term());
+    fields.put("last-index", report.raft().lastIndex());
+    fields.put("applied-index", report.raft().appliedIndex());
+  }
+
+  private static String print(Addresses addresses) {
+    return addresses.host() + ":" + addresses.redisPort();
+  }
+}

@@ -1,0 +1,133 @@
+package io.santoku.server;
+
+import java.util.List;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.SyncMode;
+import java.time.InstantSource;
+import java.time.Duration;
+import io.santoku.network.Network;
+import io.santoku.engine.durability.Durability;
+import io.santoku.cluster.ReplicaSet;
+import io.santoku.server.config.Settings;
+import io.santoku.network.tls.TlsException;
+import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.server.config.TlsSettings;
+import io.santoku.engine.disk.Disk;
+import io.santoku.redis.command.ReplicaSetControl;
+import io.santoku.cluster.member.MemberOptions;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.server.config.DatabaseSettings;
+import io.santoku.redis.RedisDoor;
+import io.santoku.cluster.member.FormerData;
+import io.santoku.network.tls.TlsContext;
+import io.santoku.cluster.transport.NodeTransport;
+import java.io.IOException;
+import io.santoku.engine.Engine;
+import org.jspecify.annotations.Nullable;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.engine.durability.Persistence;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import static io.santoku.server.config.RaftSettings.RAFT_ACK;
+import static io.santoku.server.config.RaftSettings.RAFT_ELECTION_TIMEOUT;
+import static io.santoku.server.config.RaftSettings.RAFT_SECRET;
+import static io.santoku.server.config.RaftSettings.RAFT_TLS;
+import static io.santoku.server.config.RaftSettings.RAFT_VOTER;
+import static io.santoku.server.config.SettingCatalog.DATABASES;
+import static io.santoku.server.config.SettingCatalog.DIR;
+import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
+
+import io.santoku.engine.disk.Listing;
+
+/// A server's part in a replica set. Only a server with `raft-port` loads this, and so Raft.
+final class SetService {
+  private final ReplicaSet set;
+  private final SetControl control;
+
+  SetService(Settings settings, Engine engine, Disk disk) throws IOException {
+    if (settings.get(RAFT_SECRET).isEmpty()) {
+      throw new IOException("raft-port needs raft-secret, which all the nodes of a set share");
+    }
+    NodeAddresses node = NodeAddresses.of(settings);
+    var options =
+        new MemberOptions(
+            node.self(),
+            node.peers(),
+            settings.get(RAFT_VOTER),
+            Duration.ofMillis(settings.get(RAFT_ELECTION_TIMEOUT)),
+            () -> node.forClients(settings));
+    String secret = new String(settings.get(RAFT_SECRET).bytes(), ISO_8859_1);
+    var transport = new NodeTransport(node.bind(), node.self(), secret, tls(settings));
+    followCertificates(settings, transport);
+    var replica =
+        new Replica(
+            engine,
+            settings.get(DATABASES),
+            DatabaseSettings.nonDurable(settings),
+            settings.get(DIR).resolve(SetDirectory.NAME));
+    this.set =
+        new ReplicaSet(
+            replica,
+            transport,
+            options,
+            settings.get(DIR),
+            reader -> lendFormerData(settings, engine.clock(), disk, reader),
+            LiveSettings.durabilityPolicy(settings));
+    this.control = new SetControl(set);
+    settings.follow(RAFT_ACK, ack -> replica.setAsynchronous(ack.equals("leader")));
+  }
+
+  Persistence persistence() {
+    return set;
+  }
+
+  ReplicaSetControl control() {
+    return control;
+  }
+
+  /// Before any port opens.
+  void attach(Network network, RedisDoor door) {
+    set.serveThrough(network, _ -> true);
+    door.replication().add(new SetReplication(set));
+  }
+
+  /// Before the network closes.
+  void stepAside() {
+    set.stepAside();
+  }
+
+  private static @Nullable TlsContext tls(Settings settings) throws IOException {
+    try {
+      return settings.get(RAFT_TLS) ? new TlsContext(TlsSettings.read(settings)) : null;
+    } catch (TlsException e) {
+      throw new IOException("Cannot set up raft-tls: " + e.getMessage(), e);
+    }
+  }
+
+  private static void followCertificates(Settings settings, NodeTransport transport) {
+    if (settings.get(RAFT_TLS)) {
+      TlsSettings.followChanges(settings, options -> transport.setTls(new TlsContext(options)));
+    }
+  }
+
+  /// Recovers a single server's files in an engine of their own, and starts no log.
+  private static void lendFormerData(
+      Settings settings, InstantSource clock, Disk disk, FormerData.Reader reader)
+      throws IOException {
+    if (Listing.of(disk).readable().isEmpty()) {
+      return;
+    }
+    var readOnly = new DurabilityPolicy(false, SyncMode.ALWAYS, List.of(), 0, 0, 1, false);
+    try (var engine = new Engine(clock)) {
+      var single =
+          new Durability(
+              engine, settings.get(DATABASES), DatabaseSettings.nonDurable(settings), disk, readOnly);
+      try {
+        single.recover(settings.get(FORCE_RECOVERY));
+        reader.read(single.store());
+      } finally {
+        single.close(ShutdownMode.SAVE_CACHE);
+      }
+    }
+  }
+}
