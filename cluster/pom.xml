@@ -49,4 +49,32 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Borrows the engine's fixtures. A test jar would break builds that skip tests. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../engine/src/test/java</root>
+              </compileSourceRoots>
+              <testIncludes>
+                <include>io/santoku/cluster/**/*.java</include>
+                <include>io/santoku/engine/Client.java</include>
+                <include>io/santoku/engine/Contents.java</include>
+                <include>io/santoku/engine/Model.java</include>
+                <include>io/santoku/engine/disk/Simulated*.java</include>
+                <include>io/santoku/engine/testing/*.java</include>
+              </testIncludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
