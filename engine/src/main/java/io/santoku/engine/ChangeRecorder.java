@@ -48,6 +48,10 @@ final class ChangeRecorder implements AutoCloseable {
     bypassesJournal = true;
   }
 
+  void involveListeners() {
+    interestsListeners = true;
+  }
+
   void disown() {
     isDisowned = true;
   }

@@ -1,5 +1,8 @@
 package io.santoku.engine;
 
+import io.santoku.engine.item.PackedItems;
+import io.santoku.engine.memory.GrowableBuffer;
+
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.effect.Cause;
@@ -50,12 +53,7 @@ public final class Entry {
 
   /// Points this handle at a key, which does not exist if its deadline has passed.
   public Entry find(int databaseNumber, long keyAddress, int keyLength, long hash) {
-    this.databaseNumber = databaseNumber;
-    this.hash = hash;
-    partition = Partitions.of(databaseNumber, key.wrap(keyAddress, keyLength), hash);
-    KeyTable table = transaction.access(databaseNumber, partition);
-    record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
-    hiddenRecord = 0;
+    findEvenIfExpired(databaseNumber, keyAddress, keyLength, hash);
     wasFoundExpired = record != 0 && transaction.hasExpired(record);
     if (wasFoundExpired) {
       if (mayExpire()) {
@@ -65,6 +63,17 @@ public final class Entry {
         record = 0;
       }
     }
+    return this;
+  }
+
+  /// As [#find], for reading what is stored whatever its deadline.
+  public Entry findEvenIfExpired(int databaseNumber, long keyAddress, int keyLength, long hash) {
+    this.databaseNumber = databaseNumber;
+    this.hash = hash;
+    partition = Partitions.of(databaseNumber, key.wrap(keyAddress, keyLength), hash);
+    KeyTable table = transaction.access(databaseNumber, partition);
+    record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
+    hiddenRecord = 0;
     return this;
   }
 
@@ -115,6 +124,17 @@ public final class Entry {
     return expecting(ValueType.STRING).exists()
         ? value.wrap(Records.value(record), Records.valueLength(record))
         : value.wrap(0, 0);
+  }
+
+  /// Appends every item of an existing collection, expired or not.
+  public void appendItemsTo(GrowableBuffer items) {
+    if (root() == 0) {
+      items.append(
+          Records.value(existingRecord()) + PackedItems.HEADER_BYTES,
+          Records.valueLength(record) - PackedItems.HEADER_BYTES);
+    } else {
+      WholeCollections.gather(transaction.newPagedItems().wrap(root()), items);
+    }
   }
 
   /// Unix milliseconds, or [Records#NO_DEADLINE]. The key expires once the clock has passed it.

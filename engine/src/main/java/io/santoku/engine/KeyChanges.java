@@ -47,6 +47,16 @@ public final class KeyChanges {
     return transaction.author();
   }
 
+  /// For a listener that reads what the changed keys now hold. It must change nothing.
+  public Transaction transaction() {
+    return transaction;
+  }
+
+  /// Starts a reader on the effects themselves, among which are those on the system database.
+  public void showTo(EffectReader reader) {
+    reader.wrap(effects.address(), effects.length());
+  }
+
   /// It passes over changes to the system database.
   public boolean next() {
     while (advance()) {

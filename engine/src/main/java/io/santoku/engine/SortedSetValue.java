@@ -37,7 +37,12 @@ public final class SortedSetValue extends OrderedValue {
   }
 
   public double score() {
-    return Double.longBitsToDouble(flipNegative(itemNumber()));
+    return scoreOf(itemNumber());
+  }
+
+  /// The score that an item's number stands for.
+  public static double scoreOf(long number) {
+    return Double.longBitsToDouble(flipNegative(number));
   }
 
   /// How many members have a lower score or, if `orEqual`, at most this one.

@@ -249,6 +249,11 @@ public final class Transaction implements AutoCloseable {
     return recorder.hasLogged();
   }
 
+  /// Has the [KeyListeners] told of the running transaction's commit, even if it changes nothing.
+  public void involveListeners() {
+    recorder.involveListeners();
+  }
+
   public boolean isDynamic() {
     return state == State.DYNAMIC;
   }

@@ -1,5 +1,9 @@
 package io.santoku.redis;
 
+import io.santoku.redis.feed.FeedPolicy;
+import io.santoku.redis.feed.FeedCommands;
+import io.santoku.redis.feed.Feeds;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
@@ -66,6 +70,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
               StreamFamily.ALL,
               SortFamily.ALL,
               DumpFamily.ALL,
+              FeedCommands.ALL,
               ScriptFamily.ALL,
               SqlFamily.ALL,
               KeyspaceFamily.ALL,
@@ -77,6 +82,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   private final Acl acl;
   private final ServerState server;
   private final DynamicLane lane;
+  private final Feeds feeds;
   private final Map<String, KnownCommand> byDeclaredName = new HashMap<>();
 
   public RedisDoor(
@@ -108,6 +114,8 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
             HexFormat.of().formatHex(runId),
             System.nanoTime());
     this.lane = new DynamicLane(server);
+    this.feeds = new Feeds(durability.store(), network);
+    server.replication().add(feeds);
     commands.byId().forEach(known -> byDeclaredName.put(known.command().name(), known));
     listeners.add(server.events());
     listeners.add(server.tracking());
@@ -136,6 +144,10 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   /// Zero for no limit.
   public void setMaxTrackedKeys(long limit) {
     server.tracking().setMaxKeys(limit);
+  }
+
+  public void setFeedPolicy(FeedPolicy policy) {
+    feeds.setPolicy(policy);
   }
 
   public void setStatisticsPolicy(StatisticsPolicy policy) {
@@ -173,6 +185,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   @Override
   public void close() {
     lane.close();
+    feeds.close();
   }
 
   @Override

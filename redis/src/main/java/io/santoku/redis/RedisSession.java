@@ -48,6 +48,11 @@ final class RedisSession implements Session, Client.Owner {
   }
 
   @Override
+  public boolean owesReplies() {
+    return client.isReplica();
+  }
+
+  @Override
   public void close() {
     client.close();
   }

@@ -1,5 +1,9 @@
 package io.santoku.server;
 
+import io.santoku.redis.feed.FeedPolicy;
+import io.santoku.server.config.FeedSettings;
+import io.santoku.server.config.SettingCatalog;
+
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.AUTO_AOF_REWRITE_MIN_SIZE;
@@ -82,6 +86,9 @@ final class LiveSettings {
                 settings.get(ScriptSettings.BUSY_REPLY_THRESHOLD),
                 settings.get(ScriptSettings.LUA_MEMORY_LIMIT)),
         ScriptSettings.ALL.toArray(new Setting<?>[0]));
+    Runnable feed = () -> door.setFeedPolicy(feedPolicy(settings));
+    followAll(settings, feed, FeedSettings.ALL.toArray(new Setting<?>[0]));
+    followAll(settings, feed, CLIENT_OUTPUT_BUFFER_LIMIT, SettingCatalog.DIR);
     settings.follow(NotificationSettings.NOTIFY_KEYSPACE_EVENTS, door::setPublishedEvents);
     settings.follow(NotificationSettings.TRACKING_TABLE_MAX_KEYS, door::setMaxTrackedKeys);
     followAll(
@@ -118,6 +125,16 @@ final class LiveSettings {
         settings.get(AUTO_AOF_REWRITE_MIN_SIZE),
         settings.get(SNAPSHOTS_KEPT),
         settings.get(STOP_WRITES_ON_BGSAVE_ERROR));
+  }
+
+  private static FeedPolicy feedPolicy(Settings settings) {
+    return new FeedPolicy(
+        settings.get(FeedSettings.REPL_BACKLOG_SIZE),
+        Duration.ofSeconds(settings.get(FeedSettings.REPL_BACKLOG_TTL)),
+        Duration.ofSeconds(settings.get(FeedSettings.REPL_PING_REPLICA_PERIOD)),
+        Duration.ofSeconds(settings.get(FeedSettings.REPL_TIMEOUT)),
+        outputLimit(settings.get(CLIENT_OUTPUT_BUFFER_LIMIT).replica()),
+        settings.get(SettingCatalog.DIR));
   }
 
   private static OutputLimit outputLimit(OutputBufferLimits.Limit limit) {

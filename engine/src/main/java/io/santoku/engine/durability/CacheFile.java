@@ -138,6 +138,7 @@ final class CacheFile {
   }
 
   private long writeUnfinished(DataFile name, long position) throws IOException {
+    store.captureLock().lock();
     try (Disk.File file = disk.create(name.unfinishedName());
         var writer = new SnapshotWriter(engine.allocator(), false);
         var transaction = store.newTransaction()) {
@@ -150,6 +151,8 @@ final class CacheFile {
         transaction.commit();
       }
       return writer.run(capture, file, header);
+    } finally {
+      store.captureLock().unlock();
     }
   }
 

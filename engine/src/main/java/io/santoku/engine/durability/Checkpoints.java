@@ -131,6 +131,7 @@ final class Checkpoints implements AutoCloseable {
   private Snapshot write(
       DataFile snapshot, Disk.File file, @Nullable FrameWriter nextLog, boolean startsAfresh)
       throws IOException {
+    store.captureLock().lock();
     try (var writer = new SnapshotWriter(engine.allocator(), nextLog != null)) {
       long timeMillis;
       long position;
@@ -148,6 +149,8 @@ final class Checkpoints implements AutoCloseable {
       long bytes =
           writer.run(capture, file, FileHeader.forSnapshot(snapshot, timeMillis, position));
       return new Snapshot(timeMillis, position, changes, bytes);
+    } finally {
+      store.captureLock().unlock();
     }
   }
 

@@ -76,6 +76,18 @@ public final class Restore {
     }
   }
 
+  /// Recovers all of a directory into an empty store, and writes nothing. Returns whether it has
+  /// passed over a [CacheFile].
+  public static boolean intoMemory(Disk source, Engine engine, Store store) throws IOException {
+    Backup.refuseIfIncomplete(source);
+    try (var frozen = FrozenDirectory.of(source)) {
+      frozen.requireDurableData();
+      store.setLoading(true);
+      new Restore(frozen, engine, TO_THE_END).recoverInto(store);
+      return !frozen.listing().caches().isEmpty();
+    }
+  }
+
   private Recovery.Outcome recoverInto(Store store) throws IOException {
     try {
       return new Recovery(source, store, engine.allocator(), new LoadProgress(), false, untilMillis)

@@ -97,6 +97,11 @@ public final class EffectReader {
     return kind() == EffectKind.CHANGE_ITEMS && ItemChange.typeOf(number()) == type;
   }
 
+  /// Of an effect that changes items.
+  public ItemChange itemChange() {
+    return ItemChange.changeOf(number);
+  }
+
   public void sendTo(Effects target) {
     switch (kind) {
       case PUT_STRING -> target.putString(cause, database, key, bytes, flags, number);

@@ -31,10 +31,13 @@ final class EntryKeys {
 
   /// Reads the ID of the entry at the position.
   static StreamId read(StreamItems items, StreamId id) {
-    long number = items.number();
+    return read(items.number(), items.name(), id);
+  }
+
+  static StreamId read(long number, Slice name, StreamId id) {
     return isWholeId(number)
         ? id.set(number >>> SEQUENCE_BITS, number & FULL_SEQUENCE)
-        : id.readFrom(items.name().address());
+        : id.readFrom(name.address());
   }
 
   private static boolean isWholeId(long number) {

@@ -193,9 +193,10 @@ public final class ClientCommands {
 
   private static Predicate<Client> ofType(Request arguments, int index) {
     return switch (arguments.excerpt(index).toLowerCase(Locale.ROOT)) {
-      case "normal" -> client -> client.subscriber() == null;
+      case "normal" -> client -> client.subscriber() == null && !client.isReplica();
       case "pubsub" -> client -> client.subscriber() != null;
-      case "master", "replica", "slave" -> _ -> false;
+      case "replica", "slave" -> Client::isReplica;
+      case "master" -> _ -> false;
       default -> throw new ErrorReply("ERR Unknown client type '" + arguments.excerpt(index) + "'");
     };
   }

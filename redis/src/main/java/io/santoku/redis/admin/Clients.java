@@ -84,6 +84,7 @@ public final class Clients {
   private static String flags(Client client) {
     String flags =
         (client.isMonitoring() ? "O" : "")
+            + (client.isReplica() ? "S" : "")
             + (client.subscriber() == null ? "" : "P")
             + (client.queue() == null ? "" : "x")
             + (client.isBlocked() ? "b" : "")

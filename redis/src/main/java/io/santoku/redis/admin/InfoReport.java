@@ -201,6 +201,7 @@ final class InfoReport {
     field(
         "instantaneous_ops_per_sec",
         Math.round(network.rates().perSecond(NetworkCounter.REQUESTS)));
+    server.replication().describeCounts(this::field);
     count("total_net_input_bytes", NetworkCounter.BYTES_RECEIVED);
     count("total_net_output_bytes", NetworkCounter.BYTES_SENT);
     decimal(

@@ -144,12 +144,20 @@ final class PubSubCommands {
   private static void publish(Call call, Request arguments, Reply reply) {
     Broker broker = call.server().broker();
     reply.integer(broker.publish(channel(arguments), arguments.slice(2), call.client().connection));
+    replicate(call, arguments, false);
   }
 
   private static void publishToShard(Call call, Request arguments, Reply reply) {
     Broker broker = call.server().broker();
     reply.integer(
         broker.publishToShard(channel(arguments), arguments.slice(2), call.client().connection));
+    replicate(call, arguments, true);
+  }
+
+  private static void replicate(Call call, Request arguments, boolean isToShard) {
+    call.server()
+        .replication()
+        .published(call.transaction(), arguments.slice(1), arguments.secondSlice(2), isToShard);
   }
 
   /// A view of its own, as the request has only one.

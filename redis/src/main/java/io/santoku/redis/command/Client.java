@@ -47,6 +47,9 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   public @Nullable Command lastCommand;
   public long commandCount;
 
+  /// Null until it speaks as a replica.
+  public volatile @Nullable ReplicaTerms replicaTerms;
+
   /// The time that its unfinished command has run for so far, without the waits.
   long spentNanos;
 
@@ -278,6 +281,12 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   @Override
   public boolean isInSubscriberMode() {
     return subscriber != null && reply.version() == 2;
+  }
+
+  /// Whether it is being sent the data, through `SYNC` or `PSYNC`. Any thread may ask.
+  public boolean isReplica() {
+    ReplicaTerms terms = replicaTerms;
+    return terms != null && terms.isFed;
   }
 
   public boolean isMonitoring() {

@@ -1,5 +1,8 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.Transaction;
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -42,6 +45,12 @@ public interface Replication {
 
   /// Gives the fields of `INFO replication` that do not follow from the other methods.
   default void describe(BiConsumer<String, Object> field) {}
+
+  /// Gives its fields of `INFO stats`.
+  default void describeCounts(BiConsumer<String, Object> field) {}
+
+  /// Hears of a message that a client has published, perhaps within the transaction.
+  default void published(Transaction transaction, Slice channel, Slice message, boolean isToShard) {}
 
   /// Tells `count` how many followers hold a client's writes: at once if it knows, and whenever
   /// they become more, until `wait` is done.

@@ -1,5 +1,8 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.Transaction;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +24,11 @@ public final class Replications implements Replication {
     parts.remove(part);
   }
 
+  /// The one of this type, which must have been added.
+  public <T extends Replication> T part(Class<T> type) {
+    return parts.stream().filter(type::isInstance).map(type::cast).findFirst().orElseThrow();
+  }
+
   @Override
   public @Nullable Primary primary() {
     return parts.stream().map(Replication::primary).filter(Objects::nonNull).findFirst().orElse(null);
@@ -39,6 +47,18 @@ public final class Replications implements Replication {
   @Override
   public void describe(BiConsumer<String, Object> field) {
     parts.forEach(part -> part.describe(field));
+  }
+
+  @Override
+  public void describeCounts(BiConsumer<String, Object> field) {
+    parts.forEach(part -> part.describeCounts(field));
+  }
+
+  @Override
+  public void published(Transaction transaction, Slice channel, Slice message, boolean isToShard) {
+    for (Replication part : parts) {
+      part.published(transaction, channel, message, isToShard);
+    }
   }
 
   @Override

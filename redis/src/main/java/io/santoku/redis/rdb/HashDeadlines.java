@@ -27,6 +27,10 @@ final class HashDeadlines {
     return deadline == NO_DEADLINE ? NONE_IN_REDIS : deadline - earliest + 1;
   }
 
+  static long toValkey(long deadline) {
+    return deadline == NO_DEADLINE ? NONE_IN_VALKEY : deadline;
+  }
+
   /// Valkey allows later deadlines than Redis's forms can hold.
   static long fromValkey(long stated) {
     require(stated >= NONE_IN_VALKEY, "a field's deadline is out of range");

@@ -1,5 +1,8 @@
 package io.santoku.redis.rdb;
 
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
@@ -15,12 +18,21 @@ public final class RdbOutput implements AutoCloseable {
   /// A prefix, and two lengths of 32 bits.
   private static final int MAX_COMPRESSION_HEADER_BYTES = 11;
 
+  private static final int DRAINED_BYTES = 128 << 10;
+
   private final GrowableBuffer buffer;
+  private final @Nullable Consumer<Slice> drain;
   private final Lzf lzf = new Lzf();
   private final Slice written = new Slice();
 
   public RdbOutput(Allocator allocator) {
-    buffer = new GrowableBuffer(allocator);
+    this(allocator, null);
+  }
+
+  /// One that gives its bytes to `drain` whenever many have gathered.
+  RdbOutput(Allocator allocator, @Nullable Consumer<Slice> drain) {
+    this.buffer = new GrowableBuffer(allocator);
+    this.drain = drain;
   }
 
   /// All that was written. The view is good until the next write.
@@ -52,6 +64,9 @@ public final class RdbOutput implements AutoCloseable {
   }
 
   public void string(Slice bytes) {
+    if (buffer.length() >= DRAINED_BYTES) {
+      drain();
+    }
     if (!tryInteger(bytes) && !tryCompressed(bytes)) {
       length(bytes.length());
       raw(bytes);
@@ -61,6 +76,13 @@ public final class RdbOutput implements AutoCloseable {
   /// A time in Unix milliseconds.
   public void millis(long millis) {
     littleEndian(millis, Long.BYTES);
+  }
+
+  void drain() {
+    if (drain != null) {
+      drain.accept(bytes());
+      buffer.clear(4 * DRAINED_BYTES);
+    }
   }
 
   void raw(Slice bytes) {

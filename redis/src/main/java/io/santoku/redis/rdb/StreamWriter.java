@@ -9,13 +9,14 @@ import io.santoku.engine.stream.StreamConsumer;
 import io.santoku.engine.stream.StreamId;
 import io.santoku.engine.stream.StreamValue;
 
-/// Writes a stream in the form [RdbType#STREAM_3], as [StreamReader] describes it.
+/// Writes a stream in a form up to [RdbType#STREAM_3], as [StreamReader] describes it.
 final class StreamWriter implements AutoCloseable {
   private final StreamValue stream;
   private final ConsumerGroup group;
   private final StreamConsumer consumer;
   private final PendingEntry pending;
   private final StreamNodeWriter nodes;
+  private RdbType form = RdbType.STREAM_3;
 
   StreamWriter(Transaction transaction, Allocator allocator) {
     stream = new StreamValue(transaction, allocator);
@@ -25,13 +26,16 @@ final class StreamWriter implements AutoCloseable {
     nodes = new StreamNodeWriter(allocator);
   }
 
-  void write(Entry entry, RdbOutput output) {
+  void write(RdbType type, Entry entry, RdbOutput output) {
+    form = type;
     nodes.write(stream.open(entry), output);
     output.length(stream.length());
     writeId(stream.lastId(), output);
-    writeId(stream.firstId(), output);
-    writeId(stream.maxDeletedId(), output);
-    output.length(stream.entriesAdded());
+    if (form != RdbType.STREAM) {
+      writeId(stream.firstId(), output);
+      writeId(stream.maxDeletedId(), output);
+      output.length(stream.entriesAdded());
+    }
     output.length(group.count());
     for (long i = 0; group.seek(i); i++) {
       writeGroup(output);
@@ -47,7 +51,9 @@ final class StreamWriter implements AutoCloseable {
   private void writeGroup(RdbOutput output) {
     output.string(group.name());
     writeId(group.lastDeliveredId(), output);
-    output.length(group.entriesRead());
+    if (form != RdbType.STREAM) {
+      output.length(group.entriesRead());
+    }
     output.length(group.pendingCount());
     for (boolean more = pending.first(); more; more = pending.next()) {
       output.streamId(pending.id());
@@ -63,7 +69,9 @@ final class StreamWriter implements AutoCloseable {
   private void writeConsumer(RdbOutput output) {
     output.string(consumer.name());
     output.millis(consumer.seenMillis());
-    output.millis(consumer.activeMillis());
+    if (form == RdbType.STREAM_3) {
+      output.millis(consumer.activeMillis());
+    }
     output.length(consumer.pendingCount());
     for (boolean more = pending.firstOf(consumer); more; more = pending.nextOf(consumer)) {
       output.streamId(pending.id());

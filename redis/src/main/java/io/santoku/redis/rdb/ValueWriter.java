@@ -44,7 +44,8 @@ public final class ValueWriter implements AutoCloseable {
     };
   }
 
-  /// Writes a key's value, without its type, which [#typeOf] has given in this transaction.
+  /// Writes a key's value, without its type. That is the one that [#typeOf] has given in this
+  /// transaction, or another form of the same.
   public void write(RdbType type, Entry entry, RdbOutput output) {
     switch (type) {
       case STRING -> output.string(entry.value());
@@ -53,7 +54,8 @@ public final class ValueWriter implements AutoCloseable {
       case SORTED_SET -> writeSortedSet(sortedSet.open(entry), output);
       case HASH -> writeHash(hash.open(entry), output);
       case HASH_DEADLINES -> writeHashWithDeadlines(hash.open(entry), output);
-      case STREAM_3 -> stream.write(entry, output);
+      case HASH_DEADLINES_VALKEY -> writeHashForValkey(hash.open(entry), output);
+      case STREAM, STREAM_2, STREAM_3 -> stream.write(type, entry, output);
       default -> throw new IllegalArgumentException("cannot write a " + type);
     }
   }
@@ -90,6 +92,15 @@ public final class ValueWriter implements AutoCloseable {
     for (boolean more = hash.first(); more; more = hash.next()) {
       output.string(hash.name());
       output.string(hash.value());
+    }
+  }
+
+  private static void writeHashForValkey(HashValue hash, RdbOutput output) {
+    output.length(hash.size());
+    for (boolean more = hash.first(); more; more = hash.next()) {
+      output.string(hash.name());
+      output.string(hash.value());
+      output.millis(HashDeadlines.toValkey(hash.deadline()));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.santoku.redis.script;
 
+import io.santoku.redis.rdb.StoredLibraries;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Entry;
@@ -39,7 +41,7 @@ final class Libraries implements AutoCloseable {
   }
 
   private static final System.Logger LOG = System.getLogger(Libraries.class.getName());
-  private static final byte[] KEY = "functions".getBytes(US_ASCII);
+  private static final byte[] KEY = StoredLibraries.KEY.getBytes(US_ASCII);
 
   private final Call call;
   private final ScriptFacts facts;

@@ -116,18 +116,13 @@ final class IgnoredSettings {
         declare("min-replicas-max-lag", longInteger(0, MAX_INT), "10").alias("min-slaves-max-lag"),
         declare(
             "propagation-error-behavior", oneOf("ignore", "panic", "panic-on-replicas"), "ignore"),
-        declare("repl-backlog-size", memory(1), "1mb"),
-        declare("repl-backlog-ttl", longInteger(0, MAX_LONG), "3600"),
         declare("repl-disable-tcp-nodelay", yesOrNo(), "no"),
         declare("repl-diskless-load", oneOf("disabled", "on-empty-db", "swapdb"), "disabled"),
         declare("repl-diskless-sync", yesOrNo(), "yes"),
         declare("repl-diskless-sync-delay", longInteger(0, MAX_INT), "5"),
         declare("repl-diskless-sync-max-replicas", longInteger(0, MAX_INT), "0"),
         declare("repl-mptcp", yesOrNo(), "no").startupOnly(),
-        declare("repl-ping-replica-period", longInteger(1, MAX_INT), "10")
-            .alias("repl-ping-slave-period"),
         declare("repl-rdb-channel", yesOrNo(), "yes").unlisted(),
-        declare("repl-timeout", longInteger(1, MAX_INT), "60"),
         declare("replica-announced", yesOrNo(), "yes"),
         declare("replica-full-sync-buffer-limit", memory(0), "0"),
         declare("replica-ignore-disk-write-errors", yesOrNo(), "no"),

@@ -228,6 +228,7 @@ public final class SettingCatalog {
               AccessSettings.ALL,
               EncodingSettings.ALL,
               DatabaseSettings.ALL,
+              FeedSettings.ALL,
               MemcachedSettings.ALL,
               TarantoolSettings.ALL,
               SqlSettings.ALL,
