@@ -65,26 +65,32 @@ public final class StreamChanges {
   private @Nullable Slice sharedNames;
   private boolean hasAddedEntry;
 
+  /// An effect's cause is that of its first change. Those of later commands may have joined it.
+  private boolean createsGroup;
+
   /// Takes the effects in their order. It returns false if it cannot tell what one means, and what
   /// it has told of earlier ones may then be wrong too.
   ///
   /// @param stream as the transaction has left it, which has not replaced it since this effect
   /// @param isLast whether no later effect changes it
   public boolean explain(EffectReader effect, StreamValue stream, boolean isLast, Visitor visitor) {
+    input.wrap(effect.bytes().address(), effect.bytes().length());
     if (effect.cause() == Cause.XSETID) {
-      if (isLast) {
+      readItem();
+      boolean isFinal = isLast && input.remaining() == 0;
+      if (isFinal) {
         visitor.countersSet(stream.lastId(), stream.entriesAdded(), stream.maxDeletedId());
       }
-      return isLast;
+      return isFinal;
     }
     boolean isExact = true;
     long section = Sections.NONE;
-    input.wrap(effect.bytes().address(), effect.bytes().length());
+    createsGroup = effect.cause() == Cause.XGROUP_CREATE;
     while (isExact && input.remaining() > 0) {
       long number = readItem();
       section = -number;
       switch (effect.itemChange()) {
-        case PUT -> isExact = put(number, effect.cause(), stream, visitor);
+        case PUT -> isExact = put(number, stream, visitor);
         case REMOVE -> remove(section, stream, visitor);
         case REMOVE_RANGE -> isExact = removeFrom(number, stream, visitor);
         case INSERT -> isExact = false;
@@ -94,7 +100,7 @@ public final class StreamChanges {
     return isExact && !(isLast && (section == Sections.COUNTERS || section == Sections.FIELD_NAMES));
   }
 
-  private boolean put(long number, Cause cause, StreamValue stream, Visitor visitor) {
+  private boolean put(long number, StreamValue stream, Visitor visitor) {
     long section = -number;
     if (number >= 0) {
       return addEntry(number, stream, visitor);
@@ -110,7 +116,8 @@ public final class StreamChanges {
     } else if (section == Sections.GROUPS) {
       record.next();
       id.set(record.next(), record.next());
-      visitor.groupPut(name, id, record.next(), cause == Cause.XGROUP_CREATE);
+      visitor.groupPut(name, id, record.next(), createsGroup);
+      createsGroup = false;
     } else if (ownerOf(section, stream) instanceof Owner owner) {
       putInGroup(owner, stream.sections, visitor);
     }

@@ -54,9 +54,10 @@ final class Backlog implements AutoCloseable {
     }
 
     /// Waits a while for something to read, and returns how far it may.
+    @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
     Reach await(long timeoutMillis) throws InterruptedException {
       synchronized (Backlog.this) {
-        for (boolean mayWait = true; mayWait && offset == end; mayWait = false) {
+        if (offset == end) {
           isAwaited = true;
           Backlog.this.wait(timeoutMillis);
         }

@@ -143,6 +143,14 @@ final class Feed implements Runnable, RdbExport.Watcher {
     return isOnline && isListed() && (isSynced ? synced : acknowledged) >= offset;
   }
 
+  boolean isSendingUpTo(long offset) {
+    Backlog.Cursor open = cursor;
+    return isOnline
+        && isListed()
+        && open != null
+        && (open.offset() < offset || client.connection.unsentBytes() > 0);
+  }
+
   boolean isListed() {
     return !client.connection.isFinished();
   }

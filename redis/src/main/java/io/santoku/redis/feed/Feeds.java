@@ -1,5 +1,7 @@
 package io.santoku.redis.feed;
 
+import java.util.concurrent.locks.LockSupport;
+
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.ReplicaTerms;
 import java.util.function.IntConsumer;
@@ -43,6 +45,9 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Feeds.class.getName());
   private static final int MAX_FEEDS = 64;
   private static final int ID_BYTES = 20;
+
+  /// How long a shutdown waits for the last writes to be sent.
+  private static final Duration MAX_FAREWELL = Duration.ofSeconds(2);
 
   /// A client that waits for replicas to reach an offset.
   private record Wait(long offset, boolean isSynced, IntConsumer count) {}
@@ -164,6 +169,7 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
       return;
     }
     ticking.close();
+    awaitLastWrites();
     feeds.keySet().forEach(feed -> feed.drop("the server is shutting down"));
     List.copyOf(feeds.values()).forEach(Threads::joinUninterruptibly);
     endHistory("the server is shutting down");
@@ -243,6 +249,15 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
     forgetBacklog();
   }
 
+  private void awaitLastWrites() {
+    long end = offset();
+    long startNanos = System.nanoTime();
+    while (feeds.keySet().stream().anyMatch(feed -> feed.isSendingUpTo(end))
+        && System.nanoTime() - startNanos < MAX_FAREWELL.toNanos()) {
+      LockSupport.parkNanos(Duration.ofMillis(1).toNanos());
+    }
+  }
+
   private void forgetBacklog() {
     if (backlog != null) {
       backlog = null;
@@ -275,14 +290,16 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
 
   private void committed(KeyChanges changes) {
     Backlog current = backlog;
-    if (current == null) {
-      return;
-    } else if (store.isLoading()) {
-      endHistory(REPLACED);
-      return;
-    }
     try {
-      translatorOf(changes.transaction()).translate(changes, current);
+      Translator translator = translatorOf(changes.transaction());
+      if (current != null && !store.isLoading()) {
+        translator.translate(changes, current);
+      } else {
+        translator.clear();
+        if (current != null) {
+          endHistory(REPLACED);
+        }
+      }
     } catch (RuntimeException | OutOfMemoryError failure) {
       LOG.log(System.Logger.Level.WARNING, "Cannot pass a write on to the replicas", failure);
       endHistory("it has missed a write, and needs a new snapshot");
