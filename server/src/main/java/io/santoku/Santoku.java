@@ -1,5 +1,7 @@
 package io.santoku;
 
+import io.santoku.server.config.RaftSettings;
+
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.PORT;
@@ -147,6 +149,8 @@ public final class Santoku implements AutoCloseable {
         Settings built = builder.build();
         if (!hasDirectory && (built.get(APPENDONLY) || !built.get(SAVE).isEmpty())) {
           throw new IllegalArgumentException("appendonly and save need a dir to write to");
+        } else if (!hasDirectory && built.get(RaftSettings.RAFT_PORT) != 0) {
+          throw new IllegalArgumentException("raft-port needs a dir to write to");
         }
         Disk disk = hasDirectory ? new LocalDisk(built.get(DIR)) : new NoDisk();
         return new Santoku(Server.start(built, clock, disk, anyPorts));

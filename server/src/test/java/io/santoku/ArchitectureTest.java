@@ -18,6 +18,7 @@ class ArchitectureTest {
   private static final String REDIS = "io.santoku.redis..";
   private static final String MEMCACHED = "io.santoku.memcached..";
   private static final String TARANTOOL = "io.santoku.tarantool..";
+  private static final String CLUSTER = "io.santoku.cluster..";
   private static final String PLATFORM = "java..";
   private static final String NULLNESS = "org.jspecify..";
 
@@ -116,6 +117,22 @@ class ArchitectureTest {
         PLATFORM,
         NULLNESS,
         "com.dynatrace.hash4j..");
+  }
+
+  @Test
+  void theClusterKnowsNoDoor() {
+    assertUsesOnly(
+        CLUSTER,
+        CLUSTER,
+        NETWORK,
+        ENGINE,
+        PLATFORM,
+        NULLNESS,
+        "com.alipay.sofa.jraft..",
+        "com.google.protobuf",
+        "io.netty..",
+        "javax.crypto..",
+        "javax.net.ssl");
   }
 
   @Test

@@ -61,7 +61,7 @@ final class UnsupportedSettings {
             .refused(NO_REPLICATION),
         declare("min-replicas-to-write", integer(0, Integer.MAX_VALUE), "0")
             .alias("min-slaves-to-write")
-            .refused(NO_REPLICATION),
+            .refused("a replica set's writes need a majority, and no other number"),
         declare("import-mode", yesOrNo(), "no").refused("expiry and eviction cannot be paused"),
         declare("cluster-enabled", yesOrNo(), "no").startupOnly().refused(NO_CLUSTER),
         declare("cluster-shards", integer(0, 16_384), "0").startupOnly().refused(NO_CLUSTER),

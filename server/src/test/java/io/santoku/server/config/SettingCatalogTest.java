@@ -24,6 +24,7 @@ class SettingCatalogTest {
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
     constants.addAll(SqlSettings.ALL);
+    constants.addAll(RaftSettings.ALL);
     constants.addAll(StatisticsSettings.ALL);
     constants.addAll(TlsSettings.ALL);
     for (Field field : SettingCatalog.class.getFields()) {

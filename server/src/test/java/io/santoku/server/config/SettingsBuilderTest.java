@@ -105,7 +105,7 @@ class SettingsBuilderTest {
         "requirepas hunter2",
         "requirepass=hunter2",
         "\"requirepass hunter2\"",
-        "raft-secret hunter2"
+        "raft-secret hunter2 hunter2"
       })
   void noMessageRevealsAPassword(String line) {
     assertThatThrownBy(() -> load(line))

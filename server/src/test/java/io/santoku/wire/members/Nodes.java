@@ -1,0 +1,164 @@
+package io.santoku.wire.members;
+
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.util.HashMap;
+import java.util.stream.Stream;
+import io.santoku.wire.ServerUnderTest;
+import java.util.TreeMap;
+import java.util.List;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.Objects;
+import java.net.ServerSocket;
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static io.santoku.wire.Eventually.eventually;
+
+/// Servers in this JVM, numbered from zero. Each keeps its directory and Raft port over restarts.
+final class Nodes implements AutoCloseable {
+  private final Path home;
+  private final Map<Integer, Integer> raftPorts = new HashMap<>();
+  private final Map<Integer, ServerUnderTest> running = new TreeMap<>();
+
+  Nodes(Path home) {
+    this.home = home;
+  }
+
+  /// Starts nodes 0, 1 and 2, and returns the leader once all are members.
+  int startThree() {
+    IntStream.range(0, 3).forEach(node -> start(node, peers(0, 1, 2)));
+    awaitMembers(0, 1, 2);
+    return leader();
+  }
+
+  void start(int node, String... settings) {
+    var all = new ArrayList<String>();
+    all.add("raft-port " + raftPort(node));
+    all.add("raft-secret shared");
+    // A loaded machine must not cause an election that a test does not expect.
+    all.add("raft-election-timeout 1000");
+    all.addAll(List.of(settings));
+    startSingle(node, all.toArray(String[]::new));
+  }
+
+  void startSingle(int node, String... settings) {
+    Stream<String> own = Stream.of("dir " + directory(node), "appendonly yes", "event-loops 1");
+    running.put(
+        node, ServerUnderTest.start(Stream.concat(own, Stream.of(settings)).toArray(String[]::new)));
+  }
+
+  void stop(int node) {
+    Objects.requireNonNull(running.remove(node)).close();
+  }
+
+  String peers(int... nodes) {
+    return "raft-peers " + IntStream.of(nodes).mapToObj(this::address).collect(joining(","));
+  }
+
+  String address(int node) {
+    return "127.0.0.1:" + raftPort(node);
+  }
+
+  int port(int node) {
+    return Objects.requireNonNull(running.get(node)).port();
+  }
+
+  Path directory(int node) {
+    try {
+      return Files.createDirectories(home.resolve("node" + node));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  RespClient connect(int node) {
+    return Objects.requireNonNull(running.get(node)).connect();
+  }
+
+  /// On a new connection. One that the node closes gives an error.
+  Resp query(int node, Object... command) {
+    try (var client = RespClient.connect(port(node))) {
+      return client.query(command);
+    } catch (UncheckedIOException e) {
+      return Resp.error("CLOSED " + e.getMessage());
+    }
+  }
+
+  /// A field of `RAFT STATUS` about the node itself.
+  String status(int node, String name) {
+    return field(query(node, "RAFT", "STATUS"), name).text();
+  }
+
+  /// The addresses of those that the leader lists, with a vote or without.
+  List<String> members(boolean areVoters) {
+    return field(query(leader(), "RAFT", "STATUS"), "members").elements().stream()
+        .filter(member -> field(member, "voter").text().equals(areVoters ? "yes" : "no"))
+        .map(member -> field(member, "node").text())
+        .toList();
+  }
+
+  int leader() {
+    var found = new ArrayList<Integer>();
+    eventually(() -> {
+      found.clear();
+      running.keySet().stream().filter(node -> status(node, "state").equals("leader")).forEach(found::add);
+      assertThat(found).hasSize(1);
+    });
+    return found.getFirst();
+  }
+
+  /// Until each serves, and the leader has heard from all of them and no other.
+  void awaitMembers(int... nodes) {
+    eventually(() -> {
+      List<Resp> members = field(query(leader(), "RAFT", "STATUS"), "members").elements();
+      assertThat(members)
+          .map(member -> field(member, "node").text())
+          .containsExactlyInAnyOrderElementsOf(IntStream.of(nodes).mapToObj(this::address).toList());
+      assertThat(members).map(member -> field(member, "state").text()).isSubsetOf("leader", "follower");
+    });
+  }
+
+  void awaitValue(int node, String key, String value) {
+    eventually(() -> assertThat(query(node, "GET", key)).isEqualTo(Resp.bulk(value)));
+  }
+
+  /// The followers first, so that the leader has nobody to hand over to.
+  @Override
+  public void close() {
+    List<Integer> order =
+        running.keySet().stream()
+            .sorted(Comparator.comparing(node -> query(node, "ROLE").toString().contains("master")))
+            .toList();
+    order.forEach(this::stop);
+  }
+
+  private int raftPort(int node) {
+    return raftPorts.computeIfAbsent(
+        node,
+        _ -> {
+          try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  private static Resp field(Resp map, String name) {
+    for (int i = 0; i < map.elements().size(); i += 2) {
+      if (map.get(i).text().equals(name)) {
+        return map.get(i + 1);
+      }
+    }
+    throw new AssertionError("no " + name + " in " + map);
+  }
+}
