@@ -381,6 +381,21 @@ public final class Transaction implements AutoCloseable {
     return deadline != Records.NO_DEADLINE && !ignoresDeadlines && deadline < nowMillis();
   }
 
+  /// Whether a deadline that a command gives has come already, so that the command deletes instead.
+  public boolean isDue(long deadline) {
+    return deadline <= (ignoresDeadlines ? 0 : nowMillis());
+  }
+
+  /// Has this object repeat from now on what another server has done. Only that one decides what
+  /// has expired, so nothing looks so.
+  public void beginReplaying() {
+    ignoreDeadlines();
+  }
+
+  public boolean isReplaying() {
+    return ignoresDeadlines;
+  }
+
   /// Publishes the effects and releases the locks. Returns the journal position that must be safe
   /// before anything that the transaction read or wrote is revealed, or zero for none.
   public long commit() {

@@ -147,6 +147,12 @@ final class Admission {
       String reason = store.outOfService();
       return reason == null ? ErrorReply.loading() : new ErrorReply("MASTERDOWN " + reason);
     }
+    if (store.role() != Role.PRIMARY
+        && !command.has(Flag.STALE)
+        && server.host().replicaOf().refusesStaleData()) {
+      return new ErrorReply(
+          "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.");
+    }
     ErrorReply busy = server.scriptWatch().busy();
     // A blocked client was admitted before the script began, and only goes on waiting.
     if (busy != null && !command.has(Flag.ALLOW_BUSY) && client.visitor().blocked() == null) {

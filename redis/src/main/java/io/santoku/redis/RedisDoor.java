@@ -122,6 +122,11 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     listeners.add(server.waitingRoom());
   }
 
+  /// For what runs commands without a client.
+  public ServerState state() {
+    return server;
+  }
+
   public Acl acl() {
     return acl;
   }

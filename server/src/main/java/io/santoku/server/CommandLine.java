@@ -25,7 +25,7 @@ public final class CommandLine {
   private static final String USAGE =
       """
       Usage: santoku [config-file] [--name value ...] [-]
-             santoku sql | check | backup | restore | export ...
+             santoku sql | check | backup | restore | import | export ...
 
         santoku
         santoku santoku.conf --port 7000 --maxmemory 2gb
@@ -49,6 +49,8 @@ public final class CommandLine {
             Copy the data of a running server
         restore BACKUP DIR [--until TIME]
             Bring data back, if need be as it was at an earlier time
+        import PATH --dir DIR
+            Turn the RDB or AOF files of Redis or Valkey into a snapshot
         export DIR FILE [--rdb-version N]
             Write the data as an RDB file, for Redis or Valkey
         copy-tarantool --from ADDRESS --to ADDRESS

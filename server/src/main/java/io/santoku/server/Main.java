@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /// The `santoku` executable.
 public final class Main {
-  private static final List<String> REDIS_FILES =
-      List.of("dump.rdb", "appendonlydir", "appendonly.aof");
-
   private final System.Logger log = System.getLogger(Main.class.getName());
   private final Settings settings;
   private final @Nullable Path pidFile;
@@ -71,11 +68,6 @@ public final class Main {
             + (", " + loops + (loops == 1 ? " event loop on " : " event loops on "))
             + started.network().transport().label());
     log.log(INFO, describeStorage());
-    for (String name : REDIS_FILES) {
-      if (Files.exists(settings.get(DIR).resolve(name))) {
-        log.log(WARNING, name + " is not loaded: Santoku cannot read Redis's files yet");
-      }
-    }
     log.log(INFO, "Ready to accept connections: " + started.addresses());
   }
 

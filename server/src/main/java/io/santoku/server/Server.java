@@ -1,5 +1,9 @@
 package io.santoku.server;
 
+import io.santoku.redis.command.ReplicaOf;
+import io.santoku.server.migration.ReplicaOfService;
+import io.santoku.server.migration.Import;
+
 import io.santoku.server.config.RaftSettings;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.SetDirectory;
@@ -62,6 +66,7 @@ public final class Server implements AutoCloseable {
   private final Network network;
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
+  private final ReplicaOfService replicaOf;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private final Object spacesLock = new Object();
   private @Nullable TarantoolService tarantool;
@@ -81,13 +86,15 @@ public final class Server implements AutoCloseable {
       Engine engine,
       Persistence durability,
       @Nullable SetService set,
-      Network network) {
+      Network network,
+      boolean hasDirectory) {
     this.settings = settings;
     this.engine = engine;
     this.durability = durability;
     this.set = set;
     this.network = network;
     this.door = new RedisDoor(new RedisHost(), commands, engine, durability, network);
+    this.replicaOf = new ReplicaOfService(settings, door.state(), hasDirectory);
     this.memcachedDoor =
         new MemcachedDoor(new MemcachedHost(settings, commands), door, durability.store(), network);
   }
@@ -110,6 +117,7 @@ public final class Server implements AutoCloseable {
     if (!isMember) {
       SetDirectory.refuseIfIn(settings.get(DIR));
     }
+    Import.atFirstStart(settings, commands, disk);
     long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);
     Engine engine = engines.get();
     SetService set;
@@ -133,7 +141,7 @@ public final class Server implements AutoCloseable {
     try {
       server =
           new Server(
-              settings, commands, engine, durability, set, startNetwork(settings, durability.store()));
+              settings, commands, engine, durability, set, startNetwork(settings, durability.store()), disk.exists());
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
       try (engine) {
@@ -212,6 +220,7 @@ public final class Server implements AutoCloseable {
           memcachedDoor;
           opened;
           var _ = tarantool) {
+        replicaOf.close();
         door.close();
       } finally {
         durability.close(mode);
@@ -234,6 +243,7 @@ public final class Server implements AutoCloseable {
     if (set != null) {
       set.attach(network, door);
     }
+    replicaOf.prepare();
     if (loadsFirst) {
       awaitData(loading);
     }
@@ -247,6 +257,7 @@ public final class Server implements AutoCloseable {
       tarantool.start(door, listening);
       awaitsApplication = false;
     }
+    replicaOf.start();
     addresses = listening.describe();
   }
 
@@ -343,6 +354,11 @@ public final class Server implements AutoCloseable {
     @Override
     public @Nullable ReplicaSetControl replicaSet() {
       return set == null ? null : set.control();
+    }
+
+    @Override
+    public ReplicaOf replicaOf() {
+      return replicaOf;
     }
 
     @Override

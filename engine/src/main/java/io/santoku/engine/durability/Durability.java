@@ -36,6 +36,11 @@ public final class Durability implements Persistence {
   private final CacheFile cacheFile;
   private final LoadProgress progress = new LoadProgress();
   private final Thread thread = new Thread(this::work, "santoku-snapshots");
+  /// Held for each round of the thread's work, and to change `isReplacing`.
+  private final Object round = new Object();
+
+  private boolean isReplacing;
+
   private volatile DurabilityPolicy policy;
   private volatile boolean closing;
 
@@ -135,6 +140,27 @@ public final class Durability implements Persistence {
     }
     LockSupport.unpark(thread);
     return requested.copy();
+  }
+
+  /// Takes the store out of service for its data to be replaced, by changes that are not logged.
+  /// Until that is [finished][#finishReplacing] the files stay as they are, even if it is closed.
+  public void beginReplacing() {
+    synchronized (round) {
+      isReplacing = true;
+      store.setLoading(true);
+      checkpoints.stopLog();
+    }
+  }
+
+  /// Returns once a snapshot has the new data, or has failed and is left to be tried again.
+  public void finishReplacing() {
+    synchronized (round) {
+      isReplacing = false;
+      if (policy.usesDisk()) {
+        trySnapshot(policy.logged());
+      }
+      store.setLoading(false);
+    }
   }
 
   @Override
@@ -250,6 +276,16 @@ public final class Durability implements Persistence {
 
   private void work() {
     while (!closing) {
+      synchronized (round) {
+        if (!isReplacing) {
+          doWhatIsDue();
+        }
+      }
+      LockSupport.parkNanos(this, POLL_NANOS);
+    }
+  }
+
+  private void doWhatIsDue() {
       CompletableFuture<Void> request;
       CompletableFuture<Void> change;
       boolean logged;
@@ -273,8 +309,6 @@ public final class Durability implements Persistence {
           conclude(change, logged && !log.isRecording() ? failure : null);
         }
       }
-      LockSupport.parkNanos(this, POLL_NANOS);
-    }
   }
 
   private boolean isSnapshotDue() {

@@ -10,7 +10,7 @@ public final class LoadProgress {
 
   private static final long REPORT_NANOS = 1_000_000_000;
 
-  private final long startedNanos = System.nanoTime();
+  private volatile long startedNanos = System.nanoTime();
   private long reportedNanos = startedNanos;
   private volatile long totalBytes;
   private volatile long loadedBytes;
@@ -37,12 +37,14 @@ public final class LoadProgress {
     cancelled = true;
   }
 
-  void restart(long bytes) {
+  public void restart(long bytes) {
+    startedNanos = System.nanoTime();
+    reportedNanos = startedNanos;
     totalBytes = bytes;
     loadedBytes = 0;
   }
 
-  void advanceTo(long bytes) {
+  public void advanceTo(long bytes) {
     if (cancelled) {
       throw new CancellationException();
     }

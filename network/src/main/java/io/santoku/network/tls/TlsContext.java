@@ -1,8 +1,12 @@
 package io.santoku.network.tls;
 
+import java.io.IOException;
+
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.santoku.network.tls.TlsOptions.ClientCertificate;
+import java.net.Socket;
+import javax.net.ssl.SSLSocket;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,6 +60,18 @@ public final class TlsContext {
     engine.setSSLParameters(parameters);
     engine.setNeedClientAuth(true);
     return engine;
+  }
+
+  /// Shakes hands as a client. As in Redis, the other side's certificate must come from one of the
+  /// authorities, whatever name it bears.
+  public Socket connectOver(Socket plain) throws IOException {
+    String host = plain.getInetAddress().getHostName();
+    var secured =
+        (SSLSocket) currentSessions().getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+    secured.setEnabledProtocols(parameters.getProtocols());
+    secured.setEnabledCipherSuites(parameters.getCipherSuites());
+    secured.startHandshake();
+    return secured;
   }
 
   /// The JDK issues tickets whatever it is told, and takes them back for an hour past their

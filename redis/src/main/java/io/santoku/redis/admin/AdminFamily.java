@@ -21,6 +21,7 @@ public final class AdminFamily {
           PersistenceCommands.ALL,
           PubSubCommands.ALL,
           RaftCommands.ALL,
+          ReplicaOfCommands.ALL,
           RoleCommands.ALL,
           ServerCommands.ALL,
           TrackingCommands.ALL);

@@ -169,10 +169,15 @@ public final class Call implements AutoCloseable {
     }
   }
 
+  /// Whether a database is a replica's, and the command not from its primary.
+  public boolean isReadOnly(int database) {
+    return server.store().isReadOnly(database) && !transaction.isReplaying();
+  }
+
   /// For a command that is nested in a script or a procedure. Throws if it would write to a replica.
   public void checkRole(Command command) {
     int database = command.reachesOtherDatabases() ? Store.SYSTEM_DATABASE : client().database;
-    if (command.writes() && server.store().isReadOnly(database)) {
+    if (command.writes() && isReadOnly(database)) {
       throw ErrorReply.readOnlyReplica();
     }
   }

@@ -27,6 +27,7 @@ public final class CommandTable {
   private final Map<String, Command> byName = new LinkedHashMap<>();
   private final List<KnownCommand> byId = new ArrayList<>();
   private final NameIndex<Node> index;
+  private final NameIndex<Node> declared;
 
   /// The top-level commands that clients can call, by the names that they must use.
   private final Map<String, Command> callable;
@@ -56,6 +57,7 @@ public final class CommandTable {
     callable.forEach(
         (name, command) -> called.put(name, Objects.requireNonNull(nodes.get(command.name()))));
     this.index = new NameIndex<>(called);
+    this.declared = called.equals(nodes) ? index : new NameIndex<>(nodes);
   }
 
   /// A table in which a command answers only to a new name, or to none if that is empty.
@@ -145,7 +147,15 @@ public final class CommandTable {
 
   /// As [#find].
   public @Nullable KnownCommand resolve(Request request) {
-    Node node = index.find(request, 0);
+    return resolve(index.find(request, 0), request);
+  }
+
+  /// As [#resolve], by the names that commands had before any was renamed or removed.
+  public @Nullable KnownCommand resolveDeclared(Request request) {
+    return resolve(declared.find(request, 0), request);
+  }
+
+  private static @Nullable KnownCommand resolve(@Nullable Node node, Request request) {
     if (node == null) {
       return null;
     }

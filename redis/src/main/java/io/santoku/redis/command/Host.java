@@ -29,6 +29,8 @@ public interface Host {
     return null;
   }
 
+  ReplicaOf replicaOf();
+
   /// Begins to stop the server, and returns at once.
   void shutDown(ShutdownMode mode);
 }

@@ -16,6 +16,9 @@ public final class ScriptFacts {
   /// descriptions.
   public volatile long maxBytes = Long.MAX_VALUE;
 
+  /// Rises whenever the stored libraries may differ from what some thread has loaded of them.
+  public final AtomicLong libraryChanges = new AtomicLong();
+
   public volatile int scriptCount;
   public volatile long sourceBytes;
   public volatile int libraryCount;

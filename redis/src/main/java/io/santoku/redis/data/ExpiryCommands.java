@@ -57,7 +57,7 @@ public final class ExpiryCommands {
 
   /// Gives an existing key a deadline, or deletes it if that has come.
   public static void expireAt(Entry entry, long deadline, Call call) {
-    if (deadline <= call.nowMillis()) {
+    if (call.transaction().isDue(deadline)) {
       entry.delete(Cause.DEL);
     } else {
       entry.setDeadline(deadline, Cause.EXPIRE);

@@ -60,7 +60,7 @@ final class Restore implements AutoCloseable {
     long deadline = deadline(arguments.integer(2), call);
     try {
       read(arguments.slice(3), call);
-      if (deadline == NO_DEADLINE || deadline > call.nowMillis()) {
+      if (deadline == NO_DEADLINE || !call.transaction().isDue(deadline)) {
         reader.storeAs(entry, deadline, Cause.RESTORE);
         stamp(entry);
       } else if (entry.exists()) {

@@ -31,7 +31,7 @@ final class FieldDeadlines {
   }
 
   static boolean hasCome(long deadline, Call call) {
-    return deadline != NO_DEADLINE && deadline <= call.nowMillis();
+    return deadline != NO_DEADLINE && call.transaction().isDue(deadline);
   }
 
   /// Gives the field that was just found a deadline, or deletes it if that has come. Returns

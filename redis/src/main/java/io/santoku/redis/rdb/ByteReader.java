@@ -6,6 +6,8 @@ import io.santoku.engine.memory.Slice;
 
 /// A position in untrusted off-heap bytes, which cannot be moved past their end.
 class ByteReader {
+  static final String ENDS_TOO_SOON = "the data ends too soon";
+
   private long position;
   private long end;
 
@@ -32,15 +34,34 @@ class ByteReader {
     return end - position;
   }
 
+  /// As [#remaining], with those that have yet to be fetched.
+  long bytesToCome() {
+    return remaining();
+  }
+
+  /// Whether an address is good only until the next read.
+  boolean movesItsBytes() {
+    return false;
+  }
+
+  /// Makes this many bytes remain, where there are more to be had. The count is unsigned.
+  void fetch(long count) {
+    throw new MalformedDataException(ENDS_TOO_SOON);
+  }
+
   /// Returns the address of what it passed over. The count is unsigned.
   final long skip(long count) {
-    require(Long.compareUnsigned(count, remaining()) <= 0, "the data ends too soon");
+    if (Long.compareUnsigned(count, remaining()) > 0) {
+      fetch(count);
+    }
     position += count;
     return position - count;
   }
 
   final int peekByte() {
-    require(remaining() > 0, "the data ends too soon");
+    if (remaining() == 0) {
+      fetch(1);
+    }
     return Memory.getByte(position) & 0xFF;
   }
 

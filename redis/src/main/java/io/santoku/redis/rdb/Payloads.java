@@ -13,7 +13,6 @@ import java.util.function.Consumer;
 public final class Payloads {
   private static final int FOOTER_BYTES = Short.BYTES + Long.BYTES;
   private static final long NO_CHECKSUM = 0;
-  private static final int LIBRARY = 0xF5;
 
   private Payloads() {}
 
@@ -31,7 +30,7 @@ public final class Payloads {
 
   /// A payload of `FUNCTION DUMP` has any number of these in the place of a value.
   public static void addLibrary(Slice code, RdbOutput output) {
-    output.putByte(LIBRARY);
+    output.putByte(Opcodes.LIBRARY);
     output.string(code);
   }
 
@@ -46,7 +45,7 @@ public final class Payloads {
         new RdbInput().open(payload.address(), payload.length() - FOOTER_BYTES, maxExpandedBytes);
     try (var slot = new StringSlot(allocator)) {
       while (input.remaining() > 0) {
-        if (input.unsignedByte() != LIBRARY) {
+        if (input.unsignedByte() != Opcodes.LIBRARY) {
           throw new MalformedDataException("given type is not a function");
         }
         visitor.accept(input.string(slot));

@@ -9,7 +9,7 @@ import io.santoku.redis.text.Doubles;
 
 /// Reads RDB's [lengths, strings and scores][Prefixes] from untrusted bytes. What makes no sense
 /// throws [MalformedDataException].
-public final class RdbInput extends ByteReader {
+public sealed class RdbInput extends ByteReader permits FileInput {
   static final int MAX_STRING_BYTES = Entry.MAX_STRING_BYTES;
 
   private final ByteReader compressed = new ByteReader();
@@ -43,7 +43,7 @@ public final class RdbInput extends ByteReader {
   /// How many things follow, each of which takes at least a byte.
   public long count() {
     long count = length();
-    require(Long.compareUnsigned(count, remaining()) <= 0, "a count is more than the data holds");
+    require(Long.compareUnsigned(count, bytesToCome()) <= 0, "a count is more than the data holds");
     return count;
   }
 
@@ -65,6 +65,12 @@ public final class RdbInput extends ByteReader {
   /// A time in Unix milliseconds.
   public long millis() {
     return signed(Long.BYTES);
+  }
+
+  void skipLengths(int count) {
+    for (int i = 0; i < count; i++) {
+      length();
+    }
   }
 
   StreamId streamId(StreamId id) {

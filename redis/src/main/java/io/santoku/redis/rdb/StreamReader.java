@@ -35,6 +35,7 @@ final class StreamReader implements AutoCloseable {
   private final StreamId id = new StreamId();
   private final StreamId maxDeletedId = new StreamId();
   private RdbType form = RdbType.STREAM;
+  private long streamsWithProducers;
 
   StreamReader(Transaction transaction, Allocator allocator) {
     stream = new StreamValue(transaction, allocator);
@@ -69,6 +70,10 @@ final class StreamReader implements AutoCloseable {
     }
   }
 
+  long streamsWithProducers() {
+    return streamsWithProducers;
+  }
+
   @Override
   public void close() {
     stream.close();
@@ -87,7 +92,7 @@ final class StreamReader implements AutoCloseable {
     long entriesAdded = stream.length();
     maxDeletedId.set(0, 0);
     if (has(RdbType.STREAM_2)) {
-      skipLengths(input, 2); // The first ID, which the entries have told.
+      input.skipLengths(2); // The first ID, which the entries have told.
       maxDeletedId.set(input.length(), input.length());
       entriesAdded = input.length();
     }
@@ -138,20 +143,16 @@ final class StreamReader implements AutoCloseable {
 
   /// Only `XADD IDMP` could use this, and that is refused.
   private void skipProducers(RdbInput input) {
-    skipLengths(input, 2); // For how long, and how many, are remembered.
-    for (long producers = input.count(); producers > 0; producers--) {
+    input.skipLengths(2); // For how long, and how many, are remembered.
+    long producers = input.count();
+    streamsWithProducers += Long.signum(producers);
+    for (; producers > 0; producers--) {
       input.string(name);
       for (long messages = input.count(); messages > 0; messages--) {
         input.string(name);
-        skipLengths(input, 2); // The ID that it got.
+        input.skipLengths(2); // The ID that it got.
       }
     }
-    skipLengths(input, 2); // How many were added, and how many were duplicates.
-  }
-
-  private static void skipLengths(RdbInput input, int count) {
-    for (int i = 0; i < count; i++) {
-      input.length();
-    }
+    input.skipLengths(2); // How many were added, and how many were duplicates.
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.redis.rdb;
 
+import io.santoku.engine.memory.Memory;
+
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Slice;
@@ -18,11 +20,15 @@ public final class StringSlot implements AutoCloseable {
     buffer = new GrowableBuffer(allocator);
   }
 
-  /// The next bytes of the input, where they lie.
+  /// The next bytes of the input, where they lie if they will stay there.
   Slice view(ByteReader input, long length) {
     long address = input.skip(length);
     ByteReader.require(length <= RdbInput.MAX_STRING_BYTES, "a string is too long");
-    return view.wrap(address, (int) length);
+    if (!input.movesItsBytes()) {
+      return view.wrap(address, (int) length);
+    }
+    Memory.copy(address, blank((int) length).address(), length);
+    return view;
   }
 
   Slice digits(long number) {

@@ -57,6 +57,16 @@ public final class ValueReader implements AutoCloseable {
   /// Reads a value, or throws [MalformedDataException] or [UnsupportedValueException]. Either way,
   /// [#discard] must follow before the transaction ends, and the input must stay until then.
   public void read(RdbType type, RdbInput input) {
+    require(readUnlessEmpty(type, input), "a collection is empty");
+  }
+
+  /// How many of all the streams so far had what `XADD IDMP` remembers, which is not kept.
+  public long streamsWithProducers() {
+    return stream.streamsWithProducers();
+  }
+
+  /// As [#read], and returns false for an empty collection.
+  boolean readUnlessEmpty(RdbType type, RdbInput input) {
     switch (type) {
       case STRING -> string = input.string(value);
       case LIST -> readList(counted.open(input, 1));
@@ -91,7 +101,7 @@ public final class ValueReader implements AutoCloseable {
           throw new UnsupportedValueException("a module's metadata is not supported");
       case ARRAY -> throw new UnsupportedValueException("the type 'array' is not supported");
     }
-    require(string != null || collection != null, "a collection is empty");
+    return string != null || collection != null;
   }
 
   /// Makes a key hold the value that was read, whatever it held.

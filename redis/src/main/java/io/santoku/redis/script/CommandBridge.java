@@ -42,7 +42,7 @@ final class CommandBridge implements Call.WriteRules, AutoCloseable {
     if (program.flags() != null && !program.has(ScriptFlag.NO_WRITES)) {
       if (isCalledReadOnly) {
         throw new ErrorReply("ERR Can not execute a script with write flag using *_ro command.");
-      } else if (call.server().store().isReadOnly(call.client().database)) {
+      } else if (call.isReadOnly(call.client().database)) {
         throw new ErrorReply("READONLY Can not run script with write flag on readonly replica");
       }
       checkWritable(true);

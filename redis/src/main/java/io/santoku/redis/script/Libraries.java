@@ -54,6 +54,9 @@ final class Libraries implements AutoCloseable {
   /// While it is null, nothing has been loaded.
   private @Nullable LuaRuntime runtime;
 
+  /// The count of changes that what is loaded has kept up with.
+  private long knownChanges;
+
   private Libraries(Call call) {
     this.call = call;
     this.facts = call.server().scriptFacts();
@@ -127,6 +130,7 @@ final class Libraries implements AutoCloseable {
       throw failure;
     }
     added.values().forEach(this::remember);
+    countChange();
   }
 
   /// Returns whether there was such a library.
@@ -136,12 +140,14 @@ final class Libraries implements AutoCloseable {
     if (library != null) {
       forget(library);
     }
+    countChange();
     return found;
   }
 
   void flush() {
     open().clear(Cause.NONE);
     unload();
+    countChange();
   }
 
   @Override
@@ -177,7 +183,18 @@ final class Libraries implements AutoCloseable {
         Cause.NONE);
   }
 
+  private void countChange() {
+    if (facts.libraryChanges.getAndIncrement() == knownChanges) {
+      knownChanges++;
+    }
+  }
+
   private void loadStored() {
+    long changes = facts.libraryChanges.get();
+    if (changes != knownChanges) {
+      knownChanges = changes;
+      unload();
+    }
     if (open().isEmpty() || runtime != null) {
       return;
     }

@@ -184,7 +184,7 @@ final class BoundedIncrement implements AutoCloseable {
       if (persists && hasDeadline) {
         counter.note(Cause.PERSIST);
       }
-    } else if (deadline <= call.nowMillis()) {
+    } else if (call.transaction().isDue(deadline)) {
       Strings.deleteIfPresent(counter);
     } else {
       Strings.setExpiring(counter, text, deadline, cause);

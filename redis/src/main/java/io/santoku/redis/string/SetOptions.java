@@ -46,7 +46,7 @@ final class SetOptions implements AutoCloseable {
   }
 
   boolean deadlineHasCome(Call call) {
-    return deadline != NO_DEADLINE && deadline <= call.nowMillis();
+    return deadline != NO_DEADLINE && call.transaction().isDue(deadline);
   }
 
   void store(Entry entry, Slice value) {

@@ -91,9 +91,6 @@ final class IgnoredSettings {
         declare("aof-rewrite-incremental-fsync", yesOrNo(), "yes"),
         declare("aof-timestamp-enabled", yesOrNo(), "no"),
         declare("aof-use-rdb-preamble", yesOrNo(), "yes"),
-        declare("appenddirname", text(), "appendonlydir").startupOnly(),
-        declare("appendfilename", text(), "appendonly.aof").startupOnly(),
-        declare("dbfilename", text(), "dump.rdb").protectedFromClients(),
         declare("key-load-delay", longInteger(Integer.MIN_VALUE, MAX_INT), "0").unlisted(),
         declare("loading-process-events-interval-bytes", memory(1024), "2mb").unlisted(),
         declare("no-appendfsync-on-rewrite", yesOrNo(), "no"),
@@ -111,8 +108,6 @@ final class IgnoredSettings {
     return List.of(
         declare("bind-source-addr", text(), ""),
         declare("dual-channel-replication-enabled", yesOrNo(), "no"),
-        declare("masterauth", text(), "").alias("primaryauth"),
-        declare("masteruser", text(), "").alias("primaryuser"),
         declare("min-replicas-max-lag", longInteger(0, MAX_INT), "10").alias("min-slaves-max-lag"),
         declare(
             "propagation-error-behavior", oneOf("ignore", "panic", "panic-on-replicas"), "ignore"),
@@ -130,7 +125,6 @@ final class IgnoredSettings {
         declare("replica-lazy-flush", yesOrNo(), "no").alias("slave-lazy-flush"),
         declare("replica-priority", longInteger(0, MAX_INT), "100").alias("slave-priority"),
         declare("replica-read-only", yesOrNo(), "yes").alias("slave-read-only"),
-        declare("replica-serve-stale-data", yesOrNo(), "yes").alias("slave-serve-stale-data"),
         declare("shutdown-timeout", longInteger(0, MAX_INT), "10"));
   }
 

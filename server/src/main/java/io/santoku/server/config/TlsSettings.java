@@ -116,6 +116,18 @@ public final class TlsSettings {
     return read(settings.snapshot());
   }
 
+  /// For a link to a primary, which is shown the server's own certificate.
+  public static TlsOptions forReplication(Settings settings) throws TlsException {
+    Values values = settings.snapshot();
+    if (locate(values, CERT_FILE) == null
+        || locate(values, KEY_FILE) == null
+        || (locate(values, CA_CERT_FILE) == null && locate(values, CA_CERT_DIR) == null)) {
+      throw new TlsException(
+          "tls-replication needs tls-cert-file, tls-key-file, and tls-ca-cert-file or tls-ca-cert-dir");
+    }
+    return read(values);
+  }
+
   private static TlsOptions read(Values values) throws TlsException {
     Path certificate = locate(values, CERT_FILE);
     Path key = locate(values, KEY_FILE);

@@ -15,8 +15,7 @@ import java.util.List;
 /// Settings that switch on something Santoku lacks, where carrying on in silence would leave a
 /// server less safe, less durable or visibly other than its owner believes. Each default means off.
 final class UnsupportedSettings {
-  private static final String NO_OUTGOING_TLS = "the server makes no TLS connections of its own";
-  private static final String NO_REPLICATION = "there is no replication";
+  private static final String ONE_CERTIFICATE = "the server shows tls-cert-file to other servers too";
   private static final String NO_CLUSTER = "there is no cluster mode";
   private static final String NO_SENTINEL = "there is no Sentinel mode";
 
@@ -47,18 +46,12 @@ final class UnsupportedSettings {
             .refused("TLS files are reloaded only by CONFIG SET"),
         declare("tls-dh-params-file", text(), "")
             .refused("Diffie-Hellman uses the JDK's standard groups"),
-        declare("tls-client-cert-file", text(), "").refused(NO_OUTGOING_TLS),
-        declare("tls-client-key-file", text(), "").refused(NO_OUTGOING_TLS),
-        declare("tls-client-key-file-pass", Password.TYPE, "").refused(NO_OUTGOING_TLS),
-        declare("tls-cluster", yesOrNo(), "no").refused(NO_OUTGOING_TLS),
-        declare("tls-replication", yesOrNo(), "no").refused(NO_OUTGOING_TLS),
+        declare("tls-client-cert-file", text(), "").refused(ONE_CERTIFICATE),
+        declare("tls-client-key-file", text(), "").refused(ONE_CERTIFICATE),
+        declare("tls-client-key-file-pass", Password.TYPE, "").refused(ONE_CERTIFICATE),
+        declare("tls-cluster", yesOrNo(), "no").refused(NO_CLUSTER),
 
         // Replication and clusters
-        declare("replicaof", words(), "")
-            .alias("slaveof")
-            .startupOnly()
-            .alsoHarmless("no one"::equalsIgnoreCase)
-            .refused(NO_REPLICATION),
         declare("min-replicas-to-write", integer(0, Integer.MAX_VALUE), "0")
             .alias("min-slaves-to-write")
             .refused("a replica set's writes need a majority, and no other number"),

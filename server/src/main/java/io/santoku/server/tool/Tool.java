@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A subcommand, as in `santoku check DIR`.
 public abstract sealed class Tool
-    permits CheckTool, BackupTool, RestoreTool, ExportTool, CopyTarantoolTool, SqlTool {
+    permits CheckTool, BackupTool, RestoreTool, ImportTool, ExportTool, CopyTarantoolTool, SqlTool {
   static final int SUCCESS = 0;
   static final int FAILURE = 1;
   static final int MISUSE = 2;
@@ -38,6 +38,7 @@ public abstract sealed class Tool
       case CheckTool.NAME -> new CheckTool();
       case BackupTool.NAME -> new BackupTool();
       case RestoreTool.NAME -> new RestoreTool();
+      case ImportTool.NAME -> new ImportTool();
       case ExportTool.NAME -> new ExportTool();
       case CopyTarantoolTool.NAME -> new CopyTarantoolTool();
       case SqlTool.NAME -> new SqlTool();
