@@ -23,8 +23,8 @@ import io.santoku.engine.disk.Listing;
 /// Makes a server's directory a member's. Writing the [Identity] is the one step that decides: until
 /// then the single server's files count, and are where they were.
 final class MemberFiles implements Closeable {
-  /// A log that starts later than 1 can be had only through its snapshot.
-  private static final long SEED_INDEX = 2;
+  /// So far from the start that an empty node needs the snapshot, and is not taken to be close.
+  private static final long SEED_INDEX = 1000;
 
   private static final String ASIDE = "before-raft";
   private static final System.Logger LOG = System.getLogger(MemberFiles.class.getName());

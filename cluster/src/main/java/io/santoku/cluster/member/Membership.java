@@ -48,6 +48,9 @@ public final class Membership implements AutoCloseable {
   private static final long JOIN_RETRY_MILLIS = 300;
   private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
 
+  /// A new voter counts once it is this close, and until it is level writes may wait for it.
+  private static final int CATCH_UP_ENTRIES = 32;
+
   /// A member that is being promoted is not listed for a moment.
   private static final long UNLISTED_NANOS = 1_000_000_000;
 
@@ -59,6 +62,7 @@ public final class Membership implements AutoCloseable {
       new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("santoku-members").factory());
   private final Neighbours neighbours;
   private final Founding founding;
+  private final ElectionNudge nudge;
   private final Terms terms = new Terms();
   private final List<Runnable> observers = new CopyOnWriteArrayList<>();
   private volatile Stage stage = Stage.LOADING;
@@ -83,6 +87,7 @@ public final class Membership implements AutoCloseable {
     this.files = new MemberFiles(home);
     this.neighbours = new Neighbours(transport, thread, this::refresh);
     this.founding = new Founding(options.founders());
+    this.nudge = new ElectionNudge(options.electionTimeout());
     this.view = new View(report(), List.of());
     transport.handle(Neighbours.REPORT, request -> onThread(() -> answer(request)));
     transport.handle(ENROL, request -> onThread(() -> enrol(new Fields(request).text())));
@@ -217,6 +222,7 @@ public final class Membership implements AutoCloseable {
     NodeOptions raft = transport.newNodeOptions();
     terms.watch(raft);
     raft.setInitialConf(new Configuration(known.founders()));
+    raft.setCatchupMargin(CATCH_UP_ENTRIES);
     raft.setElectionTimeoutMs(timeoutMillis);
     // A follower looks at its leader's silence once per timeout and delay, so it may take two.
     raft.getRaftOptions().setMaxElectionDelayMs(timeoutMillis / 4);
@@ -279,6 +285,10 @@ public final class Membership implements AutoCloseable {
     }
     Report own = report();
     view = new View(own, own.raft().members().stream().map(id -> member(id, own)).toList());
+    NodeImpl running = node;
+    if (running != null) {
+      nudge.check(view, running);
+    }
     replica.store().setOutOfService(whyOutOfService());
     observers.forEach(Runnable::run);
   }

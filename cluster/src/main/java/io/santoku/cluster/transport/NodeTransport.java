@@ -24,7 +24,8 @@ public final class NodeTransport implements AutoCloseable {
   /// JRaft keeps a third of them, for the responses to votes and reads.
   private static final int RESPONSE_THREADS = 6;
 
-  private static final int SNAPSHOT_BYTES_PER_REQUEST = 1 << 20;
+  /// JRaft grows its buffer for one a kilobyte at a time, so the cost goes by the square of this.
+  private static final int SNAPSHOT_BYTES_PER_REQUEST = 64 << 10;
 
   static {
     // As it loads, JRaft arranges to dump files into the working directory at a signal.

@@ -65,7 +65,7 @@ class FormingTest {
     writeAsSingle(0, "old");
     writeAsSingle(3, "other");
     // What a crash leaves just before the directory becomes a member's.
-    Files.createDirectories(nodes.directory(0).resolve("raft/snapshot/snapshot_2"));
+    Files.createDirectories(nodes.directory(0).resolve("raft/snapshot/snapshot_1000"));
 
     nodes.start(1, nodes.peers(0, 1, 2));
     nodes.start(0, nodes.peers(0, 1, 2));
