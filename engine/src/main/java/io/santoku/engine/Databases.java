@@ -42,7 +42,7 @@ public final class Databases {
   public void flush(int database) {
     accessAll(database);
     List<KeyRule> rules = store.rulesIn(database);
-    if (rules.isEmpty()) {
+    if (rules.isEmpty() || transaction.isReplaying()) {
       empty(database);
     } else {
       transaction.atomically(() -> {
@@ -64,8 +64,10 @@ public final class Databases {
     if (first == second) {
       return;
     }
-    requireNoRule(first);
-    requireNoRule(second);
+    if (!transaction.isReplaying()) {
+      requireNoRule(first);
+      requireNoRule(second);
+    }
     prepareChange(first);
     Effects effects = prepareChange(second);
     transaction.countChanges(first, 1);

@@ -35,8 +35,7 @@ public final class EffectApplier implements AutoCloseable {
     this.target = new Entry(transaction);
     this.items = new ItemApplier(transaction);
     Arrays.setAll(batch, _ -> new EffectReader());
-    transaction.ignoreDeadlines();
-    transaction.recorder.bypassJournal();
+    transaction.replayOnly();
   }
 
   /// Applies a run of effects, fetching their keys from memory a batch at a time.
@@ -154,7 +153,10 @@ public final class EffectApplier implements AutoCloseable {
 
     @Override
     public void note(Cause cause, int database, Slice key) {
-      find(database, key).note(cause);
+      // The change that follows says so again.
+      if (cause != Cause.NEW) {
+        find(database, key).note(cause);
+      }
     }
 
     @Override

@@ -64,7 +64,12 @@ final class Enforcement {
   }
 
   void beforeChange(KeyRule rule, Slice key) {
-    if (!isInScope) {
+    if (transaction.isReplaying()) {
+      if (transaction.isDynamic() && transaction.store().role() != Role.REBUILDING) {
+        rule.beforeReplay(transaction, KeyRule.nameOf(key));
+      }
+      return;
+    } else if (!isInScope) {
       throw new IllegalStateException("a key of " + rule.name() + " is changed unenforced");
     }
     byte[] name = KeyRule.nameOf(key);

@@ -42,6 +42,11 @@ public final class KeyChanges {
     return position;
   }
 
+  /// Whether they only bring back data that the store has had before.
+  public boolean areOfRebuild() {
+    return transaction.store().role() == Role.REBUILDING;
+  }
+
   /// See [Transaction#setAuthor].
   public @Nullable Object author() {
     return transaction.author();

@@ -27,6 +27,10 @@ public interface KeyRule {
   /// Called before a key is first changed within [Transaction#enforcing].
   Change beforeChange(Transaction transaction, byte[] key);
 
+  /// Called, in a dynamic transaction, before another node's change to a key is repeated. The data
+  /// that follows from the key comes with it.
+  void beforeReplay(Transaction transaction, byte[] key);
+
   /// Called, undoably, before its database is emptied.
   void beforeFlush(Transaction transaction);
 

@@ -25,7 +25,8 @@ public final class RecordApplier implements AutoCloseable {
     if (effect.next()
         && effect.size() == length
         && effect.database() >= 0
-        && effect.kind().changesOneKey()) {
+        && effect.kind().changesOneKey()
+        && store.ruleOf(effect.database(), effect.key()) == null) {
       run.append(effects, length);
     } else {
       flush();
@@ -50,7 +51,7 @@ public final class RecordApplier implements AutoCloseable {
     transaction.beginDynamic();
     try {
       for (effect.wrap(effects, length); effect.next(); ) {
-        if (effect.database() < 0) {
+        if (effect.database() < 0 && store.role() != Role.REBUILDING) {
           isMirrored = true;
           store.mirrors.forEach(mirror -> mirror.applying(effect, transaction));
         }

@@ -109,6 +109,7 @@ public final class Store {
     this.stampSeconds = clock.millis() / 1000;
     this.groups = new EvictionGroups(this, MemoryPolicy.UNLIMITED, stampSeconds, null);
     listeners.add(watches);
+    mirrors.add(watches);
   }
 
   /// A transaction for one thread to use again and again. Close it before the engine. Has the
@@ -184,6 +185,12 @@ public final class Store {
     return positions != null && positions.journal.isReplicated();
   }
 
+  /// Whether it is one of a replica set's, and does not lead. Not even the server's own upkeep may
+  /// then write to a durable database.
+  public boolean isFollower() {
+    return role != Role.PRIMARY && isReplicated();
+  }
+
   /// Whether only another node may change a database.
   public boolean isReadOnly(int database) {
     return role != Role.PRIMARY && isDurable(database);
@@ -193,7 +200,10 @@ public final class Store {
   public void setRole(Role next) {
     Role before = role;
     if (before == Role.REBUILDING && next != before) {
-      mirrors.forEach(Mirror::reloaded);
+      finishRebuilding();
+    }
+    if (isFollower() && next == Role.PRIMARY) {
+      promote();
     }
     role = next;
     if ((before == Role.PRIMARY) != (next == Role.PRIMARY)) {
@@ -336,6 +346,31 @@ public final class Store {
     }
     return new DatabaseSummary(
         database.sum(KeyTable::size), withDeadline, timeToLive, database.usedBytes.get());
+  }
+
+  /// Whoever adds a mirror in a dynamic transaction so either finds the data whole, or is told.
+  private void finishRebuilding() {
+    try (Transaction transaction = newTransaction()) {
+      transaction.beginExclusive();
+      try {
+        mirrors.forEach(mirror -> mirror.reloaded(transaction));
+        role = Role.REPLICA;
+      } finally {
+        transaction.commit();
+      }
+    }
+  }
+
+  private void promote() {
+    try (Transaction transaction = newTransaction()) {
+      transaction.beginDynamic();
+      try {
+        role = Role.PRIMARY;
+        mirrors.forEach(mirror -> mirror.promoted(transaction));
+      } finally {
+        transaction.commit();
+      }
+    }
   }
 
   /// A database's place among all of them, the system's included.

@@ -76,6 +76,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable Object author;
   private State state = State.IDLE;
   private boolean ignoresDeadlines;
+  private boolean isReplaying;
   private boolean clockRead;
   private long nowMillis;
   private long era;
@@ -348,7 +349,9 @@ public final class Transaction implements AutoCloseable {
     for (int partition = 0; partition < PartitionLocks.PARTITIONS; partition++) {
       access(0, partition);
     }
-    KeyRuleMarker.set(this, !rules.isEmpty());
+    if (!store.isFollower()) {
+      KeyRuleMarker.set(this, !rules.isEmpty());
+    }
     KeyRules before = store.keyRules;
     if (isUndoable()) {
       whenUndone(() -> store.keyRules = before);
@@ -566,6 +569,18 @@ public final class Transaction implements AutoCloseable {
   /// From here on, no key looks expired.
   void ignoreDeadlines() {
     ignoresDeadlines = true;
+  }
+
+  /// From here on it only repeats effects. They were judged by the rules when they were made, and
+  /// come with all that follows from them.
+  void replayOnly() {
+    isReplaying = true;
+    ignoreDeadlines();
+    recorder.bypassJournal();
+  }
+
+  boolean isReplaying() {
+    return isReplaying;
   }
 
   @Nullable UndoLog undoLog() {

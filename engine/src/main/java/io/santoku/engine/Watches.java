@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /// A store's watched keys.
-final class Watches implements KeyListeners.Listener {
+final class Watches implements KeyListeners.Listener, Mirror {
   private final KeyListeners listeners;
   private final Map<Long, Set<Watch>> byHash = new ConcurrentHashMap<>();
 
@@ -50,6 +50,11 @@ final class Watches implements KeyListeners.Listener {
         mark(byHash.getOrDefault(changes.keyHash(), Set.of()), changes);
       }
     }
+  }
+
+  @Override
+  public void reloaded(Transaction transaction) {
+    byHash.values().forEach(watches -> watches.forEach(watch -> watch.watcher().markChanged()));
   }
 
   private static void mark(Set<Watch> watches, KeyChanges change) {

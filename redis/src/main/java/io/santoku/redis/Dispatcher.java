@@ -145,7 +145,7 @@ final class Dispatcher implements Worker.Local {
       refuse(client, known, refusal);
     } else if (queue != null) {
       enqueue(client, queue, known, item);
-    } else if (lane.isFor(client, command)) {
+    } else if (lane.isFor(client, command, item.request)) {
       lend(client, command, item);
       return false;
     } else {

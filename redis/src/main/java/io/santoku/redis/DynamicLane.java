@@ -10,6 +10,7 @@ import io.santoku.redis.command.CommandQueue;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.protocol.Request;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -45,8 +46,10 @@ final class DynamicLane implements AutoCloseable {
   }
 
   /// What may run while the server is busy must do so on its event loop.
-  boolean isFor(Client client, Command command) {
-    if (command.locking() != Locking.QUEUED) {
+  boolean isFor(Client client, Command command, Request request) {
+    if (command.changesSharedUsers(request, server.store())) {
+      return true;
+    } else if (command.locking() != Locking.QUEUED) {
       return command.locking() == Locking.DYNAMIC
           && !(command.has(Flag.ALLOW_BUSY) && server.scriptWatch().busy() != null);
     }

@@ -37,6 +37,8 @@ import io.santoku.redis.geo.GeoFamily;
 import io.santoku.redis.hash.HashFamily;
 import io.santoku.redis.list.ListFamily;
 import io.santoku.redis.pubsub.Broker;
+import io.santoku.redis.pubsub.Relay;
+import io.santoku.redis.script.LibraryMirror;
 import io.santoku.redis.script.ProcedureCommands;
 import io.santoku.redis.script.ScriptFamily;
 import io.santoku.redis.set.SetFamily;
@@ -54,6 +56,8 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Serves a store to Redis clients.
 public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
@@ -84,6 +88,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   private final DynamicLane lane;
   private final Feeds feeds;
   private final Map<String, KnownCommand> byDeclaredName = new HashMap<>();
+  private @Nullable Relay relay;
 
   public RedisDoor(
       Host host, CommandTable commands, Engine engine, Persistence durability, Network network) {
@@ -120,6 +125,9 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     listeners.add(server.events());
     listeners.add(server.tracking());
     listeners.add(server.waitingRoom());
+    if (server.store().isReplicated()) {
+      server.store().addMirror(new LibraryMirror(server.scriptFacts()));
+    }
   }
 
   /// For what runs commands without a client.
@@ -134,6 +142,14 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   /// Whatever copies this server's data, or copies data to it, adds itself here.
   public Replications replication() {
     return server.replication();
+  }
+
+  /// Has its clients' messages reach other nodes. Call it before any port opens.
+  public Relay relayThrough(Consumer<byte[]> toOthers) {
+    var made = new Relay(server.broker(), server.store(), server.network(), toOthers);
+    server.broker().setRelay(made);
+    relay = made;
+    return made;
   }
 
   public void setPublishedEvents(Set<EventClass> classes) {
@@ -190,6 +206,9 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   @Override
   public void close() {
     lane.close();
+    if (relay != null) {
+      relay.close();
+    }
     feeds.close();
   }
 

@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -47,7 +48,7 @@ final class Listening {
   private final Settings settings;
   private final Listeners listeners;
   private final Set<Setting<Integer>> anyPorts;
-  private final List<String> doors = new ArrayList<>();
+  private final List<String> doors = new CopyOnWriteArrayList<>();
 
   /// The system picks the ports of `anyPorts`, whatever the settings say.
   Listening(Settings settings, Listeners listeners, Set<Setting<Integer>> anyPorts) {

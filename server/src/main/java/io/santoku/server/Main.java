@@ -131,6 +131,7 @@ public final class Main {
     if (running != null) {
       try {
         running.close();
+        status = running.hasFailed() ? 1 : 0;
       } catch (UncheckedIOException e) {
         log.log(ERROR, Failures.describe(e));
         status = 1;

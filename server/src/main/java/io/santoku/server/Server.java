@@ -19,6 +19,8 @@ import static io.santoku.server.config.SettingCatalog.SHUTDOWN_ON_SIGTERM;
 import static io.santoku.server.config.SettingCatalog.TRANSPORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
 import static java.lang.System.Logger.Level.DEBUG;
+import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.INFO;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.Entry;
@@ -71,6 +73,7 @@ public final class Server implements AutoCloseable {
   private final Object spacesLock = new Object();
   private @Nullable TarantoolService tarantool;
   private volatile boolean awaitsApplication;
+  private volatile boolean hasFailed;
 
   // Written under `spacesLock`. The service is made when it is first needed.
   private boolean isStopping;
@@ -188,6 +191,11 @@ public final class Server implements AutoCloseable {
     return network;
   }
 
+  /// Whether it has stopped because its application could not start.
+  boolean hasFailed() {
+    return hasFailed;
+  }
+
   /// Returns when the server has been closed, by anyone.
   void awaitStop() throws InterruptedException {
     stopped.await();
@@ -242,6 +250,8 @@ public final class Server implements AutoCloseable {
     LiveSettings.apply(settings, durability, network, door);
     if (set != null) {
       set.attach(network, door);
+      // It may come to lead at any moment, and must then know its tables over keys.
+      spaces().open();
     }
     replicaOf.prepare();
     if (loadsFirst) {
@@ -254,11 +264,31 @@ public final class Server implements AutoCloseable {
     if (listening.wantsTarantool()) {
       spaces().open();
       tarantool = new TarantoolService(settings, spaces(), durability, network, door);
-      tarantool.start(door, listening);
-      awaitsApplication = false;
+      if (set != null && settings.get(TarantoolSettings.APP).isPresent()) {
+        var _ = tarantool.launch(door, listening).thenAccept(this::applicationStarted);
+      } else {
+        tarantool.start(door, listening);
+        awaitsApplication = false;
+      }
     }
     replicaOf.start();
     addresses = listening.describe();
+  }
+
+  private void applicationStarted(@Nullable Throwable failure) {
+    if (failure == null) {
+      awaitsApplication = false;
+      LOG.log(INFO, "The application has started");
+      return;
+    }
+    synchronized (spacesLock) {
+      if (isStopping) {
+        return;
+      }
+    }
+    LOG.log(ERROR, Failures.describe(failure));
+    hasFailed = true;
+    new Thread(() -> stop(ShutdownMode.SAVE_CACHE), "santoku-shutdown").start();
   }
 
   /// A store with tables over keys serves nobody until it knows them.
@@ -266,6 +296,7 @@ public final class Server implements AutoCloseable {
     loading.await();
     if (durability.store().awaitsKeyRules()) {
       spaces().open();
+      durability.store().keyRulesRestored(); // A member's were open already.
     }
   }
 

@@ -7,6 +7,7 @@ import java.time.InstantSource;
 import java.time.Duration;
 import io.santoku.network.Network;
 import io.santoku.engine.durability.Durability;
+import io.santoku.cluster.Broadcast;
 import io.santoku.cluster.ReplicaSet;
 import io.santoku.server.config.Settings;
 import io.santoku.network.tls.TlsException;
@@ -31,6 +32,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static io.santoku.server.config.RaftSettings.RAFT_ACK;
 import static io.santoku.server.config.RaftSettings.RAFT_ELECTION_TIMEOUT;
 import static io.santoku.server.config.RaftSettings.RAFT_SECRET;
+import static io.santoku.server.config.RaftSettings.RAFT_STALE_READS;
 import static io.santoku.server.config.RaftSettings.RAFT_TLS;
 import static io.santoku.server.config.RaftSettings.RAFT_VOTER;
 import static io.santoku.server.config.SettingCatalog.DATABASES;
@@ -41,6 +43,7 @@ import io.santoku.engine.disk.Listing;
 
 /// A server's part in a replica set. Only a server with `raft-port` loads this, and so Raft.
 final class SetService {
+  private final Settings settings;
   private final ReplicaSet set;
   private final SetControl control;
 
@@ -48,6 +51,7 @@ final class SetService {
     if (settings.get(RAFT_SECRET).isEmpty()) {
       throw new IOException("raft-port needs raft-secret, which all the nodes of a set share");
     }
+    this.settings = settings;
     NodeAddresses node = NodeAddresses.of(settings);
     var options =
         new MemberOptions(
@@ -88,6 +92,10 @@ final class SetService {
   /// Before any port opens.
   void attach(Network network, RedisDoor door) {
     set.serveThrough(network, _ -> true);
+    settings.follow(RAFT_STALE_READS, network::setAllowsStaleReads);
+    door.acl().shareThrough(set.store());
+    var broadcast = new Broadcast("publish", set.transport(), set.membership());
+    broadcast.setReceiver(door.relayThrough(broadcast::send)::receive);
     door.replication().add(new SetReplication(set));
   }
 

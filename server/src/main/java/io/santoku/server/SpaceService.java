@@ -115,9 +115,9 @@ final class SpaceService implements Authority, AutoCloseable {
     var catalog = new Catalog(store, allocator);
     catalog.setDialect(new Dialect());
     var privileges = new Privileges(catalog, users);
+    catalog.setDependent(privileges::load);
     try (var spaces = new Spaces(catalog, transaction)) {
       catalog.load(spaces);
-      privileges.load(spaces);
     }
     loaded = new Loaded(catalog, privileges, new AclRights(privileges));
     return catalog;

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /// The application, and the Tarantool door to it and to the spaces. A server that has neither the
@@ -69,6 +70,29 @@ final class TarantoolService implements AutoCloseable {
     } catch (IllegalStateException failure) {
       throw new IOException(failure.getMessage(), failure);
     }
+    open(guests, listening, instanceUuid);
+  }
+
+  /// As [#start], for an application that may have to wait for other nodes. The outcome is null, or
+  /// else why it has failed.
+  CompletableFuture<@Nullable Throwable> launch(Guest.Registry guests, Listening listening) {
+    String instanceUuid = readUuid();
+    return application
+        .launch(appFile())
+        .handle((_, failure) -> {
+          try {
+            if (failure == null) {
+              open(guests, listening, instanceUuid);
+            }
+            return failure;
+          } catch (IOException | RuntimeException e) {
+            return e;
+          }
+        });
+  }
+
+  private void open(Guest.Registry guests, Listening listening, String instanceUuid)
+      throws IOException {
     listening.openTarantool(
         new TarantoolDoor(
             catalog,

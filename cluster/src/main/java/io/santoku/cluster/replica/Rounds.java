@@ -186,7 +186,8 @@ final class Rounds implements Journal {
         return false;
       }
       confirmsReads = false;
-      doubtedAfter = safe;
+      // With nothing confirmed since the last time, those may not have been asked about yet.
+      doubtedAfter = safe == doubtedUpTo ? doubtedAfter : safe;
       doubtedUpTo = open;
       confirmed = open;
       safe = open;

@@ -4,6 +4,10 @@ import io.santoku.engine.Entry;
 import io.santoku.engine.StreamItems;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectKind;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.Items;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
@@ -201,6 +205,20 @@ final class ByteTree implements AutoCloseable {
     }
   }
 
+  /// Tells other handles, and read views, of another node's change that is about to be repeated.
+  void announce(EffectReader effect) {
+    if (traffic.overlaysAt(place) != null) {
+      if (effect.kind() == EffectKind.CHANGE_ITEMS) {
+        announceItems(effect.bytes());
+      } else if (effect.kind() == EffectKind.DELETE && size() == 1 && seek(0)) {
+        announceChange(key());
+      } else if (effect.kind() != EffectKind.NOTE) {
+        announceChange(null);
+      }
+    }
+    traffic.countChange(place); // This handle is no better off than the others.
+  }
+
   /// In constant time.
   void clear() {
     if (entry.exists()) {
@@ -248,6 +266,20 @@ final class ByteTree implements AutoCloseable {
     List<Overlay> overlays = traffic.overlaysAt(place);
     if (overlays != null) {
       preserve(key, overlays);
+    }
+  }
+
+  private void announceItems(Slice encoded) {
+    var input = new VarintReader();
+    var part = new Slice();
+    byte[] modelThen = model;
+    for (input.wrap(encoded.address(), encoded.length()); input.remaining() > 0; ) {
+      long item = Items.read(input);
+      if (Items.number(item) == KeyHints.MODEL_NUMBER) {
+        modelThen = Items.value(item, part).toByteArray();
+      } else {
+        announceChange(KeyHints.keyOf(Items.number(item), Items.name(item, part), modelThen));
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// What all threads share of a store's spaces. Thread-safe.
@@ -40,6 +42,7 @@ public final class Catalog {
   private final AtomicBoolean isLoaded = new AtomicBoolean();
   private volatile Schema schema;
   private volatile @Nullable SqlDialect dialect;
+  private volatile Consumer<Spaces> dependent = _ -> {};
   private volatile int maxTupleBytes = 1 << 20;
 
   /// It knows only the system spaces until it is [loaded][#load].
@@ -52,7 +55,7 @@ public final class Catalog {
   }
 
   /// Reads the schema of a store that has been recovered, first writing the system spaces' own rows
-  /// if it has none. It blocks. From then on, tuples expire.
+  /// if it has none and is no follower. It blocks. From then on, tuples expire.
   public void load() {
     try (Transaction transaction = store.newTransaction();
         var spaces = new Spaces(this, transaction)) {
@@ -67,20 +70,28 @@ public final class Catalog {
 
   /// As [#load()], in a running dynamic transaction, which must not undo it.
   public void load(Spaces spaces) {
-    SystemSpaces.fillIfEmpty(spaces);
-    var loaded = new HashMap<Integer, Space>();
-    for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
-      Space space = Definitions.read(spaces, row);
-      loaded.put(space.id(), space);
-      IndexBuild.clearLeftovers(spaces, space);
+    var mirror = new CatalogMirror(this);
+    if (!store.isFollower()) {
+      loadAsOwner(spaces);
+    } else if (store.role() != Role.REBUILDING) {
+      mirror.followSchema(spaces);
     }
-    schema = new Schema(nextVersion(), loaded, CollationList.read(spaces));
-    Collations.rebuildOutdated(spaces);
-    prefixTables.load(spaces);
     store.keyRulesRestored();
     if (!isLoaded.getAndSet(true)) {
       store.addChore(transaction -> new TupleExpiry(this, transaction));
+      store.addMirror(mirror);
     }
+  }
+
+  /// Has something that is derived from the system spaces read them, in a dynamic transaction: at
+  /// the end of [#load], after another node has changed them, and when this one begins to lead.
+  public void setDependent(Consumer<Spaces> reader) {
+    dependent = reader;
+  }
+
+  /// Whether the system spaces have their own rows. A new replica set's first leader writes those.
+  public boolean isFilled() {
+    return schema.find(SystemSpaces.SPACE_VIEW) != null;
   }
 
   public Store store() {
@@ -174,6 +185,45 @@ public final class Catalog {
   /// Makes every declared transaction choose its locks again. For a dynamic transaction.
   void renew() {
     schema = schema.with(nextVersion(), SystemSpaces.SPACE, schema.find(SystemSpaces.SPACE));
+  }
+
+  /// Replaces the whole schema with what the system spaces say. For a dynamic transaction.
+  void reread(Spaces spaces) {
+    Map<Integer, Space> read = new HashMap<>();
+    for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
+      Space space = Definitions.read(spaces, row);
+      spaces.primaryTree.open(space.tree(0));
+      read.put(space.id(), space);
+    }
+    schema =
+        new Schema(
+            nextVersion(),
+            read.isEmpty() ? SystemSpaces.define(store) : read,
+            CollationList.read(spaces));
+  }
+
+  void tellDependent(Spaces spaces) {
+    dependent.accept(spaces);
+  }
+
+  /// Not the writer's, if the transaction has one: no user's rights, hooks or observer bear on it.
+  Spaces ownSpaces(Transaction transaction) {
+    return transaction.attachment(this, Spaces.class, () -> new Spaces(this, transaction));
+  }
+
+  /// Even while `REPLICAOF` refuses clients' writes, the system spaces are this server's own.
+  private void loadAsOwner(Spaces spaces) {
+    spaces.ignoresRole = true;
+    try {
+      SystemSpaces.fillIfEmpty(spaces);
+      reread(spaces);
+      schema.spaces().forEach(space -> IndexBuild.clearLeftovers(spaces, space));
+      Collations.rebuildOutdated(spaces);
+      prefixTables.load(spaces);
+      tellDependent(spaces);
+    } finally {
+      spaces.ignoresRole = false;
+    }
   }
 
   private int nextVersion() {

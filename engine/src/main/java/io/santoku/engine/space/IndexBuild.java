@@ -81,6 +81,7 @@ public final class IndexBuild implements SteppedBuild {
   @Override
   public boolean step(Spaces spaces) {
     spaces.primaryTree.open(space.tree(0));
+    spaces.checkBuildGoesOn(equals(spaces.catalog.builds.get(space.id())));
     throwIfFailed();
     for (int i = 0, bytes = 0;
         i < TUPLES_PER_STEP && bytes < BYTES_PER_STEP && !isComplete;
@@ -108,9 +109,10 @@ public final class IndexBuild implements SteppedBuild {
     }
   }
 
-  /// Frees what a build has filled, even one that a crash cut short.
+  /// Frees what a build has filled, even one that a crash cut short. A follower leaves that to its
+  /// leader.
   static void clearLeftovers(Spaces spaces, Space space) {
-    if (!space.isSystem()) {
+    if (!space.isSystem() && (space.hasTemporaryTrees() || !spaces.catalog.store.isFollower())) {
       spaces.secondaryTree.open(space.building).clear();
       for (Index index : space.indexes()) {
         spaces.secondaryTree.open(treeFor(spaces, space, index)).clear();

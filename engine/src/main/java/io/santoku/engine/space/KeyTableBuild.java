@@ -53,6 +53,7 @@ public final class KeyTableBuild implements SteppedBuild {
 
   @Override
   public boolean step(Spaces spaces) {
+    spaces.checkBuildGoesOn(spaces.catalog.prefixTables.isBuilding(this));
     if (scan.step(spaces)) {
       return true;
     }
@@ -64,7 +65,9 @@ public final class KeyTableBuild implements SteppedBuild {
   public void close(Spaces spaces) {
     if (spaces.catalog.prefixTables.isBuilding(this)) {
       spaces.catalog.prefixTables.setBuild(spaces, null);
-      draft.trees.clear(spaces);
+      if (!draft.layout.isDurable || !spaces.catalog.store.isFollower()) {
+        draft.trees.clear(spaces);
+      }
     }
   }
 
@@ -89,6 +92,7 @@ public final class KeyTableBuild implements SteppedBuild {
   }
 
   private static KeyTableBuild start(Spaces spaces, Space space) {
+    spaces.checkRole(spaces.schema().space(SystemSpaces.SPACE));
     var build = new KeyTableBuild(spaces.catalog, space);
     if (spaces.catalog.prefixTables.isBuilding()) {
       throw ErrorCode.CREATE_SPACE.with(space.name(), "another table over keys is being declared");

@@ -8,6 +8,7 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,15 @@ final class PrefixTable implements KeyRule {
         }
       }
     };
+  }
+
+  @Override
+  public void beforeReplay(Transaction transaction, byte[] key) {
+    Spaces spaces = spacesOf(transaction);
+    byte[] id = layout.idOf(key);
+    if (trees.contain(spaces, id) && id != null) {
+      trees.announceChange(spaces, Keys.ofTuple(space.index(0), id), () -> Objects.requireNonNull(asStored(spaces, key)));
+    }
   }
 
   @Override
@@ -142,8 +152,7 @@ final class PrefixTable implements KeyRule {
         hash.firstFieldDeadline());
   }
 
-  /// Not the writer's own, if it has one: no user's rights, hooks or observer bear on this.
   private Spaces spacesOf(Transaction transaction) {
-    return transaction.attachment(catalog, Spaces.class, () -> new Spaces(catalog, transaction));
+    return catalog.ownSpaces(transaction);
   }
 }

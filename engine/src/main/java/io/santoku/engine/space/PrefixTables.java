@@ -43,23 +43,41 @@ final class PrefixTables {
   /// Once the schema has been read. A table over a database that is not durable has lost its trees,
   /// and one whose database has changed kind has them in the wrong place.
   void load(Spaces spaces) {
-    if (catalog.store.awaitsKeyRules()) {
-      for (int slot = 0; slot <= RowTrees.DEADLINES; slot++) {
-        spaces
-            .primaryTree
-            .open(TreeName.of(catalog.store, false, RowTrees.DRAFT_HOLDER, slot))
-            .clear();
-      }
+    boolean mayHaveHadRules = catalog.store.awaitsKeyRules() || catalog.store.isReplicated();
+    if (mayHaveHadRules) {
+      clearDraft(spaces);
     }
     for (Space space : inForce()) {
       if (!space.hashLayout().isDurable) {
         new RowTrees(catalog.store, space, space.id(), true).clear(spaces);
       }
       if (space.rowTrees().areEmpty(spaces)) {
-        refillAtStart(spaces, space);
+        refill(spaces, space);
       }
     }
-    if (catalog.store.awaitsKeyRules() || !inForce().isEmpty()) {
+    if (mayHaveHadRules || !inForce().isEmpty()) {
+      publishRules(spaces.transaction);
+    }
+  }
+
+  /// Frees what a declaration that was cut short has left in the durable data.
+  void clearDraft(Spaces spaces) {
+    for (int slot = 0; slot <= RowTrees.DEADLINES; slot++) {
+      spaces
+          .primaryTree
+          .open(TreeName.of(catalog.store, false, RowTrees.DRAFT_HOLDER, slot))
+          .clear();
+    }
+  }
+
+  /// Once the schema has been replaced whole. It gives up any declaration.
+  void restoreRules(Spaces spaces) {
+    if (build != null && !build.draft.layout.isDurable) {
+      build.draft.trees.clear(spaces);
+    }
+    build = null;
+    // A leader may also have to take back the mark that its predecessor left.
+    if (!catalog.store.isFollower() || catalog.store.keyRules() != null || !inForce().isEmpty()) {
       publishRules(spaces.transaction);
     }
   }
@@ -133,7 +151,8 @@ final class PrefixTables {
     return catalog.schema().spaces().stream().filter(PrefixTables::isInForce).toList();
   }
 
-  private void refillAtStart(Spaces spaces, Space space) {
+  /// For a table with empty trees. Keys that do not fit are left out, with a warning.
+  void refill(Spaces spaces, Space space) {
     var misfits = new Misfits();
     var scan = new PrefixScan(new PrefixTable(catalog, space, space.rowTrees(), misfits));
     while (scan.step(spaces)) {}

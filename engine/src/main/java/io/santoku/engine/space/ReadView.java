@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /// fails for a view: if the overlays outgrow their limit, or a tree is emptied or replaced whole,
 /// the view's next read throws [ErrorCode#READ_VIEW_ABORTED].
 public final class ReadView {
+  static final String RELOADED = "this node has had to reload its data";
+
   private final Spaces spaces;
   private final Transaction transaction;
   private final LockSet locks = new LockSet();
@@ -101,7 +103,8 @@ public final class ReadView {
       transaction.beginWhenFree();
       isHolding = true;
     }
-    String reason = failure;
+    // While it opens there is no one to close it, and nothing has been read.
+    String reason = equals(spaces.view) && transaction.store().isLoading() ? RELOADED : failure;
     if (reason != null) {
       ErrorCode code = ErrorCode.READ_VIEW_ABORTED;
       throw new BoxException(code.number(), code.template() + ": " + reason);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,8 +110,7 @@ final class RowTrees {
     byte[] primaryKey = Keys.ofTuple(space.index(0), either.tuple);
     byte[] old = before == null ? null : before.tuple;
     if (before != null) {
-      primary(spaces)
-          .announceChange(primaryKey, () -> RowStub.withTuple(before.tuple, before.deadline));
+      announceChange(spaces, primaryKey, () -> before);
     }
     // To a transaction that read the clock later it has expired, so its entries may be gone.
     if (before != null
@@ -128,6 +128,17 @@ final class RowTrees {
         primaryKey,
         before == null ? NO_DEADLINE : before.fieldDeadline,
         after == null ? NO_DEADLINE : after.fieldDeadline);
+  }
+
+  /// Gives a row that is about to change to the read views that need it.
+  void announceChange(Spaces spaces, byte[] primaryKey, Supplier<Stored> row) {
+    primary(spaces)
+        .announceChange(
+            primaryKey,
+            () -> {
+              Stored former = row.get();
+              return RowStub.withTuple(former.tuple, former.deadline);
+            });
   }
 
   void clear(Spaces spaces) {

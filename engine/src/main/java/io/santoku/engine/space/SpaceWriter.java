@@ -147,6 +147,13 @@ public final class SpaceWriter {
       apply(space, primaryKey, old, replacement);
       return replacement;
     }
+    if (space.isSystem() && spaces.isReadOnly(space)) {
+      // An application that sets a format at every start can so run on a replica too.
+      if (old != null && replacement != null && Row.of(old).equals(Row.of(replacement))) {
+        return old;
+      }
+      throw WriteRefusals.ofReplica(spaces.catalog.store);
+    }
     if (depth > MAX_DEPTH) {
       throw ErrorCode.SUB_STMT_MAX.with();
     }
@@ -270,7 +277,9 @@ public final class SpaceWriter {
   }
 
   private void admit(Space space) {
-    spaces.checkRole(space);
+    if (!space.isSystem()) {
+      spaces.checkRole(space);
+    }
     spaces.access().checkWrite(space);
     spaces.checkKeys(space, true);
     if (space.isView()) {

@@ -3,6 +3,7 @@ package io.santoku.engine.space;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.Messages;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class Spaces implements AutoCloseable {
   final TreeReaders readers;
   final SpaceWriter writer;
   boolean defersLongConversions;
+  boolean ignoresRole;
 
   /// The definition that was last refused for that reason.
   @Nullable Space deferred;
@@ -284,9 +286,24 @@ public final class Spaces implements AutoCloseable {
 
   /// Throws if only another node may write to it.
   void checkRole(Space space) {
-    WriteRefusals.checkRole(
-        catalog.store,
-        space.hasTemporaryTrees() ? Store.TEMPORARY_DATABASE : Store.SYSTEM_DATABASE);
+    if (isReadOnly(space)) {
+      throw WriteRefusals.ofReplica(catalog.store);
+    }
+  }
+
+  /// Before each step of a [SteppedBuild], which no leader but its own has kept up to date.
+  void checkBuildGoesOn(boolean isRegistered) {
+    checkRole(schema().space(SystemSpaces.SPACE));
+    if (!isRegistered) {
+      throw new BoxException(
+          ErrorCode.READONLY.number(), "The build has been given up, as the leader has changed");
+    }
+  }
+
+  boolean isReadOnly(Space space) {
+    return catalog.store.isReadOnly(Store.SYSTEM_DATABASE)
+        && !space.hasTemporaryTrees()
+        && !ignoresRole;
   }
 
   void checkKeys(Space space, boolean writes) {

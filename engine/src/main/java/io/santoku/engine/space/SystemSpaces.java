@@ -36,6 +36,8 @@ public final class SystemSpaces {
   public static final int REPLICATION_ROLE = 3;
   public static final int SUPER_ROLE = 31;
 
+  static final int SPACE_VIEW = 281;
+
   private static final int FIRST_ID = 256;
   private static final int LAST_ID = 511;
   private static final int NO_VIEW = 0;
@@ -56,7 +58,7 @@ public final class SystemSpaces {
               "primary 0, name 1"),
           new Layout(
               SPACE,
-              281,
+              SPACE_VIEW,
               "_space",
               "id:unsigned owner:unsigned name:string engine:string field_count:unsigned flags:map format:array",
               BY_ID_OWNER_AND_NAME),

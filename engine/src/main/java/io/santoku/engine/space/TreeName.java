@@ -5,6 +5,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
+import org.jspecify.annotations.Nullable;
 
 /// The key, in one of the server's own databases, that holds a [ByteTree].
 ///
@@ -34,12 +35,18 @@ record TreeName(int database, int spaceId, int slot, long hash) {
 
   /// The id of the space whose primary index a key holds, or else -1.
   static int ownerOfPrimary(Slice key) {
-    long at = key.address();
-    return key.length() == BYTES
-            && Memory.getByte(at) == Partitions.OWNED_KEY_TAG
-            && Memory.getByte(at + BYTES - 1) == 0
-        ? Memory.getInt(at + 1)
-        : -1;
+    return isName(key) && key.byteAt(BYTES - 1) == 0 ? Memory.getInt(key.address() + 1) : -1;
+  }
+
+  /// Null if the key, of the system database, is not a tree's.
+  static @Nullable TreeName read(Store store, Slice key) {
+    return isName(key)
+        ? new TreeName(
+            Store.SYSTEM_DATABASE,
+            Memory.getInt(key.address() + 1),
+            key.byteAt(BYTES - 1) & 0xFF,
+            store.hash(key.address(), BYTES))
+        : null;
   }
 
   int partition() {
@@ -53,6 +60,10 @@ record TreeName(int database, int spaceId, int slot, long hash) {
 
   void writeTo(long key) {
     write(key, spaceId, slot);
+  }
+
+  private static boolean isName(Slice key) {
+    return key.length() == BYTES && key.byteAt(0) == Partitions.OWNED_KEY_TAG;
   }
 
   private static void write(long key, int spaceId, int slot) {

@@ -41,6 +41,15 @@ final class TreeTraffic {
     return overlays.get(place);
   }
 
+  void failViews(String reason) {
+    for (int place = 0; place < PLACES; place++) {
+      List<Overlay> open = overlays.get(place);
+      if (open != null) {
+        open.forEach(overlay -> overlay.view.fail(reason));
+      }
+    }
+  }
+
   synchronized void add(Overlay overlay) {
     replace(overlay, true);
   }

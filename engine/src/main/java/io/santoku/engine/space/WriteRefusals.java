@@ -10,19 +10,19 @@ public final class WriteRefusals {
   private WriteRefusals() {}
 
   public static void check(Store store, int database) {
-    checkRole(store, database);
+    if (store.isReadOnly(database)) {
+      throw ofReplica(store);
+    }
     refuseFor(store.writeFailure(database));
   }
 
-  /// For a writer that has yet to name a space. That is then [checked][#checkRole] as it writes.
+  /// For a writer that has yet to name a space. The role is checked as it writes.
   public static void checkDisk(Store store) {
     refuseFor(store.diskFailure());
   }
 
-  static void checkRole(Store store, int database) {
-    if (store.isReadOnly(database)) {
-      throw (store.isLoading() ? ErrorCode.LOADING : ErrorCode.READONLY).with();
-    }
+  static BoxException ofReplica(Store store) {
+    return (store.isLoading() ? ErrorCode.LOADING : ErrorCode.READONLY).with();
   }
 
   private static void refuseFor(@Nullable String failure) {

@@ -36,7 +36,7 @@ public record Profile(
   }
 
   /// With each password in the form given here, if it is among these.
-  Profile preferring(List<PasswordDigest> fuller) {
+  public Profile preferring(List<PasswordDigest> fuller) {
     List<PasswordDigest> merged =
         passwords.stream()
             .map(own -> fuller.stream().filter(own::equals).findAny().orElse(own))

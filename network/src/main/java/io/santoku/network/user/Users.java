@@ -1,10 +1,13 @@
 package io.santoku.network.user;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Who may use the server, through any door. Thread-safe: changes take turns, and readers take no
@@ -53,6 +56,11 @@ public final class Users {
 
   public synchronized boolean isKept(String name) {
     return kept.containsKey(name);
+  }
+
+  /// A copy.
+  public synchronized Set<String> keptNames() {
+    return new HashSet<>(kept.keySet());
   }
 
   /// Creates a kept user, or replaces its passwords. A definition of the same name prevails.
@@ -121,8 +129,19 @@ public final class Users {
   public synchronized void replaceAll(Map<String, Profile> profiles) {
     var wanted = new HashMap<>(profiles);
     wanted.putIfAbsent(DEFAULT_USER, Profile.OPEN);
-    kept.forEach(wanted::putIfAbsent);
     wanted.replaceAll(this::asAdopted);
+    restore(wanted);
+  }
+
+  /// The profiles of the defined users, by name.
+  public synchronized Map<String, Profile> definitions() {
+    return defined().stream().collect(Collectors.toUnmodifiableMap(User::name, User::profile));
+  }
+
+  /// Makes the [#definitions] just these, among which is the default user's.
+  public synchronized void restore(Map<String, Profile> definitions) {
+    var wanted = new HashMap<>(definitions);
+    kept.forEach(wanted::putIfAbsent);
     for (String name : byName.keySet()) {
       if (!wanted.containsKey(name)) {
         remove(name);

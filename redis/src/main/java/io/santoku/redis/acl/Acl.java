@@ -1,5 +1,6 @@
 package io.santoku.redis.acl;
 
+import io.santoku.engine.Store;
 import io.santoku.network.Connection;
 import io.santoku.network.Network;
 import io.santoku.network.user.Profile;
@@ -7,6 +8,7 @@ import io.santoku.network.user.User;
 import io.santoku.network.user.Users;
 import io.santoku.redis.admin.Clients;
 import io.santoku.redis.command.AccessControl;
+import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Denial;
@@ -35,6 +37,7 @@ public final class Acl implements AccessControl {
 
   private volatile Profile blank = Profile.closed(false);
   private volatile @Nullable Path file;
+  private volatile @Nullable SharedUsers shared;
 
   public Acl(CommandTable table, Network network, InstantSource clock) {
     this.table = table;
@@ -82,6 +85,23 @@ public final class Acl implements AccessControl {
   public void useFile(Path path) throws IOException {
     load(path, null);
     file = path;
+  }
+
+  /// For a member of a replica set, once the configuration has defined its users. It blocks.
+  public void shareThrough(Store store) {
+    var made = new SharedUsers(this, store, network);
+    shared = made;
+    made.start();
+  }
+
+  @Override
+  public void changeUsers(Call call, Runnable change) {
+    SharedUsers everywhere = shared;
+    if (everywhere != null) {
+      everywhere.change(call.transaction(), change);
+    } else {
+      change.run();
+    }
   }
 
   public Roster newRoster() {
@@ -153,6 +173,12 @@ public final class Acl implements AccessControl {
     adopt(roster);
     permissions.clear();
     dropDispossessed(caller);
+  }
+
+  void restore(Map<String, Profile> definitions) {
+    users.restore(definitions);
+    permissions.clear();
+    dropDispossessed(null);
   }
 
   synchronized void save(Path path) throws IOException {

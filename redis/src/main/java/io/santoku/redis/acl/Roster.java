@@ -5,6 +5,7 @@ import io.santoku.redis.command.CommandTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /// The users that a file defines, gathered so that all of them take effect, or none.
 public final class Roster {
@@ -24,6 +25,10 @@ public final class Roster {
       throw new RuleException("Duplicate user '" + name + "' found");
     }
     profiles.put(name, ProfileEditor.edit(table, blank, null, words.subList(1, words.size())));
+  }
+
+  Profile profileOf(String name) {
+    return Objects.requireNonNull(profiles.get(name));
   }
 
   Map<String, Profile> profiles() {

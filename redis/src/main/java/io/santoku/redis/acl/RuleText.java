@@ -13,8 +13,11 @@ final class RuleText {
 
   /// A line of `ACL LIST` or of an ACL file. Single spaces part its words, and none is quoted.
   static String line(User user) {
-    Profile profile = user.profile();
-    var words = new ArrayList<>(List.of("user", user.name()));
+    return line(user.name(), user.profile());
+  }
+
+  static String line(String name, Profile profile) {
+    var words = new ArrayList<>(List.of("user", name));
     words.addAll(flags(profile));
     profile.passwords().forEach(password -> words.add("#" + password.sha256Hex()));
     words.add(rules(profile.selectors().getFirst()));

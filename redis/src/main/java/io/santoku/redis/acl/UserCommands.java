@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /// `ACL`: defining, listing and storing users.
 final class UserCommands {
@@ -31,9 +32,11 @@ final class UserCommands {
   static List<Command> all() {
     return List.of(
         administration("SETUSER username [rule...]", -3, "Creates or changes a user.")
+            .changesUsers(_ -> true)
             .handledBy(UserCommands::setUser),
         administration("GETUSER username", 3, "Describes a user.").handledBy(UserCommands::getUser),
         administration("DELUSER username...", -3, "Removes users, and closes their connections.")
+            .changesUsers(_ -> true)
             .handledBy(UserCommands::deleteUsers),
         administration("USERS", 2, "Names the users.")
             .handledBy((call, _, reply) ->
@@ -41,6 +44,7 @@ final class UserCommands {
         administration("LIST", 2, "Returns the rules that define each user.")
             .handledBy((call, _, reply) -> AclFamily.replyAll(acl(call).lines(), reply)),
         administration("LOAD", 2, "Replaces the users with those of the ACL file.")
+            .changesUsers(_ -> true)
             .handledBy(UserCommands::load),
         administration("SAVE", 2, "Writes the users to the ACL file.")
             .handledBy(UserCommands::save));
@@ -50,7 +54,7 @@ final class UserCommands {
     List<String> words = words(arguments);
     String name = words.removeFirst();
     try {
-      acl(call).setUser(name, words, call.client());
+      acl(call).changeUsers(call, () -> acl(call).setUser(name, words, call.client()));
     } catch (RuleException fault) {
       throw new ErrorReply("ERR " + fault.getMessage());
     }
@@ -66,7 +70,9 @@ final class UserCommands {
     if (names.stream().anyMatch(users(call)::isKept)) {
       throw new ErrorReply("ERR A user made by box.schema.user.create must be dropped there");
     }
-    reply.integer(acl(call).removeUsers(names, call.client()));
+    var removed = new AtomicInteger();
+    acl(call).changeUsers(call, () -> removed.set(acl(call).removeUsers(names, call.client())));
+    reply.integer(removed.get());
     leaveIfDispossessed(acl(call), call.client());
   }
 
@@ -105,8 +111,7 @@ final class UserCommands {
     Acl acl = acl(call);
     Client client = call.client();
     Path file = fileOf(acl);
-    offTheLoop(
-        call,
+    Runnable load =
         () -> {
           try {
             acl.load(file, client);
@@ -119,7 +124,8 @@ final class UserCommands {
                     + faults.reason()
                     + " WARNING: ACL errors detected, no change to the previously active ACL rules was performed");
           }
-        });
+        };
+    offTheLoop(call, () -> acl.changeUsers(call, load));
   }
 
   private static void save(Call call, Request arguments, Reply reply) {
@@ -137,7 +143,7 @@ final class UserCommands {
         });
   }
 
-  /// Does work that waits for the disk on a thread of its own, unless `EXEC` needs it done now.
+  /// Does work that waits for the disk on a thread of its own, unless a transaction needs it now.
   private static void offTheLoop(Call call, Runnable work) {
     Acl acl = acl(call);
     Client client = call.client();
@@ -149,7 +155,7 @@ final class UserCommands {
           reply.ok();
           leaveIfDispossessed(acl, client);
         };
-    if (call.isNested()) {
+    if (call.transaction().isRunning()) {
       work.run();
       answer.give(null, client.reply);
     } else {

@@ -35,6 +35,7 @@ public final class ConfigCommands {
           config("GET parameter...", -3, "Returns the settings that match any of the patterns.")
               .handledBy(ConfigCommands::get),
           config("SET (parameter value)...", -4, "Changes all of the settings, or none.")
+              .changesUsers(request -> passwordIn(request) != 0)
               .handledBy(ConfigCommands::set),
           config("REWRITE", 2, "Writes the current settings into the configuration file.")
               .locking(Locking.DYNAMIC) // So that no event loop waits for the disk.
@@ -82,18 +83,41 @@ public final class ConfigCommands {
     for (int i = 2; i < arguments.count(); i += 2) {
       changes.add(Map.entry(arguments.text(i), arguments.text(i + 1)));
     }
-    try {
-      call.server().host().configuration().set(changes);
-    } catch (Configuration.RefusedException refused) {
-      throw new ErrorReply("ERR " + refused.getMessage());
+    int password = call.server().store().isReplicated() ? passwordIn(arguments) : 0;
+    if (password == 0) {
+      apply(call, changes);
+    } else {
+      call.server().access().changeUsers(call, () -> {
+        apply(call, changes);
+        // The setting may be as it was, while the password came from another node.
+        call.server().network().users().setDefaultPassword(arguments.bytes(password));
+      });
     }
-    if (call.isNested()
+    if (call.transaction().isRunning()
         || changes.stream().noneMatch(change -> change.getKey().equalsIgnoreCase("appendonly"))) {
       reply.ok();
     } else {
       // From this reply on, writes are safe; that takes a snapshot first.
       call.await(new Awaited(call.server().durability().settled(), ConfigCommands::logSettled));
     }
+  }
+
+  private static void apply(Call call, List<Map.Entry<String, String>> changes) {
+    try {
+      call.server().host().configuration().set(changes);
+    } catch (Configuration.RefusedException refused) {
+      throw new ErrorReply("ERR " + refused.getMessage());
+    }
+  }
+
+  /// The index of the value that a `CONFIG SET` gives `requirepass`, or zero.
+  private static int passwordIn(Request arguments) {
+    for (int i = 2; i + 1 < arguments.count(); i += 2) {
+      if (arguments.is(i, "requirepass")) {
+        return i + 1;
+      }
+    }
+    return 0;
   }
 
   private static void logSettled(@Nullable String failure, Reply reply) {

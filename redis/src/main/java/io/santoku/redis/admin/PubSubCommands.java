@@ -53,7 +53,7 @@ final class PubSubCommands {
               .flags(FAST)
               .channels(1, 1, false)
               .traits(Trait.SOMETIMES_LONG, Trait.REPLICATED)
-              .handledBy(PubSubCommands::publish),
+              .handledBy((call, arguments, reply) -> publish(call, arguments, reply, false)),
           command(
                   "SPUBLISH shardchannel message",
                   3,
@@ -62,7 +62,7 @@ final class PubSubCommands {
               .key(1, KeyUse.NOT_KEY)
               .channels(1, 1, false)
               .traits(Trait.SOMETIMES_LONG, Trait.REPLICATED)
-              .handledBy(PubSubCommands::publishToShard),
+              .handledBy((call, arguments, reply) -> publish(call, arguments, reply, true)),
           CommandTable.container(Group.PUBSUB, "PUBSUB", "Holds the commands about channels."),
           CommandTable.help(Group.PUBSUB, "PUBSUB"),
           names("CHANNELS", "Lists the channels that have listeners.", TopicKind.CHANNEL),
@@ -141,20 +141,11 @@ final class PubSubCommands {
     }
   }
 
-  private static void publish(Call call, Request arguments, Reply reply) {
-    Broker broker = call.server().broker();
-    reply.integer(broker.publish(channel(arguments), arguments.slice(2), call.client().connection));
-    replicate(call, arguments, false);
-  }
-
-  private static void publishToShard(Call call, Request arguments, Reply reply) {
+  private static void publish(Call call, Request arguments, Reply reply, boolean isToShard) {
     Broker broker = call.server().broker();
     reply.integer(
-        broker.publishToShard(channel(arguments), arguments.slice(2), call.client().connection));
-    replicate(call, arguments, true);
-  }
-
-  private static void replicate(Call call, Request arguments, boolean isToShard) {
+        broker.publishEverywhere(
+            isToShard, channel(arguments), arguments.slice(2), call.client().connection));
     call.server()
         .replication()
         .published(call.transaction(), arguments.slice(1), arguments.secondSlice(2), isToShard);

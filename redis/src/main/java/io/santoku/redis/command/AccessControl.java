@@ -17,4 +17,8 @@ public interface AccessControl extends Configuration.UserLines {
 
   /// Adds to `ACL LOG`.
   void log(Client client, Denial denial, Denial.Context context);
+
+  /// For a command that is [declared to][CommandBuilder#changesUsers]. In a replica set only the
+  /// leader takes the change, and it then holds on every node.
+  void changeUsers(Call call, Runnable change);
 }

@@ -40,6 +40,7 @@ public final class Command {
   private final boolean needsMemory;
   private final @Nullable Function<Request, KeyUse> keyUse;
   private final @Nullable Predicate<Request> usesAnyKey;
+  private final @Nullable Predicate<Request> changesUsers;
   private final @Nullable BiPredicate<ServerState, Request> isHarmless;
   private final Locking locking;
   private final boolean immediate;
@@ -63,6 +64,7 @@ public final class Command {
     this.item = declared.item;
     this.deletedPrefix = declared.deletedPrefix;
     this.usesAnyKey = declared.usesAnyKey;
+    this.changesUsers = declared.changesUsers;
     this.writes = declared.flags.contains(Flag.WRITE);
     this.reachesOtherDatabases =
         traits.contains(Trait.OTHER_DATABASES)
@@ -131,6 +133,11 @@ public final class Command {
   /// Whether its reply may depend on the data. For `EXEC`, ask the queue.
   public boolean usesData() {
     return locking != Locking.NONE && !has(Flag.LOADING) && !is(Trait.NO_DATA);
+  }
+
+  /// See [CommandBuilder#changesUsers].
+  public boolean changesSharedUsers(Request request, Store store) {
+    return changesUsers != null && store.isReplicated() && changesUsers.test(request);
   }
 
   /// Whether it is refused when memory is full.

@@ -29,6 +29,7 @@ public final class CommandBuilder {
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
   @Nullable Predicate<Request> usesAnyKey;
+  @Nullable Predicate<Request> changesUsers;
   @Nullable BiPredicate<ServerState, Request> isHarmless;
 
   CommandBuilder(Group group, String usage, String summary) {
@@ -127,6 +128,12 @@ public final class CommandBuilder {
   public CommandBuilder replicatedUnless(BiPredicate<ServerState, Request> test) {
     isHarmless = test;
     return traits(Trait.REPLICATED);
+  }
+
+  /// In a replica set the users are data, so a request that passes the test is [Locking#DYNAMIC].
+  public CommandBuilder changesUsers(Predicate<Request> test) {
+    changesUsers = test;
+    return this;
   }
 
   /// For a command whose options decide what it does with its key.

@@ -47,7 +47,10 @@ public final class CommandQueue implements AutoCloseable {
       needsMemory |= command.needsMemory();
       boolean isOpenEnded = command.locking() == Locking.OWN;
       replicated |= isOpenEnded || known.isReplicated(server, request);
-      dynamic |= isOpenEnded || command.locking() == Locking.DYNAMIC;
+      dynamic |=
+          isOpenEnded
+              || command.locking() == Locking.DYNAMIC
+              || command.changesSharedUsers(request, server.store());
       size++;
     }
   }

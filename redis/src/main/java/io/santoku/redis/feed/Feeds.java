@@ -147,7 +147,7 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
   }
 
   @Override
-  public void reloaded() {
+  public void reloaded(Transaction transaction) {
     endHistory(REPLACED);
   }
 

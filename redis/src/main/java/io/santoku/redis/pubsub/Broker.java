@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /// Every topic of a server. Any thread may publish, even with a partition locked: it takes each
 /// matching topic's lock for as long as it takes to queue one reference per subscriber.
@@ -29,6 +30,23 @@ public final class Broker {
   private final Map<String, Topic> shardChannels = new ConcurrentHashMap<>();
   private final AtomicLong heapBytes = new AtomicLong();
   private final long maxHeapBytes = Runtime.getRuntime().maxMemory() / 4;
+  private volatile @Nullable Relay relay;
+
+  /// For a member of a replica set, before it has any client.
+  public void setRelay(Relay relay) {
+    this.relay = relay;
+  }
+
+  /// For a client's message: as [#publish] or [#publishToShard], on every node. It counts only the
+  /// subscribers of this one.
+  public int publishEverywhere(
+      boolean isForShard, Slice channel, Slice message, Parcel.Source sender) {
+    Relay toOthers = relay;
+    if (toOthers != null) {
+      toOthers.send(isForShard, channel, message, sender);
+    }
+    return isForShard ? publishToShard(channel, message, sender) : publish(channel, message, sender);
+  }
 
   /// Sends a message to the subscribers of a channel and of the patterns that match it, and returns
   /// how many there are. If it throws for lack of memory, it has sent to none.
@@ -73,6 +91,10 @@ public final class Broker {
     if (heapBytes.get() + cost(subscriptions, nameBytes) > maxHeapBytes) {
       throw new MemoryExhaustedException("subscriptions may take a quarter of the Java heap");
     }
+  }
+
+  boolean hasSubscribers() {
+    return hasListeners() || !shardChannels.isEmpty();
   }
 
   /// Changes are made one at a time, so that nobody joins a topic that is being removed.

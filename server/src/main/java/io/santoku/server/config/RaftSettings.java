@@ -44,6 +44,9 @@ public final class RaftSettings {
       declare("raft-ack", oneOf("majority", "leader"), "majority")
           .applied("Who has a write when it is acknowledged: majority, or leader, which may lose it");
 
+  public static final Setting<Boolean> RAFT_STALE_READS =
+      declare("raft-stale-reads", yesOrNo(), "no")
+          .applied("Whether a follower answers all reads without asking the leader");
   public static final Setting<Boolean> RAFT_VOTER =
       declare("raft-voter", yesOrNo(), "yes")
           .startupOnly()
@@ -73,6 +76,7 @@ public final class RaftSettings {
           RAFT_ANNOUNCE,
           RAFT_TLS,
           RAFT_ACK,
+          RAFT_STALE_READS,
           RAFT_VOTER,
           RAFT_ELECTION_TIMEOUT,
           REPLICA_ANNOUNCE_IP,

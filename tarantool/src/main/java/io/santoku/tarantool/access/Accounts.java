@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// Ties the rows of `_user` to the server's one set of [Users], by name.
@@ -75,7 +76,12 @@ public final class Accounts {
   }
 
   void load(Spaces spaces) {
-    spaces.rows(SystemSpaces.USER, 0).forEach(row -> publish(row.text(2), passwordsOf(row)));
+    Set<String> dropped = users.keptNames();
+    for (Row row : spaces.rows(SystemSpaces.USER, 0)) {
+      publish(row.text(2), passwordsOf(row));
+      dropped.remove(asBytes(row.text(2)));
+    }
+    dropped.forEach(users::release);
   }
 
   /// Refuses a change of a row, or else makes the server's users follow it.

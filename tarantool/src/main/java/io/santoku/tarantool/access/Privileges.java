@@ -46,9 +46,10 @@ public final class Privileges {
     return accounts;
   }
 
-  /// Adds the stored users to the server's, once the catalog is loaded. For a dynamic transaction.
+  /// Makes the server's users follow the stored ones. It is the catalog's
+  /// [dependent][Catalog#setDependent].
   public void load(Spaces spaces) {
-    if (spaces.row(SystemSpaces.PRIV, 0) == null) {
+    if (spaces.row(SystemSpaces.PRIV, 0) == null && !catalog.store().isFollower()) {
       FirstGrants.writeForStore(spaces);
     }
     accounts.load(spaces);

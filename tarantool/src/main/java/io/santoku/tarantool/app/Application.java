@@ -86,9 +86,18 @@ public final class Application implements Procedures, AutoCloseable {
   /// Blocks until the file has run to its end, as admin. The catalog must have been loaded. If it
   /// throws, the message is for the operator, and it must still be closed.
   public void start(@Nullable Path appFile) {
+    try {
+      launch(appFile).join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+    }
+  }
+
+  /// As [#start], but it does not wait for the file, which may itself wait for other nodes.
+  public CompletableFuture<Long> launch(@Nullable Path appFile) {
     scheduler.start(List.copyOf(extensions));
     if (appFile == null) {
-      return;
+      return CompletableFuture.completedFuture(0L);
     }
     var ended = new CompletableFuture<Long>();
     byte[] path = utf8(appFile.toAbsolutePath().toString());
@@ -107,16 +116,12 @@ public final class Application implements Procedures, AutoCloseable {
 
               @Override
               public void failed(BoxException error, long position) {
-                ended.completeExceptionally(error);
+                ended.completeExceptionally(
+                    new IllegalStateException(
+                        "The application " + appFile + " has failed: " + error.getMessage(), error));
               }
             }));
-    try {
-      ended.join();
-    } catch (CompletionException failure) {
-      Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-      throw new IllegalStateException(
-          "The application " + appFile + " has failed: " + cause.getMessage(), cause);
-    }
+    return ended;
   }
 
   @Override

@@ -41,6 +41,12 @@ final class Fiber {
   /// Of the journal: what must be safe before anything that it has seen is revealed.
   long position;
 
+  /// Whether its last step moved that to one which a replica set had yet to commit.
+  boolean wasUnsafe;
+
+  /// Whether the position that it last waited for was given up.
+  boolean isInDoubt;
+
   @Nullable CompletableFuture<byte[]> task;
 
   Fiber(long id, Caller caller, @Nullable Request request) {

@@ -247,19 +247,24 @@ final class Scheduler {
 
   private void awaitLog(Fiber fiber) {
     Journal journal = catalog.store().journal();
-    if (journal == null || journal.safePosition() >= fiber.position) {
+    long position = fiber.position;
+    if (journal == null || journal.safePosition() >= position) {
+      fiber.isInDoubt = journal != null && fiber.wasUnsafe && journal.isInDoubt(position);
       queue.addLast(fiber);
       return;
     }
     fiber.state = State.AWAITING_LOG;
     journal.whenSafe(
-        fiber.position,
-        () ->
-            post(() -> {
-              if (fiber.state == State.AWAITING_LOG) {
-                queue.addLast(fiber);
-              }
-            }));
+        position,
+        () -> {
+          boolean isInDoubt = journal.isInDoubt(position);
+          post(() -> {
+            if (fiber.state == State.AWAITING_LOG) {
+              fiber.isInDoubt = isInDoubt;
+              queue.addLast(fiber);
+            }
+          });
+        });
   }
 
   private void fail(Fiber fiber, BoxException error) {

@@ -108,6 +108,7 @@ final class Stepper {
 
   private void commit(Fiber fiber) {
     fiber.position = Math.max(fiber.position, turn.end());
+    fiber.wasUnsafe = turn.wasUnsafe();
   }
 
   private BoxException overTime() {

@@ -1,7 +1,9 @@
 package io.santoku.tarantool.app;
 
 import io.santoku.engine.KeyPrefix;
+import io.santoku.engine.Role;
 import io.santoku.engine.Store;
+import io.santoku.engine.effect.Journal;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.SpaceAccess;
@@ -15,6 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// The running fiber's dynamic transaction, from its first use of the data to its next yield.
 final class Turn implements AutoCloseable {
@@ -27,12 +30,17 @@ final class Turn implements AutoCloseable {
   final List<LongConsumer> commitHooks = new ArrayList<>();
 
   private final Store store;
+
+  /// Null unless it is a replica set's, the only kind that may give a position up.
+  private final @Nullable Journal journal;
+
   private final Application.Host host;
   private final Watchdog watchdog;
   private final BooleanSupplier isClosing;
   private final Supplier<Fiber> running;
   private int accessUserId = NOBODY;
   private boolean hasRoom;
+  private boolean wasUnsafe;
 
   Turn(
       Catalog catalog,
@@ -42,6 +50,7 @@ final class Turn implements AutoCloseable {
       Supplier<Fiber> running) {
     this.running = running;
     this.store = catalog.store();
+    this.journal = store.isReplicated() ? store.journal() : null;
     this.transaction = store.newTransaction();
     this.spaces = new Spaces(catalog, transaction);
     spaces.deferLongConversions();
@@ -53,7 +62,8 @@ final class Turn implements AutoCloseable {
   Spaces enter(int userId) {
     if (!transaction.isRunning()) {
       watchdog.excuse(this::begin);
-      if (store.isLoading()) {
+      // A node that has yet to find its set must still be able to start Lua.
+      if (store.isReplicated() ? store.role() == Role.REBUILDING : store.isLoading()) {
         transaction.commit();
         throw ErrorCode.LOADING.with();
       }
@@ -80,15 +90,24 @@ final class Turn implements AutoCloseable {
 
   /// Returns the position that must be safe before what it saw is revealed.
   long end() {
+    wasUnsafe = false;
     if (!transaction.isRunning()) {
       return 0;
     }
     accessUserId = NOBODY;
     endHooks.forEach(Runnable::run);
+    // Read first: a position that is given up becomes safe too.
+    long safeBefore = journal == null ? Long.MAX_VALUE : journal.safePosition();
     long position = transaction.commit();
+    wasUnsafe = position > safeBefore;
     transaction.reportMemory();
     commitHooks.forEach(hook -> hook.accept(position));
     return position;
+  }
+
+  /// Whether what the last [#end] returned had yet to be decided, and so may come to be in doubt.
+  boolean wasUnsafe() {
+    return wasUnsafe;
   }
 
   @Override
@@ -108,13 +127,13 @@ final class Turn implements AutoCloseable {
   // It waits and evicts before any lock, though it is not yet known whether the fiber will write.
   private void begin() {
     while (true) {
-      while (isPaused() || isBacklogged()) {
+      while (isPaused() || isBacklogged() || isRebuilding()) {
         LockSupport.parkNanos(POLL_NANOS);
       }
       hasRoom = transaction.admit(Store.SYSTEM_DATABASE);
       transaction.beginDynamicAgainstExclusive();
       // A pause begins under every lock, so only this second look is sure to see it.
-      if (!isPaused()) {
+      if (!isPaused() && !isRebuilding()) {
         return;
       }
       transaction.commit();
@@ -124,6 +143,11 @@ final class Turn implements AutoCloseable {
   /// The [Scheduler] holds most fibers back sooner, so that this seldom keeps its thread waiting.
   private boolean isPaused() {
     return host.isPaused() && running.get().mayWrite() && !isClosing.getAsBoolean();
+  }
+
+  /// An error would end the application's own fibers, which nobody starts again.
+  private boolean isRebuilding() {
+    return store.role() == Role.REBUILDING && !isClosing.getAsBoolean();
   }
 
   private boolean isBacklogged() {

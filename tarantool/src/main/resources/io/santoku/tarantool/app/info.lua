@@ -12,7 +12,7 @@ end
 local function describe()
   local server = codec.decode(host.describe_server())
   return {
-    package = "Santoku", version = "2.6.0", status = "running", ro = false,
+    package = "Santoku", version = "2.6.0", status = "running", ro = host.is_read_only(),
     id = 1, uuid = server.uuid, cluster = { uuid = server.uuid }, pid = server.pid,
     uptime = math.floor(waiting.now() - started),
     lsn = server.lsn, signature = server.lsn, vclock = { server.lsn },
@@ -26,6 +26,8 @@ return setmetatable({}, {
   __index = function(_, key)
     if key == "memory" then
       return memory
+    elseif key == "ro" then
+      return host.is_read_only()
     end
     return describe()[key]
   end,

@@ -6,6 +6,7 @@ local box = import("globals").box
 
 box.NULL = import("codec").NULL
 box.cfg, box.info, box.session = import("cfg"), import("info"), import("sessions").module
+box.ctl = import("replica").ctl
 
 function box.snapshot()
   import("tasks").run(scheduler.FOREVER, host.snapshot)

@@ -87,7 +87,7 @@ local function run_app(path)
   if not chunk then
     error(failure, 0)
   end
-  chunk()
+  import("replica").start(chunk)
 end
 
 -- In the order of `Request.Kind`.

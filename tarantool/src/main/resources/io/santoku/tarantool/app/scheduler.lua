@@ -11,6 +11,7 @@ local create, resume, yield, isyieldable = coroutine.create, coroutine.resume, c
 local SWITCH = {}
 local SLEEP, AWAIT_LOG, HAND_OVER, SUCCEEDED, FAILED = 0, 1, 2, 3, 4
 local PROC_LUA = 32
+local IS_REPLICATED = host.is_replicated()
 local MAX_C_DEPTH = 200
 -- A coroutine has a Lua stack of its own, and a full one can take megabytes of the C stack.
 local COROUTINE_DEPTH = 4
@@ -70,10 +71,13 @@ function scheduler.sleep(seconds)
 end
 
 -- Commits, and yields until that is safe. Where no yield is possible it does nothing, and the
--- commit is left to the next one.
+-- commit is left to the next one. It raises an error if a change of leader leaves the commit in doubt.
 function scheduler.await_log()
   if scheduler.can_yield() then
     switch(AWAIT_LOG)
+    if IS_REPLICATED then
+      host.check_not_in_doubt()
+    end
   end
 end
 

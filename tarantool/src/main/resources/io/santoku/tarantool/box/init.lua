@@ -1,6 +1,6 @@
 -- Puts this package's part of `box` together.
 local import, host = ...
-local checks, registry, definitions = import("checks"), import("registry"), import("definitions")
+local checks, registry = import("checks"), import("registry")
 local bodies, spaces = import("function_bodies"), import("space_schema")
 
 local box = import("globals").box
@@ -25,7 +25,6 @@ box.schema = checks.merged(box.schema or {}, registry.ids, {
   INDEX_FIELD_MAX = 2 ^ 15 - 1,
   NAME_MAX = 65000,
   space = spaces,
-  create_space = spaces.create,
   index = import("index_schema"),
   sequence = import("sequences"),
   func = import("functions"),
@@ -46,14 +45,20 @@ if host.sql_run then
 end
 import("scheduler").before_step = registry.refresh
 
-function box.once(key, body, ...)
-  if type(key) ~= "string" or type(body) ~= "function" then
-    checks.refuse("Usage: box.once(key, func, ...)")
-  end
-  if not registry.rows(registry.ids.SCHEMA_ID, 0, "once" .. key)[1] then
-    definitions.system(registry.ids.SCHEMA_ID):insert{ "once" .. key }
-    return body(...)
+box.once = import("once")
+
+local patient = import("replica").patient
+for name, definers in pairs{
+  space = { spaces, "create", "format", "alter" },
+  index = { box.schema.index, "create", "alter" },
+  sequence = { box.schema.sequence, "create", "alter" },
+  func = { box.schema.func, "create" },
+} do
+  for position = 2, #definers do
+    local module, verb = definers[1], definers[position]
+    module[verb] = patient(name .. "." .. verb, module[verb])
   end
 end
+box.schema.create_space = spaces.create
 
 registry.refresh()

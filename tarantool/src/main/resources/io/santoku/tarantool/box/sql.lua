@@ -78,6 +78,8 @@ local function execute(text, id, parameters)
   return result_of(codec.decode(body), rows, tuples.wrap)
 end
 
+local create = import("replica").patient("CREATE statement", execute)
+
 local function check_id(id)
   return id >= 0 and id or error("Statement id can't be negative", 0)
 end
@@ -92,7 +94,8 @@ function sql.execute(statement, parameters)
   if type(statement) == "number" then
     return settle(pcall(execute, nil, check_id(statement), parameters))
   end
-  return settle(pcall(execute, statement, nil, parameters))
+  local is_creation = statement:find("^%s*[Cc][Rr][Ee][Aa][Tt][Ee]%s")
+  return settle(pcall(is_creation and create or execute, statement, nil, parameters))
 end
 
 function sql.unprepare(statement)

@@ -239,5 +239,11 @@ function user.disable(name)
   user.revoke(name, "session,usage", "universe", nil, { if_exists = true })
 end
 
+local patient = import("replica").patient
+user.create, user.grant = patient("user.create", user.create), patient("user.grant", user.grant)
+role.create, role.grant = patient("role.create", role.create), patient("role.grant", role.grant)
+user.revoke, role.revoke = patient("user.revoke", user.revoke), patient("role.revoke", role.revoke)
+user.passwd = patient("user.passwd", user.passwd)
+
 box.schema = box.schema or {}
 box.schema.user, box.schema.role = user, role
