@@ -42,7 +42,7 @@ public final class Databases {
   public void flush(int database) {
     accessAll(database);
     List<KeyRule> rules = store.rulesIn(database);
-    if (rules.isEmpty() || transaction.isReplaying()) {
+    if (rules.isEmpty() || transaction.repeatsEffects()) {
       empty(database);
     } else {
       transaction.atomically(() -> {
@@ -64,7 +64,7 @@ public final class Databases {
     if (first == second) {
       return;
     }
-    if (!transaction.isReplaying()) {
+    if (!transaction.repeatsEffects()) {
       requireNoRule(first);
       requireNoRule(second);
     }

@@ -35,7 +35,7 @@ public final class EffectApplier implements AutoCloseable {
     this.target = new Entry(transaction);
     this.items = new ItemApplier(transaction);
     Arrays.setAll(batch, _ -> new EffectReader());
-    transaction.replayOnly();
+    transaction.onlyRepeatEffects();
   }
 
   /// Applies a run of effects, fetching their keys from memory a batch at a time.

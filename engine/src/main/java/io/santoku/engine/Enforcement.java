@@ -64,7 +64,7 @@ final class Enforcement {
   }
 
   void beforeChange(KeyRule rule, Slice key) {
-    if (transaction.isReplaying()) {
+    if (transaction.repeatsEffects()) {
       if (transaction.isDynamic() && transaction.store().role() != Role.REBUILDING) {
         rule.beforeReplay(transaction, KeyRule.nameOf(key));
       }

@@ -76,7 +76,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable Object author;
   private State state = State.IDLE;
   private boolean ignoresDeadlines;
-  private boolean isReplaying;
+  private boolean repeatsEffects;
   private boolean clockRead;
   private long nowMillis;
   private long era;
@@ -573,14 +573,14 @@ public final class Transaction implements AutoCloseable {
 
   /// From here on it only repeats effects. They were judged by the rules when they were made, and
   /// come with all that follows from them.
-  void replayOnly() {
-    isReplaying = true;
+  void onlyRepeatEffects() {
+    repeatsEffects = true;
     ignoreDeadlines();
     recorder.bypassJournal();
   }
 
-  boolean isReplaying() {
-    return isReplaying;
+  boolean repeatsEffects() {
+    return repeatsEffects;
   }
 
   @Nullable UndoLog undoLog() {

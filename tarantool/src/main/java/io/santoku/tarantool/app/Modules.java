@@ -19,7 +19,7 @@ final class Modules implements AutoCloseable {
     functions.putAll(new FiberFunctions(scheduler, host, turn, watchdog).functions());
     functions.putAll(new SessionFunctions(scheduler, turn).functions());
     functions.putAll(new ServerFunctions(catalog, host, turn, watchdog, tasks).functions());
-    functions.putAll(new ReplicaFunctions(scheduler, catalog, tasks).functions());
+    functions.putAll(new ReplicaFunctions(scheduler, catalog, turn, tasks).functions());
     functions.putAll(tasks.functions());
     functions.putAll(connections.functions());
     functions.putAll(webClient.functions());

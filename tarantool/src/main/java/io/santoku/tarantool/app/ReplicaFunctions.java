@@ -17,12 +17,14 @@ final class ReplicaFunctions {
   private final Scheduler scheduler;
   private final Catalog catalog;
   private final Store store;
+  private final Turn turn;
   private final Tasks tasks;
 
-  ReplicaFunctions(Scheduler scheduler, Catalog catalog, Tasks tasks) {
+  ReplicaFunctions(Scheduler scheduler, Catalog catalog, Turn turn, Tasks tasks) {
     this.scheduler = scheduler;
     this.catalog = catalog;
     this.store = catalog.store();
+    this.turn = turn;
     this.tasks = tasks;
   }
 
@@ -30,8 +32,15 @@ final class ReplicaFunctions {
     return Map.of(
         "is_replicated", stack -> give(stack, store.isReplicated()),
         "is_read_only", stack -> give(stack, store.isReadOnly(Store.SYSTEM_DATABASE)),
+        "take_turn", this::takeTurn,
         "check_not_in_doubt", this::checkNotInDoubt,
         "ask_if_current", this::askIfCurrent);
+  }
+
+  /// No other node's change of the schema is applied until the fiber yields.
+  private int takeTurn(LuaStack stack) {
+    turn.enter(scheduler.running().effectiveUserId);
+    return 0;
   }
 
   private int checkNotInDoubt(LuaStack stack) {

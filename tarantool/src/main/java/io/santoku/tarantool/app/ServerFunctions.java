@@ -55,10 +55,9 @@ final class ServerFunctions {
   }
 
   private int change(String option, Runnable change) {
-    // Turning the log on or off takes every lock.
-    if (turn.transaction.isRunning()) {
-      throw ErrorCode.ACTIVE_TRANSACTION.with();
-    }
+    // Turning the log on or off takes every lock. The fiber has just yielded, so it can have taken
+    // its turn only to catch up with the schema.
+    turn.end();
     try {
       watchdog.excuse(change);
       return 0;

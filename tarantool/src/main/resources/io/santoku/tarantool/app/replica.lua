@@ -22,9 +22,15 @@ end
 
 -- For however long it takes. If that is long, the log says what it waits for.
 function replica.await(what, condition)
-  if not poll(WARNING_SECONDS, condition) then
+  local function holds()
+    -- So that `box.space` is as new as the rows that the condition reads.
+    host.take_turn()
+    scheduler.before_step()
+    return condition()
+  end
+  if not poll(WARNING_SECONDS, holds) then
     host.log("WARNING", "The application is waiting for " .. what)
-    poll(scheduler.FOREVER, condition)
+    poll(scheduler.FOREVER, holds)
   end
 end
 
