@@ -21,6 +21,7 @@ class SettingCatalogTest {
     constants.addAll(DatabaseSettings.ALL);
     constants.addAll(MemcachedSettings.ALL);
     constants.addAll(TarantoolSettings.ALL);
+    constants.addAll(MigrationSettings.ALL);
     constants.addAll(NotificationSettings.ALL);
     constants.addAll(ScriptSettings.ALL);
     constants.addAll(SqlSettings.ALL);

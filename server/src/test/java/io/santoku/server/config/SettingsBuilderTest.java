@@ -119,7 +119,6 @@ class SettingsBuilderTest {
         "aof-load-truncated no",
         "tls-cluster yes",
         "tls-dh-params-file dh.pem",
-        "slaveof 127.0.0.1 6380",
         "cluster-enabled yes",
         "loadmodule search.so",
         "min-replicas-to-write 1",

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.Map;
 
 /// The outcome of one subcommand, run in this JVM.
-record ToolRun(int status, String output, String errors) {
-  static ToolRun of(Object... words) {
+public record ToolRun(int status, String output, String errors) {
+  public static ToolRun of(Object... words) {
     return in(Map.of(), words);
   }
 
