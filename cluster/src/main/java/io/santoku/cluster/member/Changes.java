@@ -1,5 +1,7 @@
 package io.santoku.cluster.member;
 
+import com.alipay.sofa.jraft.error.RaftError;
+
 import java.util.Objects;
 import com.alipay.sofa.jraft.entity.PeerId;
 import java.time.Duration;
@@ -28,6 +30,10 @@ public final class Changes implements AutoCloseable {
 
   private static final System.Logger LOG = System.getLogger(Changes.class.getName());
   private static final int MAX_WAITING = 32;
+
+  /// Raft gives up on a new voter that is silent for one election timeout.
+  private static final int MAX_TRIES_TO_CATCH_UP = 5;
+
   private static final Duration ENROL_PATIENCE = Duration.ofSeconds(20);
 
   private final Membership membership;
@@ -188,9 +194,14 @@ public final class Changes implements AutoCloseable {
     if (members.getPeers().isEmpty()) {
       throw new IOException("a set needs at least one voter");
     }
-    var done = new CompletableFuture<Status>();
-    node().changePeers(members, done::complete);
-    require(await(done, "the change failed"));
+    Status status;
+    int tries = 0;
+    do {
+      var done = new CompletableFuture<Status>();
+      node().changePeers(members.copy(), done::complete);
+      status = await(done, "the change failed");
+    } while (status.getRaftError() == RaftError.ECATCHUP && ++tries < MAX_TRIES_TO_CATCH_UP);
+    require(status);
   }
 
   private void confirmLeading() throws IOException, InterruptedException {

@@ -14,14 +14,11 @@ import java.util.concurrent.Executor;
 import io.santoku.cluster.transport.NodeTransport;
 import java.util.Map;
 
-import static java.lang.System.Logger.Level.INFO;
 
 /// The latest [Report]s of other nodes, and the asking for them. For one thread, the executor's.
 final class Neighbours {
   static final String REPORT = "member.report";
   static final Duration PATIENCE = Duration.ofSeconds(3);
-
-  private static final System.Logger LOG = System.getLogger(Neighbours.class.getName());
 
   /// A report was true at some moment between these two.
   record Heard(Report report, long askedNanos, long answeredNanos) {
@@ -35,7 +32,6 @@ final class Neighbours {
   private final Runnable onNews;
   private final Map<PeerId, Heard> heard = new HashMap<>();
   private final Set<PeerId> asked = new HashSet<>();
-  private final Set<PeerId> silent = new HashSet<>();
 
   Neighbours(NodeTransport transport, Executor executor, Runnable onNews) {
     this.transport = transport;
@@ -58,7 +54,6 @@ final class Neighbours {
   /// Asks those that owe no answer, and forgets all others.
   void poll(Set<PeerId> peers, Stage own) {
     heard.keySet().retainAll(peers);
-    silent.retainAll(peers);
     for (PeerId peer : peers) {
       if (asked.add(peer)) {
         long askedNanos = System.nanoTime();
@@ -85,12 +80,7 @@ final class Neighbours {
     asked.remove(peer);
     if (failure == null) {
       heard.put(peer, new Heard(report, askedNanos, System.nanoTime()));
-      if (silent.remove(peer)) {
-        LOG.log(INFO, "The node " + peer + " answers");
-      }
       onNews.run();
-    } else if (silent.add(peer)) {
-      LOG.log(INFO, "The node " + peer + " does not answer: " + describe(failure));
     }
   }
 }

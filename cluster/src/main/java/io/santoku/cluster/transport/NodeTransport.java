@@ -5,6 +5,7 @@ import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.option.NodeOptions;
 import com.alipay.sofa.jraft.util.SignalHelper;
+import com.alipay.sofa.jraft.util.Utils;
 import io.santoku.cluster.log.StorageFactory;
 import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
@@ -24,8 +25,9 @@ public final class NodeTransport implements AutoCloseable {
   /// JRaft keeps a third of them, for the responses to votes and reads.
   private static final int RESPONSE_THREADS = 6;
 
-  /// JRaft grows its buffer for one a kilobyte at a time, so the cost goes by the square of this.
-  private static final int SNAPSHOT_BYTES_PER_REQUEST = 64 << 10;
+  /// JRaft grows its buffer for one in fixed steps, so the cost goes by the square of their number.
+  private static final int SNAPSHOT_BYTES_PER_REQUEST =
+      Math.max(64 << 10, 8 * Utils.RAFT_DATA_BUF_SIZE);
 
   static {
     // As it loads, JRaft arranges to dump files into the working directory at a signal.

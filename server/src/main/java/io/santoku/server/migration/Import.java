@@ -1,5 +1,7 @@
 package io.santoku.server.migration;
 
+import io.santoku.engine.durability.SetDirectory;
+
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.inbound.FileImport;
 import io.santoku.engine.durability.Durability;
@@ -70,7 +72,7 @@ public final class Import {
     }
     Path directory = settings.get(DIR);
     RedisFiles.Names names = MigrationSettings.fileNames(settings);
-    if (holdsData(disk)) {
+    if (holdsData(disk) || SetDirectory.isIn(directory)) {
       for (String name : List.of(names.snapshot(), names.logDirectory(), names.log())) {
         if (!name.isEmpty() && Files.exists(directory.resolve(name))) {
           LOG.log(INFO, name + " is left alone: only a first start imports Redis's files");

@@ -1,5 +1,9 @@
 package io.santoku.wire.members;
 
+import java.util.List;
+import java.util.ArrayList;
+import io.santoku.wire.Identity;
+
 import org.junit.jupiter.api.AfterEach;
 import io.santoku.wire.Resp;
 import io.santoku.engine.disk.LocalDisk;
@@ -96,6 +100,20 @@ class FormingTest {
   }
 
   @Test
+  void redisFilesAreImportedByAFirstMemberOnce() throws IOException {
+    Files.writeString(nodes.directory(0).resolve("appendonly.aof"), RespClient.encode("SET", "k", "old"));
+    nodes.start(0);
+    nodes.awaitValue(nodes.leader(), "k", "old");
+    nodes.query(0, "SET", "k", "new");
+
+    nodes.stop(0);
+    nodes.start(0);
+
+    nodes.awaitValue(nodes.leader(), "k", "new");
+    assertThat(nodes.directory(0)).isDirectoryNotContaining("glob:**.snapshot");
+  }
+
+  @Test
   void aNodeNeedsTheSetsSecret() {
     assertThatThrownBy(() -> nodes.startSingle(0, "raft-port 1"))
         .hasMessageContaining("needs raft-secret");
@@ -107,6 +125,18 @@ class FormingTest {
         .contains("secret");
     assertThat(nodes.status(1, "state")).isEqualTo("empty");
     nodes.awaitMembers(0);
+  }
+
+  @Test
+  void nodesThatUseTlsTalkOnlyToEachOther(@TempDir Path certificates) {
+    var settings = new ArrayList<>(Identity.authority("set").serverSettings(certificates));
+    settings.addAll(List.of("raft-tls yes", nodes.peers(0)));
+    nodes.start(0, settings.toArray(String[]::new));
+    nodes.start(1, settings.toArray(String[]::new));
+    nodes.start(2);
+    nodes.awaitMembers(0, 1);
+
+    assertThat(nodes.query(0, "RAFT", "ADD", nodes.address(2)).text()).contains("does not answer");
   }
 
   @Test
