@@ -18,16 +18,23 @@ import java.util.stream.Stream;
 public final class JavaProcess implements AutoCloseable {
   private static final Path JVM_OPTIONS = Path.of("../scripts/jvm.options").toAbsolutePath();
   private static final List<String> CLIENT_LIBRARIES =
-      List.of("jedis-", "lettuce-", "redisson-", "spring-", "commons-logging-", "slf4j-");
+      List.of("jedis-", "lettuce-", "redisson-", "spring-", "commons-logging-");
 
   private final Path output;
   private final Process process;
 
   /// It runs in `directory`, and its output and errors go to one file there.
   public JavaProcess(Path directory, Class<?> main, String... arguments) throws IOException {
+    this(directory, List.of(), main, arguments);
+  }
+
+  /// The options are for the JVM, and follow the launcher's.
+  public JavaProcess(Path directory, List<String> options, Class<?> main, String... arguments)
+      throws IOException {
     var command = new ArrayList<String>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("@" + JVM_OPTIONS, "-cp", classpath()));
+    command.addAll(options);
     command.add(main.getName());
     command.addAll(List.of(arguments));
     output = directory.resolve("output.txt");
@@ -41,6 +48,10 @@ public final class JavaProcess implements AutoCloseable {
 
   public long pid() {
     return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
   }
 
   /// The lines so far.
@@ -67,8 +78,7 @@ public final class JavaProcess implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
-  /// Without the client libraries and their logging, which the server does not ship. Netty would
-  /// find SLF4J and use it.
+  /// Without the client libraries and their logging, which the server does not ship.
   private static String classpath() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .filter(entry -> CLIENT_LIBRARIES.stream().noneMatch(new File(entry).getName()::startsWith))

@@ -1,0 +1,122 @@
+package io.santoku.fault;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/// A replica set of real processes, and the network between them.
+final class Nodes implements AutoCloseable {
+  /// Below the ports of outgoing connections, one of which might take that of a node that is down.
+  private static final int FIRST_PORT = Integer.getInteger("fault.firstPort", 7600);
+
+  private static final int LOG_LINES = 40;
+
+  final Proxies proxies = new Proxies();
+
+  private final Path directory;
+  private final List<String> settings;
+  private final List<Node> everyNode = new ArrayList<>();
+  private final List<Node> members = new ArrayList<>();
+  private int nextPort = FIRST_PORT;
+
+  Nodes(Path directory, List<String> settings) {
+    this.directory = directory;
+    this.settings = settings;
+  }
+
+  void form(int size) throws IOException {
+    while (members.size() < size) {
+      members.add(newNode());
+    }
+    for (Node node : members) {
+      start(node, members.stream().map(proxies::addressOf).collect(joining(",")));
+    }
+  }
+
+  /// Starts a node that waits to be added.
+  Node startNewcomer() throws IOException {
+    Node node = newNode();
+    start(node, "");
+    return node;
+  }
+
+  /// Notes a change that the set has made, and stops the node that has left.
+  void noteReplacement(Node leaver, Node newcomer) {
+    members.set(members.indexOf(leaver), newcomer);
+    leaver.kill();
+  }
+
+  List<Node> members() {
+    return List.copyOf(members);
+  }
+
+  List<Node> without(List<Node> excluded) {
+    return members.stream().filter(node -> !excluded.contains(node)).toList();
+  }
+
+  /// Members or not.
+  List<Node> running() {
+    return everyNode.stream().filter(Node::isRunning).toList();
+  }
+
+  List<Node> crashed() {
+    return everyNode.stream().filter(Node::hasEndedByItself).toList();
+  }
+
+  /// Undoes every fault.
+  void restore() {
+    proxies.heal();
+    members.forEach(Node::run);
+  }
+
+  String latestLogs() {
+    var text = new StringBuilder();
+    for (Node node : everyNode) {
+      List<String> lines = node.output();
+      text.append("\n--- ").append(node).append(" at ").append(proxies.addressOf(node)).append("\n");
+      text.append(String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size())));
+    }
+    return text.toString();
+  }
+
+  @Override
+  public void close() {
+    try (proxies) {
+      everyNode.forEach(Node::close);
+    }
+  }
+
+  private Node newNode() throws IOException {
+    String name = "node" + (everyNode.size() + 1);
+    var node = new Node(name, directory.resolve(name), freePort(), freePort());
+    everyNode.add(node);
+    proxies.add(node);
+    return node;
+  }
+
+  private void start(Node node, String peers) throws IOException {
+    var lines = new ArrayList<>(settings);
+    lines.add("raft-peers \"" + peers + "\"");
+    lines.add("raft-announce " + proxies.addressOf(node));
+    lines.add("raft-secret only-for-the-fault-test");
+    lines.add("auto-aof-rewrite-min-size 256kb");
+    node.configure(lines);
+    node.run();
+  }
+
+  private int freePort() throws IOException {
+    while (true) {
+      try (var probe = new ServerSocket(nextPort++, 1, InetAddress.getLoopbackAddress())) {
+        return probe.getLocalPort();
+      } catch (BindException taken) {
+        // Try the next.
+      }
+    }
+  }
+}
