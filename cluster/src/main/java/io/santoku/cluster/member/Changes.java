@@ -78,6 +78,9 @@ public final class Changes implements AutoCloseable {
   }
 
   /// The new node votes if the old one did. It may have joined by itself already.
+  ///
+  /// It takes two changes, because during one Raft confirms reads with the new members alone. If
+  /// they differed from the old by two, a majority of the old could elect a leader meanwhile.
   public CompletableFuture<?> replace(PeerId old, PeerId successor) {
     return submit(() -> {
       boolean isVoter = requireMember(old);
@@ -89,7 +92,8 @@ public final class Changes implements AutoCloseable {
       if (raft.lists(successor) && raft.voters().contains(successor) != isVoter) {
         change(without(successor));
       }
-      change(with(without(old), successor, isVoter));
+      addPrepared(successor, isVoter);
+      change(without(old));
       LOG.log(INFO, "Replaced " + old + " with " + successor + " in the replica set");
     });
   }

@@ -76,6 +76,8 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
 
   @Override
   public synchronized void onApply(Iterator entries) {
+    // A rebuild reads back only what Raft counts as applied, and keeps Raft waiting meanwhile.
+    entries.setAutoCommitPerLog(true);
     try {
       for (; entries.hasNext() && failure == null; entries.next()) {
         appliedBytes += entries.getData().remaining();
@@ -104,7 +106,7 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
 
   @Override
   public void onSnapshotSave(SnapshotWriter writer, Closure done) {
-    replica.snapshots().save(writer, appliedIndex, done);
+    replica.snapshots().save(writer, done);
   }
 
   @Override

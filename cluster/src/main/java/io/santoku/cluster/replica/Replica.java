@@ -5,8 +5,6 @@ import com.alipay.sofa.jraft.RaftServiceFactory;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.UserLog;
-import com.alipay.sofa.jraft.error.LogIndexOutOfBoundsException;
-import com.alipay.sofa.jraft.error.LogNotFoundException;
 import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.option.ApplyTaskMode;
 import com.alipay.sofa.jraft.option.NodeOptions;
@@ -25,7 +23,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +31,6 @@ import org.jspecify.annotations.Nullable;
 /// The leader runs a write first, and holds the reply until a majority has its effects. Start at
 /// [Rounds] for that, and at [Machine] for what becomes of a leader that is deposed.
 public final class Replica implements AutoCloseable {
-  private static final long POLL_NANOS = 1_000_000;
-  private static final int MAX_POLLS_FOR_ENTRY = 1000;
-
   private final Path directory;
   private final LoadProgress progress = new LoadProgress();
   private final Rounds rounds = new Rounds(this::wakeSubmitter, this::whenCurrent);
@@ -211,17 +205,7 @@ public final class Replica implements AutoCloseable {
 
   /// The first with data from an index on, of which the machine has applied at least one.
   UserLog committedEntryFrom(long index) {
-    for (int polls = 0; ; polls++) {
-      try {
-        return Objects.requireNonNull(node).readCommittedUserLog(index);
-      } catch (LogIndexOutOfBoundsException | LogNotFoundException early) {
-        // Raft counts an entry as applied only after the machine has returned.
-        if (polls == MAX_POLLS_FOR_ENTRY) {
-          throw early;
-        }
-        LockSupport.parkNanos(POLL_NANOS);
-      }
-    }
+    return Objects.requireNonNull(node).readCommittedUserLog(index);
   }
 
   private void whenCurrent(Consumer<Boolean> action) {

@@ -40,9 +40,9 @@ final class Snapshots implements AutoCloseable {
   }
 
   /// Raft asks for one at a time.
-  void save(SnapshotWriter writer, long index, Closure done) {
+  void save(SnapshotWriter writer, Closure done) {
     thread =
-        Thread.ofPlatform().name("santoku-snapshots").start(() -> done.run(trySave(writer, index)));
+        Thread.ofPlatform().name("santoku-snapshots").start(() -> done.run(trySave(writer)));
   }
 
   @Override
@@ -54,14 +54,15 @@ final class Snapshots implements AutoCloseable {
     }
   }
 
-  private Status trySave(SnapshotWriter writer, long index) {
+  private Status trySave(SnapshotWriter writer) {
     try {
       Path directory = Path.of(writer.getPath());
       var disk = new LocalDisk(directory);
       writer.addFile(
           (rounds.epoch() == 0 ? writeAsFollower(disk) : writeAsLeader(disk)).fileName());
       synchronized (machine) {
-        base.adopt(directory, index);
+        // Raft's index counts its own entries too, and it may drop the log up to there.
+        base.adopt(directory, writer.getCurrentMeta().getLastIncludedIndex());
       }
       LOG.log(INFO, "Wrote a snapshot of " + base.bytes() + " bytes");
       return Status.OK();

@@ -39,7 +39,7 @@ final class RaftCommands {
           change("RAFT|REMOVE address", "Removes a member.")
               .arity(3)
               .handledBy((call, arguments, _) -> await(call, set(call).remove(arguments.text(2)))),
-          change("RAFT|REPLACE old new", "Adds one node and removes another, in one step.")
+          change("RAFT|REPLACE old new", "Adds one node, and then removes another.")
               .arity(4)
               .handledBy((call, arguments, _) ->
                   await(call, set(call).replace(arguments.text(2), arguments.text(3)))),
