@@ -29,6 +29,12 @@ public final class NodeTransport implements AutoCloseable {
   private static final int SNAPSHOT_BYTES_PER_REQUEST =
       Math.max(64 << 10, 8 * Utils.RAFT_DATA_BUF_SIZE);
 
+  /// Heartbeats queue behind the entries that are on their way to a node. With JRaft's 256 requests
+  /// at once, a burst of writes on a slow link made them so late that the leader stood down.
+  private static final int APPENDS_IN_FLIGHT = 4;
+
+  private static final int BYTES_PER_APPEND = 256 << 10;
+
   static {
     // As it loads, JRaft arranges to dump files into the working directory at a signal.
     try {
@@ -74,6 +80,8 @@ public final class NodeTransport implements AutoCloseable {
     options.setTimerPoolSize(1);
     options.setDisableCli(true);
     options.getRaftOptions().setMaxByteCountPerRpc(SNAPSHOT_BYTES_PER_REQUEST);
+    options.getRaftOptions().setMaxReplicatorInflightMsgs(APPENDS_IN_FLIGHT);
+    options.getRaftOptions().setMaxBodySize(BYTES_PER_APPEND);
     return options;
   }
 
