@@ -18,7 +18,8 @@ final class Digests {
       client.query("READONLY");
       Resp listing = client.query("KEYS", "*");
       List<String> keys = listing.texts();
-      List<Resp> strings = client.pipeline(keys.stream().map(key -> List.of("DIGEST", key)).toList());
+      List<Resp> strings =
+          client.pipeline(keys.stream().map(key -> List.of("DIGEST", key)).toList());
       var digests = new TreeMap<String, String>();
       for (int i = 0; i < keys.size(); i++) {
         Resp content =

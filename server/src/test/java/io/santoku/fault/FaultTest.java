@@ -52,7 +52,8 @@ class FaultTest {
     assertThatExceptionOfType(AssertionError.class)
         .isThrownBy(() -> run(FIRST_SEED, scenarios, List.of("raft-ack leader")))
         .havingCause()
-        .matches(cause -> cause instanceof Violation found && found.kind() == Violation.Kind.LOST_WRITE);
+        .matches(
+            cause -> cause instanceof Violation found && found.kind() == Violation.Kind.LOST_WRITE);
   }
 
   private void run(long seed, List<Scenario> scenarios, List<String> settings) throws IOException {
@@ -64,7 +65,8 @@ class FaultTest {
           trial.run(scenario);
         } catch (AssertionError | RuntimeException failure) {
           throw new AssertionError(
-              "Seed %d, %s, in %s%s".formatted(seed, scenario, directory, nodes.latestLogs()), failure);
+              "Seed %d, %s, in %s%s".formatted(seed, scenario, directory, nodes.latestLogs()),
+              failure);
         }
         System.out.printf(
             "Seed %d: %s passed after %d s, with %s%n",

@@ -45,7 +45,8 @@ final class Floods {
 
     // Later scenarios would be slow with so much.
     for (Flood flood : OVERLOAD) {
-      trial.await("keys are deleted", () -> !trial.leader().ask("DELPREFIX", flood.prefix()).isError());
+      trial.await(
+          "keys are deleted", () -> !trial.leader().ask("DELPREFIX", flood.prefix()).isError());
     }
   }
 
@@ -95,7 +96,8 @@ final class Floods {
   private static CompletableFuture<Void> pourAll(Node node, long seed) {
     return CompletableFuture.allOf(
         OVERLOAD.stream()
-            .map(flood -> runAsync(() -> flood.pourInto(node, seed), task -> new Thread(task).start()))
+            .map(flood ->
+                runAsync(() -> flood.pourInto(node, seed), task -> new Thread(task).start()))
             .toArray(CompletableFuture<?>[]::new));
   }
 }

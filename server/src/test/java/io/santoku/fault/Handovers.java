@@ -21,19 +21,19 @@ final class Handovers {
     Node leaver = trial.random.nextBoolean() ? leader : trial.followersOf(leader).getFirst();
     Node other = trial.followersOf(leaver).getFirst();
     Node newcomer = trial.startNewcomer();
-      proxies.isolate(leaver);
-      leaver.ask("RAFT", "REMOVE", proxies.addressOf(other));
-      if (trial.random.nextBoolean()) {
-        order(trial, "REPLACE", leaver, newcomer);
-      }
-      // These change nothing after that, unless its leader was deposed halfway.
-      order(trial, "ADD", newcomer);
-      order(trial, "REMOVE", leaver);
-      trial.awaitWrites();
-      proxies.heal();
-      trial.awaitWrites();
-      trial.awaitRefusals(leaver);
-      trial.nodes.noteReplacement(leaver, newcomer);
+    proxies.isolate(leaver);
+    leaver.ask("RAFT", "REMOVE", proxies.addressOf(other));
+    if (trial.random.nextBoolean()) {
+      order(trial, "REPLACE", leaver, newcomer);
+    }
+    // These change nothing after that, unless its leader was deposed halfway.
+    order(trial, "ADD", newcomer);
+    order(trial, "REMOVE", leaver);
+    trial.awaitWrites();
+    proxies.heal();
+    trial.awaitWrites();
+    trial.awaitRefusals(leaver);
+    trial.nodes.noteReplacement(leaver, newcomer);
   }
 
   /// With no write since the change, Raft drops its log beyond the last entry that holds data.

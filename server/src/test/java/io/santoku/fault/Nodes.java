@@ -79,8 +79,13 @@ final class Nodes implements AutoCloseable {
     var text = new StringBuilder();
     for (Node node : everyNode) {
       List<String> lines = node.output();
-      text.append("\n--- ").append(node).append(" at ").append(proxies.addressOf(node)).append("\n");
-      text.append(String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size())));
+      text.append("\n--- ")
+          .append(node)
+          .append(" at ")
+          .append(proxies.addressOf(node))
+          .append("\n");
+      text.append(
+          String.join("\n", lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size())));
     }
     return text.toString();
   }

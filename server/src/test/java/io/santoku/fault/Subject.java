@@ -42,7 +42,8 @@ sealed interface Subject {
         case COMPARE_AND_SET ->
             List.of(
                 request.expected().isEmpty() || random.nextBoolean()
-                    ? Command.of("EVAL", COMPARE_AND_SET, 1, key, request.expected(), request.value())
+                    ? Command.of(
+                        "EVAL", COMPARE_AND_SET, 1, key, request.expected(), request.value())
                     : Command.of("SET", key, request.value(), "IFEQ", request.expected(), "GET"));
       };
     }

@@ -110,7 +110,10 @@ final class Trial {
     await(node + " refuses a write", () -> tryWrite(node).filter(Trial::isRefusal).isPresent());
     await(
         node + " refuses a read",
-        () -> attempt(node, Subject.ALL.getFirst(), Request.READ).filter(Trial::isRefusal).isPresent());
+        () ->
+            attempt(node, Subject.ALL.getFirst(), Request.READ)
+                .filter(Trial::isRefusal)
+                .isPresent());
   }
 
   void awaitIdenticalReplicas() {
@@ -163,7 +166,8 @@ final class Trial {
   }
 
   private boolean areIdentical() {
-    List<Optional<Map<String, String>>> digests = nodes.members().stream().map(Digests::of).toList();
+    List<Optional<Map<String, String>>> digests =
+        nodes.members().stream().map(Digests::of).toList();
     return digests.getFirst().isPresent() && digests.stream().distinct().count() == 1;
   }
 

@@ -41,8 +41,7 @@ final class Snapshots implements AutoCloseable {
 
   /// Raft asks for one at a time.
   void save(SnapshotWriter writer, Closure done) {
-    thread =
-        Thread.ofPlatform().name("santoku-snapshots").start(() -> done.run(trySave(writer)));
+    thread = Thread.ofPlatform().name("santoku-snapshots").start(() -> done.run(trySave(writer)));
   }
 
   @Override

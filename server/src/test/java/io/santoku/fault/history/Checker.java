@@ -113,7 +113,8 @@ public final class Checker {
     var successors = new HashMap<String, Operation>();
     for (Operation operation : history) {
       Request request = operation.request();
-      if (operation.hasWritten() || (operation.mayHaveWritten() && seen.contains(request.value()))) {
+      if (operation.hasWritten()
+          || (operation.mayHaveWritten() && seen.contains(request.value()))) {
         if (request.kind() == Request.Kind.WRITE) {
           heads.add(operation);
         } else {
@@ -129,7 +130,8 @@ public final class Checker {
         .forEach(versions::addAll);
     if (!successors.isEmpty()) {
       Operation orphan = successors.values().iterator().next();
-      throw new Violation(PHANTOM, orphan + " found a value " + origin(orphan.request().expected()));
+      throw new Violation(
+          PHANTOM, orphan + " found a value " + origin(orphan.request().expected()));
     }
     return versions;
   }

@@ -24,7 +24,8 @@ class HistoryCheckerTest {
 
   @Test
   void rejectsAStaleRead() {
-    assertThat(register(write(1, 2, "a"), write(3, 4, "b"), read(5, 6, "a"))).contains(OUT_OF_ORDER);
+    assertThat(register(write(1, 2, "a"), write(3, 4, "b"), read(5, 6, "a")))
+        .contains(OUT_OF_ORDER);
     assertThat(counter(write(1, 2, "a", 1), read(3, 4, ""))).contains(OUT_OF_ORDER);
     assertThat(list("a", write(1, 2, "a", 1), read(3, 4, ""))).contains(OUT_OF_ORDER);
   }

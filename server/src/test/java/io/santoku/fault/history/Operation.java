@@ -4,7 +4,12 @@ package io.santoku.fault.history;
 ///
 /// @param result the value read or compared with, the count that a write made, or the error
 public record Operation(
-    String node, Request request, Outcome outcome, String result, long startMicros, long endMicros) {
+    String node,
+    Request request,
+    Outcome outcome,
+    String result,
+    long startMicros,
+    long endMicros) {
   public enum Outcome {
     ACKNOWLEDGED,
     /// It got an error, and so must never take effect.
