@@ -11,6 +11,7 @@ import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_PORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
 
+import io.santoku.server.config.RaftSettings;
 import io.santoku.network.Door;
 import io.santoku.network.Listeners;
 import io.santoku.network.tls.TlsContext;
@@ -49,6 +50,7 @@ final class Listening {
   private final Listeners listeners;
   private final Set<Setting<Integer>> anyPorts;
   private final List<String> doors = new CopyOnWriteArrayList<>();
+  private @Nullable Supplier<TlsContext> tls;
 
   /// The system picks the ports of `anyPorts`, whatever the settings say.
   Listening(Settings settings, Listeners listeners, Set<Setting<Integer>> anyPorts) {
@@ -78,8 +80,7 @@ final class Listening {
 
   void open(Door redis, Door memcached) throws IOException {
     // First, so that a bad certificate stops the start before any client is served.
-    Supplier<TlsContext> tls =
-        isWanted(TLS_PORT) || isWanted(MEMCACHED_TLS_PORT) ? followTlsSettings() : null;
+    tls = isWanted(TLS_PORT) || isWanted(MEMCACHED_TLS_PORT) ? followTlsSettings() : null;
     note("Redis", openPort(redis, TLS_PORT, tls), openPort(redis, PORT, null), openSocket(redis));
     note(
         "Memcached",
@@ -88,6 +89,15 @@ final class Listening {
         List.of());
     if (doors.isEmpty() && !wantsTarantool()) {
       throw new IOException("There is nowhere to listen: set port and bind, or unixsocket");
+    }
+  }
+
+  /// It has TLS if the port that it tells clients of has.
+  void openSentinel(Supplier<Door> door) throws IOException {
+    if (isWanted(RaftSettings.SENTINEL_PORT)) {
+      boolean hasTls = settings.get(PORT) == 0 && settings.get(TLS_PORT) != 0;
+      List<String> opened = openPort(door.get(), RaftSettings.SENTINEL_PORT, hasTls ? tls : null);
+      note("Sentinel", List.of(), opened, List.of());
     }
   }
 

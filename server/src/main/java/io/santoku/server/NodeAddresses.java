@@ -1,5 +1,6 @@
 package io.santoku.server;
 
+import io.santoku.server.config.RaftSettings;
 import io.santoku.cluster.member.Peers;
 import io.santoku.server.config.Settings;
 import java.net.NetworkInterface;
@@ -55,7 +56,7 @@ record NodeAddresses(InetSocketAddress bind, PeerId self, List<PeerId> peers) {
         announcedPort == 0 ? port : announcedPort,
         settings.get(TarantoolSettings.TARANTOOL_PORT),
         settings.get(MemcachedSettings.MEMCACHED_PORT),
-        0);
+        settings.get(RaftSettings.SENTINEL_PORT));
   }
 
   private String clientHost(Settings settings) {

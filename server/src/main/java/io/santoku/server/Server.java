@@ -119,6 +119,9 @@ public final class Server implements AutoCloseable {
     boolean isMember = settings.get(RaftSettings.RAFT_PORT) != 0;
     if (!isMember) {
       SetDirectory.refuseIfIn(settings.get(DIR));
+      if (settings.get(RaftSettings.SENTINEL_PORT) != 0) {
+        throw new IOException("sentinel-port needs raft-port: only a replica set has a leader to find");
+      }
     }
     Import.atFirstStart(settings, commands, disk);
     long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);
@@ -261,6 +264,9 @@ public final class Server implements AutoCloseable {
     awaitsApplication = listening.wantsTarantool();
     listening.open(door, memcachedDoor);
     awaitData(loading);
+    if (set != null) {
+      set.openSentinel(listening, network, door);
+    }
     if (listening.wantsTarantool()) {
       spaces().open();
       tarantool = new TarantoolService(settings, spaces(), durability, network, door);

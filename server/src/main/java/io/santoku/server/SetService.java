@@ -1,6 +1,8 @@
 package io.santoku.server;
 
 import java.util.List;
+import io.santoku.server.config.RaftSettings;
+import io.santoku.redis.sentinel.SentinelDoor;
 import io.santoku.engine.durability.DurabilityPolicy;
 import io.santoku.engine.durability.SyncMode;
 import java.time.InstantSource;
@@ -46,10 +48,14 @@ final class SetService {
   private final Settings settings;
   private final ReplicaSet set;
   private final SetControl control;
+  private final SentinelService sentinel;
 
   SetService(Settings settings, Engine engine, Disk disk) throws IOException {
     if (settings.get(RAFT_SECRET).isEmpty()) {
       throw new IOException("raft-port needs raft-secret, which all the nodes of a set share");
+    }
+    if (!settings.get(RaftSettings.SENTINEL_MASTER_NAME).matches("[!-~]{1,100}")) {
+      throw new IOException("sentinel-master-name must be one word of up to 100 ASCII characters");
     }
     this.settings = settings;
     NodeAddresses node = NodeAddresses.of(settings);
@@ -78,6 +84,7 @@ final class SetService {
             reader -> lendFormerData(settings, engine.clock(), disk, reader),
             LiveSettings.durabilityPolicy(settings));
     this.control = new SetControl(set);
+    this.sentinel = new SentinelService(settings, set);
     settings.follow(RAFT_ACK, ack -> replica.setAsynchronous(ack.equals("leader")));
   }
 
@@ -91,7 +98,7 @@ final class SetService {
 
   /// Before any port opens.
   void attach(Network network, RedisDoor door) {
-    set.serveThrough(network, _ -> true);
+    set.serveThrough(network, connection -> !SentinelDoor.serves(connection));
     settings.follow(RAFT_STALE_READS, network::setAllowsStaleReads);
     door.acl().shareThrough(set.store());
     var broadcast = new Broadcast("publish", set.transport(), set.membership());
@@ -99,9 +106,15 @@ final class SetService {
     door.replication().add(new SetReplication(set));
   }
 
+  /// Only once the data is loaded, since some clients ask no further than the first that answers.
+  void openSentinel(Listening listening, Network network, RedisDoor door) throws IOException {
+    listening.openSentinel(() -> sentinel.newDoor(network, door));
+  }
+
   /// Before the network closes.
   void stepAside() {
     set.stepAside();
+    sentinel.close();
   }
 
   private static @Nullable TlsContext tls(Settings settings) throws IOException {

@@ -4,7 +4,6 @@ import com.alipay.sofa.jraft.entity.LogEntry;
 import io.santoku.engine.disk.DamageException;
 import io.santoku.engine.disk.Disk;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.List;
 /// Reads and checks a log's directory, newest segment first. It changes no file.
 final class LogRecovery {
   private static final long OPEN_ENDED = Long.MAX_VALUE;
+  private static final int PIECE_BYTES = 256 << 10;
 
   /// Those in use, oldest first.
   final List<Segment> segments = new ArrayList<>();
@@ -56,14 +56,12 @@ final class LogRecovery {
 
   private Segment load(SegmentHeader header, long end) throws IOException {
     String name = disk.describe(header.name());
-    try (Disk.File file = disk.openToWrite(header.name());
-        Arena arena = Arena.ofConfined()) {
+    try (Disk.File file = disk.openToWrite(header.name())) {
       if (file.size() >= Integer.MAX_VALUE - EntryFormat.HEADER_BYTES) {
         throw new DamageException(name, 0, "it is larger than a segment can be");
       }
-      ByteBuffer bytes = arena.allocate(file.size()).asByteBuffer();
-      file.read(0, bytes);
-      Segment segment = scan(header, bytes.flip().order(ByteOrder.LITTLE_ENDIAN), end);
+      ByteBuffer bytes = readWhole(file);
+      Segment segment = scan(header, bytes, end);
       if (end == OPEN_ENDED ? hasLaterWrite(segment, bytes) : segment.nextIndex() < end) {
         throw new DamageException(
             name,
@@ -76,6 +74,15 @@ final class LogRecovery {
       }
       return segment;
     }
+  }
+
+  /// In pieces, as the JDK would keep a native buffer of the size of one read.
+  private static ByteBuffer readWhole(Disk.File file) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate((int) file.size());
+    for (long at = 0; at < bytes.limit(); at += PIECE_BYTES) {
+      file.read(at, bytes.slice((int) at, (int) Math.min(PIECE_BYTES, bytes.limit() - at)));
+    }
+    return bytes.order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private Segment scan(SegmentHeader header, ByteBuffer bytes, long end) {

@@ -416,7 +416,8 @@ public final class Membership implements AutoCloseable {
     return new View.Member(id, isVoter, heard.report(), heard.answeredNanos(), heard.silentMillis() <= aliveMillis());
   }
 
-  private long aliveMillis() {
+  /// How long a node may be silent and still count as alive.
+  public long aliveMillis() {
     return Math.max(1000, 2 * options.electionTimeout().toMillis());
   }
 

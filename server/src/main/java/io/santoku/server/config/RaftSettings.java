@@ -57,6 +57,16 @@ public final class RaftSettings {
           .startupOnly()
           .applied("Milliseconds of a leader's silence after which another is elected");
 
+  public static final Setting<Integer> SENTINEL_PORT =
+      declare("sentinel-port", integer(0, 65_535), "0")
+          .startupOnly()
+          .applied("TCP port on which a member of a replica set answers as a Sentinel; 0 for none");
+
+  public static final Setting<String> SENTINEL_MASTER_NAME =
+      declare("sentinel-master-name", text(), "mymaster")
+          .startupOnly()
+          .applied("The name under which Sentinel's clients know the set");
+
   public static final Setting<String> REPLICA_ANNOUNCE_IP =
       declare("replica-announce-ip", text(), "")
           .alias("slave-announce-ip")
@@ -79,6 +89,8 @@ public final class RaftSettings {
           RAFT_STALE_READS,
           RAFT_VOTER,
           RAFT_ELECTION_TIMEOUT,
+          SENTINEL_PORT,
+          SENTINEL_MASTER_NAME,
           REPLICA_ANNOUNCE_IP,
           REPLICA_ANNOUNCE_PORT);
 

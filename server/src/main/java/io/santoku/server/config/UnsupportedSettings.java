@@ -17,7 +17,7 @@ import java.util.List;
 final class UnsupportedSettings {
   private static final String ONE_CERTIFICATE = "the server shows tls-cert-file to other servers too";
   private static final String NO_CLUSTER = "there is no cluster mode";
-  private static final String NO_SENTINEL = "there is no Sentinel mode";
+  private static final String NO_SENTINEL = "there is no Sentinel mode: the nodes of a replica set answer on sentinel-port";
 
   private UnsupportedSettings() {}
 
@@ -59,7 +59,6 @@ final class UnsupportedSettings {
         declare("cluster-enabled", yesOrNo(), "no").startupOnly().refused(NO_CLUSTER),
         declare("cluster-shards", integer(0, 16_384), "0").startupOnly().refused(NO_CLUSTER),
         directive("sentinel").refused(NO_SENTINEL),
-        port("sentinel-port").refused(NO_SENTINEL),
 
         // Other protocols and features
         port("http-port").refused("there is no HTTP interface"),
