@@ -55,7 +55,13 @@ public final class ReplicaSet implements Persistence {
     this.replica = replica;
     this.former = former;
     this.policy = alwaysSynced(policy);
-    this.membership = new Membership(options, replica, transport, home);
+    try {
+      this.membership = new Membership(options, replica, transport, home);
+    } catch (IOException locked) {
+      replica.close();
+      transport.close();
+      throw locked;
+    }
     this.changes = new Changes(membership, transport);
     this.holders = new Holders(replica, membership);
     this.handover = new Handover(replica, membership, options.electionTimeout());

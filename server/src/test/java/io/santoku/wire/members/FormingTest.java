@@ -140,6 +140,13 @@ class FormingTest {
   }
 
   @Test
+  void aDirectoryHasOneMemberAtATime() {
+    nodes.start(0);
+    assertThatThrownBy(() -> nodes.start(1, "dir " + nodes.directory(0)))
+        .hasMessageContaining(nodes.directory(0).resolve("raft").toString());
+  }
+
+  @Test
   void aGrowingLogLeadsToSnapshotsFromWhichANewNodeStarts() {
     nodes.start(0, nodes.peers(0), "appendonly no", "auto-aof-rewrite-min-size 1kb");
     RespClient client = nodes.connect(nodes.leader());
