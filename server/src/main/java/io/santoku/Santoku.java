@@ -1,7 +1,5 @@
 package io.santoku;
 
-import io.santoku.server.config.RaftSettings;
-
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.PORT;
@@ -13,6 +11,7 @@ import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.disk.NoDisk;
 import io.santoku.server.Server;
 import io.santoku.server.config.MemcachedSettings;
+import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.TarantoolSettings;

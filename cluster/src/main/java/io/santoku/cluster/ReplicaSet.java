@@ -1,31 +1,30 @@
 package io.santoku.cluster;
 
-import java.util.concurrent.CompletableFuture;
-import io.santoku.engine.durability.Persistence;
-import java.util.List;
-import io.santoku.cluster.replica.Replica;
-import io.santoku.cluster.member.Membership;
-import io.santoku.engine.durability.LoadProgress;
-import io.santoku.engine.durability.DurabilityPolicy;
-import java.nio.file.Path;
-import io.santoku.engine.durability.SyncMode;
-import io.santoku.cluster.member.FormerData;
-import java.time.Duration;
-import io.santoku.network.Network;
-import io.santoku.cluster.transport.NodeTransport;
-import io.santoku.engine.durability.DurabilityStatus;
-import java.io.IOException;
-import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.cluster.member.Changes;
+import io.santoku.cluster.member.FormerData;
 import io.santoku.cluster.member.Handover;
-import io.santoku.engine.Store;
 import io.santoku.cluster.member.Holders;
-import io.santoku.network.Connection;
-import java.util.function.Predicate;
-import io.santoku.engine.Role;
 import io.santoku.cluster.member.MemberOptions;
-
+import io.santoku.cluster.member.Membership;
 import io.santoku.cluster.replica.Clients;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.DurabilityStatus;
+import io.santoku.engine.durability.LoadProgress;
+import io.santoku.engine.durability.Persistence;
+import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.engine.durability.SyncMode;
+import io.santoku.network.Connection;
+import io.santoku.network.Network;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /// Keeps a store as one member of a replica set: a [Replica], its [transport][NodeTransport] to the
 /// other nodes, and its [Membership].
@@ -130,7 +129,8 @@ public final class ReplicaSet implements Persistence {
     return replica.progress();
   }
 
-  /// It does not wait for other nodes. Until this one has a set, its store says why it is not served.
+  /// It does not wait for other nodes. Until this one has a set, its store says why it is not
+  /// served.
   @Override
   public void recover(boolean force) throws IOException {
     transport.start();

@@ -1,18 +1,17 @@
 package io.santoku.cluster;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import io.santoku.cluster.replica.Replica;
-import io.santoku.engine.durability.DurabilityPolicy;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.StoreCounter;
-import io.santoku.engine.durability.DurabilityStatus;
-import java.io.IOException;
-
 import static java.lang.System.Logger.Level.WARNING;
 
 import com.alipay.sofa.jraft.Node;
 import com.alipay.sofa.jraft.Status;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.engine.StoreCounter;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.DurabilityStatus;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Has Raft take a snapshot when one is asked for, or when its log has grown enough. Thread-safe.
 final class SnapshotSchedule implements AutoCloseable {
@@ -38,7 +37,8 @@ final class SnapshotSchedule implements AutoCloseable {
   private record Attempt(
       @Nullable CompletableFuture<Void> request, long startMillis, long bytes, long changes) {}
 
-  SnapshotSchedule(Replica replica, Supplier<@Nullable Node> node, Supplier<DurabilityPolicy> policy) {
+  SnapshotSchedule(
+      Replica replica, Supplier<@Nullable Node> node, Supplier<DurabilityPolicy> policy) {
     this.replica = replica;
     this.node = node;
     this.policy = policy;

@@ -1,8 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.server.config.RaftSettings;
-import io.santoku.engine.durability.SetDirectory;
-
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
@@ -14,6 +11,8 @@ import static java.lang.System.Logger.Level.WARNING;
 
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
 import io.santoku.server.tool.Tool;
@@ -22,7 +21,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +90,8 @@ public final class Main {
 
   private String describeStorage() {
     if (settings.get(RaftSettings.RAFT_PORT) != 0) {
-      return "Writes are logged by a replica set, in " + settings.get(DIR).resolve(SetDirectory.NAME);
+      return "Writes are logged by a replica set, in "
+          + settings.get(DIR).resolve(SetDirectory.NAME);
     } else if (settings.get(APPENDONLY)) {
       return "Writes are logged in "
           + settings.get(DIR)

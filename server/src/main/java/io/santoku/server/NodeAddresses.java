@@ -1,23 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.server.config.RaftSettings;
-import io.santoku.cluster.member.Peers;
-import io.santoku.server.config.Settings;
-import java.net.NetworkInterface;
-import java.util.List;
-import io.santoku.server.config.MemcachedSettings;
-import io.santoku.server.config.Setting;
-import io.santoku.cluster.member.Addresses;
-import io.santoku.server.config.TlsSettings;
-import java.net.UnknownHostException;
-import java.net.InetAddress;
-import com.alipay.sofa.jraft.entity.PeerId;
-import java.net.InetSocketAddress;
-import io.santoku.server.config.TarantoolSettings;
-import io.santoku.server.config.BindAddress;
-import java.net.SocketException;
-import java.io.IOException;
-
 import static io.santoku.server.config.RaftSettings.RAFT_ANNOUNCE;
 import static io.santoku.server.config.RaftSettings.RAFT_BIND;
 import static io.santoku.server.config.RaftSettings.RAFT_PEERS;
@@ -27,7 +9,26 @@ import static io.santoku.server.config.RaftSettings.REPLICA_ANNOUNCE_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
 import static io.santoku.server.config.SettingCatalog.PORT;
 
-/// Where a member of a replica set listens for other nodes, what it is called, and who its peers are.
+import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.member.Addresses;
+import io.santoku.cluster.member.Peers;
+import io.santoku.server.config.BindAddress;
+import io.santoku.server.config.MemcachedSettings;
+import io.santoku.server.config.RaftSettings;
+import io.santoku.server.config.Setting;
+import io.santoku.server.config.Settings;
+import io.santoku.server.config.TarantoolSettings;
+import io.santoku.server.config.TlsSettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.net.UnknownHostException;
+import java.util.List;
+
+/// Where a member of a replica set listens for other nodes, what it is called, and who its peers
+/// are.
 record NodeAddresses(InetSocketAddress bind, PeerId self, List<PeerId> peers) {
   static NodeAddresses of(Settings settings) throws IOException {
     BindAddress bind =

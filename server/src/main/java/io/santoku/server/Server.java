@@ -1,14 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.redis.command.ReplicaOf;
-import io.santoku.server.migration.ReplicaOfService;
-import io.santoku.server.migration.Import;
-
-import io.santoku.server.config.RaftSettings;
-import io.santoku.engine.durability.Persistence;
-import io.santoku.engine.durability.SetDirectory;
-import io.santoku.redis.command.ReplicaSetControl;
-
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
@@ -29,6 +20,8 @@ import io.santoku.engine.disk.Disk;
 import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.Persistence;
+import io.santoku.engine.durability.SetDirectory;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
@@ -37,12 +30,17 @@ import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
 import io.santoku.redis.command.Host;
+import io.santoku.redis.command.ReplicaOf;
+import io.santoku.redis.command.ReplicaSetControl;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.MemcachedSettings;
+import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.TarantoolSettings;
+import io.santoku.server.migration.Import;
+import io.santoku.server.migration.ReplicaOfService;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.SqlService;
 import java.io.IOException;
@@ -120,7 +118,8 @@ public final class Server implements AutoCloseable {
     if (!isMember) {
       SetDirectory.refuseIfIn(settings.get(DIR));
       if (settings.get(RaftSettings.SENTINEL_PORT) != 0) {
-        throw new IOException("sentinel-port needs raft-port: only a replica set has a leader to find");
+        throw new IOException(
+            "sentinel-port needs raft-port: only a replica set has a leader to find");
       }
     }
     Import.atFirstStart(settings, commands, disk);
@@ -147,7 +146,13 @@ public final class Server implements AutoCloseable {
     try {
       server =
           new Server(
-              settings, commands, engine, durability, set, startNetwork(settings, durability.store()), disk.exists());
+              settings,
+              commands,
+              engine,
+              durability,
+              set,
+              startNetwork(settings, durability.store()),
+              disk.exists());
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
       try (engine) {

@@ -1,26 +1,25 @@
 package io.santoku.server;
 
-import io.santoku.cluster.member.Peers;
-import java.util.Objects;
-import java.util.List;
-import io.santoku.cluster.member.Stage;
-import io.santoku.cluster.member.Addresses;
 import com.alipay.sofa.jraft.entity.PeerId;
-import java.time.Duration;
 import io.santoku.cluster.ReplicaSet;
-import io.santoku.cluster.member.View;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.engine.Role;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.cluster.member.Report;
-import java.util.LinkedHashMap;
+import io.santoku.cluster.member.Addresses;
 import io.santoku.cluster.member.Changes;
 import io.santoku.cluster.member.Handover;
-import org.jspecify.annotations.Nullable;
-import java.util.Locale;
-
+import io.santoku.cluster.member.Peers;
+import io.santoku.cluster.member.Report;
+import io.santoku.cluster.member.Stage;
+import io.santoku.cluster.member.View;
+import io.santoku.engine.Role;
 import io.santoku.redis.command.ReplicaSetControl;
+import io.santoku.redis.protocol.ErrorReply;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// `RAFT` and `FAILOVER`, carried out on a [ReplicaSet].
 final class SetControl implements ReplicaSetControl {
@@ -87,7 +86,8 @@ final class SetControl implements ReplicaSetControl {
       View.Member member = find(view, target);
       if (!candidates.contains(member)) {
         throw new ErrorReply(
-            "ERR FAILOVER target replica " + (member.isVoter() ? "is not online." : "has no vote."));
+            "ERR FAILOVER target replica "
+                + (member.isVoter() ? "is not online." : "has no vote."));
       }
       successor = member.id();
     } else if (candidates.isEmpty()) {

@@ -1,17 +1,17 @@
 package io.santoku.server;
 
-import java.util.List;
-import io.santoku.cluster.member.Stage;
-import io.santoku.cluster.member.Addresses;
 import io.santoku.cluster.ReplicaSet;
-import io.santoku.redis.command.Replication;
+import io.santoku.cluster.member.Addresses;
+import io.santoku.cluster.member.Report;
+import io.santoku.cluster.member.Stage;
 import io.santoku.cluster.member.View;
 import io.santoku.engine.Role;
-import java.util.function.IntConsumer;
-import java.util.function.BiConsumer;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.cluster.member.Report;
+import io.santoku.redis.command.Replication;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// A replica set in Redis's terms. Offsets are indexes in Raft's log.

@@ -1,36 +1,5 @@
 package io.santoku.server;
 
-import java.util.List;
-import io.santoku.server.config.RaftSettings;
-import io.santoku.redis.sentinel.SentinelDoor;
-import io.santoku.engine.durability.DurabilityPolicy;
-import io.santoku.engine.durability.SyncMode;
-import java.time.InstantSource;
-import java.time.Duration;
-import io.santoku.network.Network;
-import io.santoku.engine.durability.Durability;
-import io.santoku.cluster.Broadcast;
-import io.santoku.cluster.ReplicaSet;
-import io.santoku.server.config.Settings;
-import io.santoku.network.tls.TlsException;
-import io.santoku.engine.durability.ShutdownMode;
-import io.santoku.server.config.TlsSettings;
-import io.santoku.engine.disk.Disk;
-import io.santoku.redis.command.ReplicaSetControl;
-import io.santoku.cluster.member.MemberOptions;
-import io.santoku.cluster.replica.Replica;
-import io.santoku.server.config.DatabaseSettings;
-import io.santoku.redis.RedisDoor;
-import io.santoku.cluster.member.FormerData;
-import io.santoku.network.tls.TlsContext;
-import io.santoku.cluster.transport.NodeTransport;
-import java.io.IOException;
-import io.santoku.engine.Engine;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.durability.SetDirectory;
-import io.santoku.engine.durability.Persistence;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static io.santoku.server.config.RaftSettings.RAFT_ACK;
 import static io.santoku.server.config.RaftSettings.RAFT_ELECTION_TIMEOUT;
 import static io.santoku.server.config.RaftSettings.RAFT_SECRET;
@@ -40,8 +9,38 @@ import static io.santoku.server.config.RaftSettings.RAFT_VOTER;
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.cluster.Broadcast;
+import io.santoku.cluster.ReplicaSet;
+import io.santoku.cluster.member.FormerData;
+import io.santoku.cluster.member.MemberOptions;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.engine.Engine;
+import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.Listing;
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.Persistence;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.engine.durability.SyncMode;
+import io.santoku.network.Network;
+import io.santoku.network.tls.TlsContext;
+import io.santoku.network.tls.TlsException;
+import io.santoku.redis.RedisDoor;
+import io.santoku.redis.command.ReplicaSetControl;
+import io.santoku.redis.sentinel.SentinelDoor;
+import io.santoku.server.config.DatabaseSettings;
+import io.santoku.server.config.RaftSettings;
+import io.santoku.server.config.Settings;
+import io.santoku.server.config.TlsSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A server's part in a replica set. Only a server with `raft-port` loads this, and so Raft.
 final class SetService {
@@ -142,7 +141,11 @@ final class SetService {
     try (var engine = new Engine(clock)) {
       var single =
           new Durability(
-              engine, settings.get(DATABASES), DatabaseSettings.nonDurable(settings), disk, readOnly);
+              engine,
+              settings.get(DATABASES),
+              DatabaseSettings.nonDurable(settings),
+              disk,
+              readOnly);
       try {
         single.recover(settings.get(FORCE_RECOVERY));
         reader.read(single.store());

@@ -1,25 +1,23 @@
 package io.santoku.cluster.member;
 
-import com.alipay.sofa.jraft.error.RaftError;
-
-import java.util.Objects;
-import com.alipay.sofa.jraft.entity.PeerId;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ExecutionException;
-import com.alipay.sofa.jraft.core.NodeImpl;
-import com.alipay.sofa.jraft.conf.Configuration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import com.alipay.sofa.jraft.closure.ReadIndexClosure;
-import java.util.concurrent.ThreadPoolExecutor;
-import io.santoku.cluster.transport.NodeTransport;
-import java.io.IOException;
-import java.util.concurrent.ArrayBlockingQueue;
-
 import static java.lang.System.Logger.Level.INFO;
 
 import com.alipay.sofa.jraft.Status;
+import com.alipay.sofa.jraft.closure.ReadIndexClosure;
+import com.alipay.sofa.jraft.conf.Configuration;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.error.RaftError;
+import io.santoku.cluster.transport.NodeTransport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /// Changes a set's members, one change at a time, on its leader. A result fails with the reason.
 ///
@@ -164,7 +162,8 @@ public final class Changes implements AutoCloseable {
   private void addPrepared(PeerId peer, boolean isVoter) throws IOException, InterruptedException {
     if (!leading().raft().lists(peer)) {
       change(with(without(peer), peer, isVoter));
-      LOG.log(INFO, "Added " + peer + " to the replica set as a " + (isVoter ? "voter" : "non-voter"));
+      LOG.log(
+          INFO, "Added " + peer + " to the replica set as a " + (isVoter ? "voter" : "non-voter"));
     }
   }
 

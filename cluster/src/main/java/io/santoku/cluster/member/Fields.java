@@ -1,9 +1,10 @@
 package io.santoku.cluster.member;
 
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.alipay.sofa.jraft.entity.PeerId;
 import java.util.Iterator;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
 
 /// A message between nodes, with one field to a line. Those that a later version adds are ignored.
 final class Fields {

@@ -1,10 +1,11 @@
 package io.santoku.cluster.member;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.alipay.sofa.jraft.entity.PeerId;
+import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
-import java.util.Collection;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /// Decides when a node with neither data nor a set may found one. For one thread.
 ///
@@ -61,6 +62,8 @@ final class Founding {
     }
     return founders.isEmpty()
         ? "it waits to be added to one"
-        : "it waits for a majority of " + Peers.print(founders) + " to start with the same raft-peers";
+        : "it waits for a majority of "
+            + Peers.print(founders)
+            + " to start with the same raft-peers";
   }
 }

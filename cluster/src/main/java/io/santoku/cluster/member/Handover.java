@@ -1,22 +1,21 @@
 package io.santoku.cluster.member;
 
-import java.util.Objects;
-import java.util.Optional;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import io.santoku.cluster.replica.Replica;
-import java.util.Comparator;
-import com.alipay.sofa.jraft.entity.PeerId;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.Threads;
-import java.time.Duration;
-import io.santoku.engine.Role;
-
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
 import com.alipay.sofa.jraft.Status;
+import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.engine.Role;
+import io.santoku.engine.Threads;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /// Has another voter lead. Writes go on until that one has nearly caught up. Thread-safe.
 public final class Handover implements AutoCloseable {
@@ -98,7 +97,9 @@ public final class Handover implements AutoCloseable {
   private void run(@Nullable PeerId wanted, Duration patience) {
     PeerId successor = awaitSuccessor(wanted, patience);
     if (successor == null) {
-      LOG.log(WARNING, "Not handing over, as " + (isAborted ? "that was aborted" : "no voter caught up"));
+      LOG.log(
+          WARNING,
+          "Not handing over, as " + (isAborted ? "that was aborted" : "no voter caught up"));
       return;
     }
     state.set(State.TRANSFERRING);

@@ -1,9 +1,9 @@
 package io.santoku.cluster.member;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.Set;
-import java.util.List;
 import io.santoku.cluster.replica.Replica;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
@@ -51,7 +51,9 @@ public final class Holders {
   private void recount() {
     View view = membership.view();
     Report own = view.self();
-    if (own.isLeading() && landmark.term != own.raft().term() && own.id().equals(own.raft().leader())) {
+    if (own.isLeading()
+        && landmark.term != own.raft().term()
+        && own.id().equals(own.raft().leader())) {
       landmark = new Landmark(own.raft().term(), own.raft().lastIndex());
     }
     waiters.removeIf(waiter -> tell(waiter, view));

@@ -1,16 +1,16 @@
 package io.santoku.cluster.member;
 
+import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.durability.SetDirectory;
-import java.util.List;
-import java.util.NoSuchElementException;
-import java.nio.file.Path;
-import io.santoku.engine.disk.Disk;
-import com.alipay.sofa.jraft.entity.PeerId;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
 
 /// Which member of which set a directory belongs to. Raft's files count only once this is written.
 ///
@@ -44,7 +44,8 @@ record Identity(
     disk.delete(UNFINISHED);
     try (Disk.File file = disk.create(UNFINISHED)) {
       file.write(
-          0, ByteBuffer.wrap(Fields.encode(set, self, Peers.print(founders), isJoining, asideName)));
+          0,
+          ByteBuffer.wrap(Fields.encode(set, self, Peers.print(founders), isJoining, asideName)));
       file.sync();
     }
     disk.rename(UNFINISHED, SetDirectory.MEMBER_FILE);

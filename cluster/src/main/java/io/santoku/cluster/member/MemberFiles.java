@@ -1,27 +1,26 @@
 package io.santoku.cluster.member;
 
-import io.santoku.engine.disk.LocalDisk;
-import io.santoku.engine.durability.SetDirectory;
-import java.util.List;
-import java.util.stream.Stream;
-import io.santoku.engine.Store;
-import java.nio.file.Path;
-import io.santoku.engine.durability.SnapshotFiles;
 import com.alipay.sofa.jraft.entity.PeerId;
-import java.io.Closeable;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.disk.DataFile;
-import com.alipay.sofa.jraft.option.NodeOptions;
-import java.nio.file.Files;
-import java.io.IOException;
-
 import com.alipay.sofa.jraft.entity.RaftOutter.SnapshotMeta;
+import com.alipay.sofa.jraft.option.NodeOptions;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
 import com.alipay.sofa.jraft.storage.snapshot.SnapshotWriter;
+import io.santoku.engine.Store;
+import io.santoku.engine.disk.DataFile;
 import io.santoku.engine.disk.Listing;
+import io.santoku.engine.disk.LocalDisk;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.engine.durability.SnapshotFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// Makes a server's directory a member's. Writing the [Identity] is the one step that decides: until
-/// then the single server's files count, and are where they were.
+/// Makes a server's directory a member's. Writing the [Identity] is the one step that decides:
+/// until then the single server's files count, and are where they were.
 final class MemberFiles implements Closeable {
   /// So far from the start that an empty node needs the snapshot, and is not taken to be close.
   private static final long SEED_INDEX = 1000;
@@ -45,7 +44,9 @@ final class MemberFiles implements Closeable {
     Identity identity = Identity.read(directory);
     if (identity == null && Files.exists(directory.resolve("log"))) {
       throw new IOException(
-          directory + " has a log, but has lost its file " + SetDirectory.MEMBER_FILE
+          directory
+              + " has a log, but has lost its file "
+              + SetDirectory.MEMBER_FILE
               + ". Move the directory away, and this node joins its set afresh");
     } else if (identity == null) {
       deleteTree(directory.resolve("snapshot"));

@@ -1,10 +1,10 @@
 package io.santoku.cluster.member;
 
-import java.util.function.Supplier;
-import java.util.List;
-import java.util.stream.Stream;
 import com.alipay.sofa.jraft.entity.PeerId;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// What a node is told at its start.
 ///

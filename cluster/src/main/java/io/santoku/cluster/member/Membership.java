@@ -1,39 +1,38 @@
 package io.santoku.cluster.member;
 
-import java.util.Objects;
-import java.util.List;
-import java.util.UUID;
-import java.nio.file.Path;
-import com.alipay.sofa.jraft.entity.PeerId;
-import java.util.concurrent.RejectedExecutionException;
-import java.time.Duration;
-import com.alipay.sofa.jraft.option.NodeOptions;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.HashSet;
-import java.util.Collection;
-import com.alipay.sofa.jraft.core.NodeImpl;
-import io.santoku.engine.Store;
-import io.santoku.engine.Role;
-import java.util.Map;
-import com.alipay.sofa.jraft.conf.Configuration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
-import io.santoku.cluster.replica.Replica;
-import java.util.Comparator;
-import java.io.Closeable;
-import io.santoku.cluster.transport.NodeTransport;
-import java.io.IOException;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Executors;
-
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
+import com.alipay.sofa.jraft.conf.Configuration;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.option.NodeOptions;
 import io.santoku.cluster.member.Neighbours.Heard;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /// Takes a node through its [Stage]s, and keeps its [View] of the set.
 ///
@@ -94,7 +93,8 @@ public final class Membership implements AutoCloseable {
     replica.addObserver(() -> pollAfter(0));
   }
 
-  /// Returns when a member has loaded its data, and at once for a node that has yet to find its set.
+  /// Returns when a member has loaded its data, and at once for a node that has yet to find its
+  /// set.
   public void start(FormerData former) throws IOException {
     Identity known = files.readIdentity(options.self());
     if (known == null) {
@@ -110,7 +110,8 @@ public final class Membership implements AutoCloseable {
       startRaft(known);
     }
     refreshed().join();
-    var _ = thread.scheduleWithFixedDelay(this::poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
+    var _ =
+        thread.scheduleWithFixedDelay(this::poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   public View view() {
@@ -197,7 +198,8 @@ public final class Membership implements AutoCloseable {
       }
     }
     if (!options.isVoter()) {
-      throw new IOException("This server has data, so it can only found a set, which needs raft-voter yes");
+      throw new IOException(
+          "This server has data, so it can only found a set, which needs raft-voter yes");
     }
     files.seed(store, options.self(), transport.newNodeOptions());
   }
@@ -375,7 +377,8 @@ public final class Membership implements AutoCloseable {
     }
   }
 
-  /// Raft does not tell a node that it has been removed. It can be added again, so it keeps running.
+  /// Raft does not tell a node that it has been removed. It can be added again, so it keeps
+  /// running.
   private void checkListing(@Nullable Heard leader) {
     Report own = view.self();
     boolean isListed =
@@ -413,7 +416,8 @@ public final class Membership implements AutoCloseable {
     } else if (heard == null || !heard.report().set().equals(own.set())) {
       return new View.Member(id, isVoter, null, 0, false);
     }
-    return new View.Member(id, isVoter, heard.report(), heard.answeredNanos(), heard.silentMillis() <= aliveMillis());
+    return new View.Member(
+        id, isVoter, heard.report(), heard.answeredNanos(), heard.silentMillis() <= aliveMillis());
   }
 
   /// How long a node may be silent and still count as alive.

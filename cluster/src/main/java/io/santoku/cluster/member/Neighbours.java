@@ -1,19 +1,18 @@
 package io.santoku.cluster.member;
 
-import java.util.concurrent.CompletableFuture;
-import io.santoku.engine.durability.Failures;
-import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.HashSet;
-import java.util.concurrent.CompletionException;
-import java.util.HashMap;
 import com.alipay.sofa.jraft.entity.PeerId;
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-import java.util.concurrent.Executor;
 import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.engine.durability.Failures;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /// The latest [Report]s of other nodes, and the asking for them. For one thread, the executor's.
 final class Neighbours {

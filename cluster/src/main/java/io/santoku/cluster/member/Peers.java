@@ -1,12 +1,12 @@
 package io.santoku.cluster.member;
 
+import com.alipay.sofa.jraft.entity.PeerId;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.regex.Matcher;
-import com.alipay.sofa.jraft.entity.PeerId;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// The names of nodes, which are the addresses at which other nodes reach them.
 public final class Peers {

@@ -1,19 +1,19 @@
 package io.santoku.cluster.member;
 
-import java.util.Objects;
-import java.util.List;
-import java.util.stream.Stream;
-import com.alipay.sofa.jraft.core.NodeImpl;
-import java.util.function.LongSupplier;
-import com.alipay.sofa.jraft.entity.PeerId;
-import org.jspecify.annotations.Nullable;
 import com.alipay.sofa.jraft.conf.Configuration;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// What a node says of itself to any other that asks.
 ///
 /// @param set the name of its set, or nothing if it has none
 /// @param founders those with whom it would found a set, for as long as it has taken part in no
-///     election
+///   election
 /// @param isLeading whether it takes writes
 public record Report(
     PeerId id,
@@ -38,7 +38,8 @@ public record Report(
       // In this order, so that the log is known to have been this long within the term.
       long applied = node.getLastAppliedLogIndex();
       long last = node.getLastLogIndex();
-      Configuration members = Objects.requireNonNullElseGet(node.getCurrentConf(), Configuration::new);
+      Configuration members =
+          Objects.requireNonNullElseGet(node.getCurrentConf(), Configuration::new);
       PeerId leader = node.getLeaderId();
       return new Raft(
           term.getAsLong(),

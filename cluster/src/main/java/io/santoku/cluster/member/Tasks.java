@@ -1,10 +1,10 @@
 package io.santoku.cluster.member;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Callable;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.Executor;
 import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 
 /// Work that may throw, on another thread.
 final class Tasks {
@@ -22,7 +22,8 @@ final class Tasks {
         }
       });
     } catch (RejectedExecutionException e) {
-      result.completeExceptionally(new IOException("the node is stopping, or has too much to do", e));
+      result.completeExceptionally(
+          new IOException("the node is stopping, or has too much to do", e));
     }
     return result;
   }

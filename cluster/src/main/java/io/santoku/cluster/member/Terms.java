@@ -1,8 +1,5 @@
 package io.santoku.cluster.member;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 import com.alipay.sofa.jraft.JRaftServiceFactory;
 import com.alipay.sofa.jraft.entity.codec.LogEntryCodecFactory;
 import com.alipay.sofa.jraft.option.NodeOptions;
@@ -10,6 +7,8 @@ import com.alipay.sofa.jraft.option.RaftOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
 import com.alipay.sofa.jraft.storage.RaftMetaStorage;
 import com.alipay.sofa.jraft.storage.SnapshotStorage;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Tells a node's term, which JRaft shows only to the storage that keeps it.
 final class Terms {

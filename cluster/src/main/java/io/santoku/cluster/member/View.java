@@ -1,8 +1,8 @@
 package io.santoku.cluster.member;
 
 import com.alipay.sofa.jraft.entity.PeerId;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A set as one node knows it at one moment.
 ///

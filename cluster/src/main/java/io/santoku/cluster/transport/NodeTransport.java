@@ -90,8 +90,8 @@ public final class NodeTransport implements AutoCloseable {
     identity.tls = tls;
   }
 
-  /// Answers what others [#ask] under that name. All handlers are called on one thread, in the order
-  /// in which a node asked, so they must not wait.
+  /// Answers what others [#ask] under that name. All handlers are called on one thread, in the
+  /// order in which a node asked, so they must not wait.
   public void handle(String name, Function<byte[], CompletableFuture<byte[]>> handler) {
     requests.handle(name, handler);
   }
@@ -103,7 +103,10 @@ public final class NodeTransport implements AutoCloseable {
     var answer = new CompletableFuture<byte[]>();
     var _ =
         links
-            .call(peer.getEndpoint(), id -> Frame.encodeQuestion(id, name, request), timeout.toMillis())
+            .call(
+                peer.getEndpoint(),
+                id -> Frame.encodeQuestion(id, name, request),
+                timeout.toMillis())
             .whenComplete((frame, failure) ->
                 Threads.runOn(
                     threads.brief,

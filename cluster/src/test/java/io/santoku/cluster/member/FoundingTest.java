@@ -1,11 +1,12 @@
 package io.santoku.cluster.member;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import com.alipay.sofa.jraft.entity.PeerId;
-import org.junit.jupiter.api.Test;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.alipay.sofa.jraft.entity.PeerId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FoundingTest {
   private static final List<PeerId> THREE = Peers.parseAll("a:1,b:1,c:1");

@@ -1,8 +1,8 @@
 package io.santoku.engine.durability;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
 
 /// The part of a server's directory that a member of a replica set keeps its files in.
 public final class SetDirectory {

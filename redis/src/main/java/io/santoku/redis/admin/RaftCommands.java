@@ -1,15 +1,5 @@
 package io.santoku.redis.admin;
 
-import io.santoku.redis.command.CommandBuilder;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.redis.command.Awaited;
-import io.santoku.redis.command.Replication;
-import java.util.List;
-import io.santoku.redis.command.CommandTable;
-import io.santoku.redis.protocol.ErrorReply;
-import java.util.Map;
-import io.santoku.redis.command.ReplicaSetControl;
-
 import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.LOADING;
 import static io.santoku.redis.command.Flag.NOSCRIPT;
@@ -17,10 +7,19 @@ import static io.santoku.redis.command.Flag.NO_MULTI;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 
+import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.ReplicaSetControl;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /// Looking at a replica set, changing its members, and handing its leadership over.
 final class RaftCommands {

@@ -39,7 +39,8 @@ final class RoleCommands {
               .categories(Category.ADMIN, Category.DANGEROUS)
               .handledBy(RoleCommands::role),
           CONNECTION
-              .command("WAIT numreplicas timeout", "Waits until replicas have this client's writes.")
+              .command(
+                  "WAIT numreplicas timeout", "Waits until replicas have this client's writes.")
               .arity(3)
               .flags(BLOCKING)
               .handledBy(RoleCommands::waitForReplicas),

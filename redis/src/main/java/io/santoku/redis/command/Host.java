@@ -1,10 +1,9 @@
 package io.santoku.redis.command;
 
-import org.jspecify.annotations.Nullable;
-
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.SqlService;
+import org.jspecify.annotations.Nullable;
 
 /// What commands need from the program that runs the door. Any thread may call it.
 public interface Host {

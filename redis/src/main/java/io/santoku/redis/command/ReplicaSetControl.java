@@ -1,9 +1,9 @@
 package io.santoku.redis.command;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// What `RAFT` and `FAILOVER` need of a replica set. Nodes are named by their Raft addresses. No
 /// method waits: each throws an error reply, or returns a result that may fail with the reason.

@@ -1,8 +1,7 @@
 package io.santoku.redis.command;
 
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.Transaction;
-
+import io.santoku.engine.memory.Slice;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -50,7 +49,8 @@ public interface Replication {
   default void describeCounts(BiConsumer<String, Object> field) {}
 
   /// Hears of a message that a client has published, perhaps within the transaction.
-  default void published(Transaction transaction, Slice channel, Slice message, boolean isToShard) {}
+  default void published(
+      Transaction transaction, Slice channel, Slice message, boolean isToShard) {}
 
   /// Tells `count` how many followers hold a client's writes: at once if it knows, and whenever
   /// they become more, until `wait` is done.

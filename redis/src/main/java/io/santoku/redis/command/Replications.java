@@ -1,8 +1,7 @@
 package io.santoku.redis.command;
 
-import io.santoku.engine.memory.Slice;
 import io.santoku.engine.Transaction;
-
+import io.santoku.engine.memory.Slice;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +30,11 @@ public final class Replications implements Replication {
 
   @Override
   public @Nullable Primary primary() {
-    return parts.stream().map(Replication::primary).filter(Objects::nonNull).findFirst().orElse(null);
+    return parts.stream()
+        .map(Replication::primary)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   @Override

@@ -1,12 +1,12 @@
 package io.santoku.server.config;
 
-import java.util.List;
-
 import static io.santoku.server.config.NumberTypes.integer;
 import static io.santoku.server.config.Setting.declare;
 import static io.santoku.server.config.WordTypes.oneOf;
 import static io.santoku.server.config.WordTypes.text;
 import static io.santoku.server.config.WordTypes.yesOrNo;
+
+import java.util.List;
 
 /// The settings of a replica set. Without `raft-port`, the others are only remembered.
 public final class RaftSettings {
@@ -42,7 +42,8 @@ public final class RaftSettings {
 
   public static final Setting<String> RAFT_ACK =
       declare("raft-ack", oneOf("majority", "leader"), "majority")
-          .applied("Who has a write when it is acknowledged: majority, or leader, which may lose it");
+          .applied(
+              "Who has a write when it is acknowledged: majority, or leader, which may lose it");
 
   public static final Setting<Boolean> RAFT_STALE_READS =
       declare("raft-stale-reads", yesOrNo(), "no")

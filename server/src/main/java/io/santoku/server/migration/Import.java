@@ -1,56 +1,54 @@
 package io.santoku.server.migration;
 
-import io.santoku.engine.durability.SetDirectory;
-
-import io.santoku.redis.command.Configuration;
-import io.santoku.redis.inbound.FileImport;
-import io.santoku.engine.durability.Durability;
-import io.santoku.server.config.MigrationSettings;
-import io.santoku.sql.run.SqlService;
-import io.santoku.engine.durability.Backup;
-import java.util.Objects;
-import java.util.concurrent.CompletionException;
-import io.santoku.redis.command.ServerState;
-import io.santoku.engine.durability.SyncMode;
-import io.santoku.server.config.EncodingSettings;
-import io.santoku.redis.RedisDoor;
-import io.santoku.server.config.ScriptSettings;
-import io.santoku.redis.inbound.RedisFiles;
-import java.time.InstantSource;
-import java.io.IOException;
-import java.util.List;
-import io.santoku.server.config.Settings;
-import io.santoku.network.OutputLimit;
-import io.santoku.redis.protocol.ErrorReply;
-import java.io.Closeable;
-import io.santoku.network.Network;
-import java.nio.file.Files;
-import io.santoku.engine.Entry;
-import io.santoku.engine.durability.ShutdownMode;
-import io.santoku.engine.durability.Failures;
-import io.santoku.sql.run.Authority;
-import java.time.Duration;
-import io.santoku.engine.durability.DurabilityPolicy;
-import io.santoku.network.ClientLimits;
-import io.santoku.engine.disk.Disk;
-import io.santoku.engine.Store;
-import io.santoku.redis.command.Host;
-import io.santoku.redis.command.ReplicaOf;
-import io.santoku.engine.Engine;
-import java.nio.file.Path;
-import io.santoku.redis.command.CommandTable;
-import java.util.Set;
-
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static java.lang.System.Logger.Level.INFO;
 
+import io.santoku.engine.Engine;
+import io.santoku.engine.Entry;
+import io.santoku.engine.Store;
+import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.Listing;
+import io.santoku.engine.durability.Backup;
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.engine.durability.SyncMode;
+import io.santoku.network.ClientLimits;
+import io.santoku.network.Network;
+import io.santoku.network.OutputLimit;
 import io.santoku.network.Transport;
+import io.santoku.redis.RedisDoor;
+import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Configuration;
+import io.santoku.redis.command.Host;
+import io.santoku.redis.command.ReplicaOf;
+import io.santoku.redis.command.ServerState;
+import io.santoku.redis.inbound.FileImport;
+import io.santoku.redis.inbound.RedisFiles;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.server.config.EncodingSettings;
+import io.santoku.server.config.MigrationSettings;
+import io.santoku.server.config.ScriptSettings;
+import io.santoku.server.config.Settings;
+import io.santoku.sql.run.Authority;
+import io.santoku.sql.run.SqlService;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
 
-/// Turns Redis's files into one snapshot, by way of a server that has no port and no log. Nothing is
-/// in the directory until all of it is, so an import that fails or is killed can be run again.
+/// Turns Redis's files into one snapshot, by way of a server that has no port and no log. Nothing
+/// is in the directory until all of it is, so an import that fails or is killed can be run again.
 public final class Import {
   private static final System.Logger LOG = System.getLogger(Import.class.getName());
 
@@ -65,8 +63,8 @@ public final class Import {
   private Import() {}
 
   /// Imports what Redis has left in `dir`, if Santoku has nothing there yet.
-  public static void atFirstStart(
-      Settings settings, CommandTable commands, Disk disk) throws IOException {
+  public static void atFirstStart(Settings settings, CommandTable commands, Disk disk)
+      throws IOException {
     if (!disk.exists()) {
       return;
     }
@@ -89,10 +87,7 @@ public final class Import {
 
   /// Returns how many keys there are.
   public static long run(
-      RedisFiles source,
-      Settings settings,
-      CommandTable commands,
-      Disk destination)
+      RedisFiles source, Settings settings, CommandTable commands, Disk destination)
       throws IOException {
     Backup.refuseIfIncomplete(destination);
     // Better to hear now than after the load that a server has the directory.
@@ -109,7 +104,8 @@ public final class Import {
         store.setEncodings(EncodingSettings.read(settings));
         durability.recover(false);
         try (var network = new Network(store, Transport.NIO, 1, NO_CLIENTS);
-            var door = new RedisDoor(new BareHost(settings), commands, engine, durability, network)) {
+            var door =
+                new RedisDoor(new BareHost(settings), commands, engine, durability, network)) {
           door.setScriptLimits(0, settings.get(ScriptSettings.LUA_MEMORY_LIMIT));
           FileImport.run(source, door.state());
         }

@@ -1,9 +1,8 @@
 package io.santoku.server.tool;
 
-import io.santoku.engine.durability.SetDirectory;
-
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
+import io.santoku.engine.durability.SetDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

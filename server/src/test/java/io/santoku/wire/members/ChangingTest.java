@@ -1,16 +1,16 @@
 package io.santoku.wire.members;
 
-import org.junit.jupiter.api.AfterEach;
-import io.santoku.wire.Resp;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.Info;
-import org.junit.jupiter.api.Test;
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.santoku.wire.Eventually.eventually;
+import io.santoku.wire.Info;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ChangingTest {
   private Nodes nodes;

@@ -1,25 +1,24 @@
 package io.santoku.wire.members;
 
-import java.util.List;
-import java.util.ArrayList;
-import io.santoku.wire.Identity;
-
-import org.junit.jupiter.api.AfterEach;
-import io.santoku.wire.Resp;
-import io.santoku.engine.disk.LocalDisk;
-import java.io.IOException;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.Info;
-import org.junit.jupiter.api.Test;
-import io.santoku.engine.durability.Backup;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static io.santoku.wire.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.santoku.engine.disk.LocalDisk;
+import io.santoku.engine.durability.Backup;
+import io.santoku.wire.Identity;
+import io.santoku.wire.Info;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FormingTest {
   private Nodes nodes;
@@ -101,7 +100,8 @@ class FormingTest {
 
   @Test
   void redisFilesAreImportedByAFirstMemberOnce() throws IOException {
-    Files.writeString(nodes.directory(0).resolve("appendonly.aof"), RespClient.encode("SET", "k", "old"));
+    Files.writeString(
+        nodes.directory(0).resolve("appendonly.aof"), RespClient.encode("SET", "k", "old"));
     nodes.start(0);
     nodes.awaitValue(nodes.leader(), "k", "old");
     nodes.query(0, "SET", "k", "new");

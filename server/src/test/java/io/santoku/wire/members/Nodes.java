@@ -1,27 +1,27 @@
 package io.santoku.wire.members;
 
-import io.santoku.wire.Resp;
-import io.santoku.wire.RespClient;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import io.santoku.wire.ServerUnderTest;
-import java.util.TreeMap;
-import java.util.List;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.Objects;
-import java.net.ServerSocket;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
+import static io.santoku.wire.Eventually.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.santoku.wire.Eventually.eventually;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Servers in this JVM, numbered from zero. Each keeps its directory and Raft port over restarts.
 final class Nodes implements AutoCloseable {
@@ -53,7 +53,8 @@ final class Nodes implements AutoCloseable {
   void startSingle(int node, String... settings) {
     Stream<String> own = Stream.of("dir " + directory(node), "appendonly yes", "event-loops 1");
     running.put(
-        node, ServerUnderTest.start(Stream.concat(own, Stream.of(settings)).toArray(String[]::new)));
+        node,
+        ServerUnderTest.start(Stream.concat(own, Stream.of(settings)).toArray(String[]::new)));
   }
 
   void stop(int node) {
@@ -110,7 +111,9 @@ final class Nodes implements AutoCloseable {
     var found = new ArrayList<Integer>();
     eventually(() -> {
       found.clear();
-      running.keySet().stream().filter(node -> status(node, "state").equals("leader")).forEach(found::add);
+      running.keySet().stream()
+          .filter(node -> status(node, "state").equals("leader"))
+          .forEach(found::add);
       assertThat(found).hasSize(1);
     });
     return found.getFirst();
@@ -122,8 +125,11 @@ final class Nodes implements AutoCloseable {
       List<Resp> members = field(query(leader(), "RAFT", "STATUS"), "members").elements();
       assertThat(members)
           .map(member -> field(member, "node").text())
-          .containsExactlyInAnyOrderElementsOf(IntStream.of(nodes).mapToObj(this::address).toList());
-      assertThat(members).map(member -> field(member, "state").text()).isSubsetOf("leader", "follower");
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.of(nodes).mapToObj(this::address).toList());
+      assertThat(members)
+          .map(member -> field(member, "state").text())
+          .isSubsetOf("leader", "follower");
     });
   }
 

@@ -54,10 +54,11 @@ class SentinelTest {
       Consumer<String> writeWithBoth =
           value -> {
             eventually(() ->
-                assertThatCode(() -> {
-                      lettuce.sync().set("lettuce", value);
-                      jedis.set("jedis", value);
-                    })
+                assertThatCode(
+                        () -> {
+                          lettuce.sync().set("lettuce", value);
+                          jedis.set("jedis", value);
+                        })
                     .doesNotThrowAnyException());
             nodes.awaitValue(nodes.leader(), "lettuce", value);
             nodes.awaitValue(nodes.leader(), "jedis", value);
@@ -81,7 +82,8 @@ class SentinelTest {
     int followerPort = nodes.port(follower);
     assertThat(ask(leader, "SENTINEL", "REPLICAS", NAME).elements())
         .map(replica -> fields(replica).get("port") + " " + fields(replica).get("flags"))
-        .containsExactlyInAnyOrder(followerPort + " slave", nodes.port((leader + 2) % 3) + " slave");
+        .containsExactlyInAnyOrder(
+            followerPort + " slave", nodes.port((leader + 2) % 3) + " slave");
     assertThat(ask(leader, "SENTINEL", "SENTINELS", NAME).elements())
         .map(other -> fields(other).get("runid"))
         .hasSize(2)
@@ -153,7 +155,8 @@ class SentinelTest {
       awaitMaster(node, leader);
     }
     eventually(() ->
-        assertThat(fields(ask(leader, "SENTINEL", "MASTER", NAME))).containsEntry("num-slaves", "2"));
+        assertThat(fields(ask(leader, "SENTINEL", "MASTER", NAME)))
+            .containsEntry("num-slaves", "2"));
     return leader;
   }
 

@@ -1,23 +1,25 @@
 package io.santoku.wire.members;
 
-import io.santoku.wire.RespClient;
-import io.santoku.wire.ServerUnderTest;
-import org.junit.jupiter.api.io.TempDir;
-import io.santoku.wire.JavaProcess;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.JavaProcess;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.List;
 import javax.management.JMException;
 import javax.management.ObjectName;
-import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class SingleServerTest {
   /// Uses a single server, and prints every class that its JVM has loaded.
   static final class Probe {
     public static void main(String[] arguments) throws JMException {
       try (var server = ServerUnderTest.start("dir .", "appendonly yes")) {
-        for (String command : List.of("SET k v", "INFO", "ROLE", "WAIT 0 0", "RAFT STATUS", "FAILOVER")) {
+        for (String command :
+            List.of("SET k v", "INFO", "ROLE", "WAIT 0 0", "RAFT STATUS", "FAILOVER")) {
           server.connect().query((Object[]) command.split(" "));
         }
       }
