@@ -18,7 +18,8 @@ import org.slf4j.helpers.NOP_FallbackServiceProvider;
 public final class LibraryLog extends NOP_FallbackServiceProvider {
   @Override
   public ILoggerFactory getLoggerFactory() {
-    return name -> name.startsWith("com.alipay.sofa.jraft.") ? new RaftLogger() : NOPLogger.NOP_LOGGER;
+    return name ->
+        name.startsWith("com.alipay.sofa.jraft.") ? new RaftLogger() : NOPLogger.NOP_LOGGER;
   }
 
   /// JRaft repeats itself at each heartbeat while a peer is away. So each of its messages is a

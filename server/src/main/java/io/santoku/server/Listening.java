@@ -11,12 +11,12 @@ import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_PORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
 
-import io.santoku.server.config.RaftSettings;
 import io.santoku.network.Door;
 import io.santoku.network.Listeners;
 import io.santoku.network.tls.TlsContext;
 import io.santoku.network.tls.TlsException;
 import io.santoku.server.config.BindAddress;
+import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.TlsSettings;

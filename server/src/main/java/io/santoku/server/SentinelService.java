@@ -109,7 +109,8 @@ final class SentinelService implements SentinelHost {
         master = member.id().equals(leader) ? nodes.getLast() : master;
       }
     }
-    return new Topology(idOf(view.self().id()), nodes, master, own.term(), own.voters().size() / 2 + 1);
+    return new Topology(
+        idOf(view.self().id()), nodes, master, own.term(), own.voters().size() / 2 + 1);
   }
 
   /// One that this node follows, or is, and that has said that it takes writes.
@@ -121,7 +122,8 @@ final class SentinelService implements SentinelHost {
 
   /// The same on every node, and after a restart.
   private static String idOf(PeerId node) {
-    String digits = UUID.nameUUIDFromBytes(node.toString().getBytes(UTF_8)).toString().replace("-", "");
+    String digits =
+        UUID.nameUUIDFromBytes(node.toString().getBytes(UTF_8)).toString().replace("-", "");
     return digits + digits.substring(0, 8);
   }
 }

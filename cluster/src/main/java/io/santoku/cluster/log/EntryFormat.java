@@ -101,7 +101,8 @@ final class EntryFormat {
       return (entry.getData() == null ? LogEntry.EMPTY_DATA : entry.getData()).duplicate();
     }
     return UTF_8.encode(
-        Stream.of(entry.getPeers(), entry.getLearners(), entry.getOldPeers(), entry.getOldLearners())
+        Stream.of(
+                entry.getPeers(), entry.getLearners(), entry.getOldPeers(), entry.getOldLearners())
             .map(EntryFormat::formatPeers)
             .collect(Collectors.joining("\n")));
   }

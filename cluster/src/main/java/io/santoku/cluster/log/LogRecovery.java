@@ -66,7 +66,9 @@ final class LogRecovery {
         throw new DamageException(
             name,
             segment.endOffset(),
-            "entry " + segment.nextIndex() + " is missing or fails its checksum, and later ones follow");
+            "entry "
+                + segment.nextIndex()
+                + " is missing or fails its checksum, and later ones follow");
       }
       if (end == OPEN_ENDED) {
         // A process that was killed may have written more than it synced.

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// Raft's log, as numbered files of entries. Thread-safe, and readers never wait for a sync.
 ///
 /// **Nothing stored is ever overwritten.** The newest segment's header says where the log starts,
-/// and each segment ends where the next begins, whatever more it holds. So cutting either end of the
-/// log, or a torn tail, is one atomic step: a new segment. Deleting the others is only tidying.
+/// and each segment ends where the next begins, whatever more it holds. So cutting either end of
+/// the log, or a torn tail, is one atomic step: a new segment. Deleting the others is only tidying.
 ///
 /// After a failure to write it refuses every change, and JRaft takes the node out of its group.
 final class SegmentLog implements LogStorage {
@@ -173,7 +173,8 @@ final class SegmentLog implements LogStorage {
         return true;
       } catch (IOException e) {
         isWritable = false;
-        LOG.log(Level.ERROR, "Cannot write Raft's log in " + disk.describe("") + ": " + e.getMessage());
+        LOG.log(
+            Level.ERROR, "Cannot write Raft's log in " + disk.describe("") + ": " + e.getMessage());
         return false;
       }
     }
@@ -244,7 +245,8 @@ final class SegmentLog implements LogStorage {
             .map(segment -> segment.header.name())
             .collect(Collectors.toSet());
     for (String name : disk.list()) {
-      boolean isOurs = SegmentHeader.numberOf(name.replace(SegmentHeader.UNFINISHED, "")).isPresent();
+      boolean isOurs =
+          SegmentHeader.numberOf(name.replace(SegmentHeader.UNFINISHED, "")).isPresent();
       if (isOurs && !used.contains(name)) {
         disk.delete(name);
       }

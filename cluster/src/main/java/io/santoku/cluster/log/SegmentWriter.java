@@ -54,7 +54,8 @@ final class SegmentWriter implements Closeable {
       entryBytes = Math.addExact(entryBytes, EntryFormat.sizeOf(entry));
     }
     boolean prepares = offset + entryBytes > fileBytes && entryBytes <= MAX_SMALL_WRITE_BYTES;
-    int length = entryBytes + (prepares ? Math.clamp(fileBytes & -MIN_ZEROS, MIN_ZEROS, MAX_ZEROS) : 0);
+    int length =
+        entryBytes + (prepares ? Math.clamp(fileBytes & -MIN_ZEROS, MIN_ZEROS, MAX_ZEROS) : 0);
     ByteBuffer bytes = length <= reused.capacity() ? reused.clear() : ByteBuffer.allocate(length);
     bytes.order(ByteOrder.LITTLE_ENDIAN);
     for (int rank = 0; rank < entries.size(); rank++) {

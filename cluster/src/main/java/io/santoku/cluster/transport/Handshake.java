@@ -152,7 +152,8 @@ final class Handshake extends ByteToMessageDecoder {
     SslHandler tls = context.pipeline().get(SslHandler.class);
     if (tls != null) {
       SSLSession session = tls.engine().getSession();
-      Certificate[] chain = isCaller ? session.getPeerCertificates() : session.getLocalCertificates();
+      Certificate[] chain =
+          isCaller ? session.getPeerCertificates() : session.getLocalCertificates();
       mac.update(chain[0].getEncoded());
     }
     return mac.doFinal();

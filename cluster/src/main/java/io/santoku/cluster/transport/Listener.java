@@ -3,6 +3,7 @@ package io.santoku.cluster.transport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
@@ -15,11 +16,9 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.concurrent.TimeUnit;
-
-import io.netty.channel.ChannelFactory;
-import java.net.SocketException;
 
 /// Accepts other nodes' connections, and passes their requests on. All runs on one event loop.
 final class Listener {

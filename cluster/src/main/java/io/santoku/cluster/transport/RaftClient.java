@@ -11,7 +11,6 @@ import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +33,16 @@ final class RaftClient implements RpcClient {
 
   @Override
   public void invokeAsync(
-      Endpoint peer, Object request, InvokeContext context, InvokeCallback callback, long timeoutMs) {
+      Endpoint peer,
+      Object request,
+      InvokeContext context,
+      InvokeCallback callback,
+      long timeoutMs) {
     var _ =
         Objects.requireNonNull(links)
             .call(peer, id -> Frame.encode(id, (Message) request), timeoutMs)
-            .whenComplete((answer, failure) -> Threads.runOn(callback.executor(), () -> complete(callback, answer, failure)));
+            .whenComplete((answer, failure) ->
+                Threads.runOn(callback.executor(), () -> complete(callback, answer, failure)));
   }
 
   @Override

@@ -1,8 +1,7 @@
 package io.santoku.cluster.transport;
 
-import java.util.Objects;
-
 import io.netty.handler.ssl.NotSslRecordException;
+import java.util.Objects;
 
 /// Says in a few words why something failed.
 final class Reasons {

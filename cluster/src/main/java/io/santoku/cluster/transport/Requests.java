@@ -100,8 +100,9 @@ final class Requests {
   }
 
   /// Runs on the event loop, which keeps the order that a pipelined leader relies on. The leader
-  /// puts the responses in order itself. JRaft's own processor does that here too, with a thread and
-  /// a counter for each leader, which go wrong when an old connection closes after a new one opens.
+  /// puts the responses in order itself. JRaft's own processor does that here too, with a thread
+  /// and a counter for each leader, which go wrong when an old connection closes after a new one
+  /// opens.
   private static final class AppendProcessor extends NodeRequestProcessor<AppendEntriesRequest> {
     AppendProcessor() {
       super(Runnable::run, AppendEntriesResponse.getDefaultInstance());

@@ -5,18 +5,17 @@ import com.alipay.sofa.jraft.util.concurrent.FixedThreadsExecutorGroup;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-
-import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
-import io.netty.util.concurrent.DefaultThreadFactory;
 
 /// A transport's threads, which all its groups share. Those of the pools end when they are idle.
 final class Threads {
@@ -66,9 +65,7 @@ final class Threads {
 
   private static EventLoop newLoop(String name) {
     return new MultiThreadIoEventLoopGroup(
-            1,
-            new DefaultThreadFactory("santoku-raft-" + name, true),
-            NioIoHandler.newFactory())
+            1, new DefaultThreadFactory("santoku-raft-" + name, true), NioIoHandler.newFactory())
         .next();
   }
 
@@ -78,7 +75,8 @@ final class Threads {
 
   private static ExecutorService newPool(
       String name, int threads, int maxThreads, BlockingQueue<Runnable> queue) {
-    ThreadFactory factory = Thread.ofPlatform().daemon().name("santoku-raft-" + name + "-", 1).factory();
+    ThreadFactory factory =
+        Thread.ofPlatform().daemon().name("santoku-raft-" + name + "-", 1).factory();
     var pool =
         new ThreadPoolExecutor(threads, maxThreads, IDLE_SECONDS, TimeUnit.SECONDS, queue, factory);
     pool.allowCoreThreadTimeOut(true);

@@ -48,7 +48,8 @@ class SegmentLogTest {
     static Model of(SegmentLog log) {
       long first = log.getFirstLogIndex();
       return new Model(
-          first, LongStream.rangeClosed(first, log.getLastLogIndex()).mapToObj(log::getEntry).toList());
+          first,
+          LongStream.rangeClosed(first, log.getLastLogIndex()).mapToObj(log::getEntry).toList());
     }
 
     long next() {
@@ -248,7 +249,9 @@ class SegmentLogTest {
   private List<LogEntry> entries(long first, int count) {
     return LongStream.range(first, first + count)
         .mapToObj(index ->
-            random.nextInt(10) == 0 ? members(index, List.of(A, B)) : data(index, random.nextInt(900)))
+            random.nextInt(10) == 0
+                ? members(index, List.of(A, B))
+                : data(index, random.nextInt(900)))
         .toList();
   }
 

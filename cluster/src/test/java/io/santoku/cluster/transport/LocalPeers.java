@@ -21,7 +21,8 @@ public final class LocalPeers {
     return new PeerId(socket.getInetAddress().getHostAddress(), socket.getLocalPort());
   }
 
-  public static NodeTransport listen(PeerId self, String secret, TlsContext tls) throws IOException {
+  public static NodeTransport listen(PeerId self, String secret, TlsContext tls)
+      throws IOException {
     var transport =
         new NodeTransport(new InetSocketAddress(self.getIp(), self.getPort()), self, secret, tls);
     transport.start();

@@ -72,7 +72,8 @@ class NodeTransportTest {
         IntStream.range(0, 300).mapToObj(i -> new byte[i == 7 ? 3 << 20 : i]).toList();
     requests.forEach(random::nextBytes);
 
-    var answers = requests.stream().map(each -> caller.ask(address, "echo", each, PATIENCE)).toList();
+    var answers =
+        requests.stream().map(each -> caller.ask(address, "echo", each, PATIENCE)).toList();
 
     assertThat(answers.stream().map(CompletableFuture::join)).containsExactlyElementsOf(requests);
     assertThat(seen).isEqualTo(requests.stream().map(each -> each.length).toList());
@@ -204,7 +205,8 @@ class NodeTransportTest {
     Date start = Date.from(Instant.EPOCH);
     Date end = Date.from(Instant.now().plus(Duration.ofDays(1)));
     var certificate =
-        new JcaX509v3CertificateBuilder(subject, BigInteger.ONE, start, end, subject, keys.getPublic())
+        new JcaX509v3CertificateBuilder(
+                subject, BigInteger.ONE, start, end, subject, keys.getPublic())
             .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()));
     writePem(name, "CERTIFICATE", certificate.getEncoded());
     writePem(name + ".key", "PRIVATE KEY", keys.getPrivate().getEncoded());

@@ -109,9 +109,7 @@ class ThreeNodesTest {
 
   private Member leader() {
     var found = new ArrayList<Member>();
-    await(
-        "a leader",
-        () -> found.addAll(running.stream().filter(Member::leads).toList()));
+    await("a leader", () -> found.addAll(running.stream().filter(Member::leads).toList()));
     return found.getFirst();
   }
 

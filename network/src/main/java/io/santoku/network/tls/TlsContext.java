@@ -1,12 +1,10 @@
 package io.santoku.network.tls;
 
-import java.io.IOException;
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.santoku.network.tls.TlsOptions.ClientCertificate;
+import java.io.IOException;
 import java.net.Socket;
-import javax.net.ssl.SSLSocket;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +14,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 
 /// Makes the TLS engines for new connections. It reads its files once, so a reload is a new
 /// context, on which no earlier session can be resumed. Thread-safe.
@@ -67,7 +66,8 @@ public final class TlsContext {
   public Socket connectOver(Socket plain) throws IOException {
     String host = plain.getInetAddress().getHostName();
     var secured =
-        (SSLSocket) currentSessions().getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+        (SSLSocket)
+            currentSessions().getSocketFactory().createSocket(plain, host, plain.getPort(), true);
     secured.setEnabledProtocols(parameters.getProtocols());
     secured.setEnabledCipherSuites(parameters.getCipherSuites());
     secured.startHandshake();

@@ -60,13 +60,15 @@ record Description(SentinelHost host, Topology topology, Reply reply, boolean sh
   }
 
   void quorum() {
-    long usable = topology.nodes().stream().filter(node -> node.isVoter() && !node.isDown()).count();
+    long usable =
+        topology.nodes().stream().filter(node -> node.isVoter() && !node.isDown()).count();
     if (usable < topology.quorum()) {
       throw new ErrorReply(
           ("NOQUORUM " + usable + " usable Sentinels. Not enough available Sentinels to reach the")
               + " majority and authorize a failover");
     }
-    reply.status("OK " + usable + " usable Sentinels. Quorum and failover authorization can be reached");
+    reply.status(
+        "OK " + usable + " usable Sentinels. Quorum and failover authorization can be reached");
   }
 
   String infoSection() {
@@ -79,7 +81,10 @@ record Description(SentinelHost host, Topology topology, Reply reply, boolean sh
     return master == null
         ? text
         : text
-            + ("master0:name=" + host.masterName() + ",status=" + (master.isDown() ? "sdown" : "ok"))
+            + ("master0:name="
+                + host.masterName()
+                + ",status="
+                + (master.isDown() ? "sdown" : "ok"))
             + (",address=" + master.host() + ":" + master.port())
             + (",slaves=" + topology.replicas().size())
             + (",sentinels=" + (topology.otherSentinels().size() + 1) + "\r\n");

@@ -46,7 +46,8 @@ final class Events {
     return events.lines;
   }
 
-  private void compare(String kind, List<Node> before, List<Node> after, Function<Node, String> label) {
+  private void compare(
+      String kind, List<Node> before, List<Node> after, Function<Node, String> label) {
     for (Node node : after) {
       String subject = kind + " " + label.apply(node) + " @ " + masterLabel;
       Node old =

@@ -1,10 +1,10 @@
 package io.santoku.redis.sentinel;
 
-import io.santoku.redis.command.ServerState;
-import io.santoku.redis.command.Client;
 import io.santoku.network.Connection;
 import io.santoku.network.Guest;
 import io.santoku.network.user.Users;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -45,7 +45,9 @@ record Introductions(Connection connection, Guest guest, Client client, Reply re
     if (request.count() > 3) {
       throw ErrorReply.syntax();
     }
-    logIn(request.count() == 2 ? Users.DEFAULT_USER : request.text(1), request.bytes(request.count() - 1));
+    logIn(
+        request.count() == 2 ? Users.DEFAULT_USER : request.text(1),
+        request.bytes(request.count() - 1));
     reply.ok();
   }
 

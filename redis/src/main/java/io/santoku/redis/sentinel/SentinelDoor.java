@@ -2,7 +2,6 @@ package io.santoku.redis.sentinel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.santoku.redis.command.Client;
 import io.santoku.engine.memory.Memory;
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
@@ -10,6 +9,7 @@ import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.network.Parcel;
 import io.santoku.network.Session;
+import io.santoku.redis.command.Client;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,13 +1,13 @@
 package io.santoku.redis.sentinel;
 
-import io.santoku.redis.command.ServerState;
-import io.santoku.redis.command.Client;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Slice;
 import io.santoku.network.Connection;
 import io.santoku.network.Guest;
 import io.santoku.network.Parcel;
 import io.santoku.network.Session;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Reply;

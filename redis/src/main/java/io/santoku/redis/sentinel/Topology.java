@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// @param nodes those whose addresses are known
 /// @param master the latest leader, which is down if none leads now; null if none has been seen
 /// @param epoch grows with each election
-public record Topology(String selfId, List<Node> nodes, @Nullable Node master, long epoch, int quorum) {
+public record Topology(
+    String selfId, List<Node> nodes, @Nullable Node master, long epoch, int quorum) {
   /// Each is a Redis server and a Sentinel at once.
   ///
   /// @param id forty hexadecimal digits
@@ -48,6 +49,8 @@ public record Topology(String selfId, List<Node> nodes, @Nullable Node master, l
   }
 
   List<Node> otherSentinels() {
-    return nodes.stream().filter(node -> node.sentinelPort != 0 && !node.id.equals(selfId)).toList();
+    return nodes.stream()
+        .filter(node -> node.sentinelPort != 0 && !node.id.equals(selfId))
+        .toList();
   }
 }
