@@ -172,7 +172,9 @@ final class Admission {
 
   private static boolean usesData(Client client, Command command) {
     CommandQueue queue = queueRunBy(client, command);
-    return queue == null ? command.usesData() : queue.usesData() && !queue.isSpoiled();
+    return queue == null
+        ? command.usesData()
+        : (queue.usesData() || client.watcher() != null) && !queue.isSpoiled();
   }
 
   private static boolean writes(Client client, Command command) {

@@ -309,6 +309,7 @@ final class Dispatcher implements Worker.Local {
         connection.letOthersRun();
         return false;
       }
+      spaces.dependOnSchema();
       reply
           .fail(request.sync, schema.version(), ErrorCode.NO_SUCH_SPACE.with(request.spaceId))
           .writeTo(connection.outbox());

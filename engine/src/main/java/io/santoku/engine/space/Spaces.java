@@ -227,6 +227,12 @@ public final class Spaces implements AutoCloseable {
     return rows;
   }
 
+  /// For a reply that rests on the schema alone, and must be held as a read's is. It needs the lock
+  /// of `_space`.
+  public void dependOnSchema() {
+    primaryTree.open(schema().space(SystemSpaces.SPACE).tree(0));
+  }
+
   public @Nullable Row row(int spaceId, int indexId, Object... key) {
     List<Row> rows = rows(spaceId, indexId, key);
     return rows.isEmpty() ? null : rows.getFirst();

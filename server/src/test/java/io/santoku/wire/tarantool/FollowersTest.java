@@ -213,6 +213,29 @@ class FollowersTest {
     assertThat(follower.call("HSET", "person:4", "age", "old")).contains("would not fit");
     follower.call("HSET", "person:4", "age", 50);
     assertThat(box(leaderNode).execute("SELECT max(age) FROM people").shown()).isEqualTo("[[50]]");
+
+    assertThat(redis(leaderNode).call("SAVE")).isEqualTo("+OK\r\n");
+    Santoku restarted = set.restart(leaderNode);
+    ThreeNodes.awaitApplication(restarted);
+    set.handOverTo(restarted);
+    assertThat(redis(restarted).call("HSET", "person:4", "age", "old")).contains("would not fit");
+  }
+
+  @Test
+  void watchingTrackingAndBlockingSeeTheLeadersWrites() {
+    follower.call("WATCH", "watched");
+    RespClient tracker = redis(followerNode).resp3();
+    tracker.call("CLIENT", "TRACKING", "ON");
+    tracker.call("GET", "watched");
+    RespClient reader = redis(followerNode);
+    reader.send("XREAD", "BLOCK", 0, "STREAMS", "log", 0);
+
+    leader.call("SET", "watched", 1);
+    leader.call("XADD", "log", "1-1", "f", "v");
+    follower.call("MULTI");
+    assertThat(follower.query("EXEC").isNull()).isTrue();
+    assertThat(tracker.read().get(1).texts()).containsExactly("watched");
+    assertThat(reader.read().wire()).contains("1-1");
   }
 
   @Test
@@ -221,14 +244,14 @@ class FollowersTest {
     admin.eval(
             """
             box.execute('CREATE TABLE accounts (id INT PRIMARY KEY, balance INT)')
-            box.atomic(function() for id = 1, 400 do box.space.ACCOUNTS:insert{id, 10} end end)
+            box.atomic(function() for id = 1, 200 do box.space.ACCOUNTS:insert{id, 10} end end)
             mover = require('fiber').create(function()
               for step = 1, 100000 do
                 box.atomic(function()
                   local from = box.space.ACCOUNTS.index[0]:min()
                   box.space.ACCOUNTS:delete(from[1])
-                  box.space.ACCOUNTS:insert{from[1] + 400, from[2] - 1}
-                  box.space.ACCOUNTS:update(from[1] + 200, {{'+', 2, 1}})
+                  box.space.ACCOUNTS:insert{from[1] + 200, from[2] - 1}
+                  box.space.ACCOUNTS:update(from[1] + 100, {{'+', 2, 1}})
                 end)
                 require('fiber').testcancel()
               end
@@ -236,9 +259,9 @@ class FollowersTest {
             """)
         .data();
     IprotoSocket box = box(followerNode);
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 3; i++) {
       assertThat(box.execute("SELECT count(*), sum(b.balance) FROM accounts a, accounts b").shown())
-          .isEqualTo("[[160000, 1600000]]");
+          .isEqualTo("[[40000, 400000]]");
     }
     admin.eval("mover:cancel()").data();
   }

@@ -54,7 +54,7 @@ final class FiberFunctions {
   /// Gives whether the client is trusted.
   private int admitEval(LuaStack stack) {
     int userId = scheduler.running().effectiveUserId;
-    host.checkEval(turn.enter(userId), userId);
+    host.checkEval(enterForClient(userId), userId);
     stack.push(host.trustsClients());
     return 1;
   }
@@ -63,9 +63,18 @@ final class FiberFunctions {
   private int admitCall(LuaStack stack) {
     Fiber fiber = scheduler.running();
     int userId = fiber.effectiveUserId;
-    fiber.effectiveUserId = host.checkCall(turn.enter(userId), userId, stack.unicode(1));
+    fiber.effectiveUserId = host.checkCall(enterForClient(userId), userId, stack.unicode(1));
     stack.push(host.trustsClients());
     return 1;
+  }
+
+  /// Its code may look only at `box.space`, which a leader that has been deposed must not show.
+  private Spaces enterForClient(int userId) {
+    Spaces spaces = turn.enter(userId);
+    if (spaces.transaction().store().isReplicated()) {
+      spaces.dependOnSchema();
+    }
+    return spaces;
   }
 
   /// The door has admitted it.
