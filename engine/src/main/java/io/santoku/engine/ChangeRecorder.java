@@ -66,7 +66,8 @@ final class ChangeRecorder implements AutoCloseable {
   /// Call before changing anything, as it may fail. Returns where the effect is to go, if anywhere.
   @Nullable Effects writing(int database, int partition, long payloadBytes) {
     boolean isLogged = logs(database);
-    Effects effects = prepare(listeners.haveInterestIn(database, partition), isLogged, payloadBytes);
+    Effects effects =
+        prepare(listeners.haveInterestIn(database, partition), isLogged, payloadBytes);
     if (isLogged) {
       markWritten(database, partition);
     }

@@ -1,7 +1,7 @@
 package io.santoku.engine;
 
-import java.security.SecureRandom;
 import io.santoku.engine.lock.PartitionLocks;
+import java.security.SecureRandom;
 
 /// Issues the versions of a store's strings, which Memcached calls CAS tokens. None is issued twice,
 /// and those of one key only ever rise.

@@ -96,7 +96,8 @@ public final class ParcelQueue implements AutoCloseable {
       Waiting first = waiting.remove();
       try (Parcel parcel = first.parcel) {
         bytes -= parcel.length() + OVERHEAD_BYTES;
-        if (!parcel.isWithdrawn() && !(position > first.safeBefore && journal.isInDoubt(position))) {
+        if (!parcel.isWithdrawn()
+            && !(position > first.safeBefore && journal.isInDoubt(position))) {
           batch.writeBytes(new Slice().wrap(parcel.address(), parcel.length()).toByteArray());
         }
       }

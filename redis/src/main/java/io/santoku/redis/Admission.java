@@ -93,8 +93,7 @@ final class Admission {
       return false;
     }
     CommandQueue queue = queueRunBy(client, command);
-    boolean mayUseSpaces =
-        command.locking() == Locking.OWN || (queue != null && queue.isDynamic());
+    boolean mayUseSpaces = command.locking() == Locking.OWN || (queue != null && queue.isDynamic());
     return usesData(client, command)
         && (mayUseSpaces
             || store.isDurable(client.database)

@@ -102,7 +102,8 @@ final class DynamicDispatcher implements AutoCloseable {
     begin(client, known.command(), item);
     try {
       if (admission.isPaused(client, known, item.request)
-          || (server.store().isLoading() && admission.readsReplicatedData(client, known.command()))) {
+          || (server.store().isLoading()
+              && admission.readsReplicatedData(client, known.command()))) {
         return false;
       }
       client.lastCommand = known.command();

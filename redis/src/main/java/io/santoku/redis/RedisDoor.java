@@ -1,9 +1,5 @@
 package io.santoku.redis;
 
-import io.santoku.redis.feed.FeedPolicy;
-import io.santoku.redis.feed.FeedCommands;
-import io.santoku.redis.feed.Feeds;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
@@ -33,6 +29,9 @@ import io.santoku.redis.data.KeyspaceFamily;
 import io.santoku.redis.dump.DumpFamily;
 import io.santoku.redis.events.EventClass;
 import io.santoku.redis.events.KeyspaceEvents;
+import io.santoku.redis.feed.FeedCommands;
+import io.santoku.redis.feed.FeedPolicy;
+import io.santoku.redis.feed.Feeds;
 import io.santoku.redis.geo.GeoFamily;
 import io.santoku.redis.hash.HashFamily;
 import io.santoku.redis.list.ListFamily;

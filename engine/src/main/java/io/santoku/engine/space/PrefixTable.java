@@ -81,7 +81,10 @@ final class PrefixTable implements KeyRule {
     Spaces spaces = spacesOf(transaction);
     byte[] id = layout.idOf(key);
     if (trees.contain(spaces, id) && id != null) {
-      trees.announceChange(spaces, Keys.ofTuple(space.index(0), id), () -> Objects.requireNonNull(asStored(spaces, key)));
+      trees.announceChange(
+          spaces,
+          Keys.ofTuple(space.index(0), id),
+          () -> Objects.requireNonNull(asStored(spaces, key)));
     }
   }
 

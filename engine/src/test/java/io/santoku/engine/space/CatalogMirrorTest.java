@@ -120,20 +120,24 @@ class CatalogMirrorTest {
     }
     var builds = new ArrayList<IndexBuild>();
     first.run(spaces ->
-        builds.add(Objects.requireNonNull(IndexBuild.begin(spaces, SystemSpaces.INDEX, SECOND_INDEX))));
+        builds.add(
+            Objects.requireNonNull(IndexBuild.begin(spaces, SystemSpaces.INDEX, SECOND_INDEX))));
     IndexBuild build = builds.getFirst();
     first.run(build::step);
-    second.run(spaces -> assertThat(spaces.primaryTree.open(second.space(ID).building).size()).isPositive());
+    second.run(spaces ->
+        assertThat(spaces.primaryTree.open(second.space(ID).building).size()).isPositive());
 
     handOver(first, second);
     assertThatThrownBy(() -> first.run(build::step)).hasMessageContaining("read-only");
-    first.run(spaces -> assertThat(spaces.primaryTree.open(first.space(ID).building).size()).isZero());
+    first.run(
+        spaces -> assertThat(spaces.primaryTree.open(first.space(ID).building).size()).isZero());
 
     handOver(second, first);
     assertThatThrownBy(() -> first.run(build::step)).hasMessageContaining("given up");
     first.run(build::close);
     first.insert(SystemSpaces.INDEX, SECOND_INDEX);
-    second.run(spaces -> assertThat(spaces.size(second.space(ID), second.space(ID).index(1))).isEqualTo(600));
+    second.run(spaces ->
+        assertThat(spaces.size(second.space(ID), second.space(ID).index(1))).isEqualTo(600));
   }
 
   @Test
@@ -143,7 +147,8 @@ class CatalogMirrorTest {
     ReadView view = openView();
     for (int key = 1; key <= 2; key++) {
       byte[] encoded = Messages.tuple(key);
-      first.run(spaces -> spaces.writer().delete(first.space(ID), first.space(ID).index(0), encoded));
+      first.run(
+          spaces -> spaces.writer().delete(first.space(ID), first.space(ID).index(0), encoded));
     }
     first.insert(ID, Messages.tuple(300, 3));
     first.insert(ID, Messages.tuple(2, 4));
@@ -166,7 +171,8 @@ class CatalogMirrorTest {
   private ReadView openView() {
     ReadView view =
         Objects.requireNonNull(
-            ReadView.open(second.spaces, second.catalog.schema(), List.of(second.space(ID)), 1 << 20));
+            ReadView.open(
+                second.spaces, second.catalog.schema(), List.of(second.space(ID)), 1 << 20));
     view.letGo();
     return view;
   }

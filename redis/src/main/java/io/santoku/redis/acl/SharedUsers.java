@@ -120,7 +120,9 @@ final class SharedUsers implements Mirror {
       LOG.log(ERROR, "This node cannot take the users of its replica set: " + fault.reason());
     }
     // A node that is catching up has let clients in by rules that had been replaced already.
-    if (text != null && changedAtMillis(text) < startedAtMillis && !before.equals(users.definitions())) {
+    if (text != null
+        && changedAtMillis(text) < startedAtMillis
+        && !before.equals(users.definitions())) {
       network.connections().forEach(Connection::kill);
     }
   }
@@ -131,7 +133,9 @@ final class SharedUsers implements Mirror {
       for (PasswordDigest password : profile.passwords()) {
         byte[] doubleSha1 = password.doubleSha1();
         if (doubleSha1 != null) {
-          text.append("password %s %s\n".formatted(password.sha256Hex(), HexFormat.of().formatHex(doubleSha1)));
+          text.append(
+              "password %s %s\n"
+                  .formatted(password.sha256Hex(), HexFormat.of().formatHex(doubleSha1)));
         }
       }
       text.append(RuleText.line(name, profile)).append('\n');

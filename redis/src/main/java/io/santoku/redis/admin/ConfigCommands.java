@@ -87,11 +87,15 @@ public final class ConfigCommands {
     if (password == 0) {
       apply(call, changes);
     } else {
-      call.server().access().changeUsers(call, () -> {
-        apply(call, changes);
-        // The setting may be as it was, while the password came from another node.
-        call.server().network().users().setDefaultPassword(arguments.bytes(password));
-      });
+      call.server()
+          .access()
+          .changeUsers(
+              call,
+              () -> {
+                apply(call, changes);
+                // The setting may be as it was, while the password came from another node.
+                call.server().network().users().setDefaultPassword(arguments.bytes(password));
+              });
     }
     if (call.transaction().isRunning()
         || changes.stream().noneMatch(change -> change.getKey().equalsIgnoreCase("appendonly"))) {

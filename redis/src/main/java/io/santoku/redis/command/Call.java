@@ -174,7 +174,8 @@ public final class Call implements AutoCloseable {
     return server.store().isReadOnly(database) && !transaction.isReplaying();
   }
 
-  /// For a command that is nested in a script or a procedure. Throws if it would write to a replica.
+  /// For a command that is nested in a script or a procedure. Throws if it would write to a
+  /// replica.
   public void checkRole(Command command) {
     int database = command.reachesOtherDatabases() ? Store.SYSTEM_DATABASE : client().database;
     if (command.writes() && isReadOnly(database)) {

@@ -47,7 +47,10 @@ public final class KeyspaceEvents implements KeyListeners.Listener {
   @Override
   public void committed(KeyChanges changes) {
     Set<EventClass> wanted = classes;
-    while (!wanted.isEmpty() && broker.hasListeners() && !changes.areOfRebuild() && changes.next()) {
+    while (!wanted.isEmpty()
+        && broker.hasListeners()
+        && !changes.areOfRebuild()
+        && changes.next()) {
       Cause cause = changes.cause();
       if (wanted.contains(EventClass.of(cause))) {
         publish(

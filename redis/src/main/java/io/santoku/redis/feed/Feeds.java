@@ -1,38 +1,36 @@
 package io.santoku.redis.feed;
 
-import java.util.concurrent.locks.LockSupport;
-
-import io.santoku.engine.memory.Slice;
-import io.santoku.redis.command.ReplicaTerms;
-import java.util.function.IntConsumer;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
-import java.time.Duration;
-import io.santoku.redis.command.Replication;
-import java.util.concurrent.ConcurrentHashMap;
-import java.security.SecureRandom;
-import java.util.concurrent.TimeUnit;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.network.Network;
-import java.util.HexFormat;
-import io.santoku.engine.Store;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Set;
-import io.santoku.redis.command.Client;
-import io.santoku.engine.memory.MemoryExhaustedException;
-import io.santoku.engine.Transaction;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import io.santoku.engine.KeyChanges;
 import io.santoku.engine.Mirror;
-import java.util.Objects;
-import io.santoku.redis.command.ReplyMode;
-
-import io.santoku.engine.Threads;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Executors;
 import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.Threads;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import io.santoku.network.Network;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.ReplicaTerms;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.command.ReplyMode;
+import io.santoku.redis.protocol.ErrorReply;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// The replicas that follow a store through `SYNC` or `PSYNC`, and the [Backlog] that they share.
 /// Thread-safe.
@@ -307,12 +305,14 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
   }
 
   private Translator translatorOf(Transaction transaction) {
-    return transaction.attachment(this, Translator.class, () -> new Translator(transaction, marker));
+    return transaction.attachment(
+        this, Translator.class, () -> new Translator(transaction, marker));
   }
 
   private void tell(Wait wait) {
     wait.count.accept(
-        (int) feeds.keySet().stream().filter(feed -> feed.holds(wait.offset, wait.isSynced)).count());
+        (int)
+            feeds.keySet().stream().filter(feed -> feed.holds(wait.offset, wait.isSynced)).count());
   }
 
   private synchronized void tick() {

@@ -45,7 +45,9 @@ public final class Broker {
     if (toOthers != null) {
       toOthers.send(isForShard, channel, message, sender);
     }
-    return isForShard ? publishToShard(channel, message, sender) : publish(channel, message, sender);
+    return isForShard
+        ? publishToShard(channel, message, sender)
+        : publish(channel, message, sender);
   }
 
   /// Sends a message to the subscribers of a channel and of the patterns that match it, and returns

@@ -64,7 +64,8 @@ public final class Relay implements AutoCloseable {
   /// If it throws, it has sent nothing.
   void send(boolean isForShard, Slice channel, Slice message, Parcel.Source sender) {
     if ((long) channel.length() + message.length() > MAX_MESSAGE_BYTES) {
-      throw new ErrorReply("ERR In a replica set, a channel and its message may take at most 16 MB");
+      throw new ErrorReply(
+          "ERR In a replica set, a channel and its message may take at most 16 MB");
     }
     try (Parcel parcel = sender.newParcel(HEADER_BYTES + channel.length() + message.length())) {
       long at = parcel.address();

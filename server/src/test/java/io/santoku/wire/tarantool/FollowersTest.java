@@ -40,7 +40,8 @@ class FollowersTest {
       seen_at_start = box.space.kv:get('seeded')[2]
       """;
 
-  private static final String READONLY = "-READONLY You can't write against a read only replica.\r\n";
+  private static final String READONLY =
+      "-READONLY You can't write against a read only replica.\r\n";
   private static final int KV = 600;
   private static final int SCRATCH = 601;
 
@@ -80,7 +81,10 @@ class FollowersTest {
   @Test
   void applicationStartsOnEveryNodeAndOnceRunsOnce() {
     for (Santoku node : set.all()) {
-      assertThat(box(node).eval("return seen_at_start, box.space.kv:get('seeded')[2], box.info.ro").shown())
+      assertThat(
+              box(node)
+                  .eval("return seen_at_start, box.space.kv:get('seeded')[2], box.info.ro")
+                  .shown())
           .isEqualTo("[1, 1, " + !node.equals(leaderNode) + "]");
     }
     assertThat(box(followerNode).eval("box.ctl.wait_ro() box.ctl.wait_rw(0.01)").shown())
@@ -92,9 +96,12 @@ class FollowersTest {
     assertThat(follower.call("SET", "k", 1)).isEqualTo(READONLY);
     assertThat(follower.call("SQL", "INSERT INTO notes VALUES (NULL, 1)")).isEqualTo(READONLY);
     assertThat(follower.call("SQL", "CREATE TABLE t (a INT PRIMARY KEY)")).isEqualTo(READONLY);
-    assertThat(follower.call("EVAL", "return redis.call('SET', 'k', 1)", 0)).startsWith("-READONLY");
-    assertThat(follower.call("EVAL", "return box.space.kv:replace{'k'}", 0)).startsWith("-READONLY");
-    assertThat(follower.call("EVAL", "#!lua\nreturn 1", 0)).startsWith("-READONLY Can not run script");
+    assertThat(follower.call("EVAL", "return redis.call('SET', 'k', 1)", 0))
+        .startsWith("-READONLY");
+    assertThat(follower.call("EVAL", "return box.space.kv:replace{'k'}", 0))
+        .startsWith("-READONLY");
+    assertThat(follower.call("EVAL", "#!lua\nreturn 1", 0))
+        .startsWith("-READONLY Can not run script");
     assertThat(follower.call("EVAL", "return redis.call('EXISTS', 'k')", 0)).isEqualTo(":0\r\n");
     follower.call("MULTI");
     assertThat(follower.call("SET", "k", 1)).isEqualTo(READONLY);
@@ -138,7 +145,8 @@ class FollowersTest {
 
     assertThat(follower.call("PFCOUNT", "visitors")).isEqualTo(":2\r\n");
     eventually(() -> assertThat(follower.query("GET", "brief").isNull()).isTrue());
-    eventually(() -> assertThat(follower.query("HKEYS", "fields").texts()).containsExactly("lasting"));
+    eventually(
+        () -> assertThat(follower.query("HKEYS", "fields").texts()).containsExactly("lasting"));
     var tokens = new HashSet<String>();
     set.all().forEach(node -> tokens.add(memcached(node).call("mg item c")));
     assertThat(tokens).hasSize(3).allMatch(line -> line.startsWith("HD c"));
@@ -160,14 +168,17 @@ class FollowersTest {
       leaderBox.eval("box.space.kv:replace{'n', ...}", i).data();
       assertThat(box.select(KV, "n").shown()).isEqualTo("[[n, " + i + "]]");
     }
-    assertThat(follower.pipeline(IntStream.range(0, 20_000).mapToObj(_ -> List.of("GET", "n")).toList()))
+    assertThat(
+            follower.pipeline(
+                IntStream.range(0, 20_000).mapToObj(_ -> List.of("GET", "n")).toList()))
         .allMatch(reply -> reply.asLong() == -29);
   }
 
   @Test
   void schemaRightsAndLibrariesFollow() {
     IprotoSocket admin = box(leaderNode);
-    admin.eval(
+    admin
+        .eval(
             """
             box.schema.space.create('late', {id=602}):create_index('pk')
             box.space.late:insert{1}
@@ -186,9 +197,13 @@ class FollowersTest {
 
     for (int version = 1; version <= 2; version++) {
       leader.call(
-          "FUNCTION", "LOAD", "REPLACE",
+          "FUNCTION",
+          "LOAD",
+          "REPLACE",
           "#!lua name=lib\nredis.register_function{function_name='f', flags={'no-writes'},"
-              + " callback=function() return " + version + " end}");
+              + " callback=function() return "
+              + version
+              + " end}");
       assertThat(follower.query("FCALL", "f", 0).asLong()).isEqualTo(version);
     }
   }
@@ -196,13 +211,25 @@ class FollowersTest {
   @Test
   void tablesOverKeysFollowAndBindANewLeader() {
     leader.call("HSET", "person:1", "age", 30);
-    assertThat(leader.query("SQL", "CREATE TABLE people (id INT PRIMARY KEY, age INT) OVER KEYS 'person:*'").isError()).isFalse();
+    assertThat(
+            leader
+                .query(
+                    "SQL", "CREATE TABLE people (id INT PRIMARY KEY, age INT) OVER KEYS 'person:*'")
+                .isError())
+        .isFalse();
     assertThat(leader.query("SQL", "CREATE INDEX by_age ON people (age)").isError()).isFalse();
-    assertThat(leader.query("SQL", "CREATE TABLE sessions (id INT PRIMARY KEY) OVER KEYS 'session:*' DATABASE 1").isError()).isFalse();
+    assertThat(
+            leader
+                .query(
+                    "SQL",
+                    "CREATE TABLE sessions (id INT PRIMARY KEY) OVER KEYS 'session:*' DATABASE 1")
+                .isError())
+        .isFalse();
     leader.call("HSET", "person:2", "age", 40);
     leader.call("HSET", "person:1", "other", "x");
     leader.call("RENAME", "person:1", "person:3");
-    assertThat(box(followerNode).execute("SELECT id FROM people WHERE age > 0 ORDER BY age").shown())
+    assertThat(
+            box(followerNode).execute("SELECT id FROM people WHERE age > 0 ORDER BY age").shown())
         .isEqualTo("[[3], [2]]");
     RespClient local = redis(followerNode);
     local.call("SELECT", 1);
@@ -241,7 +268,8 @@ class FollowersTest {
   @Test
   void aLongQuerySeesOneMomentWhileTheLeaderWrites() {
     IprotoSocket admin = box(leaderNode);
-    admin.eval(
+    admin
+        .eval(
             """
             box.execute('CREATE TABLE accounts (id INT PRIMARY KEY, balance INT)')
             box.atomic(function() for id = 1, 200 do box.space.ACCOUNTS:insert{id, 10} end end)
@@ -317,11 +345,15 @@ class FollowersTest {
       }
     }
 
-    box(leaderNode).eval("box.begin() redis.call('PUBLISH', 'news', 'undone') box.rollback()").data();
+    box(leaderNode)
+        .eval("box.begin() redis.call('PUBLISH', 'news', 'undone') box.rollback()")
+        .data();
     leader.call("PUBLISH", "news", "last");
-    subscribers.forEach(each -> assertThat(each.read().texts()).containsExactly("message", "news", "last"));
+    subscribers.forEach(
+        each -> assertThat(each.read().texts()).containsExactly("message", "news", "last"));
     assertThat(follower.call("SPUBLISH", "shard", "hello")).isEqualTo(":1\r\n");
-    subscribers.forEach(each -> assertThat(each.read().texts()).containsExactly("smessage", "shard", "hello"));
+    subscribers.forEach(
+        each -> assertThat(each.read().texts()).containsExactly("smessage", "shard", "hello"));
   }
 
   @Test
@@ -332,9 +364,25 @@ class FollowersTest {
     beside.call("PSUBSCRIBE", "__keyevent@5__:*");
     for (String line :
         List.of(
-            "SET a 1 EX 100", "INCR a", "RENAME a b", "COPY b c", "RPUSH l x y", "LMOVE l m LEFT LEFT",
-            "LPOP l", "HSET h f 1", "HDEL h f", "SADD s 1 2", "SUNIONSTORE u s", "SPOP s 2", "ZADD z 1 a",
-            "ZPOPMIN z", "XADD x * f 1", "XGROUP CREATE x g 0", "XTRIM x MAXLEN 0", "DEL b x", "SET end 1")) {
+            "SET a 1 EX 100",
+            "INCR a",
+            "RENAME a b",
+            "COPY b c",
+            "RPUSH l x y",
+            "LMOVE l m LEFT LEFT",
+            "LPOP l",
+            "HSET h f 1",
+            "HDEL h f",
+            "SADD s 1 2",
+            "SUNIONSTORE u s",
+            "SPOP s 2",
+            "ZADD z 1 a",
+            "ZPOPMIN z",
+            "XADD x * f 1",
+            "XGROUP CREATE x g 0",
+            "XTRIM x MAXLEN 0",
+            "DEL b x",
+            "SET end 1")) {
       assertThat(leader.query((Object[]) line.split(" ")).isError()).isFalse();
     }
     assertThat(eventsUntilEnd(follower)).isEqualTo(eventsUntilEnd(beside));
@@ -361,7 +409,8 @@ class FollowersTest {
     eventually(() -> assertThat(askAfresh(leaderNode, "GET", "kept")).startsWith("-MASTERDOWN"));
     RespClient alone = redis(leaderNode);
     assertThat(alone.call("PING")).isEqualTo("+PONG\r\n");
-    assertThat(memcached(leaderNode).call("get kept")).startsWith("SERVER_ERROR this node cannot reach");
+    assertThat(memcached(leaderNode).call("get kept"))
+        .startsWith("SERVER_ERROR this node cannot reach");
     assertThat(box(leaderNode).select(KV).code()).isEqualTo(116);
     assertThat(alone.call("READONLY")).isEqualTo("+OK\r\n");
     assertThat(alone.query("GET", "kept").text()).isEqualTo("v");

@@ -94,7 +94,9 @@ final class ThreeNodes implements AutoCloseable {
         .set("db-durable", "1 no")
         .set("notify-keyspace-events", "EAn")
         .set("raft-port", raftPorts.get(index).toString())
-        .set("raft-peers", raftPorts.stream().map(port -> "127.0.0.1:" + port).collect(Collectors.joining(",")))
+        .set(
+            "raft-peers",
+            raftPorts.stream().map(port -> "127.0.0.1:" + port).collect(Collectors.joining(",")))
         .set("raft-secret", "only for this test")
         // So that a busy machine causes no election in the middle of a test.
         .set("raft-election-timeout", "2000")

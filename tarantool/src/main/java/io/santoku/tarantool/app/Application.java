@@ -118,7 +118,8 @@ public final class Application implements Procedures, AutoCloseable {
               public void failed(BoxException error, long position) {
                 ended.completeExceptionally(
                     new IllegalStateException(
-                        "The application " + appFile + " has failed: " + error.getMessage(), error));
+                        "The application " + appFile + " has failed: " + error.getMessage(),
+                        error));
               }
             }));
     return ended;

@@ -56,7 +56,8 @@ final class ReplicaFunctions {
   private int askIfCurrent(LuaStack stack) {
     Journal journal = Objects.requireNonNull(store.journal());
     var answer = new CompletableFuture<byte[]>();
-    journal.whenCurrent(isCurrent -> answer.complete(Messages.encode(isCurrent && catalog.isFilled())));
+    journal.whenCurrent(
+        isCurrent -> answer.complete(Messages.encode(isCurrent && catalog.isFilled())));
     tasks.follow(answer);
     return 0;
   }
