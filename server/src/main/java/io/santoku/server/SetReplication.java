@@ -56,7 +56,7 @@ final class SetReplication implements Replication {
                 member.silentMillis() / 1000));
       }
     }
-    return followers;
+    return List.copyOf(followers);
   }
 
   @Override

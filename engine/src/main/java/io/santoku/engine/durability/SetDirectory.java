@@ -22,7 +22,7 @@ public final class SetDirectory {
     if (isIn(home)) {
       throw new IOException(
           (home + " belongs to a member of a replica set, which needs raft-port. For a copy of its")
-              + (" data that a single server and the tools can use, send it SAVE and take ")
+              + " data that a single server and the tools can use, send it SAVE and take "
               + home.resolve(NAME).resolve("base"));
     }
   }

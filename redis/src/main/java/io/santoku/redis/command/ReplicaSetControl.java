@@ -24,7 +24,7 @@ public interface ReplicaSetControl {
 
   CompletableFuture<?> promote(String node);
 
-  /// @param timeoutMillis zero for none
+  /// With no target, the voter that is furthest takes over. A timeout of zero is none.
   void beginFailover(@Nullable Target target, long timeoutMillis);
 
   /// Returns false if none is under way.
