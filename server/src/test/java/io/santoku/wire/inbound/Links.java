@@ -1,0 +1,39 @@
+package io.santoku.wire.inbound;
+
+import io.santoku.wire.Info;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.Resp;
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static io.santoku.wire.Eventually.eventually;
+
+/// Waits on the link between a primary and its replica, whatever servers they are.
+final class Links {
+  private Links() {}
+
+  static void awaitUp(RespClient replica) {
+    eventually(() -> assertThat(Info.of(replica).fields()).containsEntry("master_link_status", "up"));
+  }
+
+  static void follow(RespClient replica, int primaryPort) {
+    assertThat(replica.query("REPLICAOF", "127.0.0.1", primaryPort)).isEqualTo(Resp.OK);
+    awaitUp(replica);
+  }
+
+  /// For when nobody writes any more.
+  static void awaitSameContents(RespClient primary, RespClient replica) {
+    long sent = Info.of(primary).number("master_repl_offset");
+    eventually(() -> {
+      Info info = Info.of(replica);
+      assertThat(info.number("slave_repl_offset")).as("%s", info).isGreaterThanOrEqualTo(sent);
+    });
+    assertSameContents(Contents.of(replica), Contents.of(primary));
+  }
+
+  /// Key by key, so that a failure is short enough to read.
+  static void assertSameContents(Map<String, Object> actual, Map<String, Object> expected) {
+    assertThat(actual.keySet()).isEqualTo(expected.keySet());
+    expected.forEach((key, value) -> assertThat(actual.get(key)).as(key).isEqualTo(value));
+  }
+}

@@ -1,0 +1,62 @@
+package io.santoku.wire.inbound;
+
+import io.santoku.wire.RealRedis;
+import java.io.IOException;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+/// RDB files of old versions, from the folder in the property `rdb.samples`. Each loads to what
+/// Redis makes of it, or is refused by both.
+@Tag("peers")
+class SampleFilesTest {
+  private static final Path FOLDER =
+      Path.of(System.getProperty("rdb.samples", "../../shared/cases/rdb"));
+
+  @Test
+  void eachLoadsAsInRedis(@TempDir Path scratch) throws IOException, InterruptedException {
+    assumeTrue(Files.isDirectory(FOLDER), FOLDER + " is not there");
+    List<Path> samples;
+    try (Stream<Path> files = Files.list(FOLDER)) {
+      samples = files.filter(file -> file.toString().endsWith(".rdb")).sorted().toList();
+    }
+    assertThat(samples).isNotEmpty();
+    for (Path sample : samples) {
+      Path directory = Files.createDirectory(scratch.resolve(sample.getFileName()));
+      Files.createSymbolicLink(directory.resolve("dump.rdb"), sample.toAbsolutePath());
+      Map<String, Object> expected = asInRedis(directory);
+      if (expected == null) {
+        assertThatThrownBy(() -> ServerUnderTest.start("dir " + directory).close(), "%s", sample)
+            .hasMessageContaining("the module type '");
+        continue;
+      }
+      try (var server = ServerUnderTest.start("dir " + directory)) {
+        assertThat(Contents.of(server.connect())).as("%s", sample).isEqualTo(expected);
+      }
+    }
+  }
+
+  /// Null if Redis refuses the file.
+  private static @Nullable Map<String, Object> asInRedis(Path directory)
+      throws InterruptedException {
+    try (var redis = RealRedis.start(RealRedis.REFERENCE, "--dir", directory.toString());
+        var client = RespClient.connect(redis.port())) {
+      return Contents.of(client);
+    } catch (IOException refused) {
+      assertThat(refused).hasMessageContaining("RDB");
+      return null;
+    }
+  }
+}
