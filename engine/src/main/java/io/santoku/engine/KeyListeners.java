@@ -38,9 +38,10 @@ public final class KeyListeners {
     }
   }
 
-  /// They have none in the server's own databases.
+  /// Of the server's own data, that covers only the partition that has the function libraries.
   boolean haveInterestIn(int database, int partition) {
-    return interestByPartition.get(partition) != 0 && database >= 0;
+    return interestByPartition.get(partition) != 0
+        && (database >= 0 || (database == Store.SYSTEM_DATABASE && partition == 0));
   }
 
   boolean haveAnyInterest() {
