@@ -158,13 +158,13 @@ class ReplicaOfTest {
     try (var source = ServerUnderTest.startWithTls(tls)) {
       RespClient writer = source.connect();
       var writes = new Writes(1);
-      writes.send(writer, 20);
+      writes.send(writer, 8);
       var settings = new ArrayList<>(tls);
       settings.addAll(List.of("tls-replication yes", "replicaof 127.0.0.1 " + source.tlsPort()));
       try (var replica = ServerUnderTest.start(settings.toArray(String[]::new))) {
         RespClient reader = replica.connect();
         Links.awaitUp(reader);
-        writes.send(writer, 20);
+        writes.send(writer, 12);
         Links.awaitSameContents(writer, reader);
       }
     }

@@ -15,9 +15,9 @@ final class Writes {
   private static final int KEYS_PER_TYPE = 12;
   private static final int ROUND = 50;
 
-  private static final String CLAIM =
-      "redis.call('XGROUP', 'CREATECONSUMER', KEYS[1], 'g', ARGV[1])"
-          + " redis.call('XCLAIM', KEYS[1], 'g', ARGV[1], 0, ARGV[2])";
+  /// A server may not tell its replicas of a consumer that a fruitless read or claim has made.
+  private static final String AS_CONSUMER =
+      "redis.call('XGROUP', 'CREATECONSUMER', KEYS[1], 'g', ARGV[1]) redis.call(unpack(ARGV, 2))";
 
   private final SplittableRandom random;
 
@@ -129,17 +129,21 @@ final class Writes {
   }
 
   private Command stream(String key) {
+    String reader = key("reader");
     String id = "1-" + random.nextInt(30);
     return switch (random.nextInt(9)) {
       case 0, 1, 2 -> Command.of("XADD", key, "MAXLEN", 400, "1-*", "f", text());
       case 3 -> Command.of("XGROUP", "CREATE", key, "g", 0, "MKSTREAM");
       case 4, 5 ->
-          Command.of("XREADGROUP", "GROUP", "g", key("reader"), "COUNT", 2, "STREAMS", key, ">");
+          asConsumer(key, reader, "XREADGROUP", "GROUP", "g", reader, "COUNT", 2, "STREAMS", key, ">");
       case 6 -> Command.of("XACK", key, "g", id);
-      // A server does not tell its replicas of a consumer that a fruitless XCLAIM has made.
-      case 7 -> Command.of("EVAL", CLAIM, 1, key, key("reader"), id);
-      default -> Command.of("XGROUP", "DELCONSUMER", key, "g", key("reader"));
+      case 7 -> asConsumer(key, reader, "XCLAIM", key, "g", reader, 0, id);
+      default -> Command.of("XGROUP", "DELCONSUMER", key, "g", reader);
     };
+  }
+
+  private static Command asConsumer(String key, String name, Object... command) {
+    return Command.of("EVAL", AS_CONSUMER, 1, key, name, List.of(command));
   }
 
   private Command other() {
