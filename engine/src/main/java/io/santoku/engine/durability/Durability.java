@@ -36,6 +36,7 @@ public final class Durability implements Persistence {
   private final CacheFile cacheFile;
   private final LoadProgress progress = new LoadProgress();
   private final Thread thread = new Thread(this::work, "santoku-snapshots");
+
   /// Held for each round of the thread's work, and to change `isReplacing`.
   private final Object round = new Object();
 
@@ -286,29 +287,29 @@ public final class Durability implements Persistence {
   }
 
   private void doWhatIsDue() {
-      CompletableFuture<Void> request;
-      CompletableFuture<Void> change;
-      boolean logged;
-      boolean wanted;
-      synchronized (this) {
-        request = requested;
-        requested = null;
-        change = settled;
-        logged = policy.logged();
-        wanted = request != null || isSnapshotDue();
-        runningSinceNanos = wanted ? System.nanoTime() : NOT_RUNNING;
+    CompletableFuture<Void> request;
+    CompletableFuture<Void> change;
+    boolean logged;
+    boolean wanted;
+    synchronized (this) {
+      request = requested;
+      requested = null;
+      change = settled;
+      logged = policy.logged();
+      wanted = request != null || isSnapshotDue();
+      runningSinceNanos = wanted ? System.nanoTime() : NOT_RUNNING;
+    }
+    if (!logged && log.isRecording()) {
+      checkpoints.stopLog();
+    }
+    Exception failure = wanted ? trySnapshot(logged) : null;
+    log.refuseWrites(reasonToRefuse(logged));
+    conclude(request, failure);
+    synchronized (this) {
+      if (logged == policy.logged()) {
+        conclude(change, logged && !log.isRecording() ? failure : null);
       }
-      if (!logged && log.isRecording()) {
-        checkpoints.stopLog();
-      }
-      Exception failure = wanted ? trySnapshot(logged) : null;
-      log.refuseWrites(reasonToRefuse(logged));
-      conclude(request, failure);
-      synchronized (this) {
-        if (logged == policy.logged()) {
-          conclude(change, logged && !log.isRecording() ? failure : null);
-        }
-      }
+    }
   }
 
   private boolean isSnapshotDue() {

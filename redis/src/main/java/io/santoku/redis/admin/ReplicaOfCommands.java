@@ -4,17 +4,18 @@ import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.NOSCRIPT;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
-import java.util.List;
+
 import io.santoku.redis.command.Awaited;
-import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.ReplicaOf;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import io.santoku.redis.protocol.Reply;
 import org.jspecify.annotations.Nullable;
-import io.santoku.redis.command.Call;
 
 /// `REPLICAOF`, under both of its names.
 final class ReplicaOfCommands {
@@ -24,7 +25,8 @@ final class ReplicaOfCommands {
 
   private static Command declare(String name) {
     return SERVER
-        .command(name + " host port", "Makes this server a replica of another, or with NO ONE of none.")
+        .command(
+            name + " host port", "Makes this server a replica of another, or with NO ONE of none.")
         .arity(3)
         .flags(ADMIN, NOSCRIPT, STALE)
         .handledBy(ReplicaOfCommands::replicaOf);

@@ -1,8 +1,8 @@
 package io.santoku.redis.command;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
 import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// Whether the server follows a Redis, or anything that passes for one. Any thread may call it.
 /// Addresses are unresolved.

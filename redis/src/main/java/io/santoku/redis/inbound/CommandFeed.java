@@ -1,16 +1,15 @@
 package io.santoku.redis.inbound;
 
-import io.santoku.engine.memory.MemoryExhaustedException;
-import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.Entry;
 import io.santoku.engine.durability.Failures;
-import java.io.InputStream;
-import java.io.IOException;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
-
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
-import io.santoku.redis.protocol.ProtocolException;
-import io.santoku.engine.Entry;
+import java.io.IOException;
+import java.io.InputStream;
 
 /// Plays the commands of an AOF file or of a primary, as their bytes come. A `MULTI` is kept back
 /// until its `EXEC` is there, and then played in one transaction.

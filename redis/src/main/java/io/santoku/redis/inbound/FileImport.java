@@ -1,22 +1,22 @@
 package io.santoku.redis.inbound;
 
-import io.santoku.lua.Interpreter;
-import java.nio.file.Path;
-import java.nio.channels.FileChannel;
-import io.santoku.redis.command.ServerState;
-import java.nio.file.Files;
-import io.santoku.engine.durability.Failures;
-import java.io.InputStream;
-import io.santoku.engine.durability.LoadProgress;
-import io.santoku.engine.Threads;
-import java.io.IOException;
-import io.santoku.redis.rdb.RdbFileReader;
-
 import static java.lang.System.Logger.Level.WARNING;
-import java.nio.channels.Channels;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.Future;
+
+import io.santoku.engine.Threads;
+import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.LoadProgress;
+import io.santoku.lua.Interpreter;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.inbound.RdbLoader.Mode;
+import io.santoku.redis.rdb.RdbFileReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 
 /// Loads [RedisFiles], which it only reads, into an empty store that nobody else uses.
 public final class FileImport {

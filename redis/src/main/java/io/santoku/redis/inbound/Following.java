@@ -1,21 +1,21 @@
 package io.santoku.redis.inbound;
 
-import java.util.function.BiConsumer;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.redis.command.Replication;
-import io.santoku.engine.durability.Durability;
-import io.santoku.redis.command.ServerState;
-import io.santoku.redis.protocol.ErrorReply;
-import java.util.concurrent.ExecutorService;
-import io.santoku.engine.Store;
-import java.util.concurrent.Executors;
-import java.net.InetSocketAddress;
-import org.jspecify.annotations.Nullable;
-
 import static java.lang.System.Logger.Level.INFO;
-import io.santoku.engine.Transaction;
+
 import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.durability.Durability;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.inbound.PrimaryLink.Bookmark;
+import io.santoku.redis.protocol.ErrorReply;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Whom a single server is a replica of, if anyone. Changes are made one after another on a thread
 /// of their own, since they wait for the last link to end. Thread-safe.

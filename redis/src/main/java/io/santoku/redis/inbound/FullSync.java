@@ -1,26 +1,26 @@
 package io.santoku.redis.inbound;
 
-import java.nio.file.Path;
-import java.nio.channels.FileChannel;
-import java.util.function.BooleanSupplier;
-import java.nio.file.Files;
-import java.util.concurrent.CancellationException;
-import io.santoku.engine.durability.LoadProgress;
-import io.santoku.engine.durability.Failures;
-import java.util.function.LongConsumer;
-import io.santoku.engine.durability.Durability;
-import java.io.InputStream;
-import java.io.IOException;
-
 import static java.lang.System.Logger.Level.INFO;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import java.nio.channels.Channels;
-import io.santoku.redis.inbound.RdbLoader.Mode;
 
-/// Replaces the keys and functions with a primary's. Its copy goes to a file that has no name, and is
-/// read through once before anything is deleted.
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.LoadProgress;
+import io.santoku.redis.inbound.RdbLoader.Mode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+
+/// Replaces the keys and functions with a primary's. Its copy goes to a file that has no name, and
+/// is read through once before anything is deleted.
 final class FullSync {
   private static final System.Logger LOG = System.getLogger(FullSync.class.getName());
 
@@ -34,7 +34,10 @@ final class FullSync {
 
   /// Throws [CancellationException] if `mayCheck` or `mayLoad` turns false during that step.
   void run(
-      PrimaryConnection connection, Path directory, BooleanSupplier mayCheck, BooleanSupplier mayLoad)
+      PrimaryConnection connection,
+      Path directory,
+      BooleanSupplier mayCheck,
+      BooleanSupplier mayLoad)
       throws IOException, UnusableDataException {
     Path name = Files.createTempFile(directory, "full-sync", ".tmp");
     try (FileChannel file = FileChannel.open(name, READ, WRITE, DELETE_ON_CLOSE)) {

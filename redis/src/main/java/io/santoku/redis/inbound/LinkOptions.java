@@ -1,11 +1,10 @@
 package io.santoku.redis.inbound;
 
-import java.nio.file.Path;
 import java.io.IOException;
-import java.util.List;
-import java.time.Duration;
-
 import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 
 /// How to reach a primary. It is asked anew for each connection.
 public interface LinkOptions {

@@ -1,22 +1,22 @@
 package io.santoku.redis.inbound;
 
-import io.santoku.network.Workspace;
-import io.santoku.redis.command.ServerState;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.memory.MemoryExhaustedException;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.Store;
-import io.santoku.network.user.Users;
-import java.util.Set;
-import io.santoku.redis.command.KnownCommand;
-import io.santoku.engine.memory.Memory;
-import io.santoku.network.Spool;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.santoku.redis.protocol.Request;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.memory.Slice;
+import io.santoku.network.Spool;
+import io.santoku.network.Workspace;
+import io.santoku.network.user.Users;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
-import io.santoku.engine.Transaction;
+import io.santoku.redis.command.KnownCommand;
+import io.santoku.redis.command.ServerState;
+import io.santoku.redis.protocol.Request;
+import java.util.Set;
 
 /// Repeats what another server has done, for a client that has no socket. It is not admitted as
 /// others are: no role, limit or permission stops it, and nothing looks expired to it.

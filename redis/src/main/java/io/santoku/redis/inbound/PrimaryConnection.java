@@ -1,22 +1,22 @@
 package io.santoku.redis.inbound;
 
-import java.util.Arrays;
-import java.util.List;
-import java.io.OutputStream;
-import java.io.Closeable;
-import java.net.InetSocketAddress;
-import java.io.InputStream;
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.io.EOFException;
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
-import java.io.BufferedInputStream;
-import java.util.regex.Pattern;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// One connection to a primary, as its replica. One thread reads; any may write, or close it.
 final class PrimaryConnection implements Closeable {
@@ -132,7 +132,8 @@ final class PrimaryConnection implements Closeable {
       int end = kept + read(chunk, kept, CHUNK_BYTES - kept);
       int at = 0;
       for (; at + mark.length <= end; at++) {
-        if (chunk[at] == mark[0] && Arrays.equals(chunk, at, at + mark.length, mark, 0, mark.length)) {
+        if (chunk[at] == mark[0]
+            && Arrays.equals(chunk, at, at + mark.length, mark, 0, mark.length)) {
           file.write(chunk, 0, at);
           input.reset();
           input.skipNBytes(at + mark.length - kept);
@@ -191,6 +192,7 @@ final class PrimaryConnection implements Closeable {
   }
 
   private static IOException refusal(String command, String reply) {
-    return new IOException("it answers " + command + " with " + UnusableDataException.printable(reply));
+    return new IOException(
+        "it answers " + command + " with " + UnusableDataException.printable(reply));
   }
 }

@@ -1,28 +1,28 @@
 package io.santoku.redis.inbound;
 
-import io.santoku.lua.Interpreter;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
-import java.util.concurrent.CancellationException;
-import io.santoku.engine.durability.Durability;
-import io.santoku.redis.command.Replication;
-import java.util.Objects;
-import io.santoku.redis.command.ServerState;
-import io.santoku.engine.effect.Journal;
-import java.io.IOException;
-import io.santoku.engine.durability.Failures;
-import java.util.concurrent.CountDownLatch;
-import io.santoku.engine.Store;
-import java.net.InetSocketAddress;
-import io.santoku.engine.Threads;
-import org.jspecify.annotations.Nullable;
-
-import static java.lang.System.Logger.Level.WARNING;
-import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.INFO;
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.santoku.engine.Store;
+import io.santoku.engine.Threads;
+import io.santoku.engine.durability.Durability;
+import io.santoku.engine.durability.Failures;
+import io.santoku.engine.effect.Journal;
+import io.santoku.lua.Interpreter;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.command.Replication.Link;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.inbound.PrimaryConnection.Place;
 import io.santoku.redis.inbound.PrimaryConnection.Start;
-import io.santoku.redis.command.Replication.Link;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Follows one primary on a thread of its own, and connects again whenever it has to. Data that
 /// cannot be applied ends it for good, since the two would differ from then on.
@@ -42,7 +42,8 @@ final class PrimaryLink {
   private final ServerState server;
   private final Durability durability;
   private final LinkOptions options;
-  private final Thread thread = new Thread(null, this::run, "santoku-replica", Interpreter.STACK_BYTES);
+  private final Thread thread =
+      new Thread(null, this::run, "santoku-replica", Interpreter.STACK_BYTES);
   private final CountDownLatch stopping = new CountDownLatch(1);
 
   private volatile PrimaryConnection connection = new PrimaryConnection();
@@ -210,7 +211,11 @@ final class PrimaryLink {
     hasGivenUp = true;
     LOG.log(
         ERROR,
-        "Stopped following " + name() + ": " + problem + ". REPLICAOF starts again with a full sync.",
+        "Stopped following "
+            + name()
+            + ": "
+            + problem
+            + ". REPLICAOF starts again with a full sync.",
         trace);
   }
 

@@ -1,24 +1,24 @@
 package io.santoku.redis.inbound;
 
-import io.santoku.redis.rdb.UnsupportedValueException;
-import io.santoku.engine.table.Records;
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.KeyRuleException;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.MalformedDataException;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.MalformedDataException;
-import io.santoku.redis.rdb.Payloads;
-import io.santoku.engine.KeyRuleException;
+import io.santoku.engine.table.Records;
 import io.santoku.redis.protocol.Decimals;
+import io.santoku.redis.rdb.Payloads;
+import io.santoku.redis.rdb.RdbFileReader;
+import io.santoku.redis.rdb.RdbOutput;
+import io.santoku.redis.rdb.UnsupportedValueException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.function.LongConsumer;
-import java.io.InputStream;
-import io.santoku.engine.effect.Cause;
-import java.io.IOException;
-import io.santoku.redis.rdb.RdbOutput;
-import io.santoku.redis.rdb.RdbFileReader;
-
-import static java.lang.System.Logger.Level.WARNING;
-import io.santoku.engine.Transaction;
-import io.santoku.engine.Entry;
 
 /// Puts what one RDB file holds into a store that has no keys, or only finds out whether it could.
 final class RdbLoader {

@@ -1,21 +1,21 @@
 package io.santoku.redis.inbound;
 
-import java.util.Map;
-import java.util.List;
-import java.nio.file.Path;
-import io.santoku.redis.text.Words;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
+import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static java.lang.System.Logger.Level.WARNING;
+import io.santoku.redis.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The files that add up to one Redis's data, in the order in which they are loaded.
 ///
@@ -29,8 +29,8 @@ public record RedisFiles(Path origin, List<Path> files, boolean isLog) {
   private static final String MANIFEST = ".manifest";
   private static final long MAX_MANIFEST_BYTES = 16 << 20;
 
-  /// What Redis would load from its `dir`, or null if there is nothing. Where it would pass over the
-  /// only files there are, those count.
+  /// What Redis would load from its `dir`, or null if there is nothing. Where it would pass over
+  /// the only files there are, those count.
   ///
   /// @param prefersLog as `appendonly`
   public static @Nullable RedisFiles in(Path directory, Names names, boolean prefersLog)
@@ -124,7 +124,8 @@ public record RedisFiles(Path origin, List<Path> files, boolean isLog) {
       String name = fields.getOrDefault("file", "");
       String type = fields.getOrDefault("type", "");
       if (!name.matches("[^/\0]+") || !type.matches(hasBase ? "[ih]" : "[bih]")) {
-        throw new IOException(manifest + " has a bad line: " + UnusableDataException.printable(line));
+        throw new IOException(
+            manifest + " has a bad line: " + UnusableDataException.printable(line));
       } else if (type.equals("b")) {
         files.addFirst(manifest.resolveSibling(name));
         hasBase = true;

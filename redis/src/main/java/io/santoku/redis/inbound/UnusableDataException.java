@@ -2,8 +2,6 @@ package io.santoku.redis.inbound;
 
 import io.santoku.engine.memory.Slice;
 
-
-
 /// Data is damaged, or holds what Santoku cannot. Trying again would not help.
 final class UnusableDataException extends Exception {
   private static final long serialVersionUID = 1;

@@ -1,10 +1,10 @@
 package io.santoku.redis.rdb;
 
-import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.Capture;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
 
 /// What a [Capture] has given out, until the one thread that steps it takes it.
 final class CapturedEffects implements Capture.Sink, AutoCloseable {

@@ -2,13 +2,13 @@ package io.santoku.redis.rdb;
 
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
-import java.io.UncheckedIOException;
-import java.io.InputStream;
-import java.io.IOException;
 import io.santoku.engine.memory.Memory;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 
-/// Reads a file of any size through a window, which grows only to hold its longest string. A failure
-/// to read throws [UncheckedIOException].
+/// Reads a file of any size through a window, which grows only to hold its longest string. A
+/// failure to read throws [UncheckedIOException].
 final class FileInput extends RdbInput implements AutoCloseable {
   private static final int CHUNK_BYTES = 64 << 10;
 

@@ -1,10 +1,10 @@
 package io.santoku.redis.rdb;
 
 import io.santoku.engine.memory.Slice;
-import java.util.Map;
-import java.util.List;
-import java.util.EnumMap;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 
 /// What has been left out of an RDB file because it cannot hold it.
 final class Omissions {

@@ -1,14 +1,14 @@
 package io.santoku.redis.rdb;
 
-import java.io.IOException;
-import java.util.function.Consumer;
-import java.nio.file.Path;
-import io.santoku.engine.memory.Memory;
 import io.santoku.engine.effect.EffectReader;
-import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Allocator;
-import java.nio.channels.FileChannel;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /// Keeps the pieces of large values in a temporary file, since a capture gives them out mixed up,
 /// and RDB wants each value whole.

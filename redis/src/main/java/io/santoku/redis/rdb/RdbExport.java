@@ -1,26 +1,25 @@
 package io.santoku.redis.rdb;
 
-import java.nio.file.Path;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.EffectReader;
-import java.util.ArrayList;
-import java.util.concurrent.TimeUnit;
-import io.santoku.engine.effect.EffectKind;
-import java.util.stream.IntStream;
-import io.santoku.engine.Store;
-import java.util.List;
-import io.santoku.engine.Transaction;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import io.santoku.engine.Databases;
 import io.santoku.engine.Capture;
+import io.santoku.engine.Databases;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.EffectKind;
+import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.memory.GrowableBuffer;
-import java.nio.channels.FileChannel;
+import io.santoku.engine.memory.Slice;
 import io.santoku.engine.space.StoredSpaces;
-import java.util.Objects;
-import java.util.function.IntPredicate;
-
+import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /// Writes the durable databases of a store as an RDB file of one moment, while writes go on.
 ///
@@ -126,8 +125,10 @@ public final class RdbExport {
   }
 
   /// The libraries are copied, since capturing their database would bring every space along.
-  private Capture begin(Transaction transaction, Capture.Sink sink, List<GrowableBuffer> libraries) {
-    IntPredicate includes = database -> target.hasKeys() && database >= 0 && store.isDurable(database);
+  private Capture begin(
+      Transaction transaction, Capture.Sink sink, List<GrowableBuffer> libraries) {
+    IntPredicate includes =
+        database -> target.hasKeys() && database >= 0 && store.isDurable(database);
     transaction.beginExclusive();
     try {
       watcher.atMoment();
@@ -176,7 +177,8 @@ public final class RdbExport {
             piece -> {
               watcher.check();
               workbench.apply(piece);
-              if (piece.kind() == EffectKind.PUT_STRING || piece.kind() == EffectKind.PUT_COLLECTION) {
+              if (piece.kind() == EffectKind.PUT_STRING
+                  || piece.kind() == EffectKind.PUT_COLLECTION) {
                 starts.append(piece.address(), piece.size());
               }
             });

@@ -1,17 +1,17 @@
 package io.santoku.redis.rdb;
 
-import io.santoku.engine.memory.Allocator;
-import io.santoku.engine.table.Records;
-import io.santoku.engine.memory.Slice;
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.Transaction;
-import java.util.regex.Pattern;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// Reads an untrusted RDB file, one key or other item at a time.
 ///

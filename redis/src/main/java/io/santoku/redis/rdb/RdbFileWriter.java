@@ -1,15 +1,16 @@
 package io.santoku.redis.rdb;
 
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.santoku.engine.Entry;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Records;
-import io.santoku.engine.memory.GrowableBuffer;
-import java.nio.channels.FileChannel;
-import io.santoku.engine.memory.Allocator;
-import io.santoku.engine.Entry;
-import java.util.Objects;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
 
 /// Writes an RDB file, key by key. The header is written last, when the version that the contents
 /// need is known. Its methods throw [UncheckedIOException] if the file fails.
@@ -76,7 +77,9 @@ final class RdbFileWriter implements AutoCloseable {
     output.putByte(Opcodes.END);
     output.drain();
     String header =
-        version == RdbVersions.VALKEY ? "VALKEY%03d".formatted(version) : "REDIS%04d".formatted(version);
+        version == RdbVersions.VALKEY
+            ? "VALKEY%03d".formatted(version)
+            : "REDIS%04d".formatted(version);
     long checksum = 0;
     try (var buffer = new GrowableBuffer(allocator)) {
       buffer.reserve(READ_BYTES);

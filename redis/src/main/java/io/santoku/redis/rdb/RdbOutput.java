@@ -1,8 +1,5 @@
 package io.santoku.redis.rdb;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
@@ -10,6 +7,8 @@ import io.santoku.engine.memory.Slice;
 import io.santoku.engine.stream.StreamId;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.text.DoublePrinter;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Gathers RDB's [lengths, strings and scores][Prefixes] off-heap.
 public final class RdbOutput implements AutoCloseable {

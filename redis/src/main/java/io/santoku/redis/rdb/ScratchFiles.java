@@ -1,13 +1,13 @@
 package io.santoku.redis.rdb;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import io.santoku.engine.memory.Memory;
+import java.io.EOFException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.Files;
-import java.io.EOFException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /// Temporary files, and moving bytes between a file and off-heap memory.
 public final class ScratchFiles {

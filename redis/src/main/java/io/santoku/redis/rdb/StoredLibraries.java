@@ -1,13 +1,14 @@
 package io.santoku.redis.rdb;
 
-import java.util.function.Consumer;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.Store;
-import io.santoku.engine.memory.GrowableBuffer;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.santoku.engine.Entry;
 import io.santoku.engine.HashValue;
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Slice;
+import java.util.function.Consumer;
 
 /// Where the code of function libraries is kept: in one hash of the system database, by name.
 public final class StoredLibraries {

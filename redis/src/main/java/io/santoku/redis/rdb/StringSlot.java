@@ -1,9 +1,8 @@
 package io.santoku.redis.rdb;
 
-import io.santoku.engine.memory.Memory;
-
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.protocol.Decimals;
 

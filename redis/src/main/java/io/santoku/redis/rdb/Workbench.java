@@ -1,15 +1,15 @@
 package io.santoku.redis.rdb;
 
-import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.EffectApplier;
+import io.santoku.engine.Engine;
+import io.santoku.engine.Entry;
 import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.memory.Slice;
 import java.time.Instant;
 import java.time.InstantSource;
-import io.santoku.engine.EffectApplier;
-import io.santoku.engine.Entry;
-import io.santoku.engine.Engine;
-import io.santoku.engine.Transaction;
 
 /// A private store, in which values are put together from a capture's effects, for as long as it
 /// takes to write them. Its clock stands at zero, so that nothing in it expires.

@@ -1,7 +1,5 @@
 package io.santoku.redis.script;
 
-import io.santoku.redis.rdb.StoredLibraries;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Entry;
@@ -17,6 +15,7 @@ import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.command.ScriptWatch.Kind;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.rdb.StoredLibraries;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,14 +1,14 @@
 package io.santoku.server.config;
 
-import java.util.List;
-import java.net.InetSocketAddress;
-import io.santoku.redis.inbound.RedisFiles;
-import org.jspecify.annotations.Nullable;
-
 import static io.santoku.server.config.Setting.declare;
 import static io.santoku.server.config.WordTypes.text;
 import static io.santoku.server.config.WordTypes.words;
 import static io.santoku.server.config.WordTypes.yesOrNo;
+
+import io.santoku.redis.inbound.RedisFiles;
+import java.net.InetSocketAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The settings for data that comes from Redis, as files or from a primary.
 public final class MigrationSettings {

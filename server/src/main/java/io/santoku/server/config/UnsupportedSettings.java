@@ -15,9 +15,11 @@ import java.util.List;
 /// Settings that switch on something Santoku lacks, where carrying on in silence would leave a
 /// server less safe, less durable or visibly other than its owner believes. Each default means off.
 final class UnsupportedSettings {
-  private static final String ONE_CERTIFICATE = "the server shows tls-cert-file to other servers too";
+  private static final String ONE_CERTIFICATE =
+      "the server shows tls-cert-file to other servers too";
   private static final String NO_CLUSTER = "there is no cluster mode";
-  private static final String NO_SENTINEL = "there is no Sentinel mode: the nodes of a replica set answer on sentinel-port";
+  private static final String NO_SENTINEL =
+      "there is no Sentinel mode: the nodes of a replica set answer on sentinel-port";
 
   private UnsupportedSettings() {}
 

@@ -1,38 +1,37 @@
 package io.santoku.server.migration;
 
-import io.santoku.server.config.Settings;
-import java.util.List;
-import io.santoku.server.config.Password;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.server.config.TlsSettings;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.engine.Role;
-import io.santoku.redis.command.Replication;
-import io.santoku.engine.durability.Durability;
-import io.santoku.network.tls.TlsContext;
-import io.santoku.server.config.MigrationSettings;
-import io.santoku.server.config.SettingException;
-import java.time.Duration;
-import io.santoku.redis.inbound.LinkOptions;
-import io.santoku.redis.command.ServerState;
-import io.santoku.redis.command.ReplicaOf;
-import java.net.InetSocketAddress;
-import io.santoku.redis.inbound.Following;
-import java.nio.file.Path;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import static io.santoku.server.config.FeedSettings.REPL_TIMEOUT;
 import static io.santoku.server.config.MigrationSettings.MASTERAUTH;
 import static io.santoku.server.config.MigrationSettings.MASTERUSER;
 import static io.santoku.server.config.MigrationSettings.REPLICA_SERVE_STALE_DATA;
-import static io.santoku.server.config.FeedSettings.REPL_TIMEOUT;
 import static io.santoku.server.config.MigrationSettings.TLS_REPLICATION;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.engine.Role;
+import io.santoku.engine.durability.Durability;
+import io.santoku.network.tls.TlsContext;
+import io.santoku.redis.command.ReplicaOf;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.command.ServerState;
+import io.santoku.redis.inbound.Following;
+import io.santoku.redis.inbound.LinkOptions;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.server.config.MigrationSettings;
+import io.santoku.server.config.Password;
+import io.santoku.server.config.SettingException;
+import io.santoku.server.config.Settings;
+import io.santoku.server.config.TlsSettings;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// `REPLICAOF` under a server's settings. It has no thread until it is first used. Thread-safe.
 public final class ReplicaOfService implements ReplicaOf, AutoCloseable {

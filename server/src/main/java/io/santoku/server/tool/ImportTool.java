@@ -1,18 +1,18 @@
 package io.santoku.server.tool;
 
-import java.util.List;
-import io.santoku.server.config.Settings;
-import org.jspecify.annotations.Nullable;
 import io.santoku.engine.disk.Disk;
-import io.santoku.server.config.SettingsBuilder;
-import io.santoku.redis.RedisDoor;
 import io.santoku.engine.durability.Failures;
+import io.santoku.redis.RedisDoor;
 import io.santoku.redis.inbound.RedisFiles;
-import java.nio.file.Path;
-import java.io.IOException;
 import io.santoku.server.config.MigrationSettings;
-import io.santoku.server.migration.Import;
 import io.santoku.server.config.SettingException;
+import io.santoku.server.config.Settings;
+import io.santoku.server.config.SettingsBuilder;
+import io.santoku.server.migration.Import;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// `santoku import`: runs an [Import].
 final class ImportTool extends Tool {

@@ -1,14 +1,14 @@
 package io.santoku.wire.inbound;
 
-import java.util.ArrayList;
-import java.util.TreeSet;
 import io.santoku.wire.Command;
-import io.santoku.wire.RespClient;
 import io.santoku.wire.Resp;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
+import io.santoku.wire.RespClient;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /// All that a server holds, as clients see it, in a form that is the same on any server.
 final class Contents {
@@ -52,7 +52,8 @@ final class Contents {
     List<String> names =
         IntStream.range(0, pairs.size() / 2).mapToObj(i -> pairs.get(2 * i)).toList();
     Resp deadlines =
-        client.query(Command.of("HPEXPIRETIME", key, "FIELDS", names.size(), names).words().toArray());
+        client.query(
+            Command.of("HPEXPIRETIME", key, "FIELDS", names.size(), names).words().toArray());
     var fields = new TreeMap<String, Object>();
     for (int i = 0; i < names.size(); i++) {
       fields.put(names.get(i), List.of(pairs.get(2 * i + 1), deadlines.get(i)));

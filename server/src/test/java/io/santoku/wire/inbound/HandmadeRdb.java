@@ -1,13 +1,12 @@
 package io.santoku.wire.inbound;
 
-import io.santoku.redis.rdb.Crc64;
-import io.santoku.wire.Payload;
-import io.santoku.engine.memory.GrowableBuffer;
+import static io.santoku.wire.Payload.hex;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import static io.santoku.wire.Payload.hex;
-
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.redis.rdb.Crc64;
+import io.santoku.wire.Payload;
 
 /// Builds an RDB file, as text with one byte a character.
 final class HandmadeRdb {

@@ -1,30 +1,29 @@
 package io.santoku.wire.inbound;
 
-import io.santoku.wire.Payload;
-import io.santoku.engine.disk.LocalDisk;
-import java.io.IOException;
-import io.santoku.wire.RespClient;
-import io.santoku.wire.durability.ToolRun;
-import io.santoku.wire.ServerUnderTest;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.Objects;
-import java.nio.file.Files;
+import static io.santoku.wire.RespClient.encode;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.santoku.wire.RespClient.encode;
-
 import io.santoku.engine.disk.Listing;
-import org.junit.jupiter.params.provider.Arguments;
+import io.santoku.engine.disk.LocalDisk;
+import io.santoku.wire.Payload;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.durability.ToolRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /// Imports of files that are built here.
 class ImportTest {
@@ -36,7 +35,8 @@ class ImportTest {
 
   @Test
   void aFirstStartImportsAllOfAnRdbFileAndALaterOneNothing() throws IOException {
-    var file = new HandmadeRdb().code("fa").text("redis-ver").text("7.4.0").code("f5").text(LIBRARY);
+    var file =
+        new HandmadeRdb().code("fa").text("redis-ver").text("7.4.0").code("f5").text(LIBRARY);
     file.code("fe00 fb0201 f4010100");
     Payload.OF_REDIS.forEach(payload -> file.value(payload.form(), payload));
     String large = "0123456789".repeat(30_000);
@@ -99,7 +99,8 @@ class ImportTest {
         Arguments.of("appendonly.aof", encode("JSON.SET", "doc", "$", 1), "'JSON.SET' 'doc'"),
         Arguments.of("appendonly.aof", encode("SHUTDOWN"), "not one that changes data"),
         Arguments.of("appendonly.aof", encode("SET", "k", "v") + "junk\r\n", "at byte 27"),
-        Arguments.of("appendonly.aof", encode("SET", "k", "v") + encode("INCR", "k"), "fails here"));
+        Arguments.of(
+            "appendonly.aof", encode("SET", "k", "v") + encode("INCR", "k"), "fails here"));
   }
 
   @ParameterizedTest(name = "{2}")

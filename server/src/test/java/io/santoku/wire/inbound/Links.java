@@ -1,19 +1,20 @@
 package io.santoku.wire.inbound;
 
-import io.santoku.wire.Info;
-import io.santoku.wire.RespClient;
-import io.santoku.wire.Resp;
-import java.util.Map;
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.santoku.wire.Eventually.eventually;
+import io.santoku.wire.Info;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.util.Map;
 
 /// Waits on the link between a primary and its replica, whatever servers they are.
 final class Links {
   private Links() {}
 
   static void awaitUp(RespClient replica) {
-    eventually(() -> assertThat(Info.of(replica).fields()).containsEntry("master_link_status", "up"));
+    eventually(
+        () -> assertThat(Info.of(replica).fields()).containsEntry("master_link_status", "up"));
   }
 
   static void follow(RespClient replica, int primaryPort) {

@@ -1,27 +1,27 @@
 package io.santoku.wire.inbound;
 
-import io.santoku.wire.RealRedis;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.Command;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
-import java.util.Map;
-import io.santoku.wire.Info;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.santoku.wire.Resp;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import io.santoku.wire.ServerUnderTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Path;
-import java.util.List;
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.santoku.wire.Eventually.eventually;
+import io.santoku.wire.Command;
+import io.santoku.wire.Info;
+import io.santoku.wire.RealRedis;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Every way of moving data from a real server, and back.
 @Tag("peers")
@@ -51,7 +51,8 @@ class PeerMigrationTest {
   @ParameterizedTest
   @ValueSource(strings = {"yes", "no"})
   void itsAofDirectoryIsImported(String withPreamble) throws IOException, InterruptedException {
-    peer.call("CONFIG", "SET", "aof-use-rdb-preamble", withPreamble, "aof-timestamp-enabled", "yes");
+    peer.call(
+        "CONFIG", "SET", "aof-use-rdb-preamble", withPreamble, "aof-timestamp-enabled", "yes");
     peer.call("CONFIG", "SET", "appendfsync", "always", "appendonly", "yes");
     eventually(() ->
         assertThat(Info.of(peer).fields())

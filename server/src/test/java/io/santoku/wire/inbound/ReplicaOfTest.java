@@ -1,24 +1,24 @@
 package io.santoku.wire.inbound;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.Info;
-import java.io.IOException;
-import io.santoku.wire.RespClient;
-import io.santoku.wire.ServerUnderTest;
-import java.util.List;
-import io.santoku.wire.Identity;
-import org.junit.jupiter.api.AutoClose;
-import io.santoku.wire.Resp;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.santoku.wire.Eventually.eventually;
 import static io.santoku.wire.RespClient.encode;
 import static io.santoku.wire.inbound.ScriptedPrimary.HISTORY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.santoku.wire.Identity;
+import io.santoku.wire.Info;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// A replica of a primary whose every byte the test chooses, and of another Santoku.
 class ReplicaOfTest {
@@ -146,10 +146,12 @@ class ReplicaOfTest {
 
   @Test
   void badRequestsAreRefused() {
-    assertThat(client.query("REPLICAOF", "localhost", 70_000).text()).contains("Invalid master port");
+    assertThat(client.query("REPLICAOF", "localhost", 70_000).text())
+        .contains("Invalid master port");
     assertThat(client.query("REPLICAOF", "a\r\nb", 1).text()).contains("Invalid master host");
     assertThat(client.query("REPLICAOF", "NO", "ONE")).isEqualTo(Resp.OK);
-    assertThatThrownBy(() -> ServerUnderTest.start("replicaof localhost")).hasMessageContaining("port");
+    assertThatThrownBy(() -> ServerUnderTest.start("replicaof localhost"))
+        .hasMessageContaining("port");
   }
 
   @Test

@@ -1,22 +1,22 @@
 package io.santoku.wire.inbound;
 
-import io.santoku.wire.RealRedis;
-import java.io.IOException;
-import io.santoku.wire.RespClient;
-import io.santoku.wire.ServerUnderTest;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.santoku.wire.RealRedis;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// RDB files of old versions, from the folder in the property `rdb.samples`. Each loads to what
 /// Redis makes of it, or is refused by both.

@@ -1,16 +1,16 @@
 package io.santoku.wire.inbound;
 
-import java.io.EOFException;
-import java.util.ArrayList;
-import io.santoku.wire.RespClient;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.net.Socket;
+import io.santoku.wire.RespClient;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 
 /// A primary on loopback that sends what a test tells it to.
 final class ScriptedPrimary implements AutoCloseable {

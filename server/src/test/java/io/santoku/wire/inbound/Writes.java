@@ -1,15 +1,16 @@
 package io.santoku.wire.inbound;
 
-import java.util.ArrayList;
-import io.santoku.wire.RespClient;
 import io.santoku.wire.Command;
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-import java.util.SplittableRandom;
+import io.santoku.wire.RespClient;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
-/// Seeded writes of every type, which Redis and Valkey both take. Nothing expires while a test runs.
+/// Seeded writes of every type, which Redis and Valkey both take. Nothing expires while a test
+/// runs.
 final class Writes {
   private static final long YEAR_2200_MILLIS = 7_258_118_400_000L;
   private static final int KEYS_PER_TYPE = 12;
@@ -32,7 +33,9 @@ final class Writes {
       for (int i = 0; i < ROUND; i++) {
         boolean isBlock = random.nextInt(12) == 0;
         commands.addAll(
-            isBlock ? List.of(Command.of("MULTI"), next(), next(), Command.of("EXEC")) : List.of(next()));
+            isBlock
+                ? List.of(Command.of("MULTI"), next(), next(), Command.of("EXEC"))
+                : List.of(next()));
       }
       client.pipeline(commands.stream().map(Command::words).toList());
     }
@@ -109,7 +112,9 @@ final class Writes {
     return switch (random.nextInt(5)) {
       case 0 ->
           Command.of(
-              "ZADD", key, texts().stream().map(name -> List.of(random.nextInt(99), name)).toList());
+              "ZADD",
+              key,
+              texts().stream().map(name -> List.of(random.nextInt(99), name)).toList());
       case 1 -> Command.of("ZINCRBY", key, "0.1", text());
       case 2 -> Command.of("ZPOPMIN", key);
       case 3 -> Command.of("GEOADD", key, random.nextInt(90), random.nextInt(80), text());
@@ -119,7 +124,8 @@ final class Writes {
 
   private Command hash(String key) {
     return switch (random.nextInt(7)) {
-      case 0, 1 -> Command.of("HSET", key, texts().stream().map(name -> List.of(name, text())).toList());
+      case 0, 1 ->
+          Command.of("HSET", key, texts().stream().map(name -> List.of(name, text())).toList());
       case 2 -> Command.of("HDEL", key, text());
       case 3 -> Command.of("HINCRBYFLOAT", key, "sum", "1.5");
       case 4 -> Command.of("HEXPIRE", key, 100_000, "FIELDS", 2, text(), "sum");
@@ -135,7 +141,8 @@ final class Writes {
       case 0, 1, 2 -> Command.of("XADD", key, "MAXLEN", 400, "1-*", "f", text());
       case 3 -> Command.of("XGROUP", "CREATE", key, "g", 0, "MKSTREAM");
       case 4, 5 ->
-          asConsumer(key, reader, "XREADGROUP", "GROUP", "g", reader, "COUNT", 2, "STREAMS", key, ">");
+          asConsumer(
+              key, reader, "XREADGROUP", "GROUP", "g", reader, "COUNT", 2, "STREAMS", key, ">");
       case 6 -> Command.of("XACK", key, "g", id);
       case 7 -> asConsumer(key, reader, "XCLAIM", key, "g", reader, 0, id);
       default -> Command.of("XGROUP", "DELCONSUMER", key, "g", reader);
