@@ -20,7 +20,7 @@ class CommandMetadataTest extends BothServers {
 
   private static final int KEY_SPECIFICATIONS = 8;
   private static final int MAX_ARGUMENTS = 6;
-  private static final Set<String> OWN_COMMANDS = Set.of("delprefix", "sql");
+  private static final Set<String> OWN_COMMANDS = Set.of("delprefix", "raft", "sql");
 
   @AutoClose RealRedis valkey;
 
@@ -32,7 +32,7 @@ class CommandMetadataTest extends BothServers {
   List<String> commandNames() {
     try (RespClient client = santoku.connect()) {
       return client.query("COMMAND", "LIST").texts().stream()
-          .filter(name -> !OWN_COMMANDS.contains(name))
+          .filter(name -> !OWN_COMMANDS.contains(name.split("\\|", 2)[0]))
           .sorted()
           .toList();
     }
