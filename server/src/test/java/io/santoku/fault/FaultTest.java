@@ -1,12 +1,14 @@
 package io.santoku.fault;
 
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static io.santoku.fault.history.Violation.Kind.LOST_WRITE;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.fault.history.Violation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -42,37 +44,41 @@ class FaultTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void historiesAreLinearizableAndReplicasEndIdentical(long seed) throws IOException {
-    run(seed, scenarios(seed), List.of());
-  }
-
-  @Test
-  void theCheckerCatchesAsynchronousModeLosingWrites() {
-    var scenarios = Collections.nCopies(CHANCES_TO_LOSE_A_WRITE, Scenario.LEADER_IN_MINORITY);
-
-    assertThatExceptionOfType(AssertionError.class)
-        .isThrownBy(() -> run(FIRST_SEED, scenarios, List.of("raft-ack leader")))
-        .havingCause()
-        .matches(
-            cause -> cause instanceof Violation found && found.kind() == Violation.Kind.LOST_WRITE);
-  }
-
-  private void run(long seed, List<Scenario> scenarios, List<String> settings) throws IOException {
-    try (var nodes = new Nodes(directory, settings)) {
+    try (var nodes = new Nodes(directory, List.of())) {
       nodes.form(NODES);
       var trial = new Trial(nodes, seed);
-      for (Scenario scenario : scenarios) {
+      for (Scenario scenario : scenarios(seed)) {
+        String title = "Seed " + seed + ", " + scenario;
         try {
           trial.run(scenario);
         } catch (AssertionError | RuntimeException failure) {
-          throw new AssertionError(
-              "Seed %d, %s, in %s%s".formatted(seed, scenario, directory, nodes.latestLogs()),
-              failure);
+          throw new AssertionError(title + ", in " + directory + nodes.latestLogs(), failure);
         }
         System.out.printf(
-            "Seed %d: %s passed after %d s, with %s%n",
-            seed, scenario, trial.history.nowMicros() / 1_000_000, trial.history.tally());
+            "%s: passed at %d s, with %s%n",
+            title, trial.history.nowMicros() / 1_000_000, trial.history.tally());
       }
     }
+  }
+
+  /// A leader that is cut off goes on acknowledging for a moment, which a busy machine may miss.
+  @Test
+  void theCheckerCatchesAsynchronousModeLosingWrites() throws IOException {
+    var found = EnumSet.noneOf(Violation.Kind.class);
+    try (var nodes = new Nodes(directory, List.of("raft-ack leader"))) {
+      nodes.form(NODES);
+      var trial = new Trial(nodes, FIRST_SEED);
+      for (int i = 0; i < CHANCES_TO_LOSE_A_WRITE && !found.contains(LOST_WRITE); i++) {
+        try {
+          trial.run(Scenario.LEADER_IN_MINORITY);
+        } catch (Violation violation) {
+          System.out.println("With raft-ack leader, as expected: " + violation.getMessage());
+          found.add(violation.kind());
+        }
+      }
+    }
+
+    assertThat(found).contains(LOST_WRITE);
   }
 
   static LongStream seeds() {

@@ -111,6 +111,8 @@ final class Nodes implements AutoCloseable {
     lines.add("raft-announce " + proxies.addressOf(node));
     lines.add("raft-secret only-for-the-fault-test");
     lines.add("auto-aof-rewrite-min-size 256kb");
+    // Twice the default, lest a busy machine hold elections all the time.
+    lines.add("raft-election-timeout 1000");
     node.configure(lines);
     node.run();
   }
