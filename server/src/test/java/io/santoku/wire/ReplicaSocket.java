@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /// A replica's end of the link, which applies nothing and shows the test all that it is sent.
 public final class ReplicaSocket implements AutoCloseable {
+  private static final int MAX_PINGS_AWAITED = 3;
+
   private final Transport transport;
   private String id = "?";
   private long offset;
@@ -67,12 +69,13 @@ public final class ReplicaSocket implements AutoCloseable {
     return command.texts();
   }
 
-  /// The next commands other than pings, each with spaces between its words.
+  /// The next commands other than pings, each with spaces between its words. There are fewer if
+  /// only pings come.
   public List<String> next(int count) throws IOException {
     var commands = new ArrayList<String>();
-    while (commands.size() < count) {
+    for (int pings = 0; commands.size() < count && pings < MAX_PINGS_AWAITED; ) {
       commands.add(String.join(" ", nextOrPing()));
-      commands.remove("PING");
+      pings += commands.remove("PING") ? 1 : 0;
     }
     return commands;
   }

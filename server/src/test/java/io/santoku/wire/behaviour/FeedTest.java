@@ -23,7 +23,6 @@ import static io.santoku.wire.Eventually.eventually;
 /// `SYNC`, `PSYNC` and `REPLCONF`, as a replica sees them.
 class FeedTest {
   private static final String LIBRARY = "#!lua name=one\nredis.register_function('f', function() end)";
-  private static final String MEGABYTE = "x".repeat(1 << 20);
 
   private final ManualClock clock = new ManualClock();
 
@@ -97,7 +96,7 @@ class FeedTest {
       assertThat(again.resume(replica)).isEqualTo("+CONTINUE " + replica.id());
       assertThat(again.next(1)).containsExactly("SET b 2");
     }
-    client.call("SET", "c", MEGABYTE.repeat(2));
+    setMegabytes(2);
     eventually(() -> assertThat(info("repl_backlog_histlen")).isLessThan(1_200_000));
 
     try (var late = new ReplicaSocket(server.port())) {
@@ -155,8 +154,8 @@ class FeedTest {
     client.call("CONFIG", "SET", "client-output-buffer-limit", limit);
     replica.synchronize();
 
-    for (int i = 0; i < 32; i++) {
-      assertThat(client.query("SET", "k", MEGABYTE)).isEqualTo(Resp.OK);
+    for (int i = 0; i < 24; i++) {
+      assertThat(setMegabytes(1)).isEqualTo(Resp.OK);
     }
 
     eventually(() -> assertThat(info("connected_slaves")).isZero());
@@ -198,6 +197,10 @@ class FeedTest {
     assertThat(client.call("PSYNC", "?", "x")).startsWith("-ERR value is not an integer");
     client.call("MULTI");
     assertThat(client.call("SYNC") + client.call("EXEC")).contains("not allowed inside");
+  }
+
+  private Resp setMegabytes(int count) {
+    return client.query("EVAL", "return redis.call('SET', 'k', ('x'):rep(ARGV[1]))", 0, count << 20);
   }
 
   private long info(String field) {
