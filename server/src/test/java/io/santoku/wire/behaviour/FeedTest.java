@@ -51,7 +51,7 @@ class FeedTest {
             List.of("PUBLISH", "news", "hello"),
             List.of("INCR", "n"),
             List.of("EXEC")));
-    client.call("FUNCTION", "LOAD", LIBRARY);
+    assertThat(client.query("FUNCTION", "LOAD", LIBRARY).text()).isEqualTo("one");
     long deadline = clock.millis() + 500;
     clock.advance(Duration.ofSeconds(1));
 
@@ -165,7 +165,7 @@ class FeedTest {
   @Test
   void aToolCanTakeOnlyTheLibraries() throws IOException {
     client.call("SET", "somekey", "v");
-    client.call("FUNCTION", "LOAD", LIBRARY);
+    assertThat(client.query("FUNCTION", "LOAD", LIBRARY).text()).isEqualTo("one");
     replica.call("REPLCONF", "rdb-only", 1, "rdb-filter-only", "functions");
 
     String snapshot = replica.snapshotAfter(replica.call("SYNC"));
