@@ -1,15 +1,14 @@
 package io.santoku.engine;
 
-import io.santoku.engine.item.PackedItems;
-import io.santoku.engine.memory.GrowableBuffer;
-
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.eviction.AccessStamps;
+import io.santoku.engine.item.PackedItems;
 import io.santoku.engine.memory.BlockCache;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;

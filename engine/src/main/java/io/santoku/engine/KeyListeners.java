@@ -41,7 +41,8 @@ public final class KeyListeners {
   /// Of the server's own data, that covers only the partition that has the function libraries.
   boolean haveInterestIn(int database, int partition) {
     return interestByPartition.get(partition) != 0
-        && (database >= 0 || (database == Store.SYSTEM_DATABASE && partition == 0));
+        && (database >= 0
+            || (database == Store.SYSTEM_DATABASE && partition == Partitions.OF_UNOWNED_KEYS));
   }
 
   boolean haveAnyInterest() {

@@ -18,6 +18,9 @@ import io.santoku.engine.memory.Slice;
 public final class Partitions {
   public static final byte OWNED_KEY_TAG = 's';
 
+  /// The partition of the server's own keys that have no owner.
+  static final int OF_UNOWNED_KEYS = 0;
+
   /// No system space has an id that leads to it.
   static final int UNUSED_LOCK = PARTITIONS + 1;
 
@@ -54,6 +57,6 @@ public final class Partitions {
 
   private static int ofSystemKey(Slice key) {
     boolean isOwned = key.length() > Integer.BYTES && key.byteAt(0) == OWNED_KEY_TAG;
-    return isOwned ? ofOwner(Memory.getInt(key.address() + 1)) : 0;
+    return isOwned ? ofOwner(Memory.getInt(key.address() + 1)) : OF_UNOWNED_KEYS;
   }
 }

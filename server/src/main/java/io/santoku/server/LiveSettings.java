@@ -1,9 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.redis.feed.FeedPolicy;
-import io.santoku.server.config.FeedSettings;
-import io.santoku.server.config.SettingCatalog;
-
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.AUTO_AOF_REWRITE_MIN_SIZE;
@@ -34,12 +30,15 @@ import io.santoku.network.ClientLimits;
 import io.santoku.network.Network;
 import io.santoku.network.OutputLimit;
 import io.santoku.redis.RedisDoor;
+import io.santoku.redis.feed.FeedPolicy;
 import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.EncodingSettings;
+import io.santoku.server.config.FeedSettings;
 import io.santoku.server.config.NotificationSettings;
 import io.santoku.server.config.OutputBufferLimits;
 import io.santoku.server.config.ScriptSettings;
 import io.santoku.server.config.Setting;
+import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.StatisticsSettings;
 import java.time.Duration;

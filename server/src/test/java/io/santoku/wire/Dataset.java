@@ -1,12 +1,13 @@
 package io.santoku.wire;
 
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /// All of a server's data, in a form that is equal for Santoku, Redis and Valkey if the data is.
 public final class Dataset {

@@ -1,14 +1,15 @@
 package io.santoku.wire;
 
-import java.time.Duration;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.io.EOFException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /// A replica's end of the link, which applies nothing and shows the test all that it is sent.
 public final class ReplicaSocket implements AutoCloseable {

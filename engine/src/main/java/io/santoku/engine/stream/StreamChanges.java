@@ -1,14 +1,14 @@
 package io.santoku.engine.stream;
 
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.VarintReader;
-import java.util.Map;
 import io.santoku.engine.effect.EffectReader;
-import java.util.List;
-import java.util.HashMap;
+import io.santoku.engine.effect.VarintReader;
 import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Slice;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Tells what one transaction's effects on one stream mean, in terms of entries and groups.
@@ -97,7 +97,8 @@ public final class StreamChanges {
       }
     }
     // These lead up to another change, unless memory ran out before it.
-    return isExact && !(isLast && (section == Sections.COUNTERS || section == Sections.FIELD_NAMES));
+    return isExact
+        && !(isLast && (section == Sections.COUNTERS || section == Sections.FIELD_NAMES));
   }
 
   private boolean put(long number, StreamValue stream, Visitor visitor) {

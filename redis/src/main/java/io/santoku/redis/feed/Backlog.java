@@ -1,15 +1,15 @@
 package io.santoku.redis.feed;
 
-import java.util.Arrays;
-import io.santoku.engine.memory.Memory;
-import java.util.Map;
-import java.util.function.Supplier;
-import java.util.List;
 import io.santoku.engine.memory.Allocator;
-import java.util.HashMap;
-import java.util.Objects;
+import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The commands that replicas are sent, as one run of bytes that they all share. Thread-safe.

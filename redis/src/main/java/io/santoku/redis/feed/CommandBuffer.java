@@ -1,13 +1,12 @@
 package io.santoku.redis.feed;
 
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Allocator;
-import io.santoku.redis.text.DoublePrinter;
-
-import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Decimals;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.text.DoublePrinter;
 
 /// Commands in RESP, gathered off-heap. Starting one ends the one before.
 ///

@@ -1,29 +1,27 @@
 package io.santoku.redis.feed;
 
-import java.nio.file.Path;
-import io.santoku.redis.command.ReplicaTerms;
-import java.util.concurrent.CountDownLatch;
-import io.santoku.engine.effect.Journal;
-import io.santoku.network.user.Profile;
-import java.time.Duration;
-import io.santoku.redis.command.Replication;
-import io.santoku.network.Parcel;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.TimeUnit;
-import io.santoku.redis.rdb.RdbExport;
-import java.nio.file.Files;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Failures;
+import io.santoku.engine.effect.Journal;
+import io.santoku.network.Parcel;
+import io.santoku.network.user.Profile;
 import io.santoku.redis.command.Client;
-import io.santoku.redis.rdb.ScratchFiles;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import io.santoku.engine.space.Cursor;
-import java.nio.channels.FileChannel;
+import io.santoku.redis.command.ReplicaTerms;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.rdb.RdbExport;
 import io.santoku.redis.rdb.RdbTarget;
-import java.util.Objects;
-
+import io.santoku.redis.rdb.ScratchFiles;
+import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /// Sends one replica a snapshot, unless it resumes, and then the [Backlog].
 ///
@@ -157,7 +155,8 @@ final class Feed implements Runnable, RdbExport.Watcher {
 
   Replication.Follower describe() {
     String remote = client.connection.endpoints().remote();
-    String host = remote.substring(0, Math.max(remote.lastIndexOf(':'), 0)).replaceAll("[\\[\\]]", "");
+    String host =
+        remote.substring(0, Math.max(remote.lastIndexOf(':'), 0)).replaceAll("[\\[\\]]", "");
     return new Replication.Follower(
         terms.host.isEmpty() ? host : terms.host,
         terms.port,
@@ -222,7 +221,9 @@ final class Feed implements Runnable, RdbExport.Watcher {
       return "";
     }
     // A snapshot alone is of no history, so it gets an id from which nobody can resume.
-    return "+FULLRESYNC " + (open == null ? Feeds.randomId() + " 0" : id + " " + open.offset()) + "\r\n";
+    return "+FULLRESYNC "
+        + (open == null ? Feeds.randomId() + " 0" : id + " " + open.offset())
+        + "\r\n";
   }
 
   private void sendWrites(Backlog.Cursor from) throws InterruptedException {

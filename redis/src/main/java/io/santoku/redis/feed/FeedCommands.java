@@ -1,23 +1,5 @@
 package io.santoku.redis.feed;
 
-import io.santoku.redis.command.ServerState;
-import io.santoku.redis.command.Replication;
-import io.santoku.redis.command.KnownCommand;
-import io.santoku.redis.command.ReplicaTerms;
-import java.util.Locale;
-import java.util.List;
-import io.santoku.redis.command.Denial;
-import java.util.regex.Pattern;
-import java.util.Objects;
-import io.santoku.redis.command.Client;
-import io.santoku.redis.protocol.ErrorReply;
-import org.jspecify.annotations.Nullable;
-
-import io.santoku.redis.protocol.Request;
-import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.command.Command;
-import io.santoku.redis.command.Call;
-
 import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.ALLOW_BUSY;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -26,6 +8,23 @@ import static io.santoku.redis.command.Flag.NO_ASYNC_LOADING;
 import static io.santoku.redis.command.Flag.NO_MULTI;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
+
+import io.santoku.redis.command.Call;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Denial;
+import io.santoku.redis.command.KnownCommand;
+import io.santoku.redis.command.ReplicaTerms;
+import io.santoku.redis.command.Replication;
+import io.santoku.redis.command.ServerState;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
+import io.santoku.redis.protocol.Request;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// What a replica says to its primary.
 public final class FeedCommands {

@@ -1,11 +1,11 @@
 package io.santoku.redis.feed;
 
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.VarintReader;
-import io.santoku.engine.effect.EffectReader;
-import io.santoku.engine.item.Items;
 import io.santoku.engine.ListValue;
+import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Slice;
 import org.jspecify.annotations.Nullable;
 
 /// Writes the commands for one transaction's changes to one list.

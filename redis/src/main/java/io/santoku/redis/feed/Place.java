@@ -1,8 +1,8 @@
 package io.santoku.redis.feed;
 
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.Store;
 import io.santoku.engine.Entry;
+import io.santoku.engine.Store;
+import io.santoku.engine.memory.Slice;
 import org.jspecify.annotations.Nullable;
 
 /// A key in a database, for as long as the effects that name it stay where they are.
@@ -25,7 +25,9 @@ record Place(int database, Slice key, long hash) {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Place place && database == place.database && key.contentEquals(place.key);
+    return other instanceof Place place
+        && database == place.database
+        && key.contentEquals(place.key);
   }
 
   @Override

@@ -1,17 +1,17 @@
 package io.santoku.redis.feed;
 
-import io.santoku.engine.stream.StreamValue;
-import io.santoku.engine.stream.StreamChanges;
-import io.santoku.engine.memory.Slice;
+import io.santoku.engine.Entry;
+import io.santoku.engine.ListValue;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.effect.VarintReader;
-import java.util.Map;
-import io.santoku.engine.effect.EffectReader;
-import io.santoku.engine.Store;
-import io.santoku.engine.Entry;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.stream.StreamChanges;
+import io.santoku.engine.stream.StreamValue;
 import java.util.HashMap;
-import io.santoku.engine.ListValue;
-import io.santoku.engine.Transaction;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Writes the commands for a committing transaction's changes to lists and streams.
@@ -113,7 +113,8 @@ final class RankedChanges implements AutoCloseable {
   }
 
   private void extendRun(EffectReader effect) {
-    Run run = runs.computeIfAbsent(Place.of(effect.database(), effect.key(), store), _ -> new Run());
+    Run run =
+        runs.computeIfAbsent(Place.of(effect.database(), effect.key(), store), _ -> new Run());
     run.first = run.first == 0 ? effect.address() : run.first;
     run.last = effect.address();
     if (effect.changesItemsOf(ValueType.LIST)) {
@@ -132,7 +133,8 @@ final class RankedChanges implements AutoCloseable {
         endRun(other, effect.bytes());
       }
       case SWAP, FLUSH ->
-          runs.keySet().removeIf(place -> place.database() == database || place.database() == other);
+          runs.keySet()
+              .removeIf(place -> place.database() == database || place.database() == other);
       case WRITE_RANGE, SET_DEADLINE, CHANGE_ITEMS, NOTE -> {}
     }
   }

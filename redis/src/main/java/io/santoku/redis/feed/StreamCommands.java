@@ -1,7 +1,7 @@
 package io.santoku.redis.feed;
 
-import io.santoku.engine.stream.StreamChanges;
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.stream.StreamChanges;
 import io.santoku.engine.stream.StreamId;
 import java.util.List;
 

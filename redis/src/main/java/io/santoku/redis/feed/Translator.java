@@ -1,19 +1,19 @@
 package io.santoku.redis.feed;
 
-import io.santoku.engine.effect.Cause;
-import io.santoku.engine.effect.ValueType;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.EffectReader;
-import io.santoku.engine.effect.Effects;
-import io.santoku.engine.Store;
-import java.util.stream.Collectors;
-import io.santoku.redis.rdb.StoredLibraries;
-import java.util.Set;
 import io.santoku.engine.Entry;
 import io.santoku.engine.KeyChanges;
-import java.util.HashSet;
-import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.effect.Effects;
+import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.rdb.StoredLibraries;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /// Turns the effects of a committing transaction into commands that leave a replica with the same
 /// data. There is one for each [Transaction], and it runs with that one's locks held.

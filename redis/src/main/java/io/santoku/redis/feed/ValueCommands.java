@@ -1,22 +1,22 @@
 package io.santoku.redis.feed;
 
-import io.santoku.redis.rdb.RdbOutput;
-import io.santoku.engine.effect.ValueType;
-import io.santoku.engine.memory.Slice;
-import io.santoku.engine.effect.VarintReader;
-import io.santoku.redis.rdb.Payloads;
-import io.santoku.engine.effect.EffectReader;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Allocator;
-import io.santoku.engine.effect.EffectKind;
+import static io.santoku.engine.table.Records.NO_DEADLINE;
+
 import io.santoku.engine.Entry;
-import io.santoku.redis.rdb.ValueWriter;
-import io.santoku.engine.item.Items;
-import io.santoku.engine.effect.ItemChange;
 import io.santoku.engine.SortedSetValue;
 import io.santoku.engine.Transaction;
-
-import static io.santoku.engine.table.Records.NO_DEADLINE;
+import io.santoku.engine.effect.EffectKind;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.effect.ItemChange;
+import io.santoku.engine.effect.ValueType;
+import io.santoku.engine.effect.VarintReader;
+import io.santoku.engine.item.Items;
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Slice;
+import io.santoku.redis.rdb.Payloads;
+import io.santoku.redis.rdb.RdbOutput;
+import io.santoku.redis.rdb.ValueWriter;
 
 /// Writes the commands for those effects on one key that mean the same whatever it holds, and for
 /// those on the function libraries.

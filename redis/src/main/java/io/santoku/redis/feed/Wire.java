@@ -1,11 +1,12 @@
 package io.santoku.redis.feed;
 
-import io.santoku.network.Network;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.santoku.engine.memory.Memory;
+import io.santoku.network.Connection;
+import io.santoku.network.Network;
 import io.santoku.network.OutputLimit;
 import io.santoku.network.Parcel;
-import io.santoku.network.Connection;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /// The way from any thread to a replica's socket.
 final class Wire {
@@ -32,11 +33,12 @@ final class Wire {
     this.parcels = network.parcelsAt(0);
   }
 
-  /// How many bytes should be sent at once, which is zero while the socket is behind. The limits
-  /// on a client's replies are not meant for a replica, so it stays well below them.
+  /// How many bytes should be sent at once, which is zero while the socket is behind. The limits on
+  /// a client's replies are not meant for a replica, so it stays well below them.
   int room() {
     OutputLimit limit = network.limits().output();
-    long least = Math.min(limit.dropAtBytes(), limit.softBytes() == 0 ? Long.MAX_VALUE : limit.softBytes());
+    long least =
+        Math.min(limit.dropAtBytes(), limit.softBytes() == 0 ? Long.MAX_VALUE : limit.softBytes());
     long window = Math.clamp(least / 4, 1, WINDOW_BYTES);
     return connection.unsentBytes() < window ? (int) Math.min(window, Backlog.BLOCK_BYTES) : 0;
   }

@@ -1,23 +1,22 @@
 package io.santoku.server.tool;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import io.santoku.engine.Store;
-import java.time.InstantSource;
-import java.nio.channels.FileChannel;
-import java.util.List;
-import java.nio.file.StandardCopyOption;
-import io.santoku.redis.rdb.RdbTarget;
-import io.santoku.redis.rdb.RdbExport;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.Files;
-import io.santoku.engine.Engine;
-import io.santoku.engine.disk.Disk;
-import org.jspecify.annotations.Nullable;
-
-import io.santoku.engine.durability.Restore;
-
 import static io.santoku.server.config.SettingCatalog.MAX_DATABASES;
+
+import io.santoku.engine.Engine;
+import io.santoku.engine.Store;
+import io.santoku.engine.disk.Disk;
+import io.santoku.engine.durability.Restore;
+import io.santoku.redis.rdb.RdbExport;
+import io.santoku.redis.rdb.RdbTarget;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// `santoku export`: writes a data directory as an RDB file.
 final class ExportTool extends Tool {
@@ -86,7 +85,8 @@ final class ExportTool extends Tool {
     }
   }
 
-  private static void report(RdbExport.Result result, RdbTarget target, Path file, Console console) {
+  private static void report(
+      RdbExport.Result result, RdbTarget target, Path file, Console console) {
     console
         .out()
         .printf(

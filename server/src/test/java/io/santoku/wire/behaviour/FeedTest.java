@@ -1,33 +1,33 @@
 package io.santoku.wire.behaviour;
 
-import java.time.Duration;
-import io.santoku.wire.ServerUnderTest;
-import io.santoku.wire.Info;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.santoku.wire.ManualClock;
-import java.io.EOFException;
-import io.santoku.wire.ReplicaSocket;
-import java.util.List;
-import org.junit.jupiter.api.AutoClose;
-import io.santoku.wire.Resp;
-import org.junit.jupiter.api.Test;
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.santoku.wire.Eventually.eventually;
+import io.santoku.wire.Info;
+import io.santoku.wire.ManualClock;
+import io.santoku.wire.ReplicaSocket;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.EOFException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// `SYNC`, `PSYNC` and `REPLCONF`, as a replica sees them.
 class FeedTest {
-  private static final String LIBRARY = "#!lua name=one\nredis.register_function('f', function() end)";
+  private static final String LIBRARY =
+      "#!lua name=one\nredis.register_function('f', function() end)";
 
   private final ManualClock clock = new ManualClock();
 
-  @AutoClose
-  private final ServerUnderTest server = ServerUnderTest.start(clock, "db-durable 9 no");
+  @AutoClose private final ServerUnderTest server = ServerUnderTest.start(clock, "db-durable 9 no");
 
   private final RespClient client = server.connect();
 
@@ -200,7 +200,8 @@ class FeedTest {
   }
 
   private Resp setMegabytes(int count) {
-    return client.query("EVAL", "return redis.call('SET', 'k', ('x'):rep(ARGV[1]))", 0, count << 20);
+    return client.query(
+        "EVAL", "return redis.call('SET', 'k', ('x'):rep(ARGV[1]))", 0, count << 20);
   }
 
   private long info(String field) {

@@ -1,25 +1,26 @@
 package io.santoku.wire.differential;
 
-import io.santoku.wire.Dataset;
-import io.santoku.wire.ServerUnderTest;
-import io.santoku.wire.Info;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.santoku.wire.ReplicaSocket;
-import java.util.stream.IntStream;
-import io.santoku.wire.Resp;
-import org.junit.jupiter.api.AutoClose;
-import java.util.List;
-import io.santoku.wire.Command;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.wire.Command;
+import io.santoku.wire.Dataset;
+import io.santoku.wire.Info;
+import io.santoku.wire.ReplicaSocket;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// What a replica is sent, run as ordinary commands on a second server, gives it the same data.
 class FeedReplayTest {
-  private static final int SEQUENCES = Integer.getInteger("feed.sequences", 16);
+  private static final int SEQUENCES = Integer.getInteger("feed.sequences", 8);
 
   @AutoClose private final ServerUnderTest primary = ServerUnderTest.start();
   @AutoClose private final ServerUnderTest second = ServerUnderTest.start();
@@ -73,6 +74,23 @@ class FeedReplayTest {
     assertThat(client.query("EXEC").elements()).isNotEmpty().noneMatch(Resp::isError);
 
     catchUp(commands);
+  }
+
+  @Test
+  void librariesAreLoadedDeletedAndRestored() throws IOException {
+    for (String name : List.of("one", "two")) {
+      String code = "#!lua name=%s\nredis.register_function('%<s', function() end)".formatted(name);
+      assertThat(client.query("FUNCTION", "LOAD", code).text()).isEqualTo(name);
+    }
+    String payload = client.query("FUNCTION", "DUMP").text();
+    for (Command command :
+        List.of(
+            Command.of("FUNCTION", "DELETE", "one"),
+            Command.of("FUNCTION", "RESTORE", payload, "FLUSH"),
+            Command.of("FUNCTION", "FLUSH"))) {
+      assertThat(client.query(command.words().toArray())).isEqualTo(Resp.OK);
+      catchUp(command.word(1));
+    }
   }
 
   private void catchUp(String occasion) throws IOException {

@@ -1,23 +1,24 @@
 package io.santoku.wire.differential;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.AutoClose;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.wire.Dataset;
+import io.santoku.wire.Info;
+import io.santoku.wire.RealRedis;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import io.santoku.wire.Dataset;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import io.santoku.wire.RealRedis;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.io.TempDir;
-import io.santoku.wire.Info;
-import java.util.List;
-import io.santoku.wire.Resp;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// A real Redis or Valkey follows Santoku.
 @Tag("peers")

@@ -1,24 +1,25 @@
 package io.santoku.wire.durability;
 
-import org.junit.jupiter.api.AutoClose;
-import io.santoku.wire.ServerUnderTest;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
-import io.santoku.wire.Dataset;
-import org.junit.jupiter.api.Tag;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.InstantSource;
-import io.santoku.wire.RealRedis;
-import io.santoku.wire.RespClient;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.santoku.wire.Resp;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.wire.Dataset;
+import io.santoku.wire.RealRedis;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /// `santoku export`, beside a running server.
 class ExportTest {

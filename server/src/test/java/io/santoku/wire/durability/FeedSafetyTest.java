@@ -1,19 +1,20 @@
 package io.santoku.wire.durability;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.server.Server;
+import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Path;
 import io.santoku.wire.ReplicaSocket;
+import io.santoku.wire.RespClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.time.Duration;
-import java.util.Set;
-import io.santoku.server.config.SettingCatalog;
-import java.time.InstantSource;
-import java.io.IOException;
-import io.santoku.server.Server;
-import io.santoku.wire.RespClient;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /// A replica never has a write that its primary could yet lose.
 class FeedSafetyTest {
