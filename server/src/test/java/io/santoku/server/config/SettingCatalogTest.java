@@ -19,6 +19,7 @@ class SettingCatalogTest {
     List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
     constants.addAll(AccessSettings.ALL);
     constants.addAll(DatabaseSettings.ALL);
+    constants.addAll(FeedSettings.ALL);
     constants.addAll(MemcachedSettings.ALL);
     constants.addAll(TarantoolSettings.ALL);
     constants.addAll(MigrationSettings.ALL);

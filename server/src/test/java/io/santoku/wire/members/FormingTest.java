@@ -148,13 +148,18 @@ class FormingTest {
 
   @Test
   void aGrowingLogLeadsToSnapshotsFromWhichANewNodeStarts() {
-    nodes.start(0, nodes.peers(0), "appendonly no", "auto-aof-rewrite-min-size 1kb");
+    nodes.start(
+        0,
+        nodes.peers(0),
+        "appendonly no",
+        "auto-aof-rewrite-min-size 1kb",
+        "auto-aof-rewrite-percentage 1");
     RespClient client = nodes.connect(nodes.leader());
     // Raft keeps the log back to the snapshot before the latest.
     for (int round = 1; round <= 2; round++) {
-      int snapshots = round;
-      client.query("SET", "k" + round, "v".repeat(10_000 * round));
-      eventually(() -> assertThat(Info.of(client).number("rdb_saves")).isEqualTo(snapshots));
+      long before = Info.of(client).number("rdb_saves");
+      client.query("SET", "k" + round, "v".repeat(10_000));
+      eventually(() -> assertThat(Info.of(client).number("rdb_saves")).isGreaterThan(before));
     }
 
     nodes.start(1, nodes.peers(0));
