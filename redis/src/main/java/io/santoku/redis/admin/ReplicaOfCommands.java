@@ -2,6 +2,7 @@ package io.santoku.redis.admin;
 
 import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.NOSCRIPT;
+import static io.santoku.redis.command.Flag.NO_ASYNC_LOADING;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 
@@ -28,7 +29,7 @@ final class ReplicaOfCommands {
         .command(
             name + " host port", "Makes this server a replica of another, or with NO ONE of none.")
         .arity(3)
-        .flags(ADMIN, NOSCRIPT, STALE)
+        .flags(ADMIN, NOSCRIPT, STALE, NO_ASYNC_LOADING)
         .handledBy(ReplicaOfCommands::replicaOf);
   }
 
