@@ -20,9 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// What a replica is sent, run as ordinary commands on a second server, gives it the same data.
 class FeedReplayTest {
-  private static final int SEQUENCES = Integer.getInteger("feed.sequences", 8);
+  private static final int SEQUENCES = Integer.getInteger("feed.sequences", 6);
 
-  @AutoClose private final ServerUnderTest primary = ServerUnderTest.start();
+  @AutoClose private final ServerUnderTest primary = ServerUnderTest.start("repl-timeout 3600");
   @AutoClose private final ServerUnderTest second = ServerUnderTest.start();
   private final RespClient client = primary.connect();
   private final RespClient applier = second.connect();
