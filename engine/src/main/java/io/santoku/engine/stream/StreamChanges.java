@@ -119,13 +119,16 @@ public final class StreamChanges {
       id.set(record.next(), record.next());
       visitor.groupPut(name, id, record.next(), createsGroup);
       createsGroup = false;
-    } else if (ownerOf(section, stream) instanceof Owner owner) {
-      putInGroup(owner, stream.sections, visitor);
+    } else {
+      putInGroup(ownerOf(section, stream), stream.sections, visitor);
     }
     return true;
   }
 
-  private void putInGroup(Owner owner, Sections sections, Visitor visitor) {
+  private void putInGroup(@Nullable Owner owner, Sections sections, Visitor visitor) {
+    if (owner == null) {
+      return;
+    }
     long consumer = record.next();
     if (!owner.holdsPending) {
       if (consumer == lastSection) {
@@ -140,12 +143,13 @@ public final class StreamChanges {
   private void remove(long section, StreamValue stream, Visitor visitor) {
     if (section == Sections.GROUPS) {
       visitor.groupRemoved(name);
-    } else if (ownerOf(section, stream) instanceof Owner owner) {
-      if (owner.holdsPending) {
-        visitor.acknowledged(owner.group, id.readFrom(name.address()));
-      } else {
-        visitor.consumerRemoved(owner.group, name);
-      }
+      return;
+    }
+    Owner owner = ownerOf(section, stream);
+    if (owner != null && owner.holdsPending) {
+      visitor.acknowledged(owner.group, id.readFrom(name.address()));
+    } else if (owner != null) {
+      visitor.consumerRemoved(owner.group, name);
     }
   }
 
