@@ -215,7 +215,7 @@ class ConfigRewriteTest {
     Collections.addAll(
         candidates,
         ("|yes|no|1|7|64|-1|512|3000|5gb|1025k|KEA|1 2 3|60 5 7 0|0.5 99.99|* -::*|save now"
-                + "|pubsub 1mb 2 3|allkeys-lru|always|debug|epoll|optional|allchannels|relaxed|leader"
+                + "|pubsub 1mb 2 3|allkeys-lru|always|debug|epoll|optional|allchannels|relaxed|leader|host 6380"
                 + "|panic|swapdb|best-effort|hostname|json|iso8601|local3|systemd|0 no|0 allkeys-lfu|0 3mb")
             .split("\\|", -1));
     Collections.shuffle(candidates, random);
