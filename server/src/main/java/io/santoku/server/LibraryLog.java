@@ -1,5 +1,6 @@
 package io.santoku.server;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +32,16 @@ public final class LibraryLog extends NOP_FallbackServiceProvider {
     private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int MAX_PATTERNS = 100;
     private static final int MAX_LENGTH = 500;
+
+    /// Parts of the warnings that any start or election brings, or that the transport gives itself.
+    private static final List<String> ROUTINE =
+        List.of(
+            "No data for snapshot reader",
+            "already destroyed",
+            "received invalid",
+            "Vote to {} error",
+            "Fail to issue RPC",
+            "Truncating storage");
 
     private final transient Map<String, Long> lastWarnedNanos = new ConcurrentHashMap<>();
 
@@ -82,6 +93,9 @@ public final class LibraryLog extends NOP_FallbackServiceProvider {
     }
 
     private boolean isDue(String pattern) {
+      if (ROUTINE.stream().anyMatch(pattern::contains)) {
+        return false;
+      }
       long now = System.nanoTime();
       Long last = lastWarnedNanos.get(pattern);
       if (last != null && now - last < QUIET_NANOS) {

@@ -42,6 +42,9 @@ final class Link {
 
   private static final long MAX_IDLE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+  /// After a warning, so that a peer that comes and goes does not fill the log.
+  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   private final Endpoint peer;
   private final Identity identity;
   private final EventLoop loop;
@@ -55,6 +58,7 @@ final class Link {
   private long lastAttemptNanos = System.nanoTime() - RETRY_NANOS;
   private long lastUsedNanos = System.nanoTime();
   private @Nullable String reportedProblem;
+  private long reportedNanos = System.nanoTime() - QUIET_NANOS;
   private boolean isClosed;
 
   Link(Endpoint peer, Identity identity, EventLoop loop, Executor resolver) {
@@ -260,7 +264,9 @@ final class Link {
         var _ = channel.close();
       }
       String message = "Cannot reach node " + peer + ": " + problem;
-      if (!isClosed && !problem.equals(reportedProblem)) {
+      long now = System.nanoTime();
+      if (!isClosed && !problem.equals(reportedProblem) && now - reportedNanos >= QUIET_NANOS) {
+        reportedNanos = now;
         LOG.log(Level.WARNING, message);
         reportedProblem = problem;
       }

@@ -19,16 +19,19 @@ import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// Accepts other nodes' connections, and passes their requests on. All runs on one event loop.
 final class Listener {
   private static final System.Logger LOG = System.getLogger(Listener.class.getName());
 
   private static final int MAX_UNPROVEN = 256;
+  private static final int MAX_SECONDS_TO_CLOSE = 5;
   private static final long MIN_NANOS_BETWEEN_WARNINGS = TimeUnit.SECONDS.toNanos(10);
 
   private final Identity identity;
   private final Requests requests;
+  private @Nullable Channel socket;
   private int unproven;
   private long lastWarningNanos = System.nanoTime() - MIN_NANOS_BETWEEN_WARNINGS;
 
@@ -37,7 +40,6 @@ final class Listener {
     this.requests = requests;
   }
 
-  /// It listens until the loop is shut down.
   void bind(InetSocketAddress address, EventLoop loop) throws IOException {
     // Or 0.0.0.0 would stand for every IPv6 address too.
     SocketProtocolFamily family =
@@ -67,6 +69,14 @@ final class Listener {
           "Cannot listen for other nodes on %s:%d: %s"
               .formatted(address.getHostString(), address.getPort(), Reasons.of(bound.cause())),
           bound.cause());
+    }
+    socket = bound.channel();
+  }
+
+  /// Accepts no more. The connections end with the loop.
+  void close() {
+    if (socket != null) {
+      var _ = socket.close().awaitUninterruptibly(MAX_SECONDS_TO_CLOSE, TimeUnit.SECONDS);
     }
   }
 

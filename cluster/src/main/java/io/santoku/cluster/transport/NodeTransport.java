@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /// One node's end of the traffic between nodes, for any number of Raft groups. Thread-safe.
 ///
-/// A node opens one connection to each node that it calls, on which the answers come back. It is of
-/// no use until both ends have proved the secret in a [Handshake].
+/// A node opens two connections to each node that it calls, on which the answers come back: one for
+/// Raft, and one for [questions][#ask], so that no flood of those holds up a heartbeat. Neither is of
+/// any use until both ends have proved the secret in a [Handshake].
 public final class NodeTransport implements AutoCloseable {
   /// JRaft keeps a third of them, for the responses to votes and reads.
   private static final int RESPONSE_THREADS = 6;
@@ -34,6 +35,9 @@ public final class NodeTransport implements AutoCloseable {
   private static final int APPENDS_IN_FLIGHT = 4;
 
   private static final int BYTES_PER_APPEND = 256 << 10;
+
+  /// So that what is on its way to a follower that catches up stays within a [Link]'s bound.
+  private static final int MAX_APPENDS_IN_FLIGHT = 32;
 
   static {
     // As it loads, JRaft arranges to dump files into the working directory at a signal.
@@ -50,7 +54,9 @@ public final class NodeTransport implements AutoCloseable {
   private final Identity identity;
   private final Threads threads;
   private final Requests requests;
-  private final Links links;
+  private final Listener listener;
+  private final Links raftLinks;
+  private final Links questionLinks;
   private boolean isListening;
 
   /// @param self the address at which others reach it
@@ -61,19 +67,21 @@ public final class NodeTransport implements AutoCloseable {
     identity = new Identity(self.getEndpoint().toString(), secret, tls);
     threads = new Threads();
     requests = new Requests(threads);
-    links = new Links(identity, threads.outgoing, threads.blocking);
+    listener = new Listener(identity, requests);
+    raftLinks = new Links(identity, threads.outgoing, threads.blocking);
+    questionLinks = new Links(identity, threads.outgoing, threads.blocking);
   }
 
   /// Listens. It must come before any Raft node starts, but [#ask] works without it.
   public synchronized void start() throws IOException {
-    new Listener(identity, requests).bind(bind, threads.incoming);
+    listener.bind(bind, threads.incoming);
     NodeManager.getInstance().addAddress(self.getEndpoint());
     isListening = true;
   }
 
   /// For one Raft node, with this transport and our log. A copy of them will not do.
   public NodeOptions newNodeOptions() {
-    var options = new LinkedOptions(links);
+    var options = new LinkedOptions(raftLinks);
     options.setServiceFactory(new StorageFactory());
     options.setAppendEntriesExecutors(threads.replication);
     options.setRpcProcessorThreadPoolSize(RESPONSE_THREADS);
@@ -82,6 +90,7 @@ public final class NodeTransport implements AutoCloseable {
     options.getRaftOptions().setMaxByteCountPerRpc(SNAPSHOT_BYTES_PER_REQUEST);
     options.getRaftOptions().setMaxReplicatorInflightMsgs(APPENDS_IN_FLIGHT);
     options.getRaftOptions().setMaxBodySize(BYTES_PER_APPEND);
+    options.getRaftOptions().setMaxReplicatorInflightMsgs(MAX_APPENDS_IN_FLIGHT);
     return options;
   }
 
@@ -102,7 +111,7 @@ public final class NodeTransport implements AutoCloseable {
   public CompletableFuture<byte[]> ask(PeerId peer, String name, byte[] request, Duration timeout) {
     var answer = new CompletableFuture<byte[]>();
     var _ =
-        links
+        questionLinks
             .call(
                 peer.getEndpoint(),
                 id -> Frame.encodeQuestion(id, name, request),
@@ -125,9 +134,11 @@ public final class NodeTransport implements AutoCloseable {
   public synchronized void close() {
     if (isListening) {
       NodeManager.getInstance().removeAddress(self.getEndpoint());
+      listener.close();
       isListening = false;
     }
-    links.close();
+    raftLinks.close();
+    questionLinks.close();
     threads.close();
   }
 }
