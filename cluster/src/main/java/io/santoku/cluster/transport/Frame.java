@@ -19,6 +19,7 @@ import java.util.Arrays;
 ///     | length: i32 | id: i64 | kind: u8 | body |
 ///
 /// The body of one of Raft's kinds is its Protobuf message.
+@SuppressWarnings("ArrayRecordComponent") // Frames are never compared.
 record Frame(long id, Kind kind, byte[] body) {
   static final int MAX_BODY_BYTES = 64 << 20;
 
@@ -39,11 +40,11 @@ record Frame(long id, Kind kind, byte[] body) {
     int size = message.getSerializedSize();
     ByteBuffer bytes = begin(id, Kind.of(message), size);
     try {
-      message.writeTo(CodedOutputStream.newInstance(bytes.array(), HEADER_BYTES, size));
+      message.writeTo(CodedOutputStream.newInstance(bytes));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return Unpooled.wrappedBuffer(bytes.array());
+    return Unpooled.wrappedBuffer(bytes.clear());
   }
 
   /// Its body is `| nameLength: u8 | name | request |`.
@@ -53,16 +54,16 @@ record Frame(long id, Kind kind, byte[] body) {
       throw new IllegalArgumentException("the name is too long: " + name);
     }
     ByteBuffer bytes = begin(id, Kind.QUESTION, 1L + label.length + request.length);
-    return Unpooled.wrappedBuffer(bytes.put((byte) label.length).put(label).put(request).array());
+    return Unpooled.wrappedBuffer(bytes.put((byte) label.length).put(label).put(request).clear());
   }
 
   static ByteBuf encodeAnswer(long id, byte[] answer) {
-    return Unpooled.wrappedBuffer(begin(id, Kind.ANSWER, answer.length).put(answer).array());
+    return Unpooled.wrappedBuffer(begin(id, Kind.ANSWER, answer.length).put(answer).clear());
   }
 
   static ByteBuf encodeFailure(long id, String reason) {
     byte[] text = reason.getBytes(UTF_8);
-    return Unpooled.wrappedBuffer(begin(id, Kind.FAILURE, text.length).put(text).array());
+    return Unpooled.wrappedBuffer(begin(id, Kind.FAILURE, text.length).put(text).clear());
   }
 
   String questionName() {

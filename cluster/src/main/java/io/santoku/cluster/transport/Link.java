@@ -202,7 +202,7 @@ final class Link {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-      if (event == Handshake.PROVEN && isCurrent()) {
+      if (Handshake.PROVEN.equals(event) && isCurrent()) {
         isProven = true;
         if (reportedProblem != null) {
           LOG.log(Level.INFO, "Connected to node " + peer);

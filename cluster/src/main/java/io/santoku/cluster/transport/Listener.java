@@ -105,7 +105,7 @@ final class Listener {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-      if (event == Handshake.PROVEN) {
+      if (Handshake.PROVEN.equals(event)) {
         isProven = true;
         unproven--;
       }

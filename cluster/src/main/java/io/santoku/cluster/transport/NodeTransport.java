@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /// One node's end of the traffic between nodes, for any number of Raft groups. Thread-safe.
 ///
 /// A node opens two connections to each node that it calls, on which the answers come back: one for
-/// Raft, and one for [questions][#ask], so that no flood of those holds up a heartbeat. Neither is of
-/// any use until both ends have proved the secret in a [Handshake].
+/// Raft, and one for [questions][#ask], so that no flood of those holds up a heartbeat. Neither is
+/// of any use until both ends have proved the secret in a [Handshake].
 public final class NodeTransport implements AutoCloseable {
   /// JRaft keeps a third of them, for the responses to votes and reads.
   private static final int RESPONSE_THREADS = 6;

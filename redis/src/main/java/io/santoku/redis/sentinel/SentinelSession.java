@@ -66,7 +66,7 @@ final class SentinelSession implements Session, Parcel.Recipient {
     } catch (ErrorReply refusal) {
       reply.error(refusal.text());
     } catch (ProtocolException malformed) {
-      reply.error(malformed.getMessage());
+      reply.error(String.valueOf(malformed.getMessage()));
       connection.closeAfterReplies();
     } finally {
       request.clear();
