@@ -65,7 +65,9 @@ final class Crashes {
       leader.run();
       trial.linger(300);
       trial.nodes.proxies.heal();
-      answers.forEach(Supplier::get);
+      for (Supplier<Operation> answer : answers) {
+        var _ = answer.get(); // The checker judges it.
+      }
     } finally {
       clients.forEach(Client::close);
     }
