@@ -5,6 +5,7 @@ import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.memory.Memory;
+import io.santoku.engine.shard.Shard;
 import java.lang.invoke.MethodHandles;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -16,7 +17,10 @@ public final class Engine implements AutoCloseable {
   private final Allocator allocator;
   private final InstantSource clock;
   private final Housekeeper housekeeper;
-  private final SecureRandom secrets = new SecureRandom();
+
+  /// One for all, so that a request can be hashed before it is known which store it is for.
+  private final KeyHasher hasher = new KeyHasher(new SecureRandom());
+
   private boolean closed;
 
   static {
@@ -49,10 +53,12 @@ public final class Engine implements AutoCloseable {
 
   /// The journal hears nothing of the databases in `nonDurable`.
   public Store openStore(int databaseCount, Set<Integer> nonDurable, @Nullable Journal journal) {
-    var store =
-        new Store(allocator, new KeyHasher(secrets), clock, databaseCount, nonDurable, journal);
-    housekeeper.keep(store);
-    return store;
+    return keep(new Store(allocator, hasher, clock, databaseCount, nonDurable, journal, null));
+  }
+
+  /// Opens an empty store for a shard. As in Redis Cluster, it has one database.
+  public Store openStore(Shard shard, Journal journal) {
+    return keep(new Store(allocator, hasher, clock, 1, Set.of(), journal, shard));
   }
 
   public InstantSource clock() {
@@ -77,5 +83,10 @@ public final class Engine implements AutoCloseable {
     }
     housekeeper.close();
     allocator.close();
+  }
+
+  private Store keep(Store store) {
+    housekeeper.keep(store);
+    return store;
   }
 }

@@ -9,6 +9,7 @@ import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Records;
@@ -71,6 +72,7 @@ public final class Store {
 
   private final List<Integer> nonDurable;
   private final InstantSource clock;
+  private final @Nullable Shard shard;
   private final Lock captureLock = new ReentrantLock();
   private final Counters<StoreCounter> counters = new Counters<>(StoreCounter.class);
   private final AtomicLong peakBytes = new AtomicLong();
@@ -91,7 +93,9 @@ public final class Store {
       InstantSource clock,
       int databaseCount,
       Set<Integer> nonDurable,
-      @Nullable Journal journal) {
+      @Nullable Journal journal,
+      @Nullable Shard shard) {
+    this.shard = shard;
     this.allocator = allocator;
     this.hasher = hasher;
     this.clock = clock;
@@ -112,14 +116,19 @@ public final class Store {
     mirrors.add(watches);
   }
 
-  /// A transaction for one thread to use again and again. Close it before the engine. Has the
-  /// housekeeper make a chore, with a transaction to use, and work on it from then on.
+  /// Has the housekeeper make a chore, with a transaction to use, and work on it from then on.
   public void addChore(Function<Transaction, Chore> maker) {
     newChores.add(maker);
   }
 
+  /// A transaction for one thread to use again and again. Close it before the engine.
   public Transaction newTransaction() {
     return new Transaction(this);
+  }
+
+  /// Null outside a cluster.
+  public @Nullable Shard shard() {
+    return shard;
   }
 
   public Allocator allocator() {

@@ -26,7 +26,9 @@ abstract class StoreFixture {
   }
 
   StoreFixture(Journal journal) {
-    store = new Store(allocator, new KeyHasher(new Random(1)), clock, DATABASES, Set.of(), journal);
+    store =
+        new Store(
+            allocator, new KeyHasher(new Random(1)), clock, DATABASES, Set.of(), journal, null);
     keeper = new StoreKeeper(store);
     client = new Client(store);
     transaction = client.transaction;

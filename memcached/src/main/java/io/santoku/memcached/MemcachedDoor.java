@@ -15,12 +15,14 @@ import io.santoku.network.Session;
 /// Serves one database of a store to Memcached's clients.
 public final class MemcachedDoor implements Door, AutoCloseable {
   private final Host host;
+  private final Store store;
   private final Guest.Registry guests;
   private final Statistics statistics;
   private final DelayedFlush delayedFlush;
 
   public MemcachedDoor(Host host, Guest.Registry guests, Store store, Network network) {
     this.host = host;
+    this.store = store;
     this.guests = guests;
     this.statistics = new Statistics(host, store, network);
     this.delayedFlush = new DelayedFlush(store, host.database());
@@ -28,12 +30,14 @@ public final class MemcachedDoor implements Door, AutoCloseable {
 
   @Override
   public Session open(Connection connection) {
+    connection.moveTo(store);
     Dispatcher dispatcher =
         connection
             .worker()
             .local(
+                store,
                 Dispatcher.class,
-                worker -> new Dispatcher(host, statistics, delayedFlush, worker.workspace()));
+                workspace -> new Dispatcher(host, statistics, delayedFlush, workspace));
     return new MemcachedSession(
         dispatcher, connection, guests.register(connection, "memcached", host.database()));
   }

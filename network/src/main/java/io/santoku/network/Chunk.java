@@ -3,6 +3,8 @@ package io.santoku.network;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.buffer.UnpooledDirectByteBuf;
 import io.santoku.engine.memory.Memory;
+import java.util.Arrays;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// A block of our own allocator, dressed as a Netty buffer of fixed capacity.
@@ -12,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class Chunk extends UnpooledDirectByteBuf {
   final long address;
 
-  /// For a chunk of replies: whose they are, and the journal position that they wait for.
+  /// For a chunk of replies: whose they are, and the journal positions that they wait for.
   @Nullable Outbox outbox;
 
   long heldUntil;
+  long[] alsoHeldUntil = Dependencies.NONE;
 
   private final ChunkPool pool;
 
@@ -29,6 +32,21 @@ final class Chunk extends UnpooledDirectByteBuf {
     resetRefCnt();
     clear();
     return this;
+  }
+
+  /// If not, [#heldUntil] is left at a position that is not safe.
+  boolean isSafe(Journals journals) {
+    for (int i = 0; journals.isSafe(heldUntil); i++) {
+      if (i == alsoHeldUntil.length) {
+        return true;
+      }
+      heldUntil = alsoHeldUntil[i];
+    }
+    return false;
+  }
+
+  boolean waitsFor(LongPredicate test) {
+    return (heldUntil >= 0 && test.test(heldUntil)) || Arrays.stream(alsoHeldUntil).anyMatch(test);
   }
 
   @Override

@@ -9,10 +9,12 @@ import io.netty.channel.Channel;
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Journal;
 import io.santoku.engine.lock.Waiter;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// One client: decides when its [Session] may run, and when it must wait or close. Requests come in
@@ -33,16 +35,18 @@ public final class Connection implements Parcel.Source {
   private final Worker worker;
   private final Channel channel;
   private final Endpoints endpoints;
-  private final Workspace workspace;
-  private final Transaction transaction;
+
   private final Intake intake;
   private final Outbox outbox;
   private final Inbox inbox = new Inbox(this);
   private final ClientTimers timers;
   private final Runnable resume = this::resume;
+  private Workspace workspace;
+  private Transaction transaction;
   private @Nullable Session session;
   private @Nullable Waiter waiter;
   private @Nullable Loan loan;
+  private boolean isTls;
   private boolean parked;
   private boolean parkedForever;
   private boolean paused;
@@ -115,12 +119,49 @@ public final class Connection implements Parcel.Source {
     return sentBytes;
   }
 
+  public boolean isTls() {
+    return isTls;
+  }
+
   public Worker worker() {
     return worker;
   }
 
   public Outbox outbox() {
     return outbox;
+  }
+
+  /// The one that its requests run on.
+  public Store store() {
+    return transaction.store();
+  }
+
+  /// Has its next requests run on another of the network's stores, in the workspace that this loop
+  /// has [for that][Worker#local(Store, Class, Function)]. Replies so far still wait for what they
+  /// saw.
+  @SuppressWarnings("ReferenceEquality")
+  public void moveTo(Store store) {
+    if (store != transaction.store()) {
+      leaveQueue();
+      transaction.reportMemory();
+      workspace = worker.stationOf(store).workspace;
+      transaction = workspace.transaction();
+    }
+  }
+
+  /// Whether a request of its own has begun on a store, and is to be finished later or elsewhere.
+  public boolean isAtWorkOn(Store store) {
+    return store.equals(store())
+        && (loan != null || (session != null && session.hasRequestUnderWay()));
+  }
+
+  /// Whether it may yet be sent something that depends on what a store has not made safe.
+  public boolean awaitsOutcomeFrom(Store store) {
+    Journals journals = worker.network().journals();
+    int number = Journals.numberOf(store);
+    LongPredicate isOpen =
+        position -> Journal.numberOf(position) == number && !journals.isSafe(position);
+    return isAtWorkOn(store) || outbox.waitsFor(isOpen) || inbox.waitsFor(isOpen);
   }
 
   /// Whether the session may start another request now.
@@ -171,7 +212,9 @@ public final class Connection implements Parcel.Source {
   /// Whether [#freshness] would say so at once. It is for the thread that has the client on loan.
   public boolean isKnownCurrent() {
     Store store = transaction.store();
-    return store.role() == Role.PRIMARY || !mustAsk(store) || intake.isKnownCurrent();
+    return store.role() == Role.PRIMARY
+        || !mustAsk(store)
+        || intake.isKnownCurrent(Objects.requireNonNull(store.journal()));
   }
 
   /// Whether its reads on a follower go ahead without asking the leader.
@@ -288,7 +331,8 @@ public final class Connection implements Parcel.Source {
     execute(this::close);
   }
 
-  void open(Door door) {
+  void open(Door door, boolean hasTls) {
+    isTls = hasTls;
     session = door.open(this);
   }
 
@@ -341,7 +385,7 @@ public final class Connection implements Parcel.Source {
     flushIsOwed = false;
     transaction.reportMemory();
     deliverParcels();
-    long sent = outbox.flush(channel, worker.safePosition());
+    long sent = outbox.flush(channel, worker.network().journals());
     workspace.counters().add(NetworkCounter.BYTES_SENT, sent);
     sentBytes += sent;
     if (hasOverflowed()) {

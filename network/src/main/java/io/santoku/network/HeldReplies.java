@@ -7,34 +7,41 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 
-/// The connections of one event loop whose replies wait for the journal.
+/// The connections of one event loop whose replies wait for one journal.
 ///
 /// The journal is asked once for all of them, and only after the loop has served every connection
 /// that was ready, so that their writes are made safe together.
 final class HeldReplies {
   private final EventLoop loop;
   private final Journal journal;
+  private final int number;
   private final Set<Connection> waiting = new LinkedHashSet<>();
   private boolean aboutToAsk;
+  private long wanted;
+  private long hastened;
 
   /// The earliest position that the journal is yet to answer for.
   private long asked = Long.MAX_VALUE;
 
-  HeldReplies(EventLoop loop, Journal journal) {
+  HeldReplies(EventLoop loop, Journal journal, int number) {
+    this.number = number;
     this.loop = loop;
     this.journal = journal;
   }
 
-  long safePosition() {
-    return journal.safePosition();
+  /// Has the journal work towards a position that a reply will wait for after some other journal's.
+  void hasten(long position) {
+    if (position > wanted) {
+      wanted = position;
+      askSoon();
+    }
   }
 
   void add(Connection connection) {
     waiting.add(connection);
     // A reader may depend on an older write than any that is awaited so far.
-    if (!aboutToAsk && connection.outbox().awaitedPosition() < asked) {
-      aboutToAsk = true;
-      loop.execute(this::ask);
+    if (connection.outbox().awaitedPosition() < asked) {
+      askSoon();
     }
   }
 
@@ -42,11 +49,24 @@ final class HeldReplies {
     waiting.remove(connection);
   }
 
+  private void askSoon() {
+    if (!aboutToAsk) {
+      aboutToAsk = true;
+      loop.execute(this::ask);
+    }
+  }
+
   private void ask() {
     aboutToAsk = false;
+    if (wanted > hastened) {
+      hastened = wanted;
+      journal.whenSafe(wanted, () -> {});
+    }
     long earliest = Long.MAX_VALUE;
     for (Connection connection : waiting) {
-      earliest = Math.min(earliest, connection.outbox().awaitedPosition());
+      long awaited = connection.outbox().awaitedPosition();
+      // One that has gone on to wait for another journal is let go at once.
+      earliest = Math.min(earliest, Journal.numberOf(awaited) == number ? awaited : 0);
     }
     if (earliest < asked) {
       asked = earliest;

@@ -1,5 +1,6 @@
 package io.santoku.network;
 
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// The [parcels][Parcel] that have been sent to one connection, and are not yet in its outbox.
@@ -54,6 +55,17 @@ final class Inbox {
 
   synchronized long bytes() {
     return bytes;
+  }
+
+  /// One that is uncommitted may come to wait for anything.
+  synchronized boolean waitsFor(LongPredicate test) {
+    for (Delivery delivery = first; delivery != null; delivery = delivery.next) {
+      long position = delivery.parcel.position();
+      if (position == Parcel.UNCOMMITTED || test.test(position)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void add(Parcel parcel, Parcel.Recipient recipient) {

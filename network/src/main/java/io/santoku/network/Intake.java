@@ -28,6 +28,7 @@ final class Intake implements AutoCloseable {
   /// The session is offered no others meanwhile, so that the answer holds for all that it runs.
   private @Nullable CompletableFuture<Boolean> question;
 
+  private @Nullable Journal questioned;
   private long receivedBeforeQuestion;
 
   Intake(Connection connection, ChannelConfig channel, Allocator allocator) {
@@ -76,7 +77,8 @@ final class Intake implements AutoCloseable {
 
   /// One question serves for all the input that has arrived. See [Connection#freshness].
   Freshness askForFreshness(Journal journal) {
-    if (question == null) {
+    if (question == null || !journal.equals(questioned)) {
+      questioned = journal;
       question = new CompletableFuture<>();
       receivedBeforeQuestion = connection.receivedBytes();
       journal.whenCurrent(question::complete);
@@ -90,8 +92,8 @@ final class Intake implements AutoCloseable {
     return question.resultNow() ? Freshness.CURRENT : Freshness.UNKNOWN;
   }
 
-  boolean isKnownCurrent() {
-    return question != null && question.getNow(false);
+  boolean isKnownCurrent(Journal journal) {
+    return question != null && journal.equals(questioned) && question.getNow(false);
   }
 
   /// Allows a further few batches before other connections must be served.
@@ -135,8 +137,11 @@ final class Intake implements AutoCloseable {
 
   private void serveBacklog(Session session) {
     if (question != null) {
+      CompletableFuture<Boolean> asked = question;
       serveBacklog(session, bytesBeforeQuestion());
-      if (closed || (bytesBeforeQuestion() > 0 && !connection.canRun())) {
+      if (closed
+          || !asked.equals(question)
+          || (bytesBeforeQuestion() > 0 && !connection.canRun())) {
         return;
       }
       question = null;

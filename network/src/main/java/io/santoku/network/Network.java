@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -27,6 +28,7 @@ public final class Network implements AutoCloseable {
   private final Transport transport;
   private final Allocator allocator = new Allocator();
   private final Users users = new Users();
+  private final Journals journals = new Journals();
   private final Counters<NetworkCounter> counters = new Counters<>(NetworkCounter.class);
   private final Rates rates = new Rates(counters);
   private final List<Worker> workers = new ArrayList<>();
@@ -43,6 +45,7 @@ public final class Network implements AutoCloseable {
   public Network(Store store, Transport transport, int loops, ClientLimits limits) {
     this.transport = transport;
     this.limits = limits;
+    journals.add(store);
     try {
       for (int index = 0; index < loops; index++) {
         workers.add(new Worker(this, store, index));
@@ -58,6 +61,15 @@ public final class Network implements AutoCloseable {
             .getFirst()
             .loop()
             .scheduleWithFixedDelay(this::tick, 0, Worker.TICK_NANOS, NANOSECONDS);
+  }
+
+  /// Lets connections [move to][Connection#moveTo] a shard's store.
+  public void add(Store shard) {
+    journals.add(shard);
+  }
+
+  public Journals journals() {
+    return journals;
   }
 
   public Listeners listeners() {
@@ -142,9 +154,8 @@ public final class Network implements AutoCloseable {
     return workers.stream().map(worker -> worker.workspace().load()).toList();
   }
 
-  /// Closes every socket, ends every thread and frees every buffer. Not for an event loop. Closes
-  /// connections without sending what is left, and returns once they can send no more. Not for an
-  /// event loop.
+  /// Closes connections without sending what is left, and returns once they can send no more. Not
+  /// for an event loop.
   public void disconnect(Predicate<Connection> isChosen) {
     onEveryLoop(
         worker -> worker.connections().stream().filter(isChosen).forEach(Connection::close));
@@ -155,6 +166,15 @@ public final class Network implements AutoCloseable {
     onEveryLoop(_ -> {});
   }
 
+  /// Whether any connection is such. Each is tested on its own loop. Not for an event loop.
+  public boolean hasConnection(Predicate<Connection> test) {
+    var isFound = new AtomicBoolean();
+    onEveryLoop(
+        worker -> isFound.compareAndSet(false, worker.connections().stream().anyMatch(test)));
+    return isFound.get();
+  }
+
+  /// Closes every socket, ends every thread and frees every buffer. Not for an event loop.
   @Override
   public void close() {
     listeners.close();

@@ -1,8 +1,10 @@
 package io.santoku.network;
 
 import io.netty.channel.Channel;
+import io.santoku.engine.effect.Journal;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// A connection's replies on their way out, written straight into the buffers that are sent.
@@ -24,9 +26,9 @@ public final class Outbox extends ReplyBuffer {
   private final Connection connection;
   private final ChunkPool pool;
   private final Deque<Chunk> held = new ArrayDeque<>(2);
+  private final Dependencies dependencies = new Dependencies();
   private @Nullable Chunk filling;
 
-  private long dependency;
   private long unsentBytes;
   private long unsentCapacity;
   private int unsentChunks;
@@ -58,14 +60,20 @@ public final class Outbox extends ReplyBuffer {
     return unsentBytes;
   }
 
-  /// The journal position of everything that the client has written or read.
+  /// The journal position of everything that the client has written or read; in a cluster, of that
+  /// in the shard that it used last.
   public long dependency() {
-    return dependency;
+    return dependencies.latest();
   }
 
   /// Holds the replies written so far, and all later ones, until a journal position is safe.
   void dependOn(long journalPosition) {
-    dependency = Math.max(dependency, journalPosition);
+    dependencies.add(journalPosition);
+  }
+
+  /// Whether a reply, sent or not yet written, waits for such a position.
+  boolean waitsFor(LongPredicate test) {
+    return dependencies.anyMatch(test) || held.stream().anyMatch(chunk -> chunk.waitsFor(test));
   }
 
   boolean hasOverflowed() {
@@ -105,11 +113,11 @@ public final class Outbox extends ReplyBuffer {
   }
 
   /// Sends, in one write, every reply whose position is safe. Returns how many bytes that is.
-  long flush(Channel channel, long safePosition) {
+  long flush(Channel channel, Journals journals) {
     seal();
     stampNewChunks();
     long bytes = 0;
-    while (!overflowed && !held.isEmpty() && held.getFirst().heldUntil <= safePosition) {
+    while (!overflowed && !held.isEmpty() && held.getFirst().isSafe(journals)) {
       Chunk chunk = held.removeFirst();
       bytes += chunk.writerIndex();
       var _ = channel.write(chunk, channel.voidPromise());
@@ -162,6 +170,7 @@ public final class Outbox extends ReplyBuffer {
     chunk.writerIndex((int) (position - chunk.address));
     chunk.outbox = this;
     chunk.heldUntil = UNSTAMPED;
+    chunk.alsoHeldUntil = Dependencies.NONE;
     held.addLast(chunk);
     unsentBytes += chunk.writerIndex();
     unsentCapacity += chunk.capacity();
@@ -173,20 +182,27 @@ public final class Outbox extends ReplyBuffer {
   }
 
   /// A long reply fills chunks before its transaction commits, so positions are known only now.
+  @SuppressWarnings("ReferenceEquality")
   private void stampNewChunks() {
     Chunk last = held.peekLast();
     if (last == null || last.heldUntil != UNSTAMPED) {
       return;
     }
-    if (held.size() == 1) {
-      last.heldUntil = dependency;
-      return;
-    }
-    for (Chunk chunk : held.reversed()) {
-      if (chunk.heldUntil != UNSTAMPED) {
-        break;
+    long latest = dependencies.latest();
+    Chunk first = last;
+    last.heldUntil = latest;
+    if (held.size() > 1) {
+      for (Chunk chunk : held.reversed()) {
+        if (chunk != last && chunk.heldUntil != UNSTAMPED) {
+          break;
+        }
+        chunk.heldUntil = latest;
+        first = chunk;
       }
-      chunk.heldUntil = dependency;
+    }
+    first.alsoHeldUntil = dependencies.takeEarlier();
+    if (Journal.numberOf(latest) != 0 || first.alsoHeldUntil.length > 0) {
+      connection.worker().hasten(latest, first.alsoHeldUntil);
     }
   }
 }

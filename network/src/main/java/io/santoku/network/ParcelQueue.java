@@ -6,6 +6,7 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -21,10 +22,10 @@ public final class ParcelQueue implements AutoCloseable {
 
   private static final long COMMIT_POLL_NANOS = 100_000;
 
-  /// @param safeBefore a position up to this was decided before the parcel was made
-  private record Waiting(Parcel parcel, long safeBefore) {}
+  /// @param wasDecided whether its position was safe, or had been given up, when it was made
+  private record Waiting(Parcel parcel, boolean wasDecided) {}
 
-  private final Journal journal;
+  private final Journals journals;
   private final Consumer<byte[]> sink;
   private final Thread thread = new Thread(this::run, "santoku-relay");
   private volatile boolean isClosed;
@@ -36,8 +37,8 @@ public final class ParcelQueue implements AutoCloseable {
   /// The latest that the thread has asked the journal about.
   private long awaitedPosition;
 
-  public ParcelQueue(Journal journal, Consumer<byte[]> sink) {
-    this.journal = journal;
+  public ParcelQueue(Journals journals, Consumer<byte[]> sink) {
+    this.journals = journals;
     this.sink = sink;
     thread.start();
   }
@@ -48,7 +49,7 @@ public final class ParcelQueue implements AutoCloseable {
       throw new MemoryExhaustedException("at most 32 MB of messages may wait for the other nodes");
     } else if (!isClosed) {
       parcel.hold();
-      waiting.add(new Waiting(parcel, journal.safePosition()));
+      waiting.add(new Waiting(parcel, isReady(parcel.position())));
       bytes += parcel.length() + OVERHEAD_BYTES;
       if (waiting.size() == 1) {
         LockSupport.unpark(thread);
@@ -77,27 +78,35 @@ public final class ParcelQueue implements AutoCloseable {
         batch = new ByteArrayOutputStream();
       } else if (position == Parcel.UNCOMMITTED) {
         LockSupport.parkNanos(COMMIT_POLL_NANOS);
-      } else if (position > awaitedPosition) {
+      } else if (position != 0 && position != awaitedPosition) {
         awaitedPosition = position;
-        journal.whenSafe(position, () -> LockSupport.unpark(thread));
+        journalOf(position).whenSafe(position, () -> LockSupport.unpark(thread));
       } else {
         LockSupport.park();
       }
     }
   }
 
+  private boolean isReady(long position) {
+    return position != Parcel.UNCOMMITTED && journals.isSafe(position);
+  }
+
+  private Journal journalOf(long position) {
+    return Objects.requireNonNull(journals.of(position));
+  }
+
   /// Returns the position of the first that is not ready, or zero.
   private synchronized long takeReady(ByteArrayOutputStream batch) {
     while (!waiting.isEmpty() && batch.size() < BATCH_BYTES) {
       long position = waiting.element().parcel.position();
-      if (position == Parcel.UNCOMMITTED || position > journal.safePosition()) {
+      if (!isReady(position)) {
         return position;
       }
       Waiting first = waiting.remove();
       try (Parcel parcel = first.parcel) {
         bytes -= parcel.length() + OVERHEAD_BYTES;
         if (!parcel.isWithdrawn()
-            && !(position > first.safeBefore && journal.isInDoubt(position))) {
+            && (first.wasDecided || !journalOf(position).isInDoubt(position))) {
           batch.writeBytes(new Slice().wrap(parcel.address(), parcel.length()).toByteArray());
         }
       }

@@ -31,6 +31,11 @@ public interface Session extends AutoCloseable {
     return false;
   }
 
+  /// Whether a request has begun on the connection's store, and may yet read or write there.
+  default boolean hasRequestUnderWay() {
+    return false;
+  }
+
   /// Null unless another door has the controls over this client. Any thread may ask.
   default @Nullable Guest guest() {
     return null;

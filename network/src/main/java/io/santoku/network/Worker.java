@@ -14,9 +14,12 @@ import io.santoku.engine.Threads;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.stats.Counters;
 import io.santoku.network.tls.TlsContext;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
@@ -45,7 +48,11 @@ public final class Worker {
 
   private final Mailroom mailroom;
   private final Counters<NetworkCounter>.Local counters;
-  private final @Nullable HeldReplies heldReplies;
+
+  /// Both by the number of a store's journal.
+  private final Map<Integer, Station> stations = new HashMap<>();
+
+  private final List<@Nullable HeldReplies> heldReplies = new ArrayList<>();
   private final Map<Long, Connection> connections = new ConcurrentHashMap<>();
   private final Map<Class<?>, Local> locals = new HashMap<>();
   private volatile @Nullable Thread thread;
@@ -63,8 +70,7 @@ public final class Worker {
     this.counters = workspace.counters();
     this.round = new Round(loop, workspace.transaction(), workspace.load());
     this.mailroom = new Mailroom(loop);
-    Journal journal = store.journal();
-    this.heldReplies = journal == null ? null : new HeldReplies(loop, journal);
+    stations.put(0, new Station(workspace));
   }
 
   public Network network() {
@@ -76,11 +82,17 @@ public final class Worker {
     return index;
   }
 
+  /// That of the network's first store.
   public Workspace workspace() {
     return workspace;
   }
 
-  /// This loop's one instance of a type, made on first use.
+  /// This loop's one instance of a type for a store, made on first use.
+  public <T extends Local> T local(Store store, Class<T> type, Function<Workspace, T> factory) {
+    return stationOf(store).local(type, factory);
+  }
+
+  /// Likewise, whatever the store.
   public <T extends Local> T local(Class<T> type, Function<Worker, T> factory) {
     return type.cast(locals.computeIfAbsent(type, _ -> factory.apply(this)));
   }
@@ -98,13 +110,20 @@ public final class Worker {
     return mailroom;
   }
 
-  long safePosition() {
-    return heldReplies == null ? Long.MAX_VALUE : heldReplies.safePosition();
+  Station stationOf(Store store) {
+    return stations.computeIfAbsent(
+        Journals.numberOf(store), _ -> new Station(new Workspace(workspace, store)));
   }
 
   void hold(Connection connection) {
-    if (heldReplies != null) {
-      heldReplies.add(connection);
+    heldFor(connection.outbox().awaitedPosition()).add(connection);
+  }
+
+  /// Journals are waited for one after another, but should all be at work meanwhile.
+  void hasten(long position, long[] others) {
+    hasten(position);
+    for (long other : others) {
+      hasten(other);
     }
   }
 
@@ -132,9 +151,7 @@ public final class Worker {
       if (connection.session() != null) {
         network.left();
       }
-      if (heldReplies != null) {
-        heldReplies.remove(connection);
-      }
+      heldReplies.stream().filter(Objects::nonNull).forEach(held -> held.remove(connection));
       connection.release();
       endLoopIfDrained();
     }
@@ -157,8 +174,27 @@ public final class Worker {
   void close() {
     connections().forEach(this::remove);
     locals.values().forEach(Local::close);
+    stations.values().forEach(Station::close);
     chunks.close();
-    workspace.close();
+  }
+
+  private void hasten(long position) {
+    if (!network.journals().isSafe(position)) {
+      heldFor(position).hasten(position);
+    }
+  }
+
+  private HeldReplies heldFor(long position) {
+    int number = Journal.numberOf(position);
+    while (heldReplies.size() <= number) {
+      heldReplies.add(null);
+    }
+    HeldReplies held = heldReplies.get(number);
+    if (held == null) {
+      held = new HeldReplies(loop, Objects.requireNonNull(network.journals().of(position)), number);
+      heldReplies.set(number, held);
+    }
+    return held;
   }
 
   private void register(Channel channel, Door door, @Nullable TlsContext tls, long id) {
@@ -178,7 +214,7 @@ public final class Worker {
     Door.Refusal refusal = network.admit(connection.endpoints());
     if (refusal == null) {
       counters.increment(NetworkCounter.CONNECTIONS_ACCEPTED);
-      connection.open(door);
+      connection.open(door, tls != null);
     } else {
       counters.increment(NetworkCounter.CONNECTIONS_REFUSED);
     }
@@ -230,7 +266,7 @@ public final class Worker {
     for (Connection connection : connections()) {
       connection.tick(nowNanos);
     }
-    workspace.transaction().trim();
+    stations.values().forEach(station -> station.workspace.transaction().trim());
     counters.add(NetworkCounter.TICK_NANOS, System.nanoTime() - nowNanos);
   }
 

@@ -6,12 +6,13 @@ import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
 import java.util.ArrayList;
 
-/// What one thread needs in order to run requests. Each event loop has one, and a door may make
-/// another for a thread that takes [loans][Loan].
+/// What one thread needs in order to run requests. Each event loop has one for each store, and a
+/// door may make another for a thread that takes [loans][Loan].
 public final class Workspace implements AutoCloseable {
   private final Allocator allocator;
   private final Transaction transaction;
   private final boolean ownsTransaction;
+  private final boolean ownsCounters;
   private final Counters<NetworkCounter>.Local counters;
   private final LoopLoad load;
 
@@ -20,6 +21,16 @@ public final class Workspace implements AutoCloseable {
 
   public Workspace(Network network, Store store) {
     this(network, store.newTransaction(), true);
+  }
+
+  /// For the same thread as `first`, with which it shares what is counted.
+  Workspace(Workspace first, Store store) {
+    this.allocator = first.allocator;
+    this.transaction = store.newTransaction();
+    this.ownsTransaction = true;
+    this.ownsCounters = false;
+    this.counters = first.counters;
+    this.load = first.load;
   }
 
   /// Around another's transaction, which closes it, and reports each [commit][#committedAt].
@@ -31,6 +42,7 @@ public final class Workspace implements AutoCloseable {
     this.allocator = network.allocator();
     this.transaction = transaction;
     this.ownsTransaction = ownsTransaction;
+    this.ownsCounters = true;
     this.counters = network.counters().newLocal();
     this.load = new LoopLoad(counters);
   }
@@ -66,7 +78,9 @@ public final class Workspace implements AutoCloseable {
     if (ownsTransaction) {
       transaction.close();
     }
-    counters.close();
+    if (ownsCounters) {
+      counters.close();
+    }
   }
 
   /// Commits, and holds a client's replies and the transaction's parcels until what it saw is safe.

@@ -3,6 +3,7 @@ package io.santoku.redis;
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -25,6 +26,7 @@ final class Admission {
   private final Store store;
   private final Pause pause;
   private final Transaction transaction;
+  private final @Nullable Redirects redirects;
   private boolean hasRoom;
 
   /// Checks for the thread that owns the call.
@@ -37,17 +39,22 @@ final class Admission {
     this.server = server;
     this.store = server.store();
     this.pause = server.pause();
+    Routing routing = server.host().routing();
+    this.redirects = routing == null ? null : new Redirects(store, routing.cluster());
     this.transaction = call.transaction();
   }
 
   /// Why the command may not run, or null. The order decides the error for a request with several
   /// faults.
-  @Nullable ErrorReply check(
-      Client client, KnownCommand known, Request request, boolean isWellFormed) {
-    if (!isWellFormed) {
+  @Nullable ErrorReply check(Client client, KnownCommand known, Batch.Item item) {
+    if (!item.isWellFormed) {
       return ErrorReply.wrongArity(known.command().name());
     }
-    ErrorReply refusal = checkClient(client, known, request);
+    ErrorReply refusal = checkClient(client, known, item.request);
+    if (refusal == null && redirects != null) {
+      refusal =
+          redirects.check(client, known.command(), item.slot, writes(client, known.command()));
+    }
     return refusal != null ? refusal : checkServer(client, known);
   }
 

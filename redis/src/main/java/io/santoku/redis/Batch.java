@@ -3,6 +3,7 @@ package io.santoku.redis;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.shard.Slots;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.network.Workspace;
 import io.santoku.redis.command.CommandTable;
@@ -31,10 +32,24 @@ final class Batch implements AutoCloseable {
 
     long firstKeyHash;
 
+    /// In a cluster, [that of its keys][Command#slotOf].
+    int slot = Slots.NONE;
+
     /// Where it starts, and how much input there is from there on.
     long address;
 
     int bytesToEnd;
+
+    void expectIn(Transaction transaction, int database) {
+      if (isWellFormed && known != null && known.command().firstKey() != 0) {
+        transaction.expect(database, firstKeyHash);
+        int named = known.command().itemIn(request);
+        if (named != 0) {
+          transaction.expectItem(
+              database, firstKeyHash, request.address(named), request.length(named));
+        }
+      }
+    }
 
     boolean isDynamic() {
       return known != null && known.command().locking() == Locking.DYNAMIC;
@@ -106,7 +121,7 @@ final class Batch implements AutoCloseable {
   void prefetch(int database) {
     if (size > 1) {
       for (int i = 0; i < size; i++) {
-        expect(database, items[i]);
+        items[i].expectIn(transaction, database);
       }
       transaction.prefetch();
     }
@@ -120,7 +135,7 @@ final class Batch implements AutoCloseable {
       if (!RequestParser.isInline(start)
           && previewer.parse(start, end, item.request) != RequestParser.INCOMPLETE) {
         resolve(item);
-        expect(database, item);
+        item.expectIn(transaction, database);
       }
     } catch (ProtocolException malformed) {
       // It is reported when the request is served.
@@ -138,17 +153,6 @@ final class Batch implements AutoCloseable {
     inlineWords.close();
   }
 
-  private void expect(int database, Item item) {
-    if (item.isWellFormed && item.known != null && item.known.command().firstKey() != 0) {
-      transaction.expect(database, item.firstKeyHash);
-      int named = item.known.command().itemIn(item.request);
-      if (named != 0) {
-        transaction.expectItem(
-            database, item.firstKeyHash, item.request.address(named), item.request.length(named));
-      }
-    }
-  }
-
   private void resolve(Item item) {
     Request request = item.request;
     KnownCommand known = request.count() == 0 ? null : commands.resolve(request);
@@ -156,6 +160,9 @@ final class Batch implements AutoCloseable {
     item.isWellFormed = known != null && known.command().accepts(request.count());
     if (known != null && item.isWellFormed) {
       item.firstKeyHash = known.command().firstKeyHash(request, store);
+    }
+    if (store.shard() != null) {
+      item.slot = known != null && item.isWellFormed ? known.command().slotOf(request) : Slots.NONE;
     }
   }
 }

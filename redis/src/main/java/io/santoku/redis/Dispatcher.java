@@ -9,7 +9,6 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Connection;
 import io.santoku.network.Freshness;
 import io.santoku.network.Outbox;
-import io.santoku.network.Worker;
 import io.santoku.network.Workspace;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
@@ -26,12 +25,12 @@ import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
 import org.jspecify.annotations.Nullable;
 
-/// Takes each request through [Admission], locks what it names, and runs it. There is one for each
-/// event loop.
+/// Takes each request through [Admission], locks what it names, and runs it. Each event loop has
+/// one for each store.
 ///
 /// Its methods return false when the connection has been parked, and the request must be offered
 /// again.
-final class Dispatcher implements Worker.Local {
+final class Dispatcher implements BatchRunner {
   private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
   /// In the hope that more dynamic requests follow the first.
@@ -59,10 +58,10 @@ final class Dispatcher implements Worker.Local {
     this.continuations = new Continuations(call, admission);
   }
 
-  /// Runs one batch of a client's requests, and returns how many bytes they took.
-  int serve(Client client, RequestParser parser, long input, int length) {
+  @Override
+  public int serve(Client client, RequestParser parser, long input, int length) {
     Connection connection = client.connection;
-    call.serve(client);
+    begin(client);
     parser.setLimits(server.host().maxBulkBytes(), !client.mustLogIn());
     try {
       batch.parse(parser, input, input + length);
@@ -77,18 +76,50 @@ final class Dispatcher implements Worker.Local {
       }
       return done;
     } catch (ProtocolException malformed) {
-      call.refuse(new ErrorReply(String.valueOf(malformed.getMessage())));
-      connection.closeAfterReplies();
+      refuse(client, malformed);
       return length;
     } finally {
-      connection.outbox().setMuted(false);
-      transaction.setAuthor(null);
-      meter.stop();
+      end(client);
       batch.clear();
     }
   }
 
-  void expect(Client client, long input, int length) {
+  /// Before it [answers][#answer] a client.
+  void begin(Client client) {
+    call.serve(client);
+  }
+
+  /// The requests that it has answered must still be as they were.
+  void end(Client client) {
+    client.connection.outbox().setMuted(false);
+    transaction.setAuthor(null);
+    meter.stop();
+  }
+
+  boolean answer(Client client, Batch.Item item) {
+    client.beginAnswer();
+    if (client.visitor().waitsForOwnOffers() || !dispatch(client, item)) {
+      return false;
+    }
+    client.answered();
+    return true;
+  }
+
+  void refuse(Client client, ProtocolException malformed) {
+    call.refuse(new ErrorReply(String.valueOf(malformed.getMessage())));
+    client.connection.closeAfterReplies();
+  }
+
+  ServerState server() {
+    return server;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  @Override
+  public void expect(Client client, long input, int length) {
     batch.expectFirst(client.database, input, input + length);
   }
 
@@ -96,15 +127,6 @@ final class Dispatcher implements Worker.Local {
   public void close() {
     batch.close();
     call.close();
-  }
-
-  private boolean answer(Client client, Batch.Item item) {
-    client.beginAnswer();
-    if (client.visitor().waitsForOwnOffers() || !dispatch(client, item)) {
-      return false;
-    }
-    client.answered();
-    return true;
   }
 
   private boolean dispatch(Client client, Batch.Item item) {
@@ -126,7 +148,7 @@ final class Dispatcher implements Worker.Local {
     } else {
       meter.stop();
     }
-    ErrorReply refusal = admission.check(client, known, item.request, item.isWellFormed);
+    ErrorReply refusal = admission.check(client, known, item);
     if (refusal == null && queue == null && admission.readsReplicatedData(client, command)) {
       Freshness freshness = client.connection.freshness();
       if (freshness == Freshness.PENDING) {
@@ -244,7 +266,7 @@ final class Dispatcher implements Worker.Local {
 
   private void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {
     try {
-      queue.add(known, item.request, item.firstKeyHash, server);
+      queue.add(known, item.request, item.firstKeyHash, item.slot, server);
       client.reply.queued();
     } catch (MemoryExhaustedException full) {
       refuse(client, known, Call.outOfMemory(full));
@@ -271,7 +293,10 @@ final class Dispatcher implements Worker.Local {
     if (known != null && known.command().locking() == Locking.QUEUED) {
       client.discardTransaction();
       String reason = refusal.text().replaceFirst("^ERR ", "");
-      call.refuse(new ErrorReply("EXECABORT Transaction discarded because of: " + reason));
+      call.refuse(
+          Redirects.include(refusal)
+              ? refusal
+              : new ErrorReply("EXECABORT Transaction discarded because of: " + reason));
       return;
     }
     CommandQueue queue = client.queue();

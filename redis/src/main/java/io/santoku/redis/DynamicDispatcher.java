@@ -135,7 +135,7 @@ final class DynamicDispatcher implements AutoCloseable {
 
   private boolean admits(Client client, KnownCommand known, Batch.Item item) {
     return !client.connection.isFinished()
-        && admission.check(client, known, item.request, item.isWellFormed) == null
+        && admission.check(client, known, item) == null
         && (!admission.readsReplicatedData(client, known.command())
             || client.connection.isKnownCurrent())
         && !admission.isPaused(client, known, item.request)

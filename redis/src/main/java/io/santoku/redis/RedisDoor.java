@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.KeyListeners;
+import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.lua.LuaStack;
@@ -12,6 +13,7 @@ import io.santoku.network.Door;
 import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
+import io.santoku.network.Worker;
 import io.santoku.redis.acl.Acl;
 import io.santoku.redis.acl.AclFamily;
 import io.santoku.redis.admin.AdminFamily;
@@ -19,8 +21,6 @@ import io.santoku.redis.blocking.WaitingRoom;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
-import io.santoku.redis.command.KnownCommand;
-import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.Replications;
 import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.command.ScriptWatch;
@@ -35,7 +35,6 @@ import io.santoku.redis.feed.Feeds;
 import io.santoku.redis.geo.GeoFamily;
 import io.santoku.redis.hash.HashFamily;
 import io.santoku.redis.list.ListFamily;
-import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.pubsub.Relay;
 import io.santoku.redis.script.LibraryMirror;
 import io.santoku.redis.script.ProcedureCommands;
@@ -43,17 +42,10 @@ import io.santoku.redis.script.ScriptFamily;
 import io.santoku.redis.set.SetFamily;
 import io.santoku.redis.sort.SortFamily;
 import io.santoku.redis.sql.SqlFamily;
-import io.santoku.redis.stats.Monitors;
-import io.santoku.redis.stats.Statistics;
 import io.santoku.redis.stats.StatisticsPolicy;
 import io.santoku.redis.stream.StreamFamily;
 import io.santoku.redis.string.StringFamily;
-import io.santoku.redis.tracking.Tracking;
 import io.santoku.redis.zset.SortedSetFamily;
-import java.security.SecureRandom;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -80,53 +72,58 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
               AclFamily.ALL,
               AdminFamily.ALL));
 
-  private static final int RUN_ID_BYTES = 20;
-
-  private final Acl acl;
+  private final Shared shared;
   private final ServerState server;
   private final DynamicLane lane;
   private final Feeds feeds;
-  private final Map<String, KnownCommand> byDeclaredName = new HashMap<>();
+
   private @Nullable Relay relay;
 
   public RedisDoor(
       Host host, CommandTable commands, Engine engine, Persistence durability, Network network) {
-    var runId = new byte[RUN_ID_BYTES];
-    new SecureRandom().nextBytes(runId);
-    KeyListeners listeners = durability.store().listeners();
-    var broker = new Broker();
-    this.acl = new Acl(commands, network, durability.store().clock());
+    this(host, durability, new Shared(commands, engine, network));
+    server.replication().add(feeds);
+  }
+
+  private RedisDoor(Host host, Persistence durability, Shared shared) {
+    Store store = durability.store();
+    KeyListeners listeners = store.listeners();
+    this.shared = shared;
     this.server =
         new ServerState(
             host,
-            engine,
-            durability.store(),
+            shared.engine,
+            store,
             durability,
-            new Replications(),
-            network,
-            commands,
-            acl,
-            broker,
-            new Monitors(),
-            new Statistics(commands.byId().size()),
-            new Pause(durability.store()),
+            shared.replication,
+            shared.network,
+            shared.commands,
+            shared.acl,
+            shared.broker,
+            shared.monitors,
+            shared.statistics,
+            shared.pause,
             new ScriptWatch(),
             new ScriptFacts(),
             new WaitingRoom(listeners),
-            new Tracking(listeners, network, id -> Client.withId(network, id)),
-            new KeyspaceEvents(listeners, broker, network),
-            HexFormat.of().formatHex(runId),
-            System.nanoTime());
+            shared.tracking,
+            new KeyspaceEvents(listeners, shared.broker, shared.network),
+            shared.runId,
+            shared.startedNanos);
     this.lane = new DynamicLane(server);
-    this.feeds = new Feeds(durability.store(), network);
-    server.replication().add(feeds);
-    commands.byId().forEach(known -> byDeclaredName.put(known.command().name(), known));
+    this.feeds = new Feeds(store, shared.network);
+    shared.pause.cover(store);
     listeners.add(server.events());
-    listeners.add(server.tracking());
+    shared.tracking.listenTo(listeners);
     listeners.add(server.waitingRoom());
-    if (server.store().isReplicated()) {
-      server.store().addMirror(new LibraryMirror(server.scriptFacts()));
+    if (store.isReplicated()) {
+      store.addMirror(new LibraryMirror(server.scriptFacts()));
     }
+  }
+
+  /// A door to one of the node's shards, with the same clients, users, channels and statistics.
+  public RedisDoor forShard(Host host, Persistence shard) {
+    return new RedisDoor(host, shard, shared);
   }
 
   /// For what runs commands without a client.
@@ -135,7 +132,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
   }
 
   public Acl acl() {
-    return acl;
+    return shared.acl;
   }
 
   /// Whatever copies this server's data, or copies data to it, adds itself here.
@@ -181,11 +178,8 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
 
   @Override
   public Session open(Connection connection) {
-    Dispatcher dispatcher =
-        connection
-            .worker()
-            .local(Dispatcher.class, worker -> new Dispatcher(server, lane, worker.workspace()));
-    return new RedisSession(dispatcher, new Client(server, connection));
+    connection.moveTo(server.store());
+    return new RedisSession(dispatcherOn(connection.worker()), new Client(server, connection));
   }
 
   @Override
@@ -193,7 +187,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     var client = new Client(server, connection);
     client.libraryName = protocol;
     client.database = database;
-    return new GuestClient(server, byDeclaredName, client);
+    return new GuestClient(server, shared.byDeclaredName, client);
   }
 
   /// For the thread that owns the transaction and the Lua state. Close it before the network.
@@ -222,5 +216,10 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
                   + " this port, set 'protected-mode no'.";
         };
     return ("-" + error + "\r\n").getBytes(US_ASCII);
+  }
+
+  Dispatcher dispatcherOn(Worker worker) {
+    return worker.local(
+        server.store(), Dispatcher.class, workspace -> new Dispatcher(server, lane, workspace));
   }
 }

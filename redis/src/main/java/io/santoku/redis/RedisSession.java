@@ -7,11 +7,11 @@ import io.santoku.redis.protocol.RequestParser;
 
 /// One connection to the Redis door.
 final class RedisSession implements Session, Client.Owner {
-  private final Dispatcher dispatcher;
+  private final BatchRunner dispatcher;
   private final Client client;
   private final RequestParser parser = new RequestParser();
 
-  RedisSession(Dispatcher dispatcher, Client client) {
+  RedisSession(BatchRunner dispatcher, Client client) {
     this.dispatcher = dispatcher;
     this.client = client;
   }
@@ -50,6 +50,11 @@ final class RedisSession implements Session, Client.Owner {
   @Override
   public boolean owesReplies() {
     return client.isReplica();
+  }
+
+  @Override
+  public boolean hasRequestUnderWay() {
+    return client.hasCommandUnderWay();
   }
 
   @Override

@@ -49,7 +49,7 @@ final class LiveSettings {
   private LiveSettings() {}
 
   static void apply(Settings settings, Persistence durability, Network network, RedisDoor door) {
-    Store store = durability.store();
+    applyToStore(settings, durability.store(), door);
     followAll(
         settings,
         () -> durability.setPolicy(durabilityPolicy(settings)),
@@ -60,6 +60,31 @@ final class LiveSettings {
         AUTO_AOF_REWRITE_MIN_SIZE,
         SNAPSHOTS_KEPT,
         STOP_WRITES_ON_BGSAVE_ERROR);
+
+    followAll(
+        settings,
+        () -> door.setStatisticsPolicy(StatisticsSettings.read(settings)),
+        StatisticsSettings.ALL.toArray(new Setting<?>[0]));
+
+    Runnable feed = () -> door.setFeedPolicy(feedPolicy(settings));
+    followAll(settings, feed, FeedSettings.ALL.toArray(new Setting<?>[0]));
+    followAll(settings, feed, CLIENT_OUTPUT_BUFFER_LIMIT, SettingCatalog.DIR);
+
+    settings.follow(NotificationSettings.TRACKING_TABLE_MAX_KEYS, door::setMaxTrackedKeys);
+    followAll(
+        settings,
+        () -> network.setLimits(clientLimits(settings)),
+        MAXCLIENTS,
+        PROTECTED_MODE,
+        TIMEOUT,
+        CLIENT_STALL_TIMEOUT,
+        TCP_KEEPALIVE,
+        CLIENT_QUERY_BUFFER_LIMIT,
+        CLIENT_OUTPUT_BUFFER_LIMIT);
+  }
+
+  /// The part that each of a node's shards needs too.
+  static void applyToStore(Settings settings, Store store, RedisDoor door) {
     followAll(
         settings,
         () -> store.setMemoryPolicy(memoryPolicy(settings)),
@@ -76,30 +101,12 @@ final class LiveSettings {
         EncodingSettings.ALL.toArray(new Setting<?>[0]));
     followAll(
         settings,
-        () -> door.setStatisticsPolicy(StatisticsSettings.read(settings)),
-        StatisticsSettings.ALL.toArray(new Setting<?>[0]));
-    followAll(
-        settings,
         () ->
             door.setScriptLimits(
                 settings.get(ScriptSettings.BUSY_REPLY_THRESHOLD),
                 settings.get(ScriptSettings.LUA_MEMORY_LIMIT)),
         ScriptSettings.ALL.toArray(new Setting<?>[0]));
-    Runnable feed = () -> door.setFeedPolicy(feedPolicy(settings));
-    followAll(settings, feed, FeedSettings.ALL.toArray(new Setting<?>[0]));
-    followAll(settings, feed, CLIENT_OUTPUT_BUFFER_LIMIT, SettingCatalog.DIR);
     settings.follow(NotificationSettings.NOTIFY_KEYSPACE_EVENTS, door::setPublishedEvents);
-    settings.follow(NotificationSettings.TRACKING_TABLE_MAX_KEYS, door::setMaxTrackedKeys);
-    followAll(
-        settings,
-        () -> network.setLimits(clientLimits(settings)),
-        MAXCLIENTS,
-        PROTECTED_MODE,
-        TIMEOUT,
-        CLIENT_STALL_TIMEOUT,
-        TCP_KEEPALIVE,
-        CLIENT_QUERY_BUFFER_LIMIT,
-        CLIENT_OUTPUT_BUFFER_LIMIT);
   }
 
   static ClientLimits clientLimits(Settings settings) {

@@ -26,6 +26,7 @@ import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
+import io.santoku.network.routing.Routing;
 import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Configuration;
@@ -33,6 +34,7 @@ import io.santoku.redis.command.Host;
 import io.santoku.redis.command.ReplicaOf;
 import io.santoku.redis.command.ReplicaSetControl;
 import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.server.config.ClusterSettings;
 import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.RaftSettings;
@@ -63,6 +65,7 @@ public final class Server implements AutoCloseable {
   private final Engine engine;
   private final Persistence durability;
   private final @Nullable SetService set;
+  private final @Nullable ClusterService cluster;
   private final Network network;
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
@@ -94,6 +97,10 @@ public final class Server implements AutoCloseable {
     this.durability = durability;
     this.set = set;
     this.network = network;
+    this.cluster =
+        set != null && settings.get(ClusterSettings.CLUSTER_ENABLED)
+            ? new ClusterService(settings, set, engine, network)
+            : null;
     this.door = new RedisDoor(new RedisHost(), commands, engine, durability, network);
     this.replicaOf = new ReplicaOfService(settings, door.state(), hasDirectory);
     this.memcachedDoor =
@@ -117,6 +124,9 @@ public final class Server implements AutoCloseable {
     boolean isMember = settings.get(RaftSettings.RAFT_PORT) != 0;
     if (!isMember) {
       SetDirectory.refuseIfIn(settings.get(DIR));
+      if (settings.get(ClusterSettings.CLUSTER_ENABLED)) {
+        throw new IOException("cluster-enabled needs raft-port, raft-peers and raft-secret");
+      }
       if (settings.get(RaftSettings.SENTINEL_PORT) != 0) {
         throw new IOException(
             "sentinel-port needs raft-port: only a replica set has a leader to find");
@@ -238,7 +248,13 @@ public final class Server implements AutoCloseable {
           var _ = tarantool) {
         replicaOf.close();
         door.close();
+        if (cluster != null) {
+          cluster.closeDoors();
+        }
       } finally {
+        if (cluster != null) {
+          cluster.close();
+        }
         durability.close(mode);
       }
     } catch (IOException e) {
@@ -267,8 +283,11 @@ public final class Server implements AutoCloseable {
     }
     var listening = new Listening(settings, network.listeners(), anyPorts);
     awaitsApplication = listening.wantsTarantool();
-    listening.open(door, memcachedDoor);
+    listening.open(cluster == null ? door : cluster.attach(door), memcachedDoor);
     awaitData(loading);
+    if (cluster != null) {
+      cluster.start(door);
+    }
     if (set != null) {
       set.openSentinel(listening, network, door);
     }
@@ -396,6 +415,11 @@ public final class Server implements AutoCloseable {
     @Override
     public @Nullable ReplicaSetControl replicaSet() {
       return set == null ? null : set.control();
+    }
+
+    @Override
+    public @Nullable Routing routing() {
+      return cluster == null ? null : cluster.routing();
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.member.FormerData;
 import io.santoku.cluster.member.MemberOptions;
 import io.santoku.cluster.replica.Replica;
+import io.santoku.cluster.replica.SharedClients;
 import io.santoku.cluster.transport.NodeTransport;
 import io.santoku.engine.Engine;
 import io.santoku.engine.disk.Disk;
@@ -26,17 +27,20 @@ import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.SetDirectory;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.engine.durability.SyncMode;
+import io.santoku.engine.shard.Shard;
 import io.santoku.network.Network;
 import io.santoku.network.tls.TlsContext;
 import io.santoku.network.tls.TlsException;
 import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.ReplicaSetControl;
 import io.santoku.redis.sentinel.SentinelDoor;
+import io.santoku.server.config.ClusterSettings;
 import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.TlsSettings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -45,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 /// A server's part in a replica set. Only a server with `raft-port` loads this, and so Raft.
 final class SetService {
   private final Settings settings;
+  private final MemberOptions options;
   private final ReplicaSet set;
   private final SetControl control;
   private final SentinelService sentinel;
@@ -58,7 +63,7 @@ final class SetService {
     }
     this.settings = settings;
     NodeAddresses node = NodeAddresses.of(settings);
-    var options =
+    this.options =
         new MemberOptions(
             node.self(),
             node.peers(),
@@ -68,12 +73,12 @@ final class SetService {
     String secret = new String(settings.get(RAFT_SECRET).bytes(), ISO_8859_1);
     var transport = new NodeTransport(node.bind(), node.self(), secret, tls(settings));
     followCertificates(settings, transport);
+    Path directory = settings.get(DIR).resolve(SetDirectory.NAME);
     var replica =
-        new Replica(
-            engine,
-            settings.get(DATABASES),
-            DatabaseSettings.nonDurable(settings),
-            settings.get(DIR).resolve(SetDirectory.NAME));
+        settings.get(ClusterSettings.CLUSTER_ENABLED)
+            ? new Replica(engine, Shard.home(), directory)
+            : new Replica(
+                engine, settings.get(DATABASES), DatabaseSettings.nonDurable(settings), directory);
     this.set =
         new ReplicaSet(
             replica,
@@ -87,6 +92,14 @@ final class SetService {
     settings.follow(RAFT_ACK, ack -> replica.setAsynchronous(ack.equals("leader")));
   }
 
+  ReplicaSet set() {
+    return set;
+  }
+
+  MemberOptions options() {
+    return options;
+  }
+
   Persistence persistence() {
     return set;
   }
@@ -97,7 +110,11 @@ final class SetService {
 
   /// Before any port opens.
   void attach(Network network, RedisDoor door) {
-    set.serveThrough(network, connection -> !SentinelDoor.serves(connection));
+    if (set.store().shard() == null) {
+      set.serveThrough(network, connection -> !SentinelDoor.serves(connection));
+    } else {
+      set.replica().setClients(new SharedClients(network, set.store()));
+    }
     settings.follow(RAFT_STALE_READS, network::setAllowsStaleReads);
     door.acl().shareThrough(set.store());
     var broadcast = new Broadcast("publish", set.transport(), set.membership());

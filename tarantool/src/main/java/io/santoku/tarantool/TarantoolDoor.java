@@ -2,6 +2,7 @@ package io.santoku.tarantool;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.santoku.engine.Store;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.tuple.ByteBuilder;
 import io.santoku.engine.tuple.ErrorCode;
@@ -49,10 +50,12 @@ public final class TarantoolDoor implements Door {
 
   @Override
   public Session open(Connection connection) {
+    Store store = services.catalog().store();
+    connection.moveTo(store);
     Dispatcher dispatcher =
         connection
             .worker()
-            .local(Dispatcher.class, worker -> new Dispatcher(services, worker.workspace()));
+            .local(store, Dispatcher.class, workspace -> new Dispatcher(services, workspace));
     var salt = new byte[SALT_BYTES];
     random.nextBytes(salt);
     connection.outbox().write(greeting(salt));

@@ -59,6 +59,11 @@ final class TarantoolSession implements Session {
   }
 
   @Override
+  public boolean hasRequestUnderWay() {
+    return deferred != null || owesReplies();
+  }
+
+  @Override
   public Guest guest() {
     return guest;
   }

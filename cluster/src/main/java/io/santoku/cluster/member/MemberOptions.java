@@ -18,7 +18,7 @@ public record MemberOptions(
     Duration electionTimeout,
     Supplier<Addresses> addresses) {
   /// With whom it would found a set: nobody, if it has no peers or no vote.
-  List<PeerId> founders() {
+  public List<PeerId> founders() {
     return peers.isEmpty() || !isVoter
         ? List.of()
         : Peers.sorted(Stream.concat(peers.stream(), Stream.of(self)));

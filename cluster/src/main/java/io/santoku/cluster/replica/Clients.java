@@ -13,4 +13,9 @@ public interface Clients {
   /// Returns when every request that had been admitted on an event loop has run, and every reply
   /// that was safe has been sent.
   default void catchUp() {}
+
+  /// Whether it is worth waiting for a request that has begun, because no other will.
+  default boolean areAtWork() {
+    return false;
+  }
 }

@@ -229,6 +229,7 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
       return;
     }
     store.setRole(Role.REPLICA);
+    replica.stoodDown();
     if (!rounds.stopLeading()) {
       replica.clients().disconnect();
     }

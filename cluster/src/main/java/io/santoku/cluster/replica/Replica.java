@@ -13,6 +13,8 @@ import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.durability.LoadProgress;
+import io.santoku.engine.effect.Journal;
+import io.santoku.engine.shard.Shard;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,7 +25,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One store as a member of one Raft group, whose log is then its only log. Thread-safe.
@@ -31,9 +35,12 @@ import org.jspecify.annotations.Nullable;
 /// The leader runs a write first, and holds the reply until a majority has its effects. Start at
 /// [Rounds] for that, and at [Machine] for what becomes of a leader that is deposed.
 public final class Replica implements AutoCloseable {
+  private static final long QUIET_PATIENCE_NANOS = 300_000_000;
+  private static final long QUIET_POLL_NANOS = 1_000_000;
+
   private final Path directory;
   private final LoadProgress progress = new LoadProgress();
-  private final Rounds rounds = new Rounds(this::wakeSubmitter, this::whenCurrent);
+  private final Rounds rounds;
   private final Store store;
   private final BaseSnapshot base;
   private final Machine machine;
@@ -41,13 +48,24 @@ public final class Replica implements AutoCloseable {
   private final List<Runnable> observers = new CopyOnWriteArrayList<>();
 
   private volatile Clients clients = Clients.NONE;
+  private volatile boolean isHandingOver;
   private volatile @Nullable Node node;
   private volatile @Nullable Submitter submitter;
 
   /// Its store is a replica with no data until it is [started][#start].
   public Replica(Engine engine, int databaseCount, Set<Integer> nonDurable, Path directory) {
+    this(0, journal -> engine.openStore(databaseCount, nonDurable, journal), directory);
+  }
+
+  /// Likewise, for one of a cluster's groups.
+  public Replica(Engine engine, Shard shard, Path directory) {
+    this(shard.index(), journal -> engine.openStore(shard, journal), directory);
+  }
+
+  private Replica(int journalNumber, Function<Journal, Store> opener, Path directory) {
     this.directory = directory;
-    this.store = engine.openStore(databaseCount, nonDurable, rounds);
+    this.rounds = new Rounds(journalNumber, this::wakeSubmitter, this::whenCurrent);
+    this.store = opener.apply(rounds);
     this.base = new BaseSnapshot(directory.resolve("base"), progress);
     this.machine = new Machine(store, rounds, base, this);
     this.snapshots = new Snapshots(store, rounds, machine, base);
@@ -147,6 +165,8 @@ public final class Replica implements AutoCloseable {
     if (store.role() != Role.PRIMARY) {
       return new Status(RaftError.EPERM, "this node is not the leader");
     }
+    isHandingOver = true;
+    awaitQuiet();
     rounds.holdWrites(true);
     Status status = new Status(RaftError.ETIMEDOUT, "the latest writes did not commit in time");
     try {
@@ -159,8 +179,15 @@ public final class Replica implements AutoCloseable {
       if (!status.isOk()
           || successor.equals(Objects.requireNonNull(node).getNodeId().getPeerId())) {
         rounds.holdWrites(false);
+        isHandingOver = false;
       }
     }
+  }
+
+  /// From the start of a [handover][#handOver] until it has stood down or given up. Clients that
+  /// are kept back meanwhile have nothing in doubt when it does.
+  public boolean isHandingOver() {
+    return isHandingOver;
   }
 
   /// Nobody may be using the store.
@@ -199,6 +226,10 @@ public final class Replica implements AutoCloseable {
     }
   }
 
+  void stoodDown() {
+    isHandingOver = false;
+  }
+
   void announceChange() {
     observers.forEach(Runnable::run);
   }
@@ -214,6 +245,13 @@ public final class Replica implements AutoCloseable {
       action.accept(false);
     } else {
       Submitter.readIndex(started, action);
+    }
+  }
+
+  private void awaitQuiet() {
+    long startNanos = System.nanoTime();
+    while (clients.areAtWork() && System.nanoTime() - startNanos < QUIET_PATIENCE_NANOS) {
+      LockSupport.parkNanos(QUIET_POLL_NANOS);
     }
   }
 

@@ -35,7 +35,7 @@ final class Rounds implements Journal {
   private final Runnable wakeSubmitter;
   private final Consumer<Consumer<Boolean>> freshness;
 
-  private volatile long open = 1;
+  private volatile long open;
   private volatile long safe;
   private volatile boolean isAsynchronous;
   private volatile boolean isBacklogged;
@@ -64,7 +64,10 @@ final class Rounds implements Journal {
 
   private long doubtedUpTo;
 
-  Rounds(Runnable wakeSubmitter, Consumer<Consumer<Boolean>> freshness) {
+  Rounds(int journalNumber, Runnable wakeSubmitter, Consumer<Consumer<Boolean>> freshness) {
+    this.safe = (long) journalNumber << NUMBER_SHIFT;
+    this.confirmed = safe;
+    this.open = safe + 1;
     this.wakeSubmitter = wakeSubmitter;
     this.freshness = freshness;
   }

@@ -8,6 +8,14 @@ import org.jspecify.annotations.Nullable;
 /// A reply is held until everything that it wrote or read is at or below the safe position.
 /// Positions start above zero. Any thread may call any method.
 public interface Journal {
+  /// A node of a cluster has a journal for each store. The bits of a position from this one up are
+  /// its journal's number, so a position alone says what to wait for.
+  int NUMBER_SHIFT = 52;
+
+  static int numberOf(long position) {
+    return (int) (position >>> NUMBER_SHIFT);
+  }
+
   /// Takes one transaction's effects and returns their position. It is called with the
   /// transaction's locks held, which is what makes positions one total order, so it must not wait.
   long append(long timeMillis, EffectBuffer effects);

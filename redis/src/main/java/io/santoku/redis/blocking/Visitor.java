@@ -12,7 +12,7 @@ public final class Visitor {
   /// A command that needs many partitions might never find them all without an offer.
   private static final int MAX_TIMES_STANDING_BACK = 32;
 
-  private final WaitingRoom room;
+  private WaitingRoom room;
   private final Connection connection;
 
   /// Those that its writes have made since it last waited for them.
@@ -28,6 +28,11 @@ public final class Visitor {
   public Visitor(WaitingRoom room, Connection connection) {
     this.room = room;
     this.connection = connection;
+  }
+
+  /// Goes to another shard's room. It must not be blocked, nor [have to wait][#waitsForOwnOffers].
+  public void moveTo(WaitingRoom other) {
+    room = other;
   }
 
   /// Null unless its command has blocked. Any thread may ask.

@@ -2,6 +2,7 @@ package io.santoku.redis.command;
 
 import io.santoku.engine.Watcher;
 import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.shard.Slots;
 import io.santoku.network.Connection;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
@@ -53,8 +54,12 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   /// The time that its unfinished command has run for so far, without the waits.
   long spentNanos;
 
-  private final ServerState server;
+  private ServerState server;
   private final Visitor visitor;
+
+  /// In a cluster, that of the keys that it watches.
+  private int watchedSlot = Slots.NONE;
+
   private volatile User user;
   private boolean loggedIn;
   private @Nullable CommandQueue queue;
@@ -110,6 +115,36 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   @Override
   public Visitor visitor() {
     return visitor;
+  }
+
+  /// That of the store that its requests run on.
+  public ServerState server() {
+    return server;
+  }
+
+  /// Between two commands: has the next run on another of the node's shards.
+  @SuppressWarnings("ReferenceEquality")
+  public void moveTo(ServerState shard) {
+    if (shard != server) {
+      server = shard;
+      visitor.moveTo(shard.waitingRoom());
+      connection.moveTo(shard.store());
+    }
+  }
+
+  /// In a cluster, the slot of all that a command involves, given that of its own keys.
+  public int slotFor(Command command, int ownSlot) {
+    if (queue != null && command.locking() == Locking.QUEUED) {
+      return Slots.common(queue.slot(), watchedSlot);
+    }
+    return watcher != null && command.isImmediate() && ownSlot != Slots.NONE
+        ? Slots.common(ownSlot, watchedSlot)
+        : ownSlot;
+  }
+
+  /// Whether its command has begun, and is not merely blocked on keys.
+  public boolean hasCommandUnderWay() {
+    return job != null || (awaited != null && visitor.blocked() == null);
   }
 
   /// Null unless it has tracking on.
@@ -192,9 +227,11 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     return watcher;
   }
 
-  public Watcher startWatching() {
+  /// The slot counts only in a cluster, where all the keys must have the same.
+  public Watcher startWatching(int slot) {
     if (watcher == null) {
-      watcher = new Watcher(connection.worker().workspace().transaction().store());
+      watchedSlot = slot;
+      watcher = new Watcher(server.store());
     }
     return watcher;
   }
@@ -203,6 +240,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     if (watcher != null) {
       watcher.close();
       watcher = null;
+      watchedSlot = Slots.NONE;
     }
   }
 

@@ -3,6 +3,7 @@ package io.santoku.redis.command;
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.shard.Slots;
 import io.santoku.redis.protocol.Request;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -30,6 +31,7 @@ public final class Command {
   private final Set<Trait> traits;
   private final List<KeyRange> keyRanges;
   private final KeyRange[] keys;
+  private final KeyRange[] shardChannels;
   private final ChannelRange channels;
   private final int firstKey;
   private final int item;
@@ -57,6 +59,8 @@ public final class Command {
     this.keyRanges = List.copyOf(declared.keys);
     this.keys =
         keyRanges.stream().filter(range -> range.use() != KeyUse.NOT_KEY).toArray(KeyRange[]::new);
+    this.shardChannels =
+        keyRanges.stream().filter(range -> range.use() == KeyUse.NOT_KEY).toArray(KeyRange[]::new);
     this.firstKey = keys.length == 0 ? 0 : placeOf(keys[0]);
     this.hasOneKey =
         keys.length == 1 && keys[0] instanceof KeyRange.Fixed only && only.to() == firstKey;
@@ -192,17 +196,23 @@ public final class Command {
 
   /// Goes through the keys that a request of the right arity names.
   public void forEachKey(Request request, KeyVisitor visitor) {
-    boolean onlyLast =
-        keys.length > 0
-            && keys[keys.length - 1] instanceof KeyRange.Trailing last
-            && last.last(request) > 0;
-    for (int at = onlyLast ? keys.length - 1 : 0; at < keys.length; at++) {
-      KeyRange range = keys[at];
-      KeyUse use = keyUse == null ? range.use() : keyUse.apply(request);
-      for (int i = range.first(request), last = range.last(request); i <= last; i += range.step()) {
-        visitor.visit(i, use);
-      }
+    visit(keys, request, visitor);
+  }
+
+  /// That of all the keys and shard channels that a request of the right arity names, or one of
+  /// [Slots#NONE] and [Slots#SEVERAL].
+  public int slotOf(Request request) {
+    if (hasOneKey) {
+      return Slots.of(request.address(firstKey), request.length(firstKey));
     }
+    int[] slot = {Slots.NONE};
+    visit(
+        keys.length == 0 ? shardChannels : keys,
+        request,
+        (index, _) ->
+            slot[0] =
+                Slots.common(slot[0], Slots.of(request.address(index), request.length(index))));
+    return slot[0];
   }
 
   public Locking locking() {
@@ -273,6 +283,20 @@ public final class Command {
   /// so is each deletion by `MIGRATE`, which a later error must not undo.
   private boolean mayChangeKeys() {
     return (writes() || is(Trait.REPLICATED)) && locking != Locking.DYNAMIC;
+  }
+
+  private void visit(KeyRange[] ranges, Request request, KeyVisitor visitor) {
+    boolean onlyLast =
+        ranges.length > 0
+            && ranges[ranges.length - 1] instanceof KeyRange.Trailing last
+            && last.last(request) > 0;
+    for (int at = onlyLast ? ranges.length - 1 : 0; at < ranges.length; at++) {
+      KeyRange range = ranges[at];
+      KeyUse use = keyUse == null ? range.use() : keyUse.apply(request);
+      for (int i = range.first(request), last = range.last(request); i <= last; i += range.step()) {
+        visitor.visit(i, use);
+      }
+    }
   }
 
   private boolean reachesAnyKey(Request request) {

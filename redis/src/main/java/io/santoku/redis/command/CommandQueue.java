@@ -4,6 +4,7 @@ import io.santoku.engine.KeyRules;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.shard.Slots;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
@@ -20,6 +21,7 @@ public final class CommandQueue implements AutoCloseable {
   private @Nullable KeyRules rules;
 
   private int size;
+  private int slot = Slots.NONE;
   private boolean writes;
   private boolean usesData;
   private boolean reachesOtherDatabases;
@@ -32,7 +34,8 @@ public final class CommandQueue implements AutoCloseable {
     this.requests = new GrowableBuffer(allocator);
   }
 
-  public void add(KnownCommand known, Request request, long firstKeyHash, ServerState server) {
+  public void add(
+      KnownCommand known, Request request, long firstKeyHash, int itsSlot, ServerState server) {
     if (!spoiled) {
       Command command = known.command();
       followRules(server.store().keyRules(), server.commands());
@@ -51,6 +54,7 @@ public final class CommandQueue implements AutoCloseable {
           isOpenEnded
               || command.locking() == Locking.DYNAMIC
               || command.changesSharedUsers(request, server.store());
+      slot = Slots.common(slot, itsSlot);
       size++;
     }
   }
@@ -69,6 +73,11 @@ public final class CommandQueue implements AutoCloseable {
 
   public int size() {
     return size;
+  }
+
+  /// In a cluster, that of all its keys.
+  public int slot() {
+    return slot;
   }
 
   public int bytes() {

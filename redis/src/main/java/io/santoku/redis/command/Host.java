@@ -1,6 +1,7 @@
 package io.santoku.redis.command;
 
 import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.network.routing.Routing;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.SqlService;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,11 @@ public interface Host {
 
   /// Null for a single server.
   default @Nullable ReplicaSetControl replicaSet() {
+    return null;
+  }
+
+  /// Null outside a cluster.
+  default @Nullable Routing routing() {
     return null;
   }
 

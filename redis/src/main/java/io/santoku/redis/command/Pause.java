@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.santoku.engine.Store;
 import io.santoku.network.Connection;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +24,16 @@ public final class Pause {
   /// Keeps differences of [System#nanoTime] from overflowing. It is over a century.
   private static final long MAX_NANOS = Long.MAX_VALUE / 2;
 
-  private final Store store;
+  private final List<Store> stores = new ArrayList<>();
   private final Set<Connection> waiting = new LinkedHashSet<>();
   private volatile Scope scope = Scope.NOTHING;
   private long endNanos;
   private @Nullable Future<?> timer;
 
-  public Pause(Store store) {
-    this.store = store;
+  /// Has it hold back a store's expiry and eviction.
+  public synchronized void cover(Store store) {
+    stores.add(store);
+    store.setHoldsDeletions(scope != Scope.NOTHING);
   }
 
   public Scope scope() {
@@ -53,11 +57,11 @@ public final class Pause {
     if (wanted.compareTo(scope) > 0) {
       scope = wanted;
     }
-    store.setHoldsDeletions(true);
+    stores.forEach(store -> store.setHoldsDeletions(true));
   }
 
   public synchronized void end() {
-    store.setHoldsDeletions(false);
+    stores.forEach(store -> store.setHoldsDeletions(false));
     scope = Scope.NOTHING;
     cancelTimer();
     waiting.forEach(Connection::wake);

@@ -9,6 +9,7 @@ import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.TRANSACTIONS;
 
 import io.santoku.engine.Watcher;
+import io.santoku.engine.shard.Slots;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -110,7 +111,8 @@ public final class TransactionCommands {
     if (call.client().queue() != null) {
       throw new ErrorReply("ERR WATCH inside MULTI is not allowed");
     }
-    Watcher watcher = call.client().startWatching();
+    Watcher watcher =
+        call.client().startWatching(Slots.of(arguments.address(1), arguments.length(1)));
     for (int i = 1; i < arguments.count(); i++) {
       watcher.watch(call.peek(i));
     }

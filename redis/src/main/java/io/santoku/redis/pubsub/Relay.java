@@ -37,7 +37,7 @@ public final class Relay implements AutoCloseable {
     this.store = store;
     this.journal = Objects.requireNonNull(store.journal());
     this.network = network;
-    this.outgoing = new ParcelQueue(journal, toOthers);
+    this.outgoing = new ParcelQueue(network.journals(), toOthers);
   }
 
   /// Completes once the subscribers here have been sent the messages.

@@ -3,6 +3,8 @@ package io.santoku.redis.script;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.shard.Slots;
 import io.santoku.lua.LuaStack;
 import io.santoku.network.Spool;
 import io.santoku.redis.command.Call;
@@ -160,6 +162,16 @@ final class CommandRunner implements AutoCloseable {
       throw new ErrorReply("ERR Wrong number of args calling Redis command from script");
     } else if (command.has(Flag.NOSCRIPT)) {
       throw new ErrorReply("ERR This Redis command is not allowed from script");
+    }
+    Shard shard = call.server().store().shard();
+    int slot = shard == null ? Slots.NONE : command.slotOf(request);
+    if (slot == Slots.SEVERAL) {
+      throw new ErrorReply("ERR Script attempted to access keys that do not hash to the same slot");
+    } else if (shard != null
+        && command.firstKey() != 0
+        && slot != Slots.NONE
+        && !shard.owns(slot)) {
+      throw new ErrorReply("ERR Script attempted to access a non local key in a cluster node");
     }
     String denial = call.denial(known, request, Denial.Context.LUA, true);
     if (denial != null) {

@@ -6,6 +6,7 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.network.Network;
 import io.santoku.network.Parcel;
 import io.santoku.redis.protocol.ErrorReply;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,9 @@ public final class Tracking implements KeyListeners.Listener {
 
   private record Prefix(String text, Tracker tracker) {}
 
-  private final KeyListeners listeners;
+  /// Of each store. Under the lock, as is joining and leaving.
+  private final List<KeyListeners> stores = new ArrayList<>();
+
   private final Network network;
   private final LongFunction<Tracker.@Nullable Audience> audiences;
   private final TrackedKeys keys = new TrackedKeys();
@@ -39,11 +42,16 @@ public final class Tracking implements KeyListeners.Listener {
   private volatile long maxKeys = Long.MAX_VALUE;
 
   /// `audiences` finds a client by its id.
-  public Tracking(
-      KeyListeners listeners, Network network, LongFunction<Tracker.@Nullable Audience> audiences) {
-    this.listeners = listeners;
+  public Tracking(Network network, LongFunction<Tracker.@Nullable Audience> audiences) {
+
     this.network = network;
     this.audiences = audiences;
+  }
+
+  public synchronized void listenTo(KeyListeners store) {
+    stores.add(store);
+    store.add(this);
+    store.addInterestInAll(trackers.size());
   }
 
   /// Zero for no limit.
@@ -94,15 +102,15 @@ public final class Tracking implements KeyListeners.Listener {
     return audiences.apply(id);
   }
 
-  void join(Tracker tracker) {
+  synchronized void join(Tracker tracker) {
     trackers.add(tracker);
-    listeners.addInterestInAll(1);
+    stores.forEach(store -> store.addInterestInAll(1));
   }
 
-  void leave(Tracker tracker, List<String> itsPrefixes) {
+  synchronized void leave(Tracker tracker, List<String> itsPrefixes) {
     itsPrefixes.forEach(text -> prefixes.remove(new Prefix(text, tracker)));
     trackers.remove(tracker);
-    listeners.addInterestInAll(-1);
+    stores.forEach(store -> store.addInterestInAll(-1));
   }
 
   void addPrefixes(List<String> added, Tracker tracker) {

@@ -233,6 +233,7 @@ public final class SettingCatalog {
               TarantoolSettings.ALL,
               SqlSettings.ALL,
               RaftSettings.ALL,
+              ClusterSettings.ALL,
               MigrationSettings.ALL,
               NotificationSettings.ALL,
               ScriptSettings.ALL,

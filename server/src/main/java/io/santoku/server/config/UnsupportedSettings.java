@@ -17,7 +17,7 @@ import java.util.List;
 final class UnsupportedSettings {
   private static final String ONE_CERTIFICATE =
       "the server shows tls-cert-file to other servers too";
-  private static final String NO_CLUSTER = "there is no cluster mode";
+
   private static final String NO_SENTINEL =
       "there is no Sentinel mode: the nodes of a replica set answer on sentinel-port";
 
@@ -51,15 +51,14 @@ final class UnsupportedSettings {
         declare("tls-client-cert-file", text(), "").refused(ONE_CERTIFICATE),
         declare("tls-client-key-file", text(), "").refused(ONE_CERTIFICATE),
         declare("tls-client-key-file-pass", Password.TYPE, "").refused(ONE_CERTIFICATE),
-        declare("tls-cluster", yesOrNo(), "no").refused(NO_CLUSTER),
+        declare("tls-cluster", yesOrNo(), "no")
+            .refused("traffic between nodes has TLS with raft-tls"),
 
         // Replication and clusters
         declare("min-replicas-to-write", integer(0, Integer.MAX_VALUE), "0")
             .alias("min-slaves-to-write")
             .refused("a replica set's writes need a majority, and no other number"),
         declare("import-mode", yesOrNo(), "no").refused("expiry and eviction cannot be paused"),
-        declare("cluster-enabled", yesOrNo(), "no").startupOnly().refused(NO_CLUSTER),
-        declare("cluster-shards", integer(0, 16_384), "0").startupOnly().refused(NO_CLUSTER),
         directive("sentinel").refused(NO_SENTINEL),
 
         // Other protocols and features

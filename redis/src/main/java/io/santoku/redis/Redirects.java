@@ -1,0 +1,68 @@
+package io.santoku.redis;
+
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.shard.Slots;
+import io.santoku.network.routing.Cluster;
+import io.santoku.network.routing.ClusterNode;
+import io.santoku.network.routing.Topology;
+import io.santoku.redis.command.Client;
+import io.santoku.redis.command.Command;
+import io.santoku.redis.protocol.ErrorReply;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// Refuses a command whose keys are not for this store, as Redis Cluster does.
+final class Redirects {
+  private static final String CROSS_SLOT = "CROSSSLOT Keys in request don't hash to the same slot";
+  private static final Pattern CODES = Pattern.compile("(MOVED|CROSSSLOT|CLUSTERDOWN) ");
+
+  private final Store store;
+  private final Shard shard;
+  private final Cluster cluster;
+
+  Redirects(Store store, Cluster cluster) {
+    this.store = store;
+    this.shard = Objects.requireNonNull(store.shard());
+    this.cluster = cluster;
+  }
+
+  /// Clients act on these, so `EXEC` passes them on as they are.
+  static boolean include(ErrorReply refusal) {
+    return CODES.matcher(refusal.text()).lookingAt();
+  }
+
+  /// Null if it may run here.
+  @Nullable ErrorReply check(Client client, Command command, int ownSlot, boolean writes) {
+    int slot = client.slotFor(command, ownSlot);
+    if (slot == Slots.NONE) {
+      return null;
+    } else if (slot == Slots.SEVERAL) {
+      return new ErrorReply(CROSS_SLOT);
+    }
+    boolean isServed =
+        store.role() == Role.PRIMARY
+            || (!writes && client.connection.acceptsStaleReads() && !store.isLoading());
+    return isServed && shard.owns(slot) ? null : redirect(client, slot);
+  }
+
+  private ErrorReply redirect(Client client, int slot) {
+    Topology topology = cluster.topology();
+    ClusterNode leader =
+        topology.shards().isEmpty() ? null : topology.copiesOf(topology.shardOf(slot)).leader();
+    if (leader == null || !leader.isAlive() || leader.equals(topology.self())) {
+      return new ErrorReply("CLUSTERDOWN Hash slot not served");
+    }
+    boolean wantsTls =
+        leader.redisPort() == 0 || (client.connection.isTls() && leader.redisTlsPort() != 0);
+    return new ErrorReply(
+        "MOVED "
+            + slot
+            + " "
+            + leader.host()
+            + ":"
+            + (wantsTls ? leader.redisTlsPort() : leader.redisPort()));
+  }
+}

@@ -1,0 +1,79 @@
+package io.santoku.server;
+
+import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
+import static io.santoku.server.config.SettingCatalog.DIR;
+
+import io.santoku.cluster.ShardedCluster;
+import io.santoku.engine.Engine;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.network.Door;
+import io.santoku.network.Network;
+import io.santoku.network.routing.Routing;
+import io.santoku.redis.ClusterDoor;
+import io.santoku.redis.RedisDoor;
+import io.santoku.server.config.Settings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// A server's part in a sharded cluster. Its [SetService] is then the placement group, whose store
+/// has no keys.
+final class ClusterService implements AutoCloseable {
+  private final Settings settings;
+  private final Network network;
+  private final ShardedCluster cluster;
+  private final Routing routing;
+  private final Map<Integer, ShardService> shards = new ConcurrentHashMap<>();
+  private @Nullable ClusterDoor redisDoor;
+
+  ClusterService(Settings settings, SetService home, Engine engine, Network network) {
+    this.settings = settings;
+    this.network = network;
+    this.cluster =
+        new ShardedCluster(
+            home.set(),
+            engine,
+            network,
+            home.options(),
+            settings.get(DIR).resolve(SetDirectory.NAME).resolve("shards"),
+            settings.get(CLUSTER_SHARDS));
+    this.routing = new Routing(cluster, null, null);
+  }
+
+  Routing routing() {
+    return routing;
+  }
+
+  /// Null if the node has never had that shard.
+  @Nullable ShardService shard(int number) {
+    return shards.get(number);
+  }
+
+  /// Returns the door for the Redis port.
+  Door attach(RedisDoor home) {
+    redisDoor = new ClusterDoor(home, cluster);
+    return redisDoor;
+  }
+
+  /// Once the placement group's data is loaded.
+  void start(RedisDoor home) throws IOException {
+    cluster.start(persistence -> {
+      var shard = new ShardService(settings, persistence, network, home);
+      shards.put(shard.number(), shard);
+      Objects.requireNonNull(redisDoor).add(shard.redis());
+    });
+  }
+
+  /// Before the network closes.
+  void closeDoors() {
+    shards.values().forEach(ShardService::close);
+  }
+
+  /// After the network has, and before the placement group.
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}
