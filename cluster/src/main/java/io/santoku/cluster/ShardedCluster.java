@@ -17,6 +17,7 @@ import io.santoku.network.Network;
 import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.ClusterNode;
 import io.santoku.network.routing.Standing;
+import io.santoku.network.routing.Steering;
 import io.santoku.network.routing.Topology;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,6 +93,11 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
     }
     Replica replica = shard == Shard.HOME ? home.replica() : shards.get(shard).replica;
     return replica.store().role() == Role.PRIMARY ? Standing.LEADS : Standing.FOLLOWS;
+  }
+
+  @Override
+  public Steering steering() {
+    throw new UnsupportedOperationException("this cluster cannot be steered yet");
   }
 
   /// Once nobody uses the stores, and before the placement group closes.

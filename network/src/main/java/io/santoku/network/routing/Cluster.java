@@ -8,4 +8,6 @@ public interface Cluster {
 
   /// The shard may be [Shard#HOME].
   Standing standing(int shard);
+
+  Steering steering();
 }
