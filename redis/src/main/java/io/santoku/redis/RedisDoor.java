@@ -81,11 +81,11 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
 
   public RedisDoor(
       Host host, CommandTable commands, Engine engine, Persistence durability, Network network) {
-    this(host, durability, new Shared(commands, engine, network));
+    this(host, durability, new Shared(commands, engine, network), new ScriptWatch(), new ScriptFacts());
     server.replication().add(feeds);
   }
 
-  private RedisDoor(Host host, Persistence durability, Shared shared) {
+  private RedisDoor(Host host, Persistence durability, Shared shared, ScriptWatch watch, ScriptFacts facts) {
     Store store = durability.store();
     KeyListeners listeners = store.listeners();
     this.shared = shared;
@@ -102,9 +102,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
             shared.broker,
             shared.monitors,
             shared.statistics,
-            shared.pause,
-            new ScriptWatch(),
-            new ScriptFacts(),
+            shared.pause, watch, facts,
             new WaitingRoom(listeners),
             shared.tracking,
             new KeyspaceEvents(listeners, shared.broker, shared.network),
@@ -116,14 +114,14 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     listeners.add(server.events());
     shared.tracking.listenTo(listeners);
     listeners.add(server.waitingRoom());
-    if (store.isReplicated()) {
+    if (store.isReplicated() && facts.home == null) {
       store.addMirror(new LibraryMirror(server.scriptFacts()));
     }
   }
 
   /// A door to one of the node's shards, with the same clients, users, channels and statistics.
   public RedisDoor forShard(Host host, Persistence shard) {
-    return new RedisDoor(host, shard, shared);
+    return new RedisDoor(host, shard, shared, server.scriptWatch().forShard(), server.scriptFacts().forShard(server.store()));
   }
 
   /// For what runs commands without a client.

@@ -1,5 +1,8 @@
 package io.santoku.redis.command;
 
+import org.jspecify.annotations.Nullable;
+import io.santoku.engine.Store;
+
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -17,7 +20,13 @@ public final class ScriptFacts {
   public volatile long maxBytes = Long.MAX_VALUE;
 
   /// Rises whenever the stored libraries may differ from what some thread has loaded of them.
-  public final AtomicLong libraryChanges = new AtomicLong();
+  public final AtomicLong libraryChanges;
+
+  /// Rises at each `SCRIPT FLUSH` in a cluster.
+  public final AtomicLong scriptFlushes;
+
+  /// For a shard, the store that has the cluster's libraries and loaded scripts. Otherwise null.
+  public final @Nullable Store home;
 
   public volatile int scriptCount;
   public volatile long sourceBytes;
@@ -25,4 +34,19 @@ public final class ScriptFacts {
   public volatile int functionCount;
   public final AtomicLong scriptInterpreterBytes = new AtomicLong();
   public final AtomicLong functionInterpreterBytes = new AtomicLong();
+
+  public ScriptFacts() {
+    this(new AtomicLong(), new AtomicLong(), null);
+  }
+
+  private ScriptFacts(AtomicLong libraryChanges, AtomicLong scriptFlushes, @Nullable Store home) {
+    this.libraryChanges = libraryChanges;
+    this.scriptFlushes = scriptFlushes;
+    this.home = home;
+  }
+
+  /// These must be the facts of `home`.
+  public ScriptFacts forShard(Store home) {
+    return new ScriptFacts(libraryChanges, scriptFlushes, home);
+  }
 }

@@ -1,5 +1,9 @@
 package io.santoku.redis.command;
 
+import java.util.Comparator;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
@@ -24,7 +28,8 @@ public final class ScriptWatch {
   private static final long MAX_LIBRARY_MILLIS = 500;
   private static final long MAX_MILLIS_AT_SHUTDOWN = 5000;
 
-  private volatile long busyAfterMillis;
+  private final List<ScriptWatch> shards = new CopyOnWriteArrayList<>();
+ private volatile long busyAfterMillis;
   private volatile @Nullable ErrorReply busy;
 
   // Under the lock. There is a request only while a script runs.
@@ -40,6 +45,18 @@ public final class ScriptWatch {
   private boolean hasWritten;
   private boolean isKilled;
   private boolean isStopping;
+
+  /// Makes one for a shard, whose scripts run beside these.
+  public ScriptWatch forShard() {
+    var made = new ScriptWatch();
+    shards.add(made);
+    return made;
+  }
+
+  /// Of this and its shards', the one whose script has run for longest. Commands without keys mean that.
+  public ScriptWatch longestRunning() {
+    return Stream.concat(Stream.of(this), shards.stream()).max(Comparator.comparingLong(ScriptWatch::millisOrNone)).orElseThrow();
+  }
 
   /// Zero for never.
   public void setBusyAfterMillis(long millis) {
@@ -85,7 +102,7 @@ public final class ScriptWatch {
   /// Call it every few milliseconds while scripts run. Returns whether the server has just become
   /// busy.
   public synchronized boolean check() {
-    long millis = request == null ? -1 : runningMillis();
+    long millis = millisOrNone();
     if (kind == Kind.LIBRARY) {
       if (millis >= MAX_LIBRARY_MILLIS) {
         stop();
@@ -147,6 +164,10 @@ public final class ScriptWatch {
   private void stop() {
     isKilled = true;
     interrupt.run();
+  }
+
+  private synchronized long millisOrNone() {
+    return request == null ? -1 : runningMillis();
   }
 
   private long runningMillis() {

@@ -54,7 +54,7 @@ final class EvalCommands {
               script("KILL", 2, "Stops the running script, unless it has written.")
                   .flags(ALLOW_BUSY)
                   .handledBy((call, _, reply) -> {
-                    call.server().scriptWatch().kill(Kind.SCRIPT);
+                    call.server().scriptWatch().longestRunning().kill(Kind.SCRIPT);
                     reply.ok();
                   }),
               script("DEBUG (YES|SYNC|NO)", 3, "Is accepted only with NO, as there is no debugger.")
@@ -108,7 +108,7 @@ final class EvalCommands {
     if (!Invocations.hasFlushMode(arguments)) {
       throw new ErrorReply("ERR SCRIPT FLUSH only support SYNC|ASYNC option");
     }
-    ScriptCache.of(call).close();
+    ScriptCache.of(call).flush();
     reply.ok();
   }
 

@@ -68,7 +68,7 @@ final class FunctionCommands {
                   .flags(ALLOW_BUSY)
                   .locking(Locking.NONE)
                   .handledBy((call, _, reply) -> {
-                    call.server().scriptWatch().kill(Kind.FUNCTION);
+                    call.server().scriptWatch().longestRunning().kill(Kind.FUNCTION);
                     reply.ok();
                   })));
 

@@ -53,7 +53,7 @@ final class FunctionReports {
     } else if (busy != null && watch.runsScript()) {
       throw busy;
     }
-    ScriptWatch.Running running = watch.runningFunction();
+    ScriptWatch.Running running = watch.longestRunning().runningFunction();
     reply.map(2);
     reply.bulk("running_script");
     if (running == null) {

@@ -76,11 +76,21 @@ final class Libraries implements AutoCloseable {
 
   @Nullable Program function(String lowerCaseName) {
     loadStored();
+    Program known = functions.get(lowerCaseName);
+    ClusterCode cluster = known == null ? ClusterCode.of(call) : null;
+    if (cluster == null || !cluster.catchUp()) {
+      return known;
+    }
+    loadStored();
     return functions.get(lowerCaseName);
   }
 
   /// Shows each library's code as it is stored, without running any.
   void forEachCode(Consumer<Slice> visitor) {
+    if (facts.home != null) {
+      Objects.requireNonNull(ClusterCode.of(call)).libraries().forEach(code -> visitor.accept(call.offHeap(code)));
+      return;
+    }
     HashValue codes = open();
     for (boolean more = codes.first(); more; more = codes.next()) {
       visitor.accept(codes.value());
@@ -107,7 +117,7 @@ final class Libraries implements AutoCloseable {
     try {
       for (Slice code : codes) {
         String name = Library.nameOf(code);
-        if (added.containsKey(name) || (policy == Policy.APPEND && byName.containsKey(name))) {
+        if (added.containsKey(name) || (policy == Policy.APPEND && clashes(name, code))) {
           throw new ErrorReply(
               "ERR Library " + (isRestored ? name : "'" + name + "'") + " already exists");
         }
@@ -132,15 +142,14 @@ final class Libraries implements AutoCloseable {
     countChange();
   }
 
-  /// Returns whether there was such a library.
-  boolean delete(Slice name) {
+  /// Returns whether there was such a library, or may have been.
+ boolean delete(Slice name) {
     boolean found = open().remove(name, Cause.NONE);
     Library library = found ? byName.get(name.toString()) : null;
     if (library != null) {
       forget(library);
     }
-    countChange();
-    return found;
+    countChange(); return found || isRepeatable();
   }
 
   void flush() {
@@ -158,7 +167,20 @@ final class Libraries implements AutoCloseable {
 
   /// Also makes the reply wait until the libraries are safe in the log.
   private HashValue open() {
+    if (facts.home != null) {
+      throw ClusterCode.notWithKeys();
+    }
     return stored.open(find());
+  }
+
+  /// A cluster's clients send each change to every node, so it comes here once for each.
+  private boolean isRepeatable() {
+    return call.server().store().shard() != null;
+  }
+
+  private boolean clashes(String name, Slice code) {
+    Library present = byName.get(name);
+    return present != null && !(isRepeatable() && present.source().is(code.address(), code.length()));
   }
 
   private Entry find() {
@@ -194,18 +216,17 @@ final class Libraries implements AutoCloseable {
       knownChanges = changes;
       unload();
     }
-    if (open().isEmpty() || runtime != null) {
+    if ((facts.home == null && open().isEmpty()) || runtime != null) {
       return;
     }
     LuaRuntime current = runtime();
     try {
-      long room = maxHeapBytes();
-      HashValue codes = open();
-      for (boolean more = codes.first(); more; more = codes.next()) {
-        Library library = Library.load(codes.value(), current, call.workspace().allocator(), room);
+      long[] room = {maxHeapBytes()};
+      forEachCode(code -> {
+        Library library = Library.load(code, current, call.workspace().allocator(), room[0]);
         remember(library);
-        room -= library.heapBytes();
-      }
+        room[0] -= library.heapBytes();
+      });
     } catch (MemoryExhaustedException full) {
       unload();
       throw full;

@@ -6,7 +6,7 @@ import io.santoku.engine.effect.EffectReader;
 import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.rdb.StoredLibraries;
 
-/// Has the [Libraries] loaded afresh once another node has changed them.
+/// Has the [Libraries] loaded afresh, or the scripts forgotten, once another node has changed them.
 public final class LibraryMirror implements Mirror {
   private final ScriptFacts facts;
 
@@ -18,6 +18,8 @@ public final class LibraryMirror implements Mirror {
   public void applying(EffectReader effect, Transaction transaction) {
     if (StoredLibraries.areAt(effect.database(), effect.key())) {
       facts.libraryChanges.incrementAndGet();
+    } else if (ClusterCode.isFlushedBy(effect)) {
+      facts.scriptFlushes.incrementAndGet();
     }
   }
 

@@ -1,5 +1,7 @@
 package io.santoku.redis.script;
 
+import java.util.Optional;
+
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.ScriptFacts;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The scripts that clients have sent, by digest, and their interpreter.
 ///
-/// Those that came by `SCRIPT LOAD` stay until a flush. Of those that came only by `EVAL`, the most
+/// Those that came by `SCRIPT LOAD` stay until a flush, in a cluster as [ClusterCode]. Of those that came only by `EVAL`, the most
 /// recently used do, as some clients make a new script for every call.
 final class ScriptCache implements AutoCloseable {
   private static final int MAX_UNLOADED = 500;
@@ -54,6 +56,7 @@ final class ScriptCache implements AutoCloseable {
 
   private @Nullable LuaRuntime runtime;
   private @Nullable Script lastRun;
+ private long knownFlushes;
 
   private ScriptCache(Call call) {
     this.call = call;
@@ -61,18 +64,43 @@ final class ScriptCache implements AutoCloseable {
   }
 
   static ScriptCache of(Call call) {
-    return call.local(ScriptCache.class, ScriptCache::new);
+    ScriptCache cache = call.local(ScriptCache.class, ScriptCache::new);
+    long flushes = cache.facts.scriptFlushes.get();
+    if (flushes != cache.knownFlushes) {
+      cache.knownFlushes = flushes;
+      cache.close();
+    }
+    return cache;
   }
 
   boolean has(String digest) {
-    return byDigest.containsKey(digest);
+    if (byDigest.containsKey(digest)) {
+      return true;
+    }
+    ClusterCode cluster = ClusterCode.of(call);
+    Optional<byte[]> text = cluster == null ? Optional.empty() : cluster.script(digest);
+    text.ifPresent(bytes -> findOrAdd(call.offHeap(bytes)));
+    return text.isPresent();
   }
 
   /// Returns the digest.
   String load(Slice text) {
     Script script = findOrAdd(text);
-    unloaded.remove(script);
+    ClusterCode cluster = ClusterCode.of(call);
+    if (cluster == null) {
+      unloaded.remove(script);
+    } else {
+      cluster.addScript(script.digest, text);
+    }
     return script.digest;
+  }
+
+  void flush() {
+    ClusterCode cluster = ClusterCode.of(call);
+    if (cluster != null) {
+      cluster.flushScripts();
+    }
+    close();
   }
 
   /// Runs the script whose text is a request's second word.
