@@ -129,7 +129,7 @@ public final class Databases {
         if (store.ruleOf(database, record) == null) {
           entry.delete(Cause.DEL);
         } else {
-          transaction.enforcing(() -> entry.delete(Cause.DEL));
+          transaction.enforcement().enforcing(() -> entry.delete(Cause.DEL));
         }
         onDeleted.run();
       }

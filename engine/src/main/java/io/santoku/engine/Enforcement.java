@@ -1,5 +1,9 @@
 package io.santoku.engine;
 
+import io.santoku.engine.lock.PartitionLocks;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
@@ -13,7 +17,7 @@ import java.util.Map;
 /// Every change to a key begins in [Entry#prepareChange], which tells of those under a rule. They
 /// are made undoably, inside a *scope* such as one command. At its end each rule sees what has
 /// become of its keys, and either follows or has the whole scope undone. No handler knows of this.
-final class Enforcement {
+public final class Enforcement {
   private static final long MAX_HEAP_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
   private record Key(KeyRule rule, ByteBuffer name) {}
@@ -25,6 +29,49 @@ final class Enforcement {
 
   Enforcement(Transaction transaction) {
     this.transaction = transaction;
+  }
+
+  /// The only way to change a key that is under a [KeyRule], whose locks it needs. The changes are
+  /// judged as a whole, and made [atomically][Transaction#atomically].
+  ///
+  /// @throws KeyRuleException if a rule refuses what they come to
+  public void enforcing(Runnable changes) {
+    run(changes, true);
+  }
+
+  /// As [#enforcing], for a reader that holds a rule's locks, and only deletes what has expired of
+  /// one key.
+  ///
+  /// @throws LockBusyException if it cannot wait for the key's partition
+  public void expiring(long keyHash, Runnable deletions) {
+    int partition = PartitionLocks.partitionOf(keyHash);
+    if (!transaction.isDynamic() && !transaction.tryToLock(partition)) {
+      throw new LockBusyException(partition);
+    }
+    run(deletions, false);
+  }
+
+  /// Whether the rules by which the transaction chose its locks are still the store's.
+  @SuppressWarnings("ReferenceEquality")
+  public boolean isUnder(@Nullable KeyRules rules) {
+    return transaction.store().keyRules == rules;
+  }
+
+  /// Replaces the store's rules, unless it is undone. For a dynamic transaction, which then holds
+  /// every partition.
+  public void setKeyRules(List<? extends KeyRule> rules) {
+    Store store = transaction.store();
+    for (int partition = 0; partition < PartitionLocks.PARTITIONS; partition++) {
+      transaction.access(0, partition);
+    }
+    if (!store.isFollower()) {
+      KeyRuleMarker.set(transaction, !rules.isEmpty());
+    }
+    KeyRules before = store.keyRules;
+    if (transaction.isUndoable()) {
+      transaction.whenUndone(() -> store.keyRules = before);
+    }
+    store.keyRules = rules.isEmpty() ? null : new KeyRules(rules);
   }
 
   boolean isInScope() {

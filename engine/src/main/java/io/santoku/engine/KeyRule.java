@@ -24,7 +24,7 @@ public interface KeyRule {
   /// The locks that a change to one of its keys needs, beside the key's own.
   void addLocks(LockSet locks);
 
-  /// Called before a key is first changed within [Transaction#enforcing].
+  /// Called before a key is first changed within [Enforcement#enforcing].
   Change beforeChange(Transaction transaction, byte[] key);
 
   /// Called, in a dynamic transaction, before another node's change to a key is repeated. The data

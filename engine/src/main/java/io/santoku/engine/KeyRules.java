@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// A store's [KeyRule]s at one moment, of which no two overlap. Immutable.
 ///
 /// They are replaced only under every partition's lock. So a declared transaction adds locks by the
-/// rules that it finds, and may go on if it is [still under them][Transaction#isUnder] once it has
+/// rules that it finds, and may go on if it is [still under them][Enforcement#isUnder] once it has
 /// begun. A key that starts with no rule's first byte costs one look in an array.
 public final class KeyRules {
   private static final int EMPTY_KEY = 256;

@@ -317,46 +317,9 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
-  /// The only way to change a key that is under a [KeyRule], whose locks it needs. The changes are
-  /// judged as a whole, and made [#atomically].
-  ///
-  /// @throws KeyRuleException if a rule refuses what they come to
-  public void enforcing(Runnable changes) {
-    enforcement.run(changes, true);
-  }
-
-  /// As [#enforcing], for a reader that holds a rule's locks, and only deletes what has expired of
-  /// one key.
-  ///
-  /// @throws LockBusyException if it cannot wait for the key's partition
-  public void expiring(long keyHash, Runnable deletions) {
-    int partition = PartitionLocks.partitionOf(keyHash);
-    if (!isDynamic() && !tryToLock(partition)) {
-      throw new LockBusyException(partition);
-    }
-    enforcement.run(deletions, false);
-  }
-
-  /// Whether the rules by which it chose its locks are still the store's.
-  @SuppressWarnings("ReferenceEquality")
-  public boolean isUnder(@Nullable KeyRules rules) {
-    return store.keyRules == rules;
-  }
-
-  /// Replaces the store's rules, unless it is undone. For a dynamic transaction, which then holds
-  /// every partition.
-  public void setKeyRules(List<? extends KeyRule> rules) {
-    for (int partition = 0; partition < PartitionLocks.PARTITIONS; partition++) {
-      access(0, partition);
-    }
-    if (!store.isFollower()) {
-      KeyRuleMarker.set(this, !rules.isEmpty());
-    }
-    KeyRules before = store.keyRules;
-    if (isUndoable()) {
-      whenUndone(() -> store.keyRules = before);
-    }
-    store.keyRules = rules.isEmpty() ? null : new KeyRules(rules);
+  /// Its dealings with the store's [KeyRules].
+  public Enforcement enforcement() {
+    return enforcement;
   }
 
   /// What an owner keeps for whichever thread uses this object. It is made on first use, and closed
@@ -391,9 +354,7 @@ public final class Transaction implements AutoCloseable {
 
   /// Has this object repeat from now on what another server has done. Only that one decides what
   /// has expired, so nothing looks so.
-  public void beginReplaying() {
-    ignoreDeadlines();
-  }
+  public void beginReplaying() { ignoresDeadlines = true; }
 
   public boolean isReplaying() {
     return ignoresDeadlines;
@@ -566,16 +527,13 @@ public final class Transaction implements AutoCloseable {
     return true;
   }
 
-  /// From here on, no key looks expired.
-  void ignoreDeadlines() {
-    ignoresDeadlines = true;
-  }
+  
 
   /// From here on it only repeats effects. They were judged by the rules when they were made, and
   /// come with all that follows from them.
   void onlyRepeatEffects() {
     repeatsEffects = true;
-    ignoreDeadlines();
+    beginReplaying();
     recorder.bypassJournal();
   }
 

@@ -148,7 +148,7 @@ final class Dispatcher implements Worker.Local {
       return false;
     }
     try {
-      if (!transaction.isUnder(rules)) {
+      if (!transaction.enforcement().isUnder(rules)) {
         connection.letOthersRun();
         return false;
       }
@@ -178,7 +178,7 @@ final class Dispatcher implements Worker.Local {
 
   private Outcome runEnforcing(Request request) {
     Outcome[] outcome = {Outcome.NOT_STORED};
-    transaction.enforcing(() -> outcome[0] = cache.run(request));
+    transaction.enforcement().enforcing(() -> outcome[0] = cache.run(request));
     return outcome[0];
   }
 

@@ -65,7 +65,7 @@ final class Continuations {
         return false;
       }
       try {
-        if (!transaction.isUnder(rules)) {
+        if (!transaction.enforcement().isUnder(rules)) {
           continue;
         } else if (transaction.store().isLoading()) {
           throw ErrorReply.loading();

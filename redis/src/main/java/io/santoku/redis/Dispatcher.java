@@ -225,7 +225,7 @@ final class Dispatcher implements BatchRunner {
       return false;
     }
     try {
-      if (!transaction.isUnder(rules)) {
+      if (!transaction.enforcement().isUnder(rules)) {
         connection.letOthersRun();
         return false;
       }

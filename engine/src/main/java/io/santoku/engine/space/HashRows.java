@@ -64,7 +64,7 @@ final class HashRows implements AutoCloseable {
   void deleteExpiredFields(HashLayout layout, byte[] stub) {
     Slice key = stage(layout.keyOf(stub), keyBytes);
     long keyHash = transaction.store().hash(key.address(), key.length());
-    transaction.expiring(
+    transaction.enforcement().expiring(
         keyHash,
         () ->
             hash.open(entry.find(layout.prefix.database(), key.address(), key.length(), keyHash)));
@@ -83,7 +83,7 @@ final class HashRows implements AutoCloseable {
     Slice key = stage(name, keyBytes);
     long keyHash = transaction.store().hash(key.address(), key.length());
     try {
-      transaction.enforcing(() -> {
+      transaction.enforcement().enforcing(() -> {
         entry.find(layout.prefix.database(), key.address(), key.length(), keyHash);
         if (replacement != null) {
           setColumns(layout, name, old, replacement);

@@ -144,7 +144,7 @@ final class PrefixTables {
     if (build != null) {
       rules.add(build.draft);
     }
-    transaction.setKeyRules(rules);
+    transaction.enforcement().setKeyRules(rules);
   }
 
   private List<Space> inForce() {

@@ -146,7 +146,9 @@ public final class Spaces implements AutoCloseable {
   public byte @Nullable [] get(Space space, Index index, byte[] key) {
     if (view != null) {
       Keys.exact(index, key);
-      return getAll(space, index, List.of(key)).getFirst();
+      holdView();
+ checkRead(space);
+ return ViewLookup.find(this, space, index, key);
     }
     checkRead(space);
     return find(space, index, key);
@@ -156,19 +158,11 @@ public final class Spaces implements AutoCloseable {
     return search(space, index, iterator, key).skip(this, space, Long.MAX_VALUE);
   }
 
-  /// For a `TREE` or `HASH` index, as are the next two.
+  /// For a `TREE` or `HASH` index, as is the next.
   public Scan scan(Space space, Index index, KeyRange range, boolean isDescending) {
     holdView();
     checkRead(space);
     return Scan.open(this, space, index, range, isDescending);
-  }
-
-  /// The tuple for each whole key of a unique index, or null in its place. A key that is partial or
-  /// has a nil finds none. It is quicker than asking for one at a time.
-  public List<byte @Nullable []> getAll(Space space, Index index, List<byte[]> keys) {
-    holdView();
-    checkRead(space);
-    return BatchLookup.find(this, space, index, keys);
   }
 
   /// How many tuples a scan would give. It takes logarithmic time, except for a system view, and

@@ -158,27 +158,17 @@ abstract class ScanFixture extends SpaceFixture {
     assertThat(reader.size(people, index)).isEqualTo(expected.size());
   }
 
-  /// Holds the lookup of many keys, some of them missing or nil, to a model.
+  /// Holds the lookup of keys, some of them missing, to a model.
   void checkLookups(Spaces reader, Map<Long, Person> expected, Random random, int ids) {
     int index = random.nextBoolean() ? BY_ID : BY_BADGE;
-    var keys = new ArrayList<byte[]>();
-    var answer = new ArrayList<byte @Nullable []>();
     for (int left = random.nextInt(80); left > 0; left--) {
       Person sought = anyPerson(random, ids);
       Object key = sought.entry(index).getFirst();
       Person stored = expected.get(sought.id());
-      keys.add(Messages.encode(sought.entry(index).subList(0, 1)));
-      answer.add(
-          key != null && stored != null && Objects.equals(key, stored.entry(index).getFirst())
-              ? stored.tuple()
-              : null);
-    }
-
-    assertThat(reader.getAll(people, people.index(index), keys).toArray())
-        .isEqualTo(answer.toArray());
-    if (index == BY_ID && !keys.isEmpty()) {
-      assertThat(reader.get(people, people.index(index), keys.getFirst()))
-          .isEqualTo(answer.getFirst());
+      if (key != null) {
+        assertThat(reader.get(people, people.index(index), Messages.tuple(key)))
+            .isEqualTo(stored != null && key.equals(stored.entry(index).getFirst()) ? stored.tuple() : null);
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import io.santoku.sql.ast.Query;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -76,8 +78,7 @@ class ScanTest extends ScanFixture {
         assertThat(scan.next()).isNull();
         assertThat(spaces.count(view, index, KeyRange.ALL)).isOne();
       }
-      assertThat(spaces.getAll(view, view.index(0), List.of(Messages.tuple(SPACE_VIEW))))
-          .containsOnlyNulls();
+      assertThat(spaces.get(view, view.index(0), Messages.tuple(SPACE_VIEW))).isNull();
     });
   }
 
@@ -96,7 +97,7 @@ class ScanTest extends ScanFixture {
       assertThatThrownBy(() -> spaces.scan(people, index, KeyRange.ALL, false))
           .hasMessage("denied");
       assertThatThrownBy(() -> spaces.count(people, index, KeyRange.ALL)).hasMessage("denied");
-      assertThatThrownBy(() -> spaces.getAll(people, index, List.of())).hasMessage("denied");
+      assertThatThrownBy(() -> spaces.get(people, index, Messages.tuple(1))).hasMessage("denied");
     });
   }
 

@@ -139,7 +139,7 @@ final class Migration implements AutoCloseable {
         send(target);
         for (int sent : keysSent) {
           if (isAccepted(target) && !options.copies && call.peek(sent).exists()) {
-            call.transaction().enforcing(() -> call.peek(sent).delete(Cause.DEL));
+            call.transaction().enforcement().enforcing(() -> call.peek(sent).delete(Cause.DEL));
           }
         }
         keysSent.clear();

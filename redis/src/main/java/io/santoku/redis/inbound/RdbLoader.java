@@ -136,7 +136,7 @@ final class RdbLoader {
     if (transaction.store().keyRules() == null) {
       storeKey();
     } else {
-      transaction.enforcing(this::storeKey);
+      transaction.enforcement().enforcing(this::storeKey);
     }
   }
 
