@@ -1,6 +1,10 @@
 package io.santoku.wire;
 
 import io.santoku.Santoku;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -42,6 +46,20 @@ public final class ServerUnderTest implements AutoCloseable {
     return start(Santoku.builder().memcachedTlsPort(0), settings);
   }
 
+  /// With free ports for Memcached and Tarantool clients too.
+  public static ServerUnderTest startWithAllProtocols(List<String> settings) {
+    return start(Santoku.builder().memcachedPort(0).tarantoolPort(0), settings);
+  }
+
+  /// A port that nothing listens on now, for a setting that cannot ask for any.
+  public static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private static ServerUnderTest start(Santoku.Builder builder, List<String> settings) {
     builder.set("event-loops", "4");
     for (String setting : settings) {
@@ -80,6 +98,10 @@ public final class ServerUnderTest implements AutoCloseable {
     var client = new MemcachedSocket(memcachedPort());
     closers.add(client::close);
     return client;
+  }
+
+  public int tarantoolPort() {
+    return santoku.tarantoolPort();
   }
 
   public int memcachedTlsPort() {

@@ -9,8 +9,6 @@ import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -148,15 +146,7 @@ final class Nodes implements AutoCloseable {
   }
 
   private int raftPort(int node) {
-    return raftPorts.computeIfAbsent(
-        node,
-        _ -> {
-          try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
+    return raftPorts.computeIfAbsent(node, _ -> ServerUnderTest.freePort());
   }
 
   private static Resp field(Resp map, String name) {

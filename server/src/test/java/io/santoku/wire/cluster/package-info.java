@@ -1,0 +1,2 @@
+/// Sharded clusters, with servers in this JVM.
+package io.santoku.wire.cluster;
