@@ -11,6 +11,9 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.lock.Waiter;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Memory;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -44,6 +47,7 @@ public final class Connection implements Parcel.Source {
   private Workspace workspace;
   private Transaction transaction;
   private @Nullable Session session;
+  private @Nullable InnerSession inner;
   private @Nullable Waiter waiter;
   private @Nullable Loan loan;
   private boolean isTls;
@@ -52,6 +56,8 @@ public final class Connection implements Parcel.Source {
   private boolean paused;
   private volatile boolean inputEnded;
   private boolean flushIsOwed;
+  private boolean flushIsQueued;
+  private int owedReplies;
   private boolean acceptsStaleReads;
   private volatile boolean subscribed;
 
@@ -96,7 +102,12 @@ public final class Connection implements Parcel.Source {
 
   /// Any thread may ask. It is null for a client that was refused.
   public @Nullable Session session() {
-    return session;
+    return inner == null ? session : inner.shown();
+  }
+
+  /// Whether it has no socket, and runs what another connection forwards. Any thread may ask.
+  public boolean isInner() {
+    return inner != null;
   }
 
   /// Any thread may ask, and gets a recent answer.
@@ -320,6 +331,37 @@ public final class Connection implements Parcel.Source {
     return channel.eventLoop().schedule(action, delayMillis, MILLISECONDS);
   }
 
+  /// Counts replies that will be written after their requests were consumed. While there are any it
+  /// is not idle, and stays open, unless it is killed or its client leaves it [parked][#park] for
+  /// ever.
+  public void addOwedReplies(int count) {
+    owedReplies += count;
+  }
+
+  /// Sends what has been written to the outbox from outside [Session#serve].
+  public void flushSoon() {
+    if (!flushIsQueued) {
+      flushIsQueued = true;
+      execute(() -> {
+        flushIsQueued = false;
+        flush();
+      });
+    }
+  }
+
+  /// Gives an [inner][#isInner] connection requests, as a socket would.
+  public void feed(List<byte[]> requests) {
+    try (var input = new GrowableBuffer(workspace.allocator())) {
+      for (byte[] request : requests) {
+        Memory.copy(request, 0, input.extend(request.length), request.length);
+      }
+      received(input.address(), input.length());
+      flush();
+    } catch (RuntimeException | Error cause) {
+      failed(cause);
+    }
+  }
+
   /// Runs no further request, and closes once the replies so far are sent.
   public void closeAfterReplies() {
     finished = true;
@@ -334,6 +376,11 @@ public final class Connection implements Parcel.Source {
   void open(Door door, boolean hasTls) {
     isTls = hasTls;
     session = door.open(this);
+  }
+
+  void open(InnerSession around) {
+    inner = around;
+    session = around;
   }
 
   void refuse(byte[] explanation) {
@@ -428,11 +475,16 @@ public final class Connection implements Parcel.Source {
     boolean overSoftLimit = output.softBytes() != 0 && outbox.unsentBytes() > output.softBytes();
     if (timers.hasLasted(overSoftLimit, nowNanos, output.softTime())) {
       drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies stayed over the soft limit");
+    } else if (inner != null) {
+      inner.tick();
     } else if (outbox.hasInFlight()) {
       if (timers.hasBeenIdleFor(limits.stallTimeout(), nowNanos)) {
         drop(NetworkCounter.DROPPED_FOR_OUTPUT, "it has stopped reading its replies");
       }
-    } else if (parked || !outbox.isEmpty() || (session != null && session.owesReplies())) {
+    } else if (parked
+        || !outbox.isEmpty()
+        || owedReplies > 0
+        || (session != null && session.owesReplies())) {
       timers.active(); // It is the server that keeps the client waiting.
     } else if (!subscribed && timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
       close();
@@ -440,7 +492,7 @@ public final class Connection implements Parcel.Source {
   }
 
   /// A bug in a command harms only the client that met it.
-  void failed(Throwable cause) {
+  public void failed(Throwable cause) {
     LOG.log(ERROR, "Closing client " + endpoints.remote() + " after an internal error", cause);
     close();
   }
@@ -479,6 +531,9 @@ public final class Connection implements Parcel.Source {
       if (!closed) {
         outbox.write(replies.address(), replies.length());
         intake.skip(doneBytes);
+        if (inner != null) {
+          inner.tookBack(doneBytes);
+        }
       } else if (session != null) {
         session.close();
       }
@@ -493,6 +548,11 @@ public final class Connection implements Parcel.Source {
 
   Inbox inbox() {
     return inbox;
+  }
+
+  /// If so, nothing may be written to its outbox.
+  public boolean isClosed() {
+    return closed;
   }
 
   /// Whether no further request will run. Any thread may ask.
@@ -546,7 +606,8 @@ public final class Connection implements Parcel.Source {
   }
 
   private boolean isDone() {
-    return (finished || (inputEnded && (parkedForever || !isWaiting())))
+    return ((inputEnded && parkedForever)
+            || ((finished || (inputEnded && !isWaiting())) && owedReplies == 0))
         && outbox.isEmpty()
         && loan == null;
   }

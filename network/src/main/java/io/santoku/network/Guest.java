@@ -18,6 +18,8 @@ public interface Guest extends AutoCloseable {
 
   boolean mustLogIn();
 
+  User user();
+
   /// Returns whether it is now that user. A failure is logged.
   boolean logIn(String user, byte[] password);
 

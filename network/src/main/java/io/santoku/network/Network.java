@@ -84,6 +84,11 @@ public final class Network implements AutoCloseable {
     return workers.size();
   }
 
+  /// The index may be any number: each stands for one of the loops.
+  public Worker worker(int index) {
+    return workerOf(index);
+  }
+
   /// The memory of clients' buffers.
   public Allocator allocator() {
     return allocator;
@@ -122,7 +127,7 @@ public final class Network implements AutoCloseable {
     return clientCount.get();
   }
 
-  /// The connections that can still run a request, oldest first.
+  /// The connections that can still run a request, oldest first, and then the inner ones.
   public List<Connection> connections() {
     var all = new ArrayList<Connection>();
     workers.forEach(worker -> all.addAll(worker.connections()));

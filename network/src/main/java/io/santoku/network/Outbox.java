@@ -29,6 +29,7 @@ public final class Outbox extends ReplyBuffer {
   private final Dependencies dependencies = new Dependencies();
   private @Nullable Chunk filling;
 
+  private long sealedBytes;
   private long unsentBytes;
   private long unsentCapacity;
   private int unsentChunks;
@@ -58,6 +59,11 @@ public final class Outbox extends ReplyBuffer {
   /// Bytes that the kernel has not taken yet. From another thread, a recent value.
   public long unsentBytes() {
     return unsentBytes;
+  }
+
+  /// All that it has ever been given. It must not be muted.
+  public long writtenBytes() {
+    return sealedBytes + (filling == null ? 0 : position - filling.address);
   }
 
   /// The journal position of everything that the client has written or read; in a cluster, of that
@@ -172,6 +178,7 @@ public final class Outbox extends ReplyBuffer {
     chunk.heldUntil = UNSTAMPED;
     chunk.alsoHeldUntil = Dependencies.NONE;
     held.addLast(chunk);
+    sealedBytes += chunk.writerIndex();
     unsentBytes += chunk.writerIndex();
     unsentCapacity += chunk.capacity();
     unsentChunks++;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,10 @@ import org.jspecify.annotations.Nullable;
 /// it. Only the loop's thread may use a worker, except where a method says otherwise.
 public final class Worker {
   static final long TICK_NANOS = 100_000_000;
+
+
+  /// Keeps the ids of inner connections clear of those of clients.
+  private static final long FIRST_INNER_NUMBER = 1L << 40;
 
   private static final int STOP_TIMEOUT_SECONDS = 5;
 
@@ -57,6 +62,7 @@ public final class Worker {
   private final Map<Class<?>, Local> locals = new HashMap<>();
   private volatile @Nullable Thread thread;
   private boolean stopping;
+  private long innerCount;
 
   Worker(Network network, Store store, int index) {
     this.network = network;
@@ -95,6 +101,31 @@ public final class Worker {
   /// Likewise, whatever the store.
   public <T extends Local> T local(Class<T> type, Function<Worker, T> factory) {
     return type.cast(locals.computeIfAbsent(type, _ -> factory.apply(this)));
+  }
+
+  /// Runs a task on the loop, unless that has stopped. Any thread may call it.
+  public void execute(Runnable task) {
+    try {
+      loop.execute(task);
+    } catch (RejectedExecutionException stopped) {
+      // The loop closes every connection as it stops.
+    }
+  }
+
+  /// Makes a connection with no socket, which is [fed][Connection#feed] instead, and counts as no
+  /// client. Null if the loop is stopping.
+  public @Nullable Connection openInner(Endpoints endpoints, InnerSession session) {
+    if (stopping) {
+      return null;
+    }
+    long id = (FIRST_INNER_NUMBER + innerCount++) * network.loopCount() + index;
+    var channel = new InnerChannel(session);
+    var connection = new Connection(id, this, channel, endpoints, workspace);
+    connection.open(session);
+    channel.pipeline().addLast(new ConnectionHandler(connection, round));
+    connections.put(id, connection);
+    var _ = loop.register(channel);
+    return connection;
   }
 
   EventLoop loop() {
@@ -148,7 +179,7 @@ public final class Worker {
 
   void remove(Connection connection) {
     if (connections.remove(connection.id(), connection)) {
-      if (connection.session() != null) {
+      if (connection.session() != null && !connection.isInner()) {
         network.left();
       }
       heldReplies.stream().filter(Objects::nonNull).forEach(held -> held.remove(connection));

@@ -44,6 +44,11 @@ final class GuestClient implements Guest, Client.Owner {
   }
 
   @Override
+  public User user() {
+    return client.user();
+  }
+
+  @Override
   public boolean logIn(String name, byte[] password) {
     User user = server.network().users().logIn(name, password);
     if (user == null) {

@@ -4,6 +4,8 @@ import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
 import static io.santoku.server.config.SettingCatalog.DIR;
 
 import io.santoku.cluster.ShardedCluster;
+import io.santoku.cluster.forward.Forwarders;
+import io.santoku.cluster.forward.LeaderCalls;
 import io.santoku.engine.Engine;
 import io.santoku.engine.durability.SetDirectory;
 import io.santoku.network.Door;
@@ -24,6 +26,7 @@ final class ClusterService implements AutoCloseable {
   private final Settings settings;
   private final Network network;
   private final ShardedCluster cluster;
+  private final Forwarders forwarders;
   private final Routing routing;
   private final Map<Integer, ShardService> shards = new ConcurrentHashMap<>();
   private @Nullable ClusterDoor redisDoor;
@@ -39,7 +42,9 @@ final class ClusterService implements AutoCloseable {
             home.options(),
             settings.get(DIR).resolve(SetDirectory.NAME).resolve("shards"),
             settings.get(CLUSTER_SHARDS));
-    this.routing = new Routing(cluster, null, null);
+    this.forwarders = new Forwarders(cluster, network, home.set().transport());
+    this.routing = 
+        new Routing(cluster, new LeaderCalls(cluster, home.set().transport()), forwarders);
   }
 
   Routing routing() {
@@ -74,6 +79,7 @@ final class ClusterService implements AutoCloseable {
   /// After the network has, and before the placement group.
   @Override
   public void close() {
+    forwarders.close();
     cluster.close();
   }
 }

@@ -22,7 +22,7 @@ public final class Clients {
     var clients = new ArrayList<Client>();
     for (Connection connection : server.network().connections()) {
       Client client = Client.of(connection);
-      if (client != null) {
+      if (client != null && !connection.isInner()) {
         clients.add(client);
       }
     }
