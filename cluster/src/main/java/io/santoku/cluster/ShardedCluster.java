@@ -73,9 +73,8 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
       host.opened(shard);
       shards.add(shard);
       Files.createDirectories(directory.resolve("" + number));
-      NodeOptions raft = home.transport().newNodeOptions();
+      NodeOptions raft = home.transport().newShardOptions(options.electionTimeout());
       raft.setInitialConf(new Configuration(options.founders()));
-      raft.setElectionTimeoutMs(3000);
       replica.start("shard-" + number, options.self(), raft);
     }
     home.membership().addObserver(() -> topology = survey());

@@ -1,7 +1,8 @@
 package io.santoku.cluster.replica;
 
 import com.alipay.sofa.jraft.Node;
-import com.alipay.sofa.jraft.RaftServiceFactory;
+import io.santoku.cluster.threads.GroupNode;
+import io.santoku.cluster.threads.GroupOptions;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.UserLog;
@@ -84,7 +85,7 @@ public final class Replica implements AutoCloseable {
     options.setSnapshotIntervalSecs(0);
     options.setApplyTaskMode(ApplyTaskMode.Blocking);
     options.getRaftOptions().setSyncMeta(true);
-    Node started = RaftServiceFactory.createRaftNode(group, self);
+    var started = new GroupNode(group, self);
     node = started;
     boolean isStarted;
     try {
@@ -98,7 +99,11 @@ public final class Replica implements AutoCloseable {
               + directory
               + (machine.failure() == null ? "" : ", as " + machine.failure()));
     }
-    var made = new Submitter(rounds, machine, started);
+    var made = new Submitter(
+            rounds,
+            machine,
+            started,
+            options instanceof GroupOptions shared ? shared.lentThreads() : null);
     submitter = made;
     made.start();
   }

@@ -54,6 +54,7 @@ final class Rounds implements Journal {
       new PriorityQueue<>(Comparator.comparingLong(Waiter::position));
   private final Queue<Waiter> commits =
       new PriorityQueue<>(Comparator.comparingLong(Waiter::position));
+  private boolean isSubmitterAsleep;
   private long wanted;
   private long confirmed;
   private long openBytes;
@@ -84,7 +85,10 @@ final class Rounds implements Journal {
     if (isAsynchronous && openBytes == 0) {
       wanted = open;
       wakeSubmitter.run();
+    } else if (isSubmitterAsleep) {
+      wakeSubmitter.run();
     }
+    isSubmitterAsleep = false;
     // Should the heap run out, the stream is broken, and this has the epoch abandoned.
     hasStrayWrites = true;
     current.append(effects.address(), effects.length());
@@ -166,6 +170,7 @@ final class Rounds implements Journal {
   synchronized void lead(long epoch) {
     writer = new BatchWriter(epoch);
     confirmsReads = true;
+    wakeSubmitter.run();
   }
 
   /// Returns whether the store holds writes that may never commit.
@@ -212,6 +217,12 @@ final class Rounds implements Journal {
       close(current);
     }
     return unsent.poll();
+  }
+
+  /// Whether there is nothing to submit, even later. If so, the next write wakes the submitter.
+  synchronized boolean letSubmitterSleep() {
+    isSubmitterAsleep = openBytes == 0 && unsent.isEmpty() && !hasStrayWrites;
+    return isSubmitterAsleep;
   }
 
   /// Under every lock of the store: closes the open round, so that the data stands at its end. Null

@@ -9,6 +9,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
@@ -44,6 +45,7 @@ final class Handshake extends ByteToMessageDecoder {
   private static final byte VERSION = 1;
   private static final int NONCE_BYTES = 32;
   private static final int MAX_STEP_BYTES = 512;
+  private static final int MAX_FRAMES_PER_WRITE = 256;
 
   private final Identity identity;
   private final boolean isCaller;
@@ -68,6 +70,8 @@ final class Handshake extends ByteToMessageDecoder {
       handler.setCloseNotifyFlushTimeoutMillis(100);
       channel.pipeline().addLast(handler);
     }
+    // Frames that are ready together, as many groups' heartbeats are, leave in one write.
+    channel.pipeline().addLast(new FlushConsolidationHandler(MAX_FRAMES_PER_WRITE, true));
     channel.pipeline().addLast(new Handshake(identity, isCaller));
   }
 

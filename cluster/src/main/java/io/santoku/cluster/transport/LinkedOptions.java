@@ -1,10 +1,10 @@
 package io.santoku.cluster.transport;
 
-import com.alipay.sofa.jraft.option.NodeOptions;
+import io.santoku.cluster.threads.GroupOptions;
 
 /// Carries a transport's links through JRaft to a [RaftClient], past a factory that the whole JVM
 /// shares.
-final class LinkedOptions extends NodeOptions {
+final class LinkedOptions extends GroupOptions {
   final Links links;
 
   LinkedOptions(Links links) {

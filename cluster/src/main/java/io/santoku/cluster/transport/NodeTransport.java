@@ -7,6 +7,7 @@ import com.alipay.sofa.jraft.option.NodeOptions;
 import com.alipay.sofa.jraft.util.SignalHelper;
 import com.alipay.sofa.jraft.util.Utils;
 import io.santoku.cluster.log.StorageFactory;
+import io.santoku.cluster.threads.ClosurePools;
 import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -39,6 +40,8 @@ public final class NodeTransport implements AutoCloseable {
   /// So that what is on its way to a follower that catches up stays within a [Link]'s bound.
   private static final int MAX_APPENDS_IN_FLIGHT = 32;
 
+  private static final int SHARD_HEARTBEATS_PER_TIMEOUT = 4;
+
   static {
     // As it loads, JRaft arranges to dump files into the working directory at a signal.
     try {
@@ -47,6 +50,7 @@ public final class NodeTransport implements AutoCloseable {
       throw new LinkageError("JRaft's node is not public", e);
     }
     SignalHelper.addSignal(SignalHelper.SIG_USR2, List.of());
+    ClosurePools.neverRefuse();
   }
 
   private final InetSocketAddress bind;
@@ -81,6 +85,23 @@ public final class NodeTransport implements AutoCloseable {
 
   /// For one Raft node, with this transport and our log. A copy of them will not do.
   public NodeOptions newNodeOptions() {
+    return newLinkedOptions();
+  }
+
+  /// Likewise for one of many shards, which share threads and send fewer heartbeats.
+  ///
+  /// @param electionTimeout that of a replica set, which a shard doubles
+  public NodeOptions newShardOptions(Duration electionTimeout) {
+    int timeoutMillis = Math.toIntExact(2 * electionTimeout.toMillis());
+    LinkedOptions options = newLinkedOptions();
+    options.shareThreads(threads.machines);
+    options.setElectionTimeoutMs(timeoutMillis);
+    options.getRaftOptions().setElectionHeartbeatFactor(SHARD_HEARTBEATS_PER_TIMEOUT);
+    options.getRaftOptions().setMaxElectionDelayMs(timeoutMillis / 2);
+    return options;
+  }
+
+  private LinkedOptions newLinkedOptions() {
     var options = new LinkedOptions(raftLinks);
     options.setServiceFactory(new StorageFactory());
     options.setAppendEntriesExecutors(threads.replication);

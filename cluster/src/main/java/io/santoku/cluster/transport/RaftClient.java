@@ -11,6 +11,8 @@ import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.Executor;
+import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /// fails later instead, and JRaft tries again at the next heartbeat.
 final class RaftClient implements RpcClient {
   private @Nullable Links links;
+  private boolean sharesThreads;
 
   @Override
   public boolean init(RpcOptions options) {
@@ -28,6 +31,7 @@ final class RaftClient implements RpcClient {
       throw new IllegalArgumentException("a node's options must come from its NodeTransport");
     }
     links = linked.links;
+    sharesThreads = linked.lentThreads() != null;
     return true;
   }
 
@@ -38,11 +42,16 @@ final class RaftClient implements RpcClient {
       InvokeContext context,
       InvokeCallback callback,
       long timeoutMs) {
+    // For all but appends JRaft names a pool of the node's own, which starts no thread until used.
+    Executor executor =
+        sharesThreads && !(request instanceof AppendEntriesRequest)
+            ? Thread::startVirtualThread
+            : callback.executor();
     var _ =
         Objects.requireNonNull(links)
             .call(peer, id -> Frame.encode(id, (Message) request), timeoutMs)
             .whenComplete((answer, failure) ->
-                Threads.runOn(callback.executor(), () -> complete(callback, answer, failure)));
+                Threads.runOn(executor, () -> complete(callback, answer, failure)));
   }
 
   @Override

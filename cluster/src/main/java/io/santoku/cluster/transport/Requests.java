@@ -14,6 +14,9 @@ import com.alipay.sofa.jraft.rpc.impl.core.ReadIndexRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.RequestVoteRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.TimeoutNowRequestProcessor;
 import com.google.protobuf.Message;
+import com.alipay.sofa.jraft.error.RaftError;
+import com.alipay.sofa.jraft.util.RpcFactoryHelper;
+import io.santoku.cluster.threads.GroupNode;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import java.io.IOException;
@@ -111,6 +114,10 @@ final class Requests {
     @Override
     protected Message processRequest0(
         RaftServerService node, AppendEntriesRequest request, RpcRequestClosure done) {
+      if (request.getEntriesCount() > 0 && node instanceof GroupNode group && group.isBacklogged()) {
+        return RpcFactoryHelper.responseFactory()
+            .newResponse(defaultResp(), RaftError.EBUSY, "the follower is behind with its log");
+      }
       return node.handleAppendEntriesRequest(request, done);
     }
 

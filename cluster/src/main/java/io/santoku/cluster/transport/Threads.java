@@ -2,6 +2,7 @@ package io.santoku.cluster.transport;
 
 import com.alipay.sofa.jraft.util.concurrent.DefaultFixedThreadsExecutorGroupFactory;
 import com.alipay.sofa.jraft.util.concurrent.FixedThreadsExecutorGroup;
+import io.santoku.cluster.threads.LentThreads;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -35,6 +36,9 @@ final class Threads {
   /// For downloading snapshots and looking up names.
   final ExecutorService blocking = newPool("waiter", 0, 64, new SynchronousQueue<>());
 
+  /// For the state machines of shards.
+  final LentThreads machines = new LentThreads();
+
   private final ExecutorService[] replicators = {
     newQueuedPool("replicator-a", 1), newQueuedPool("replicator-b", 1)
   };
@@ -61,6 +65,7 @@ final class Threads {
     }
     List.of(brief, questions, blocking).forEach(ExecutorService::shutdown);
     List.of(replicators).forEach(ExecutorService::shutdown);
+    machines.close();
   }
 
   private static EventLoop newLoop(String name) {
