@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -92,6 +93,16 @@ public final class Catalog {
   /// Whether the system spaces have their own rows. A new replica set's first leader writes those.
   public boolean isFilled() {
     return schema.find(SystemSpaces.SPACE_VIEW) != null;
+  }
+
+  /// Call it on the thread of a transaction that has just committed. In a cluster's home store, the
+  /// result completes when every shard has what that did to the schema. It fails with a
+  /// `BoxException` if a shard has refused that, or if the outcome is unknown. Null if there is
+  /// nothing to wait for.
+  ///
+  /// The application does this itself, for all that runs on its thread.
+  public @Nullable CompletableFuture<?> adoptionAfter(Transaction transaction) {
+    return null;
   }
 
   public Store store() {

@@ -84,6 +84,11 @@ final class KeyEncoding {
     return new byte[] {MINUS_INFINITY};
   }
 
+  /// A whole number must equal the same integer, and a fraction the decimal that it prints as.
+  static BigDecimal decimalOf(double finite) {
+    return finite == Math.rint(finite) ? new BigDecimal(finite) : BigDecimal.valueOf(finite);
+  }
+
   static byte[] joined(byte[] first, byte[] second) {
     byte[] both = Arrays.copyOf(first, first.length + second.length);
     System.arraycopy(second, 0, both, first.length, second.length);
@@ -151,9 +156,7 @@ final class KeyEncoding {
     } else if (Double.isInfinite(value)) {
       key.append(value < 0 ? MINUS_INFINITY : INFINITY);
     } else {
-      // A whole number must equal the same integer, and a fraction the decimal that it prints as.
-      appendNumber(
-          key, value == Math.rint(value) ? new BigDecimal(value) : BigDecimal.valueOf(value));
+      appendNumber(key, decimalOf(value));
     }
   }
 

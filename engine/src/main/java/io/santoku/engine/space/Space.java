@@ -29,6 +29,7 @@ public final class Space {
   private final SqlRules rules;
   private final boolean hasFunctionalIndex;
   private final boolean isView;
+  private final @Nullable ShardKey shardKey;
 
   // Both are null unless it is over keys.
   private final @Nullable HashLayout hashLayout;
@@ -59,6 +60,12 @@ public final class Space {
     this.indexes = List.copyOf(indexesById.values());
     this.hasFunctionalIndex = indexes.stream().anyMatch(index -> index.functionId() != 0);
     this.hashLayout = HashLayout.of(store, row, fields);
+    List<Integer> declared = ShardKey.declaredIn(row, fields);
+    Index primary = indexesById.get(0);
+    this.shardKey =
+        primary == null || SystemSpaces.includes(id)
+            ? null
+            : ShardKey.of(declared, primary, hashLayout == null ? null : hashLayout.prefix);
     int holder = SystemSpaces.sourceOf(id);
     this.isView = holder != id;
     this.trees = new TreeName[indexes.isEmpty() ? 1 : indexesById.lastKey() + 1];
@@ -98,6 +105,12 @@ public final class Space {
   /// Null unless it is over keys.
   public @Nullable KeyPrefix keys() {
     return hashLayout == null ? null : hashLayout.prefix;
+  }
+
+  /// Null for a system space, and for one that has no primary index. Outside a cluster, also if that
+  /// index lacks the key that is declared.
+  public @Nullable ShardKey shardKey() {
+    return shardKey;
   }
 
   public boolean isSystem() {
