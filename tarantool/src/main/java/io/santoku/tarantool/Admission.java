@@ -29,9 +29,13 @@ final class Admission {
   /// On a follower, it comes before the schema and the rights are consulted, since those may be
   /// behind too.
   boolean isCurrentFor(TarantoolSession session, Request request, Catalog catalog) {
-    if (store.role() == Role.PRIMARY || !readsDurableData(request, catalog)) {
-      return true;
-    }
+    return store.role() == Role.PRIMARY
+        || !readsDurableData(request, catalog)
+        || catchUp(session, request);
+  }
+
+  /// Likewise, whatever the request.
+  boolean catchUp(TarantoolSession session, Request request) {
     checkLoaded();
     Freshness freshness = session.connection.freshness();
     if (freshness == Freshness.UNKNOWN && request.type != RequestType.AUTH) {

@@ -27,6 +27,10 @@ final class DataRequests implements Consumer<byte[]> {
   static void run(Spaces spaces, Space space, Request request, MessageWriter out, int maxBytes) {
     var results = new DataRequests(out, maxBytes);
     int array = Reply.beginArray(out);
+    Inquiry inquiry = request.inquiry;
+    if (inquiry != null) {
+      inquiry.checkFits(space, request.indexId);
+    }
     if (request.writes()) {
       byte[] tuple = write(spaces, space, request);
       if (tuple != null) {
@@ -36,7 +40,11 @@ final class DataRequests implements Consumer<byte[]> {
       spaces.access().checkRead(space);
       Index index = space.index(request.indexId);
       IteratorType iterator = IteratorType.of(request.iterator);
-      spaces.select(space, index, iterator, request.key, request.offset, request.limit, results);
+      if (inquiry == null) {
+        spaces.select(space, index, iterator, request.key, request.offset, request.limit, results);
+      } else {
+        inquiry.answer(spaces, space, request, results);
+      }
     }
     Reply.endArray(out, array, results.count);
   }

@@ -181,9 +181,12 @@ final class Dispatcher implements Worker.Local {
   }
 
   private boolean dispatch(TarantoolSession session, Request request) {
+    Router router = session.router;
     if (request.fault != null) {
       throw request.fault;
-    } else if (!admission.isCurrentFor(session, request, catalog)) {
+    } else if (router == null
+        ? !admission.isCurrentFor(session, request, catalog)
+        : !router.isReadyFor(request, admission)) {
       return false;
     }
     Schema schema = catalog.schema();
@@ -197,6 +200,9 @@ final class Dispatcher implements Worker.Local {
     if (session.login.isDispossessed(rights)) {
       session.connection.closeAfterReplies();
       throw ErrorCode.SESSION_CLOSED.with();
+    }
+    if (router != null && router.takes(request, schema, rights)) {
+      return router.route(request, schema, rights);
     }
     return switch (request.type) {
       case SELECT, INSERT, REPLACE, UPDATE, UPSERT, DELETE ->

@@ -150,13 +150,11 @@ final class Errands implements Parcel.Recipient {
     @Override
     public void succeeded(byte[] results, long position) {
       var reply = new Reply();
-      MessageWriter out = reply.beginData(sync, services.catalog().schema().version());
+      int version = services.catalog().schema().version();
       if (wantsTuples) {
-        writeAsTuples(results, out);
+        writeAsTuples(results, reply.beginData(sync, version));
       } else {
-        var reader = new MessageReader(results);
-        Reply.endArray(out, Reply.beginArray(out), reader.readArrayHeader());
-        out.append(results, reader.position(), results.length);
+        reply.succeed(sync, version, results);
       }
       send(reply, position);
     }

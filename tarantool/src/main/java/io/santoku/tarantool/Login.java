@@ -1,5 +1,9 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.space.Spaces;
+import java.util.function.Function;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.santoku.engine.space.Row;
@@ -35,6 +39,7 @@ final class Login {
   private final Connection connection;
   private final Guest guest;
   private final byte[] salt;
+  private final @Nullable ShardGateway shards;
 
   private Caller caller;
   private String userName = GUEST_NAME;
@@ -49,11 +54,22 @@ final class Login {
     this.connection = connection;
     this.guest = guest;
     this.salt = salt;
+    this.shards = services.shards();
     this.caller = new Caller(connection.id(), SystemSpaces.GUEST, connection.endpoints().remote());
   }
 
   Caller caller() {
     return caller;
+  }
+
+  /// For a session that a router has opened for a client, who has logged in there.
+  void assume(Identity identity) {
+    caller = identity.asCaller(connection.id(), services.network().users());
+    User known = caller.user();
+    become(
+        known,
+        known == null ? GUEST_NAME : new String(known.name().getBytes(ISO_8859_1), UTF_8),
+        caller.userId());
   }
 
   /// Whether its user is gone, whose id may since have been given to another.
@@ -122,22 +138,27 @@ final class Login {
         : mismatch;
   }
 
+  /// The work that gives a user's id, as a tuple, if that user may have a session.
+  static Function<Spaces, byte[]> enrolment(Privileges privileges, String name) {
+    return spaces -> {
+      int found =
+          privileges
+              .accounts()
+              .enrol(spaces, name)
+              .orElseThrow(() -> ErrorCode.NO_SUCH_USER.with(name));
+      privileges.rightsOf(spaces, found).check(Privilege.SESSION);
+      return Messages.tuple(found);
+    };
+  }
+
   private CompletableFuture<Integer> askForId(String name) {
     var id = new CompletableFuture<Integer>();
-    Privileges privileges = services.privileges();
+    Caller asker = caller;
     services
         .procedures()
         .run(
-            caller,
-            spaces -> {
-              int found =
-                  privileges
-                      .accounts()
-                      .enrol(spaces, name)
-                      .orElseThrow(() -> ErrorCode.NO_SUCH_USER.with(name));
-              privileges.rightsOf(spaces, found).check(Privilege.SESSION);
-              return Messages.tuple(found);
-            },
+            asker,
+            enrolment(services.privileges(), name),
             new Procedures.Completion() {
               @Override
               public void succeeded(byte[] results, long position) {
@@ -147,8 +168,20 @@ final class Login {
 
               @Override
               public void failed(BoxException error, long position) {
-                id.completeExceptionally(error);
-                connection.wake();
+                if (shards != null && error.code() == ErrorCode.READONLY.number()) {
+                  var _ = shards.enrol(asker, name).whenComplete(this::heardFromLeader);
+                } else {
+                  heardFromLeader(null, error);
+                }
+              }
+
+              private void heardFromLeader(byte @Nullable [] results, @Nullable Throwable failure) {
+                if (results != null) {
+                  succeeded(results, 0);
+                } else {
+                  id.completeExceptionally(ShardLink.errorOf(failure));
+                  connection.wake();
+                }
               }
             });
     return id;

@@ -33,5 +33,8 @@ public final class PacketKeys {
   public static final int FEATURES = 0x55;
   public static final int AUTH_TYPE = 0x5B;
 
+  /// Not Tarantool's: the [Inquiry] that a router adds to a request for a shard.
+  static final int INQUIRY = 0x5351;
+
   private PacketKeys() {}
 }

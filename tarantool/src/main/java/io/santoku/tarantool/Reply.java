@@ -1,5 +1,7 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.tuple.MessageReader;
+
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.MessageWriter;
@@ -45,6 +47,46 @@ final class Reply {
     begin(0, sync, schemaVersion).mapHeader(1);
     packet.unsigned(PacketKeys.DATA);
     return packet;
+  }
+
+  /// The results are an array.
+  Reply succeed(long sync, int schemaVersion, byte[] results) {
+    var reader = new MessageReader(results);
+    MessageWriter out = beginData(sync, schemaVersion);
+    endArray(out, beginArray(out), reader.readArrayHeader());
+    out.append(results, reader.position(), results.length);
+    return this;
+  }
+
+  /// Of the reply that starts there, or -1 if too little of it has come to tell.
+  static int lengthOf(byte[] bytes, int offset, int available) {
+    return available < PREFIX_BYTES ? -1 : PREFIX_BYTES + (int) INT.get(bytes, offset + LENGTH_AT);
+  }
+
+  /// Of a whole reply that another door has made, as are the next three.
+  static long syncOf(byte[] reply) {
+    return (long) LONG.get(reply, SYNC_AT);
+  }
+
+  static int schemaVersionOf(byte[] reply) {
+    return (int) INT.get(reply, SCHEMA_VERSION_AT);
+  }
+
+  static void readdress(byte[] reply, long sync, int schemaVersion) {
+    LONG.set(reply, SYNC_AT, sync);
+    INT.set(reply, SCHEMA_VERSION_AT, schemaVersion);
+  }
+
+  /// Its array of results. It throws the error of one that has none.
+  static byte[] resultsOf(byte[] reply) {
+    var body = new MessageReader(reply, BLANK_HEADER.length);
+    body.readMapHeader();
+    body.skip();
+    int status = (int) INT.get(reply, STATUS_AT);
+    if (status != 0) {
+      throw new BoxException(status & ~FAILED, body.readString());
+    }
+    return body.readEncoded();
   }
 
   /// Takes the place of whatever has been begun.

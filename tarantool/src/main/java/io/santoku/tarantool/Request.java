@@ -42,6 +42,28 @@ final class Request {
   /// A function's name, a user's name, Lua source or SQL.
   byte[] text = NO_TEXT;
 
+  /// Null unless a router has sent it.
+  @Nullable Inquiry inquiry;
+
+  /// A SELECT of the same tuples, with no offset or limit yet.
+  Request sameSearch() {
+    var search = new Request();
+    search.type = RequestType.SELECT;
+    search.spaceId = spaceId;
+    search.indexId = indexId;
+    search.iterator = iterator;
+    search.key = key;
+    return search;
+  }
+
+  static Request call(byte[] function, byte[] arguments) {
+    var call = new Request();
+    call.type = RequestType.CALL;
+    call.text = function;
+    call.tuple = arguments;
+    return call;
+  }
+
   boolean writes() {
     return type != RequestType.SELECT;
   }

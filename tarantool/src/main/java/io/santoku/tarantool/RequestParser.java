@@ -69,10 +69,22 @@ final class RequestParser {
     return available - prefix < length ? null : read(input + prefix, (int) length, prefix);
   }
 
+  /// For a whole packet, from `from` to the end of the array.
+  Request parse(byte[] packet, int from) {
+    var length = new MessageReader(packet, from);
+    length.skip();
+    int start = length.position();
+    return read(packet, start, packet.length - start, start - from);
+  }
+
   private Request read(long packet, int length, int prefix) {
     byte[] bytes = length <= KEPT_BYTES ? kept : new byte[length];
     Memory.copy(packet, bytes, length);
-    reader.wrap(bytes, 0, length);
+    return read(bytes, 0, length, prefix);
+  }
+
+  private Request read(byte[] bytes, int from, int length, int prefix) {
+    reader.wrap(bytes, from, from + length);
     var request = new Request();
     request.bytes = prefix + length;
     try {
@@ -141,6 +153,7 @@ final class RequestParser {
         require(reader.type() == MessageType.STRING);
         request.text = reader.readPayload();
       }
+      case PacketKeys.INQUIRY -> request.inquiry = Inquiry.read(reader);
       case AFTER_POSITION, AFTER_TUPLE -> throw noPaging();
       case FETCH_POSITION -> {
         if (reader.readBoolean()) {

@@ -1,5 +1,7 @@
 package io.santoku.tarantool;
 
+import org.jspecify.annotations.Nullable;
+
 import io.santoku.engine.space.Catalog;
 import io.santoku.network.Network;
 import io.santoku.sql.run.SqlService;
@@ -8,10 +10,13 @@ import io.santoku.tarantool.app.Procedures;
 import java.util.function.IntSupplier;
 
 /// What all the door's connections share.
+///
+/// @param shards null unless it is the door to a cluster's home store
 record Services(
     Catalog catalog,
     Privileges privileges,
     Procedures procedures,
     SqlService sql,
     Network network,
-    IntSupplier maxPacketBytes) {}
+    IntSupplier maxPacketBytes,
+    @Nullable ShardGateway shards) {}

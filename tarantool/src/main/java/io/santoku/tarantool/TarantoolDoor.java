@@ -1,5 +1,7 @@
 package io.santoku.tarantool;
 
+import io.santoku.network.routing.Undelivered;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Store;
@@ -43,24 +45,62 @@ public final class TarantoolDoor implements Door {
       Guest.Registry guests,
       String instanceUuid,
       IntSupplier maxPacketBytes) {
-    this.services = new Services(catalog, privileges, procedures, sql, network, maxPacketBytes);
+    this(
+        new Services(catalog, privileges, procedures, sql, network, maxPacketBytes, null),
+        guests,
+        instanceUuid);
+  }
+
+  TarantoolDoor(Services services, Guest.Registry guests, String instanceUuid) {
+    this.services = services;
     this.guests = guests;
     this.instanceUuid = instanceUuid;
   }
 
   @Override
   public Session open(Connection connection) {
-    Store store = services.catalog().store();
-    connection.moveTo(store);
-    Dispatcher dispatcher =
-        connection
-            .worker()
-            .local(store, Dispatcher.class, workspace -> new Dispatcher(services, workspace));
     var salt = new byte[SALT_BYTES];
     random.nextBytes(salt);
+    TarantoolSession session = newSession(connection, salt);
     connection.outbox().write(greeting(salt));
-    return new TarantoolSession(
-        services, dispatcher, connection, guests.register(connection, "tarantool", 0), salt);
+    ShardGateway shards = services.shards();
+    if (shards != null) {
+      session.router = new Router(services, shards, session);
+    }
+    session.errands.runConnectTriggers(session.login.caller());
+    return session;
+  }
+
+  /// For a client of a router. It has no greeting, and nothing of it is routed again.
+  Session openFor(Identity client, Connection connection) {
+    TarantoolSession session = newSession(connection, new byte[SALT_BYTES]);
+    try {
+      session.login.assume(client);
+    } catch (Undelivered unknownHere) {
+      session.guest().close();
+      throw unknownHere;
+    }
+    session.errands.runConnectTriggers(session.login.caller());
+    return session;
+  }
+
+  /// The same door, as a cluster's port.
+  TarantoolDoor routingThrough(ShardGateway shards, Procedures procedures) {
+    return new TarantoolDoor(
+        new Services(
+            services.catalog(),
+            services.privileges(),
+            procedures,
+            services.sql(),
+            services.network(),
+            services.maxPacketBytes(),
+            shards),
+        guests,
+        instanceUuid);
+  }
+
+  Services services() {
+    return services;
   }
 
   /// A greeting, and an error for the first request.
@@ -78,6 +118,17 @@ public final class TarantoolDoor implements Door {
     explanation.append(greeting(new byte[SALT_BYTES]));
     explanation.append(new Reply().fail(0, 0, ErrorCode.PROTOCOL.with(text)).toByteArray());
     return explanation.toByteArray();
+  }
+
+  private TarantoolSession newSession(Connection connection, byte[] salt) {
+    Store store = services.catalog().store();
+    connection.moveTo(store);
+    Dispatcher dispatcher =
+        connection
+            .worker()
+            .local(store, Dispatcher.class, workspace -> new Dispatcher(services, workspace));
+    return new TarantoolSession(
+        services, dispatcher, connection, guests.register(connection, "tarantool", 0), salt);
   }
 
   private byte[] greeting(byte[] salt) {

@@ -17,6 +17,9 @@ final class TarantoolSession implements Session {
   /// The statement that its first unanswered request has left to a SQL thread.
   @Nullable DeferredStatement deferred;
 
+  /// Null unless it is a cluster's client, on the node that it has connected to.
+  @Nullable Router router;
+
   private final Services services;
   private final Dispatcher dispatcher;
   private final Guest guest;
@@ -34,7 +37,6 @@ final class TarantoolSession implements Session {
     this.guest = guest;
     this.errands = new Errands(services, connection);
     this.login = new Login(services, connection, guest, salt);
-    errands.runConnectTriggers(login.caller());
   }
 
   @Override
@@ -55,12 +57,12 @@ final class TarantoolSession implements Session {
 
   @Override
   public boolean owesReplies() {
-    return !errands.isEmpty();
+    return !errands.isEmpty() || (router != null && !router.isIdle());
   }
 
   @Override
   public boolean hasRequestUnderWay() {
-    return deferred != null || owesReplies();
+    return deferred != null || !errands.isEmpty();
   }
 
   @Override
@@ -70,6 +72,9 @@ final class TarantoolSession implements Session {
 
   @Override
   public void close() {
+    if (router != null) {
+      router.close();
+    }
     services.procedures().sessionClosed(login.caller());
     guest.close();
   }

@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import java.util.Objects;
+
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,16 @@ final class BitsetSearch implements IndexMethod.Search {
       }
     }
     return null;
+  }
+
+  @Override
+  public byte[] position() {
+    return Objects.requireNonNull(from);
+  }
+
+  @Override
+  public void continueAfter(byte[] position) {
+    from = from == null ? null : position;
   }
 
   /// As in Tarantool, `EQ` compares only as many bytes as the key has.

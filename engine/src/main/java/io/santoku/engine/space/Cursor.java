@@ -25,6 +25,17 @@ public final class Cursor {
     return next(spaces, space, false);
   }
 
+  /// Where the last tuple lies in the index. Positions sort as unsigned bytes, even those of two
+  /// stores with one schema, except that an `RTREE` has none.
+  public byte[] position() {
+    return search.position();
+  }
+
+  /// Before the first tuple: has it go on from the [#position] of a search like this one.
+  public void continueAfter(byte[] position) {
+    search.continueAfter(position);
+  }
+
   /// Passes over up to this many tuples at the start, and returns how many.
   long skip(Spaces spaces, Space space, long count) {
     if (!space.isView() && spaces.countExpired(space) == 0) {

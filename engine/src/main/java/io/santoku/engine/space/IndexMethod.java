@@ -34,6 +34,14 @@ interface IndexMethod {
     /// says that the handle has not been used since the last step.
     byte @Nullable [] next(ByteTree tree, boolean isUndisturbed);
 
+    /// How far it has come, in bytes that sort as the index does. Empty if the index has no order.
+    default byte[] position() {
+      return ByteTree.NOTHING;
+    }
+
+    /// Has a search that has not begun go on from another's [#position].
+    default void continueAfter(byte[] position) {}
+
     /// Passes over up to this many results of a search that has not begun. Returns how many.
     default long skip(ByteTree tree, long count) {
       long skipped = 0;

@@ -26,7 +26,7 @@ public enum IteratorType {
     return BY_CODE[(int) code];
   }
 
-  boolean isDescending() {
+  public boolean isDescending() {
     return this == REQ || this == LT || this == LE;
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import java.util.Objects;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,20 @@ final class RangeSearch implements IndexMethod.Search {
     }
     byte[] key = tree.key();
     return Arrays.copyOfRange(key, key.length - tree.valueAsLength(), key.length);
+  }
+
+  @Override
+  public byte[] position() {
+    return walk == null ? prefix : Objects.requireNonNull(walk.lastKey());
+  }
+
+  @Override
+  public void continueAfter(byte[] position) {
+    if (walk == null) {
+      isOver = true;
+    } else {
+      walk.continueAfter(position);
+    }
   }
 
   @Override

@@ -134,6 +134,22 @@ public final class ShardKey {
     return agreesWith(other, fields(), fields());
   }
 
+  /// The slot of a key that is given as an array of its parts' values, in any space that is not
+  /// over keys.
+  public static int slotOfParts(byte[] values) {
+    var reader = new MessageReader(values);
+    int count = reader.readArrayHeader();
+    int slot = count == 0 ? Slots.NONE : 0;
+    for (int i = 0; i < count; i++) {
+      byte[] text = textOf(reader);
+      if (text == null) {
+        return Slots.NONE;
+      }
+      slot = fold(slot, text);
+    }
+    return slot;
+  }
+
   /// That of a key of one part.
   static int slotOf(long integer) {
     return Slots.of(ascii(integer));
@@ -147,10 +163,13 @@ public final class ShardKey {
       if (text == null) {
         return Slots.NONE;
       }
-      int next = Slots.of(prefix.length == 0 ? text : KeyEncoding.joined(prefix, text));
-      slot = (slot * MULTIPLIER + next) % Slots.COUNT;
+      slot = fold(slot, prefix.length == 0 ? text : KeyEncoding.joined(prefix, text));
     }
     return slot;
+  }
+
+  private static int fold(int slot, byte[] nextPart) {
+    return (slot * MULTIPLIER + Slots.of(nextPart)) % Slots.COUNT;
   }
 
   private static boolean pairUp(

@@ -22,6 +22,7 @@ public final class Rights implements SpaceAccess {
   private static final int BY_OWNER = 1;
   private static final int OWNER = 1;
   private static final int NAME = 2;
+  private static final int FUNCTION_OPTIONS = 15;
 
   private final Schema schema;
   private final int userId;
@@ -104,6 +105,16 @@ public final class Rights implements SpaceAccess {
     check(Privilege.EXECUTE, new Target(ObjectType.FUNCTION, function.id(0)), name);
     boolean isSetuid = !function.fields().get(3).equals(0L);
     return isSetuid ? function.id(OWNER) : userId;
+  }
+
+  /// Which argument of a function is a shard key, from one; or zero if its options name none.
+  public int keyArgumentOf(String name) {
+    Row function = functionsByName.get(name);
+    return function != null
+            && function.fields().size() > FUNCTION_OPTIONS
+            && function.map(FUNCTION_OPTIONS).get("key_argument") instanceof Long position
+        ? Math.clamp(position, 0, Integer.MAX_VALUE)
+        : 0;
   }
 
   @Override

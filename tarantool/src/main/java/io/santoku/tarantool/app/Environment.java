@@ -1,5 +1,7 @@
 package io.santoku.tarantool.app;
 
+import java.util.concurrent.CompletableFuture;
+
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.SpaceHooks;
@@ -61,6 +63,11 @@ public final class Environment {
   /// For a long host function: throws once the running fiber has to stop.
   public void checkTime() {
     scheduler.checkTime();
+  }
+
+  /// For a host function that `tasks.run` calls: has the running fiber wait for an outcome.
+  public void await(CompletableFuture<byte[]> task) {
+    new Tasks(scheduler).follow(task);
   }
 
   public void setHooks(SpaceHooks hooks) {

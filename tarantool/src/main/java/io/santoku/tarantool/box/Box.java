@@ -24,13 +24,22 @@ public final class Box implements Application.Extension {
   private final @Nullable RedisFunctions redis;
   private final @Nullable SqlService sql;
 
+  private final @Nullable Shards shards;
+
   /// Without the module `redis`, and without SQL.
   public Box() {
     this.redis = null;
     this.sql = null;
+    this.shards = null;
   }
 
   public Box(RedisFunctions redis, SqlService sql) {
+    this(redis, sql, null);
+  }
+
+  /// `shards` is null outside a cluster.
+  public Box(RedisFunctions redis, SqlService sql, @Nullable Shards shards) {
+    this.shards = shards;
     this.sql = sql;
     this.redis = redis;
   }
@@ -47,6 +56,9 @@ public final class Box implements Application.Extension {
     transactions.addTo(bodies);
     if (sql != null) {
       new SqlFunctions(environment, sql, transactions).addTo(bodies);
+    }
+    if (shards != null) {
+      new ClusterFunctions(environment, shards).addTo(bodies);
     }
     bodies.put("error_codes", call -> call.give(errorCodes()));
     bodies.put(

@@ -8,7 +8,7 @@ local BACKGROUND = 0
 
 local storages = {}
 local triggers = { connect = {}, disconnect = {} }
-local session = {}
+local session, is_quiet = {}, false
 
 local function effective_user()
   return (select(2, host.find_user((select(2, host.user_ids())))))
@@ -113,7 +113,7 @@ setmetatable(session, {
 })
 
 local function run_triggers(event)
-  for _, trigger in ipairs(triggers[event]) do
+  for _, trigger in ipairs(is_quiet and {} or triggers[event]) do
     host.set_user_ids((host.user_ids()), ADMIN)
     trigger()
   end
@@ -131,4 +131,9 @@ local function closed()
   end
 end
 
-return { module = session, opened = opened, closed = closed }
+-- For a shard, whose sessions are only ways into it, and not clients that come and go.
+local function run_no_triggers()
+  is_quiet = true
+end
+
+return { module = session, opened = opened, closed = closed, run_no_triggers = run_no_triggers }

@@ -5,6 +5,9 @@ local bodies, spaces = import("function_bodies"), import("space_schema")
 
 local box = import("globals").box
 
+if host.call_by_key then
+  import("cluster")
+end
 import("space_methods")
 import("check_constraints")
 if host.prepare_command then

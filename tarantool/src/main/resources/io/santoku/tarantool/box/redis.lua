@@ -5,6 +5,9 @@
 local import, host = ...
 local errors, globals, transactions = import("error_objects"), import("globals"), import("transactions")
 
+local NEEDS_NO_KEYS = { ECHO = true, PING = true, PUBLISH = true, TIME = true }
+local is_cluster_home = host.shard_number and host.shard_number() < 0
+
 -- 64-bit integers, decimals and UUIDs go as their text.
 local function words_of(...)
   local words, count = { ... }, select("#", ...)
@@ -36,7 +39,10 @@ local function new_module(run)
   end
 
   local function dispatch(...)
-    if host.prepare_command(...) then
+    if is_cluster_home and not NEEDS_NO_KEYS[tostring((...)):upper()] then
+      return { err = "ERR The home application of a cluster has no keys. Run the function on the shard that owns"
+        .. " the key, with cluster.call(key, 'function', {arguments}), or on all with cluster.map_reduce" }
+    elseif host.prepare_command(...) then
       return transactions.write(write, ...)
     end
     return ask(...)

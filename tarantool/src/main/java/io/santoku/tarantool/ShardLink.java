@@ -1,0 +1,37 @@
+package io.santoku.tarantool;
+
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.network.routing.Undelivered;
+import io.santoku.engine.tuple.BoxException;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/// One user's way to the leaders of the shards.
+interface ShardLink {
+  /// Gives the array of results, or fails with a [BoxException]. The shard may be [Shard#HOME].
+  CompletableFuture<byte[]> ask(int shard, Request request);
+
+  /// The reply to a request that has had none from its shard.
+  static BoxException errorOf(Undelivered why, Request request) {
+    return why.mayHaveRun() && request.writes()
+        ? new BoxException(
+            ErrorCode.SYNC_QUORUM_TIMEOUT.number(),
+            "The outcome is unknown, and the request may or may not have taken effect: "
+                + why.getMessage())
+        : new BoxException(
+            ErrorCode.NO_CONNECTION.number(),
+            "The request has not reached its shard, and nothing was done: " + why.getMessage());
+  }
+
+  /// Why a future that stems from [#ask] has failed.
+  static BoxException errorOf(@Nullable Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    if (cause instanceof BoxException refusal) {
+      return refusal;
+    }
+    System.getLogger(ShardLink.class.getName())
+        .log(System.Logger.Level.ERROR, "A request for a shard has failed", cause);
+    return ErrorCode.SYSTEM.with("Internal error: " + cause);
+  }
+}
