@@ -55,14 +55,7 @@ final class Redirects {
     if (leader == null || !leader.isAlive() || leader.equals(topology.self())) {
       return new ErrorReply("CLUSTERDOWN Hash slot not served");
     }
-    boolean wantsTls =
-        leader.redisPort() == 0 || (client.connection.isTls() && leader.redisTlsPort() != 0);
-    return new ErrorReply(
-        "MOVED "
-            + slot
-            + " "
-            + leader.host()
-            + ":"
-            + (wantsTls ? leader.redisTlsPort() : leader.redisPort()));
+    int port = leader.redisPortFor(client.connection.isTls());
+    return new ErrorReply("MOVED " + slot + " " + leader.host() + ":" + port);
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.redis;
 
+import io.santoku.redis.cluster.ClusterFamily;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
@@ -70,6 +72,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
               SqlFamily.ALL,
               KeyspaceFamily.ALL,
               AclFamily.ALL,
+              ClusterFamily.ALL,
               AdminFamily.ALL));
 
   private final Shared shared;
@@ -105,7 +108,7 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
             shared.pause, watch, facts,
             new WaitingRoom(listeners),
             shared.tracking,
-            new KeyspaceEvents(listeners, shared.broker, shared.network),
+            new KeyspaceEvents(store, shared.broker, shared.network),
             shared.runId,
             shared.startedNanos);
     this.lane = new DynamicLane(server);

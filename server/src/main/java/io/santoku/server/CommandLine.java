@@ -25,7 +25,7 @@ public final class CommandLine {
   private static final String USAGE =
       """
       Usage: santoku [config-file] [--name value ...] [-]
-             santoku sql | check | backup | restore | import | export ...
+             santoku sql | cluster | check | backup | restore | import | export ...
 
         santoku
         santoku santoku.conf --port 7000 --maxmemory 2gb
@@ -43,6 +43,8 @@ public final class CommandLine {
 
         sql [--port N] [-e STATEMENTS]
             Run SQL on a server, in a shell or from a pipe
+        cluster status | add | drain | remove | copies ...
+            Show and steer the rebalancing of a cluster
         check DIR
             Verify the snapshots and logs in a directory
         backup DEST (--port N | --unixsocket PATH | --dir DIR)

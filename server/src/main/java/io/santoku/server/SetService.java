@@ -119,7 +119,10 @@ final class SetService {
     door.acl().shareThrough(set.store());
     var broadcast = new Broadcast("publish", set.transport(), set.membership());
     broadcast.setReceiver(door.relayThrough(broadcast::send)::receive);
-    door.replication().add(new SetReplication(set));
+    // To Redis's clients, every node of a cluster is a master with no replicas.
+    if (set.store().shard() == null) {
+      door.replication().add(new SetReplication(set));
+    }
   }
 
   /// Only once the data is loaded, since some clients ask no further than the first that answers.

@@ -3,8 +3,6 @@ package io.santoku.wire;
 import io.santoku.Santoku;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -53,8 +51,8 @@ public final class ServerUnderTest implements AutoCloseable {
 
   /// A port that nothing listens on now, for a setting that cannot ask for any.
   public static int freePort() {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+    try {
+      return RealRedis.freePort();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -13,4 +13,9 @@ public record ClusterNode(
     String host,
     int redisPort,
     int redisTlsPort,
-    boolean isAlive) {}
+    boolean isAlive) {
+  /// The one to give a client: of the kind that it uses, if that is open.
+  public int redisPortFor(boolean usesTls) {
+    return redisPort == 0 || (usesTls && redisTlsPort != 0) ? redisTlsPort : redisPort;
+  }
+}

@@ -11,7 +11,6 @@ public final class AdminFamily {
           ConnectionCommands.ALL,
           ClientCommands.ALL,
           ClientFlowCommands.ALL,
-          ClusterCommands.ALL,
           ConfigCommands.ALL,
           LatencyCommands.ALL,
           MemoryCommands.ALL,

@@ -89,6 +89,9 @@ public final class ConnectionCommands {
   }
 
   private static void select(Call call, Request arguments, Reply reply) {
+    if (arguments.integer(1) != 0) {
+      call.refuseInCluster("ERR SELECT is not allowed in cluster mode");
+    }
     call.client().database = call.databaseAt(1);
     reply.ok();
   }
@@ -132,7 +135,7 @@ public final class ConnectionCommands {
     reply.field("version", ServerState.REDIS_VERSION);
     reply.field("proto", reply.version());
     reply.field("id", client.connection.id());
-    reply.field("mode", "standalone");
+    reply.field("mode", server.mode());
     reply.field("role", server.replication().primary() == null ? "master" : "replica");
     reply.bulk("modules");
     reply.array(0);

@@ -56,7 +56,7 @@ final class InfoReport {
     sections.put("Commandstats", commands::calls);
     sections.put("Errorstats", commands::errors);
     sections.put("Latencystats", commands::latencies);
-    sections.put("Cluster", () -> field("cluster_enabled", 0));
+    sections.put("Cluster", () -> field("cluster_enabled", server.isInCluster() ? 1 : 0));
     sections.put("Keyspace", this::keyspace);
     sections.put("Debug", this::debug);
     sections.forEach((title, section) -> {
@@ -82,7 +82,7 @@ final class InfoReport {
     field("redis_version", ServerState.REDIS_VERSION);
     field("redis_git_sha1", "00000000");
     field("santoku_version", server.host().version());
-    field("redis_mode", "standalone");
+    field("redis_mode", server.mode());
     field(
         "os",
         String.join(

@@ -1,5 +1,7 @@
 package io.santoku.redis.admin;
 
+import io.santoku.engine.shard.Slots;
+
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -126,6 +128,8 @@ final class PubSubCommands {
   private static Command unsubscribe(String usage, String summary, TopicKind kind) {
     return routed(command(usage, -1, summary), kind)
         .flags(NOSCRIPT)
+        // A subscription stays on its node, and is served there, when its shard moves.
+        .slotFrom(_ -> Slots.NONE)
         .traits(Trait.FOR_SUBSCRIBERS)
         .handledBy((call, arguments, _) ->
             call.client()

@@ -37,14 +37,14 @@ final class RaftCommands {
               .handledBy(RaftCommands::add),
           change("RAFT|REMOVE address", "Removes a member.")
               .arity(3)
-              .handledBy((call, arguments, _) -> await(call, set(call).remove(arguments.text(2)))),
+              .handledBy((call, arguments, _) -> await(call, changeable(call).remove(arguments.text(2)))),
           change("RAFT|REPLACE old new", "Adds one node, and then removes another.")
               .arity(4)
               .handledBy((call, arguments, _) ->
-                  await(call, set(call).replace(arguments.text(2), arguments.text(3)))),
+                  await(call, changeable(call).replace(arguments.text(2), arguments.text(3)))),
           change("RAFT|PROMOTE address", "Gives a non-voting member a vote.")
               .arity(3)
-              .handledBy((call, arguments, _) -> await(call, set(call).promote(arguments.text(2)))),
+              .handledBy((call, arguments, _) -> await(call, changeable(call).promote(arguments.text(2)))),
           SERVER
               .command(
                   "FAILOVER [TO host port [FORCE]] [ABORT] [TIMEOUT milliseconds]",
@@ -65,6 +65,11 @@ final class RaftCommands {
       throw new ErrorReply("ERR This server is not in a replica set: it has no raft-port");
     }
     return set;
+  }
+
+  private static ReplicaSetControl changeable(Call call) {
+    call.refuseInCluster("ERR A cluster's nodes are changed by CLUSTER ADD, DRAIN and REMOVE");
+    return set(call);
   }
 
   private static void status(Call call, Request arguments, Reply reply) {
@@ -94,7 +99,7 @@ final class RaftCommands {
     if (!isVoter && !(arguments.count() == 4 && arguments.is(3, "nonvoter"))) {
       throw ErrorReply.syntax();
     }
-    await(call, set(call).add(arguments.text(2), isVoter));
+    await(call, changeable(call).add(arguments.text(2), isVoter));
   }
 
   private static void await(Call call, CompletableFuture<?> change) {
@@ -111,6 +116,8 @@ final class RaftCommands {
 
   /// As in Redis, it answers before the handover. `FORCE` changes nothing: no write is ever lost.
   private static void failOver(Call call, Request arguments, Reply reply) {
+    call.refuseInCluster(
+        "ERR FAILOVER not allowed in cluster mode. CLUSTER DRAIN takes a node out of use.");
     ReplicaSetControl set = call.server().host().replicaSet();
     if (arguments.count() == 2 && arguments.is(1, "abort")) {
       if (set == null || !set.abortFailover()) {

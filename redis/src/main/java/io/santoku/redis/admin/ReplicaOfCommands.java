@@ -34,6 +34,7 @@ final class ReplicaOfCommands {
   }
 
   private static void replicaOf(Call call, Request arguments, Reply reply) {
+    call.refuseInCluster("ERR REPLICAOF not allowed in cluster mode.");
     InetSocketAddress primary = primaryIn(arguments);
     ReplicaOf following = call.server().host().replicaOf();
     if (primary != null && following.isFollowing(primary)) {

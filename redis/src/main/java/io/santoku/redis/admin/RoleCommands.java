@@ -1,5 +1,8 @@
 package io.santoku.redis.admin;
 
+import java.util.Objects;
+import io.santoku.network.routing.Routing;
+
 import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -112,6 +115,10 @@ final class RoleCommands {
     }
     long wanted = arguments.integer(1);
     long timeoutMillis = Timeouts.fromMillis(arguments, 2, call.nowMillis());
+    if (call.server().isInCluster()) {
+      reply.integer(followersInMajority(call));
+      return;
+    }
     var event = new CompletableFuture<Void>();
     AtomicInteger holders = countHolders(call, wanted, false, event);
     if (event.isDone()) {
@@ -134,7 +141,10 @@ final class RoleCommands {
     long wanted = arguments.integer(2);
     long timeoutMillis = Timeouts.fromMillis(arguments, 3, call.nowMillis());
     Persistence durability = call.server().durability();
-    if (call.server().replication().primary() != null) {
+    if (call.server().isInCluster()) {
+      replySynced(!hasUnplacedWrites(call), followersInMajority(call), reply);
+      return;
+    } else if (call.server().replication().primary() != null) {
       throw new ErrorReply(
           "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.");
     } else if (local == 1 && !durability.policy().logged()) {
@@ -183,6 +193,21 @@ final class RoleCommands {
       enough.complete(null);
     }
     return holders;
+  }
+
+  /// In a cluster the reply follows those to the client's writes, which a majority of their shards'
+  /// voters has synced by then. Nothing is known of the other voters, so there is no more to wait for.
+  private static int followersInMajority(Call call) {
+    if ("leader".equals(call.server().host().configuration().values().get("raft-ack"))) {
+      throw new ErrorReply("ERR In a cluster, WAIT and WAITAOF need raft-ack majority");
+    }
+    Routing routing = Objects.requireNonNull(call.server().host().routing());
+    return hasUnplacedWrites(call)
+        ? 0
+        : routing.cluster().topology().shards().stream()
+            .mapToInt(copies -> (copies.followers().size() + (copies.leader() == null ? 0 : 1)) / 2)
+            .min()
+            .orElse(0);
   }
 
   /// The running transaction's own writes have no position yet.

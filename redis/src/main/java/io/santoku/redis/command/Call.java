@@ -373,6 +373,13 @@ public final class Call implements AutoCloseable {
     return checkDatabase(number);
   }
 
+  /// Throws the error if this is a node of a cluster.
+  public void refuseInCluster(String error) {
+    if (server.isInCluster()) {
+      throw new ErrorReply(error);
+    }
+  }
+
   public int checkDatabase(long number) {
     if (number < 0 || number >= server.store().databaseCount()) {
       throw new ErrorReply("ERR DB index is out of range");

@@ -1,5 +1,7 @@
 package io.santoku.redis.command;
 
+import java.util.function.ToIntFunction;
+
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
@@ -41,6 +43,7 @@ public final class Command {
   private final boolean reachesOtherDatabases;
   private final boolean needsMemory;
   private final @Nullable Function<Request, KeyUse> keyUse;
+  private final @Nullable ToIntFunction<Request> slotFinder;
   private final @Nullable Predicate<Request> usesAnyKey;
   private final @Nullable Predicate<Request> changesUsers;
   private final @Nullable BiPredicate<ServerState, Request> isHarmless;
@@ -67,6 +70,7 @@ public final class Command {
     this.channels = declared.channels;
     this.item = declared.item;
     this.deletedPrefix = declared.deletedPrefix;
+    this.slotFinder = declared.slotFinder;
     this.usesAnyKey = declared.usesAnyKey;
     this.changesUsers = declared.changesUsers;
     this.writes = declared.flags.contains(Flag.WRITE);
@@ -204,6 +208,8 @@ public final class Command {
   public int slotOf(Request request) {
     if (hasOneKey) {
       return Slots.of(request.address(firstKey), request.length(firstKey));
+    } else if (slotFinder != null) {
+      return slotFinder.applyAsInt(request);
     }
     int[] slot = {Slots.NONE};
     visit(

@@ -28,6 +28,7 @@ public final class CommandBuilder {
   Locking locking = Locking.NONE;
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
+  @Nullable ToIntFunction<Request> slotFinder;
   @Nullable Predicate<Request> usesAnyKey;
   @Nullable Predicate<Request> changesUsers;
   @Nullable BiPredicate<ServerState, Request> isHarmless;
@@ -139,6 +140,13 @@ public final class CommandBuilder {
   /// For a command whose options decide what it does with its key.
   public CommandBuilder keyUseFrom(Function<Request, KeyUse> options) {
     keyUse = options;
+    return this;
+  }
+
+  /// In a cluster it runs on the shard of the slot that `finder` gives, or anywhere if that is
+  /// `Slots.NONE`. It is for a command without keys, and the finder must not throw.
+  public CommandBuilder slotFrom(ToIntFunction<Request> finder) {
+    slotFinder = finder;
     return this;
   }
 

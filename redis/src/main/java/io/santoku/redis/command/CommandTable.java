@@ -200,7 +200,8 @@ public final class CommandTable {
     return byName.values().stream().filter(command -> command.name().startsWith(prefix)).toList();
   }
 
-  private void replyHelp(String container, Reply reply) {
+  /// The reply to a container's `HELP`.
+  public void replyHelp(String container, Reply reply) {
     String prefix = container.toLowerCase(Locale.ROOT) + "|";
     List<Command> subcommands = withPrefix(prefix);
     reply.array(1 + 2L * subcommands.size());

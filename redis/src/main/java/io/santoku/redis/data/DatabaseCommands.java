@@ -73,6 +73,7 @@ public final class DatabaseCommands {
   }
 
   private static void swap(Call call, Request arguments, Reply reply) {
+    call.refuseInCluster("ERR SWAPDB is not allowed in cluster mode");
     long first = index(arguments, 1, "ERR invalid first DB index");
     long second = index(arguments, 2, "ERR invalid second DB index");
     int one = call.checkDatabase(first);

@@ -141,6 +141,7 @@ public final class KeyCommands {
   }
 
   private static void move(Call call, Request arguments, Reply reply) {
+    call.refuseInCluster("ERR MOVE is not allowed in cluster mode");
     int database = call.databaseAt(2);
     if (database == call.client().database) {
       throw sameObjects();

@@ -1,5 +1,8 @@
 package io.santoku.redis.events;
 
+import io.santoku.engine.Store;
+import io.santoku.engine.Role;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.KeyChanges;
@@ -21,7 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class KeyspaceEvents implements KeyListeners.Listener {
   private static final System.Logger LOG = System.getLogger(KeyspaceEvents.class.getName());
 
-  private final KeyListeners listeners;
+  private final Store store;
   private final Broker broker;
   private final Network network;
   private final AtomicBoolean hasLostOne = new AtomicBoolean();
@@ -29,8 +32,8 @@ public final class KeyspaceEvents implements KeyListeners.Listener {
   /// Empty unless something is to be published.
   private volatile Set<EventClass> classes = EnumSet.noneOf(EventClass.class);
 
-  public KeyspaceEvents(KeyListeners listeners, Broker broker, Network network) {
-    this.listeners = listeners;
+  public KeyspaceEvents(Store store, Broker broker, Network network) {
+    this.store = store;
     this.broker = broker;
     this.network = network;
   }
@@ -40,12 +43,16 @@ public final class KeyspaceEvents implements KeyListeners.Listener {
     if (wanted.contains(EventClass.KEYSPACE) || wanted.contains(EventClass.KEYEVENT)) {
       next.addAll(wanted);
     }
-    listeners.addInterestInAll((next.isEmpty() ? 0 : 1) - (classes.isEmpty() ? 0 : 1));
+    store.listeners().addInterestInAll((next.isEmpty() ? 0 : 1) - (classes.isEmpty() ? 0 : 1));
     classes = next;
   }
 
   @Override
   public void committed(KeyChanges changes) {
+    // A client of a cluster listens to every node, and must not hear from each copy.
+    if (store.shard() != null && store.role() != Role.PRIMARY) {
+      return;
+    }
     Set<EventClass> wanted = classes;
     while (!wanted.isEmpty()
         && broker.hasListeners()

@@ -62,6 +62,8 @@ public final class FeedCommands {
   }
 
   private static void feed(Call call, Request arguments, @Nullable String id, long offset) {
+    call.refuseInCluster(
+        "ERR SYNC and PSYNC are not allowed in cluster mode: a node's shards have no common log");
     Client client = call.client();
     ServerState server = call.server();
     if (call.isNested()) {

@@ -43,7 +43,8 @@ public final class Relay implements AutoCloseable {
   /// Completes once the subscribers here have been sent the messages.
   public CompletableFuture<?> receive(byte[] messages) {
     var isCurrent = new CompletableFuture<Boolean>();
-    if (store.role() == Role.PRIMARY || !broker.hasSubscribers()) {
+    // In a cluster, keys are read from their leaders, which are never behind.
+    if (store.role() == Role.PRIMARY || store.shard() != null || !broker.hasSubscribers()) {
       isCurrent.complete(true);
     } else {
       journal.whenCurrent(isCurrent::complete);

@@ -43,7 +43,7 @@ public final class SortFamily {
   private SortFamily() {}
 
   private static void sort(Call call, Request arguments, Reply reply, boolean mayStore) {
-    var options = new SortOptions(arguments, mayStore, mayReadAnyKey(call, arguments));
+    var options = new SortOptions(arguments, mayStore, mayReadAnyKey(call, arguments), call.server().isInCluster());
     call.local(Sorter.class, Sorter::new).run(arguments, options, reply);
   }
 

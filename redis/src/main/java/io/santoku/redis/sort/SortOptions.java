@@ -1,5 +1,7 @@
 package io.santoku.redis.sort;
 
+import io.santoku.engine.shard.Slots;
+
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import java.util.stream.IntStream;
@@ -24,7 +26,7 @@ final class SortOptions {
   private long offset;
   private long count = -1;
 
-  SortOptions(Request arguments, boolean mayStore, boolean mayReadAnyKey) {
+  SortOptions(Request arguments, boolean mayStore, boolean mayReadAnyKey, boolean isInCluster) {
     IntStream.Builder gets = IntStream.builder();
     for (int i = FIRST_OPTION; i < arguments.count(); i = optionAfter(arguments, i)) {
       if (arguments.is(i, "asc") || arguments.is(i, "desc")) {
@@ -37,9 +39,11 @@ final class SortOptions {
       } else if (arguments.isFollowed(i, "by")) {
         weightPattern = i + 1;
         boolean namesKeys = PatternReader.namesKeys(arguments.slice(i + 1));
+        checkSlot(!isInCluster || !namesKeys || staysInSlot(arguments, i + 1), "BY");
         checkPermission(mayReadAnyKey || !namesKeys, "BY");
         keepsOrder |= !namesKeys;
       } else if (arguments.isFollowed(i, "get")) {
+        checkSlot(!isInCluster || arguments.is(i + 1, "#") || staysInSlot(arguments, i + 1), "GET");
         checkPermission(mayReadAnyKey, "GET");
         gets.add(i + 1);
       } else if (mayStore && arguments.isFollowed(i, "store")) {
@@ -85,6 +89,23 @@ final class SortOptions {
   long taken(long size) {
     long rest = size - skipped(size);
     return count < 0 ? rest : Math.min(count, rest);
+  }
+
+  /// Whether every key that a pattern could name has the slot of the key that is sorted.
+  private static boolean staysInSlot(Request arguments, int patternIndex) {
+    String pattern = arguments.text(patternIndex);
+    int open = pattern.indexOf('{');
+    int close = open < 0 ? -1 : pattern.indexOf('}', open);
+    String hashed = close > open + 1 ? pattern.substring(0, close) : pattern;
+    return hashed.chars().noneMatch(character -> "*?[\\".indexOf(character) >= 0)
+        && Slots.of(arguments.bytes(patternIndex)) == Slots.of(arguments.bytes(1));
+  }
+
+  private static void checkSlot(boolean isAllowed, String option) {
+    if (!isAllowed) {
+      throw new ErrorReply(
+          "ERR " + option + " option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.");
+    }
   }
 
   private static void checkPermission(boolean isAllowed, String option) {

@@ -1,5 +1,11 @@
 package io.santoku.server.tool;
 
+import java.net.InetAddress;
+import java.net.UnixDomainSocketAddress;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,6 +51,22 @@ record Arguments(List<Path> paths, Map<String, String> options) {
     } catch (InvalidPathException e) {
       throw new UsageException("a path is not usable: " + e.getReason());
     }
+  }
+
+  /// That of `--host` and `--port`, by default 6379 on this machine, or of `--unixsocket`.
+  static SocketAddress toAddress(Map<String, String> options)
+      throws UsageException, IOException {
+    String socket = options.get("--unixsocket");
+    String host = options.get("--host");
+    if (socket == null) {
+      int port = toPort(options.getOrDefault("--port", "6379"));
+      return new InetSocketAddress(
+          host == null ? InetAddress.getLoopbackAddress() : InetAddress.getByName(host), port);
+    }
+    if (host != null || options.containsKey("--port")) {
+      throw new UsageException("--unixsocket goes with neither --host nor --port");
+    }
+    return UnixDomainSocketAddress.of(toPath(socket));
   }
 
   static int toPort(String word) throws UsageException {

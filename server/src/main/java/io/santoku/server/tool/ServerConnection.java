@@ -49,6 +49,11 @@ final class ServerConnection implements Closeable {
   }
 
   List<String> ask(String... command) throws IOException {
+    return texts(askForTree(command));
+  }
+
+  /// Gives a reply that is not an error as [ReplyReader] does.
+  @Nullable Object askForTree(String... command) throws IOException {
     // A Unix socket's channel has no read timeout, but closing it ends the read.
     Future<?> timer =
         ForkJoinPool.commonPool()
@@ -60,7 +65,7 @@ final class ServerConnection implements Closeable {
                 TIMEOUT_SECONDS,
                 SECONDS);
     try {
-      return askPatiently(command);
+      return unlessRefused(command);
     } catch (ClosedChannelException e) {
       throw new IOException("No reply to " + command[0] + " in " + TIMEOUT_SECONDS + " seconds", e);
     } finally {
@@ -70,10 +75,18 @@ final class ServerConnection implements Closeable {
 
   /// Waits for as long as it takes.
   List<String> askPatiently(String... command) throws IOException {
+    return texts(unlessRefused(command));
+  }
+
+  private @Nullable Object unlessRefused(String... command) throws IOException {
     Object reply = exchange(command);
     if (reply instanceof ReplyReader.Refusal refusal) {
       throw new IOException("The server refused " + command[0] + ": " + refusal.text());
     }
+    return reply;
+  }
+
+  private static List<String> texts(@Nullable Object reply) {
     List<?> elements = reply instanceof List<?> list ? list : Collections.singletonList(reply);
     return elements.stream()
         .map(each -> each instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(each))

@@ -44,7 +44,7 @@ final class SqlTool extends Tool {
         Arguments.parse(
                 words, List.of(), List.of("--host", "--port", "--unixsocket", "--user", "-e"))
             .options();
-    try (var server = ServerConnection.open(addressIn(options))) {
+    try (var server = ServerConnection.open(Arguments.toAddress(options))) {
       server.logIn(options.get("--user"), console.environment());
       server.ask("HELLO", "3"); // Which keeps the types of values.
       String given = options.get("-e");
@@ -87,20 +87,5 @@ final class SqlTool extends Tool {
   private static boolean isTerminal(Console console) {
     var terminal = System.console();
     return console.in().equals(System.in) && terminal != null && terminal.isTerminal();
-  }
-
-  private static SocketAddress addressIn(Map<String, String> options)
-      throws UsageException, IOException {
-    String socket = options.get("--unixsocket");
-    String host = options.get("--host");
-    if (socket == null) {
-      int port = Arguments.toPort(options.getOrDefault("--port", "6379"));
-      return new InetSocketAddress(
-          host == null ? InetAddress.getLoopbackAddress() : InetAddress.getByName(host), port);
-    }
-    if (host != null || options.containsKey("--port")) {
-      throw new UsageException("--unixsocket goes with neither --host nor --port");
-    }
-    return UnixDomainSocketAddress.of(Arguments.toPath(socket));
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A subcommand, as in `santoku check DIR`.
 public abstract sealed class Tool
-    permits CheckTool, BackupTool, RestoreTool, ImportTool, ExportTool, CopyTarantoolTool, SqlTool {
+    permits CheckTool, BackupTool, RestoreTool, ImportTool, ExportTool, CopyTarantoolTool, SqlTool, ClusterTool {
   static final int SUCCESS = 0;
   static final int FAILURE = 1;
   static final int MISUSE = 2;
@@ -42,6 +42,7 @@ public abstract sealed class Tool
       case ExportTool.NAME -> new ExportTool();
       case CopyTarantoolTool.NAME -> new CopyTarantoolTool();
       case SqlTool.NAME -> new SqlTool();
+      case ClusterTool.NAME -> new ClusterTool();
       default -> null;
     };
   }

@@ -20,7 +20,7 @@ class CommandMetadataTest extends BothServers {
 
   private static final int KEY_SPECIFICATIONS = 8;
   private static final int MAX_ARGUMENTS = 6;
-  private static final Set<String> OWN_COMMANDS = Set.of("delprefix", "raft", "sql");
+  private static final Set<String> OWN_COMMANDS = Set.of("delprefix", "raft", "sql", "cluster|status", "cluster|placement", "cluster|add", "cluster|drain", "cluster|remove", "cluster|set-copies");
 
   @AutoClose RealRedis valkey;
 
@@ -33,6 +33,7 @@ class CommandMetadataTest extends BothServers {
     try (RespClient client = santoku.connect()) {
       return client.query("COMMAND", "LIST").texts().stream()
           .filter(name -> !OWN_COMMANDS.contains(name.split("\\|", 2)[0]))
+          .filter(name -> !OWN_COMMANDS.contains(name))
           .sorted()
           .toList();
     }
