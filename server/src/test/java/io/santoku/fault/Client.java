@@ -21,11 +21,11 @@ final class Client implements AutoCloseable {
   private final RandomGenerator random;
   private final RespClient connection;
 
-  Client(Node node, History history, RandomGenerator random) {
+  Client(Node node, int port, History history, RandomGenerator random) {
     this.node = node;
     this.history = history;
     this.random = random;
-    this.connection = node.connect();
+    this.connection = Node.connect(port);
   }
 
   Operation run(Subject subject, Request request) {
@@ -61,7 +61,7 @@ final class Client implements AutoCloseable {
     try {
       Resp reply = connection.read(replyCount).getLast();
       List<Resp> parts = reply.elements().isEmpty() ? List.of(reply) : reply.elements();
-      outcome = parts.stream().allMatch(Resp::isError) ? Outcome.REFUSED : Outcome.ACKNOWLEDGED;
+      outcome = parts.stream().allMatch(Resp::isError) ? outcomeOf(parts.getFirst()) : Outcome.ACKNOWLEDGED;
       // Parts that disagree make a result that no history can explain.
       result = parts.stream().map(Client::text).distinct().collect(joining(" but "));
     } catch (UncheckedIOException broken) {
@@ -69,6 +69,10 @@ final class Client implements AutoCloseable {
       result = broken.getMessage();
     }
     return new Operation(node.name, request, outcome, result, startMicros, history.nowMicros());
+  }
+
+  private static Outcome outcomeOf(Resp error) {
+    return error.text().startsWith("UNCERTAIN ") ? Outcome.UNKNOWN : Outcome.REFUSED;
   }
 
   private static String text(Resp reply) {

@@ -16,7 +16,7 @@ record Flood(String prefix, int keys, int valueBytes) {
   boolean pourInto(Node node, long seed) {
     var random = new Random(seed);
     var commands = IntStream.range(0, keys).mapToObj(key -> set(key, random)).toList();
-    try (RespClient client = node.connect().timeout(Trial.PATIENCE)) {
+    try (RespClient client = node.connect().timeout(Experiment.PATIENCE)) {
       return client.pipeline(commands).stream().allMatch(Resp.OK::equals);
     } catch (UncheckedIOException deposed) {
       return false;

@@ -26,20 +26,23 @@ final class Node implements AutoCloseable {
   final int port;
   final int raftPort;
 
+ /// Zero outside a cluster.
+ final int routerPort;
+
   private final Path directory;
   private final List<String> pastOutput = new ArrayList<>();
   private @Nullable Life life;
   private boolean isPaused;
 
-  Node(String name, Path directory, int port, int raftPort) {
+  Node(String name, Path directory, int port, int raftPort, int routerPort) {
     this.name = name;
     this.directory = directory;
     this.port = port;
-    this.raftPort = raftPort;
+    this.raftPort = raftPort; this.routerPort = routerPort;
   }
 
   void configure(List<String> settings) throws IOException {
-    var lines = new ArrayList<>(List.of("bind 127.0.0.1", "port " + port, "raft-port " + raftPort));
+    var lines = new ArrayList<>(List.of("bind 127.0.0.1", "port " + port, "raft-port " + raftPort, "router-port " + routerPort));
     lines.addAll(settings);
     Files.write(Files.createDirectories(directory).resolve("test.conf"), lines);
   }
@@ -79,7 +82,9 @@ final class Node implements AutoCloseable {
     return life != null && !life.process.isAlive();
   }
 
-  RespClient connect() {
+  RespClient connect() { return connect(port); }
+
+ static RespClient connect(int port) {
     return RespClient.connect(port).timeout(PATIENCE);
   }
 

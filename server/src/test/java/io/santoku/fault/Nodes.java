@@ -1,5 +1,7 @@
 package io.santoku.fault;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -10,12 +12,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/// A replica set of real processes, and the network between them.
+/// A replica set or a cluster of real processes, and the network between them.
 final class Nodes implements AutoCloseable {
   /// Below the ports of outgoing connections, one of which might take that of a node that is down.
   private static final int FIRST_PORT = Integer.getInteger("fault.firstPort", 7600);
 
-  private static final int LOG_LINES = 40;
+  static final String CLUSTER = "cluster-enabled yes";
+
+ private static final int LOG_LINES = 40;
 
   final Proxies proxies = new Proxies();
 
@@ -44,6 +48,19 @@ final class Nodes implements AutoCloseable {
     Node node = newNode();
     start(node, "");
     return node;
+  }
+
+  /// Starts a node that joins by itself.
+  Node startJoiner() throws IOException {
+    Node node = newNode();
+    start(node, proxies.addressOf(members.getFirst()));
+    members.add(node);
+    return node;
+  }
+
+  /// By the address that the others know it by.
+  Optional<Node> named(String address) {
+    return members.stream().filter(node -> proxies.addressOf(node).equals(address)).findFirst();
   }
 
   /// Notes a change that the set has made, and stops the node that has left.
@@ -99,7 +116,7 @@ final class Nodes implements AutoCloseable {
 
   private Node newNode() throws IOException {
     String name = "node" + (everyNode.size() + 1);
-    var node = new Node(name, directory.resolve(name), freePort(), freePort());
+    var node = new Node(name, directory.resolve(name), freePort(), freePort(), settings.contains(CLUSTER) ? freePort() : 0);
     everyNode.add(node);
     proxies.add(node);
     return node;

@@ -11,14 +11,17 @@ import java.util.stream.Stream;
 
 /// A piece of data that all the clients contend for.
 sealed interface Subject {
+  List<Subject> ALL = named("");
+
   /// Lists come first, as they give the plainest evidence.
-  List<Subject> ALL =
-      List.of(
-          new Ledger("list"),
-          new Twins("left", "right"),
-          new Counter("counter"),
-          new Register("register:1"),
-          new Register("register:2"));
+  static List<Subject> named(String prefix) {
+    return List.of(
+          new Ledger(prefix + "list"),
+          new Twins(prefix + "left", prefix + "right"),
+          new Counter(prefix + "counter"),
+          new Register(prefix + "register:1"),
+          new Register(prefix + "register:2"));
+  }
 
   /// One of the ways to ask it. The last reply is the result.
   List<Command> commands(Request request, RandomGenerator random);
@@ -118,6 +121,6 @@ sealed interface Subject {
         return replies
         """;
     List<List<String>> words = Stream.of(commands).map(Command::words).toList();
-    return List.of(Command.of("EVAL", script, 0, words.getFirst().size(), words));
+    return List.of(Command.of("EVAL", script, 1, words.getFirst().get(1), words.getFirst().size(), words));
   }
 }

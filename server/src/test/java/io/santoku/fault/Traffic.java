@@ -21,23 +21,26 @@ final class Traffic implements AutoCloseable {
   private static final long BACK_OFF_NANOS = 30_000_000;
   private static final Executor NEW_THREAD = Thread::startVirtualThread;
 
-  private final History history;
+  private final List<Subject> subjects;
+private final History history;
   private final Lock activity;
   private final SplittableRandom seeds;
   private final List<CompletableFuture<Void>> clients = new ArrayList<>();
   private volatile boolean isOver;
 
   /// The lock is a shared one, which a client holds during each operation.
-  Traffic(History history, Lock activity, SplittableRandom seeds) {
-    this.history = history;
+  Traffic(List<Subject> subjects, History history, Lock activity, SplittableRandom seeds) {
+    this.subjects = subjects; this.history = history;
     this.activity = activity;
     this.seeds = seeds;
   }
 
-  void aimAt(Node node) {
+  /// In a cluster, half of the clients use its router port.
+ void aimAt(Node node) {
     for (int i = 0; i < CLIENTS_PER_NODE; i++) {
       SplittableRandom random = seeds.split();
-      clients.add(CompletableFuture.runAsync(() -> keepConnecting(node, random), NEW_THREAD));
+ int port = i % 2 == 0 || node.routerPort == 0 ? node.port : node.routerPort;
+      clients.add(CompletableFuture.runAsync(() -> keepConnecting(node, port, random), NEW_THREAD));
     }
   }
 
@@ -47,9 +50,9 @@ final class Traffic implements AutoCloseable {
     clients.forEach(CompletableFuture::join);
   }
 
-  private void keepConnecting(Node node, SplittableRandom random) {
+  private void keepConnecting(Node node, int port, SplittableRandom random) {
     while (!isOver) {
-      try (var client = new Client(node, history, random)) {
+      try (var client = new Client(node, port, history, random)) {
         work(client, random);
       } catch (UncheckedIOException down) {
         LockSupport.parkNanos(BACK_OFF_NANOS);
@@ -60,7 +63,7 @@ final class Traffic implements AutoCloseable {
   private void work(Client client, SplittableRandom random) {
     var lastKnown = new HashMap<Subject, String>();
     while (!isOver) {
-      Subject subject = Subject.ALL.get(random.nextInt(Subject.ALL.size()));
+      Subject subject = subjects.get(random.nextInt(subjects.size()));
       String expected = lastKnown.getOrDefault(subject, Request.NOTHING);
       Request request = random.nextBoolean() ? Request.READ : newWrite(subject, expected, random);
       Operation operation;

@@ -24,34 +24,19 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /// One set's life through a series of [Scenario]s, with one history that is checked after each.
-final class Trial {
-  static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("fault.patience", 120));
-
-  private static final long POLL_NANOS = 20_000_000;
-
+final class Trial extends Experiment {
   /// The errors that tell a client to try again or elsewhere.
   private static final Set<String> REFUSALS =
       Set.of("READONLY", "LOADING", "MASTERDOWN", "EXECABORT");
 
-  final Nodes nodes;
-  final History history = new History();
-
-  /// Only scenarios draw on it, so that a seed fixes their choices and delays.
-  final RandomGenerator random;
-
-  private final SplittableRandom clientSeeds;
-  private final ReadWriteLock activity = new ReentrantReadWriteLock(true);
   private @Nullable Traffic traffic;
 
   Trial(Nodes nodes, long seed) {
-    var seeds = new SplittableRandom(seed);
-    this.nodes = nodes;
-    this.random = seeds.split();
-    this.clientSeeds = seeds.split();
+    super(nodes, seed);
   }
 
   void run(Scenario scenario) throws IOException {
-    try (var current = new Traffic(history, activity.readLock(), clientSeeds.split())) {
+    try (var current = newTraffic(Subject.ALL)) {
       traffic = current;
       nodes.members().forEach(current::aimAt);
       awaitWrites();
@@ -70,9 +55,7 @@ final class Trial {
     return newcomer;
   }
 
-  Client connect(Node node) {
-    return new Client(node, history, clientSeeds.split());
-  }
+  
 
   Node leader() {
     return leaderAmong(nodes.members());
@@ -96,23 +79,14 @@ final class Trial {
     return followers;
   }
 
-  /// Counted in writes, so that a slow machine is tested as hard as a fast one.
-  void awaitWrites() {
-    long fromMicros = history.nowMicros();
-    int goal = random.nextInt(30, 120);
-    await(
-        "writes are acknowledged",
-        () -> history.since(fromMicros).filter(Operation::hasWritten).count() >= goal);
-  }
-
   /// Waits until it answers both a write and a read with an error.
   void awaitRefusals(Node node) {
-    await(node + " refuses a write", () -> tryWrite(node).filter(Trial::isRefusal).isPresent());
+    await(node + " refuses a write", () -> tryWrite(node).filter(Operation::isRefused).isPresent());
     await(
         node + " refuses a read",
         () ->
             attempt(node, Subject.ALL.getFirst(), Request.READ)
-                .filter(Trial::isRefusal)
+                .filter(Operation::isRefused)
                 .isPresent());
   }
 
@@ -120,48 +94,12 @@ final class Trial {
     whileClientsRest(() -> await("the replicas are identical", this::areIdentical));
   }
 
-  /// Runs an action when no client of the [Traffic] is waiting for an answer.
-  void whileClientsRest(Runnable action) {
-    activity.writeLock().lock();
-    try {
-      action.run();
-    } finally {
-      activity.writeLock().unlock();
-    }
-  }
-
-  /// Lets a seeded time pass, which varies the moment of the next fault.
-  void linger(int maxMillis) {
-    LockSupport.parkNanos(Duration.ofMillis(random.nextInt(maxMillis)).toNanos());
-  }
-
-  void await(String what, BooleanSupplier condition) {
-    Boolean _ = awaitValue(what, () -> Optional.of(true).filter(_ -> condition.getAsBoolean()));
-  }
-
-  <T> T awaitValue(String what, Supplier<Optional<T>> source) {
-    long startNanos = System.nanoTime();
-    while (true) {
-      Optional<T> value = source.get();
-      if (value.isPresent()) {
-        return value.get();
-      }
-      assertThat(nodes.crashed()).as("processes that ended by themselves").isEmpty();
-      assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
-          .as("the wait until %s, after %s", what, history.tally())
-          .isLessThan(PATIENCE);
-      LockSupport.parkNanos(POLL_NANOS);
-    }
-  }
-
   private void check() {
     for (Subject subject : Subject.ALL) {
       nodes.members().forEach(node -> awaitRead(node, subject));
       subject.check(history.of(subject), this::readList);
     }
-    assertThat(history.since(0).filter(Trial::isRefusal))
-        .as("errors")
-        .allMatch(refusal -> REFUSALS.contains(refusal.result().split(" ", 2)[0]));
+    checkRefusalsAreAmong(REFUSALS);
     awaitIdenticalReplicas();
   }
 
@@ -193,16 +131,5 @@ final class Trial {
     return attempt(node, Subject.ALL.getFirst(), Request.write(history.newValue()));
   }
 
-  /// Empty if the node is down.
-  private Optional<Operation> attempt(Node node, Subject subject, Request request) {
-    try (Client client = connect(node)) {
-      return Optional.of(client.run(subject, request));
-    } catch (UncheckedIOException down) {
-      return Optional.empty();
-    }
-  }
-
-  private static boolean isRefusal(Operation operation) {
-    return operation.outcome() == Operation.Outcome.REFUSED;
-  }
+  
 }

@@ -22,7 +22,9 @@ public record Operation(
     return outcome == Outcome.ACKNOWLEDGED;
   }
 
-  /// Whether it is known to have changed the data.
+  public boolean isRefused() { return outcome == Outcome.REFUSED; }
+
+ /// Whether it is known to have changed the data.
   public boolean hasWritten() {
     return isAcknowledged()
         && switch (request.kind()) {
