@@ -114,7 +114,8 @@ final class Admission {
         && (reachesOtherDatabases(client, command) || store.isBacklogged(client.database));
   }
 
-  private @Nullable ErrorReply checkClient(Client client, KnownCommand known, Request request) {
+  /// The part of [#check] that holds wherever a well-formed request is to run.
+  @Nullable ErrorReply checkClient(Client client, KnownCommand known, Request request) {
     Command command = known.command();
     if (known.isForbidden()) {
       return new ErrorReply(
@@ -141,7 +142,7 @@ final class Admission {
     if (client.isMonitoring() && (known.isReplicated() || command.has(Flag.READONLY))) {
       return new ErrorReply("ERR Replica can't interact with the keyspace");
     }
-    return null;
+    return redirects == null ? null : Redirects.checkRoute(client, command, request);
   }
 
   private @Nullable ErrorReply checkServer(Client client, KnownCommand known) {

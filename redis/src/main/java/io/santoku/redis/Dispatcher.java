@@ -1,5 +1,9 @@
 package io.santoku.redis;
 
+import java.util.Objects;
+import io.santoku.network.routing.Routing;
+import io.santoku.redis.command.Origin;
+
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.santoku.engine.KeyRules;
@@ -13,6 +17,9 @@ import io.santoku.network.Workspace;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
+import io.santoku.redis.data.TransactionCommands;
+import io.santoku.redis.router.Errands;
+import io.santoku.redis.router.Signals;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandMeter;
 import io.santoku.redis.command.CommandQueue;
@@ -46,6 +53,9 @@ final class Dispatcher implements BatchRunner {
   private final Admission admission;
   private final Continuations continuations;
 
+  /// Null except for a cluster's home store.
+  private final @Nullable Errands errands;
+
   Dispatcher(ServerState server, DynamicLane lane, Workspace workspace) {
     this.lane = lane;
     this.server = server;
@@ -56,6 +66,8 @@ final class Dispatcher implements BatchRunner {
     this.meter = call.meter();
     this.admission = new Admission(call, true);
     this.continuations = new Continuations(call, admission);
+    Routing routing = server.host().routing();
+    this.errands = routing != null && Objects.requireNonNull(store.shard()).isHome() ? new Errands(routing) : null;
   }
 
   @Override
@@ -110,6 +122,20 @@ final class Dispatcher implements BatchRunner {
     client.connection.closeAfterReplies();
   }
 
+  /// For a request that is to run elsewhere. See [Admission#checkClient].
+  @Nullable ErrorReply checkClient(Client client, KnownCommand known, Batch.Item item) {
+    return admission.checkClient(client, known, item.request);
+  }
+
+  /// An error that leaves the client's transaction as it is.
+  void answerWith(Client client, ErrorReply error) {
+    if (client.origin == Origin.FORWARDED && Redirects.include(error)) {
+      client.reply.encoded(new byte[] {Signals.NOT_HERE, '\r', '\n'});
+    } else {
+      call.refuse(error);
+    }
+  }
+
   ServerState server() {
     return server;
   }
@@ -148,6 +174,9 @@ final class Dispatcher implements BatchRunner {
     } else {
       meter.stop();
     }
+    if (errands != null && item.isWellFormed && errands.include(client, command, item.request)) {
+      return runErrand(errands, client, known, item);
+    }
     ErrorReply refusal = admission.check(client, known, item);
     if (refusal == null && queue == null && admission.readsReplicatedData(client, command)) {
       Freshness freshness = client.connection.freshness();
@@ -174,6 +203,20 @@ final class Dispatcher implements BatchRunner {
       return run(client, known, item);
     }
     return true;
+  }
+
+  private boolean runErrand(Errands runner, Client client, KnownCommand known, Batch.Item item) {
+    ErrorReply refusal = checkClient(client, known, item);
+    if (refusal != null) {
+      refuse(client, known, refusal);
+      return true;
+    }
+    try {
+      runner.start(call, known.command(), item.request);
+    } catch (ErrorReply failure) {
+      call.fail(known, failure);
+    }
+    return carryOn(client, known, item);
   }
 
   private void lend(Client client, Command command, Batch.Item first) {
@@ -264,7 +307,7 @@ final class Dispatcher implements BatchRunner {
     return true;
   }
 
-  private void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {
+  void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {
     try {
       queue.add(known, item.request, item.firstKeyHash, item.slot, server);
       client.reply.queued();
@@ -285,24 +328,22 @@ final class Dispatcher implements BatchRunner {
   }
 
   /// A command that is refused before it runs takes its transaction with it.
-  private void refuse(Client client, @Nullable KnownCommand known, ErrorReply refusal) {
+  void refuse(Client client, @Nullable KnownCommand known, ErrorReply refusal) {
     meter.stop();
     if (known != null) {
       meter.rejected(known);
     }
     if (known != null && known.command().locking() == Locking.QUEUED) {
       client.discardTransaction();
-      String reason = refusal.text().replaceFirst("^ERR ", "");
-      call.refuse(
-          Redirects.include(refusal)
-              ? refusal
-              : new ErrorReply("EXECABORT Transaction discarded because of: " + reason));
+      answerWith(
+          client,
+          Redirects.include(refusal) ? refusal : TransactionCommands.discardedBecauseOf(refusal.text()));
       return;
     }
     CommandQueue queue = client.queue();
     if (queue != null) {
       queue.spoil();
     }
-    call.refuse(refusal);
+    answerWith(client, refusal);
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.redis;
 
+import io.santoku.redis.command.Origin;
+
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.shard.Shard;
@@ -8,6 +10,8 @@ import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.ClusterNode;
 import io.santoku.network.routing.Topology;
 import io.santoku.redis.command.Client;
+import io.santoku.redis.command.Route;
+import io.santoku.redis.protocol.Request;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.protocol.ErrorReply;
 import java.util.Objects;
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// Refuses a command whose keys are not for this store, as Redis Cluster does.
 final class Redirects {
   private static final String CROSS_SLOT = "CROSSSLOT Keys in request don't hash to the same slot";
+  private static final String NOT_SERVED = "CLUSTERDOWN Hash slot not served";
   private static final Pattern CODES = Pattern.compile("(MOVED|CROSSSLOT|CLUSTERDOWN) ");
 
   private final Store store;
@@ -34,10 +39,23 @@ final class Redirects {
     return CODES.matcher(refusal.text()).lookingAt();
   }
 
+  /// Null unless the command's [Route] rules it out for this client.
+  static @Nullable ErrorReply checkRoute(Client client, Command command, Request request) {
+    if (client.origin == Origin.ROUTED && command.route() instanceof Route.NotOnRouter(String error)) {
+      return new ErrorReply(error);
+    }
+    return client.queue() != null && command.needsOtherStores(request)
+        ? command.refusalInside("MULTI")
+        : null;
+  }
+
   /// Null if it may run here.
   @Nullable ErrorReply check(Client client, Command command, int ownSlot, boolean writes) {
     int slot = client.slotFor(command, ownSlot);
-    if (slot == Slots.NONE) {
+    if (client.origin == Origin.FORWARDED) {
+      // Its router has checked the slots, and may have put several of this shard's together.
+      return store.role() == Role.PRIMARY ? null : new ErrorReply(NOT_SERVED);
+    } else if (slot == Slots.NONE) {
       return null;
     } else if (slot == Slots.SEVERAL) {
       return new ErrorReply(CROSS_SLOT);
@@ -53,7 +71,7 @@ final class Redirects {
     ClusterNode leader =
         topology.shards().isEmpty() ? null : topology.copiesOf(topology.shardOf(slot)).leader();
     if (leader == null || !leader.isAlive() || leader.equals(topology.self())) {
-      return new ErrorReply("CLUSTERDOWN Hash slot not served");
+      return new ErrorReply(NOT_SERVED);
     }
     int port = leader.redisPortFor(client.connection.isTls());
     return new ErrorReply("MOVED " + slot + " " + leader.host() + ":" + port);

@@ -6,10 +6,11 @@ import io.santoku.redis.command.CommandQueue;
 import io.santoku.redis.protocol.RequestParser;
 
 /// One connection to the Redis door.
-final class RedisSession implements Session, Client.Owner {
+sealed class RedisSession implements Session, Client.Owner permits RouterSession, ForwardedSession {
+  final RequestParser parser = new RequestParser();
+
   private final BatchRunner dispatcher;
   private final Client client;
-  private final RequestParser parser = new RequestParser();
 
   RedisSession(BatchRunner dispatcher, Client client) {
     this.dispatcher = dispatcher;
@@ -54,7 +55,7 @@ final class RedisSession implements Session, Client.Owner {
 
   @Override
   public boolean hasRequestUnderWay() {
-    return client.hasCommandUnderWay();
+    return client.isAtWork();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import io.santoku.redis.RouterDoor;
+
 import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
 import static io.santoku.server.config.SettingCatalog.DIR;
 
@@ -30,6 +32,7 @@ final class ClusterService implements AutoCloseable {
   private final Routing routing;
   private final Map<Integer, ShardService> shards = new ConcurrentHashMap<>();
   private @Nullable ClusterDoor redisDoor;
+  private @Nullable RouterDoor routerDoor;
 
   ClusterService(Settings settings, SetService home, Engine engine, Network network) {
     this.settings = settings;
@@ -59,7 +62,14 @@ final class ClusterService implements AutoCloseable {
   /// Returns the door for the Redis port.
   Door attach(RedisDoor home) {
     redisDoor = new ClusterDoor(home, cluster);
+    routerDoor = new RouterDoor(redisDoor, routing);
+    routerDoor.serveOtherNodes();
     return redisDoor;
+  }
+
+  /// Once it is [attached][#attach].
+  Door routerDoor() {
+    return Objects.requireNonNull(routerDoor);
   }
 
   /// Once the placement group's data is loaded.

@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import io.santoku.server.config.ClusterSettings;
+
 import static io.santoku.server.config.MemcachedSettings.MEMCACHED_PORT;
 import static io.santoku.server.config.MemcachedSettings.MEMCACHED_TLS_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
@@ -92,13 +94,21 @@ final class Listening {
     }
   }
 
+  /// It has TLS if that is the only way to the Redis port.
+  void openRouter(Door door) throws IOException {
+    note("Redis router", List.of(), openPort(door, ClusterSettings.ROUTER_PORT, tlsIfOnlyWay()), List.of());
+  }
+
   /// It has TLS if the port that it tells clients of has.
   void openSentinel(Supplier<Door> door) throws IOException {
     if (isWanted(RaftSettings.SENTINEL_PORT)) {
-      boolean hasTls = settings.get(PORT) == 0 && settings.get(TLS_PORT) != 0;
-      List<String> opened = openPort(door.get(), RaftSettings.SENTINEL_PORT, hasTls ? tls : null);
+      List<String> opened = openPort(door.get(), RaftSettings.SENTINEL_PORT, tlsIfOnlyWay());
       note("Sentinel", List.of(), opened, List.of());
     }
+  }
+
+  private @Nullable Supplier<TlsContext> tlsIfOnlyWay() {
+    return settings.get(PORT) == 0 && settings.get(TLS_PORT) != 0 ? tls : null;
   }
 
   private void note(String door, List<String> tls, List<String> plain, List<String> local) {

@@ -132,6 +132,9 @@ public final class Server implements AutoCloseable {
             "sentinel-port needs raft-port: only a replica set has a leader to find");
       }
     }
+    if (settings.get(ClusterSettings.ROUTER_PORT) != 0 && !settings.get(ClusterSettings.CLUSTER_ENABLED)) {
+      throw new IOException("router-port needs cluster-enabled: only a cluster has shards to route to");
+    }
     Import.atFirstStart(settings, commands, disk);
     long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);
     Engine engine = engines.get();
@@ -287,6 +290,7 @@ public final class Server implements AutoCloseable {
     awaitData(loading);
     if (cluster != null) {
       cluster.start(door);
+      listening.openRouter(cluster.routerDoor());
     }
     if (set != null) {
       set.openSentinel(listening, network, door);

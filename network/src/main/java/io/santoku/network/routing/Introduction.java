@@ -22,11 +22,20 @@ public record Introduction(User user, byte[] details) {
 
   /// Throws an [Undelivered] if this node lacks the user, or has it disabled.
   public static Introduction read(byte[] bytes, Users users) {
+    Introduction read = readEvenIfDisabled(bytes, users);
+    if (!read.user.profile().isEnabled()) {
+      throw refusal();
+    }
+    return read;
+  }
+
+  /// Throws an [Undelivered] if this node lacks the user.
+  public static Introduction readEvenIfDisabled(byte[] bytes, Users users) {
     int length = ByteBuffer.wrap(bytes).getInt();
     User user =
         length == REMOVED ? null : users.find(new String(bytes, Integer.BYTES, length, UTF_8));
-    if (user == null || !user.profile().isEnabled()) {
-      throw new Undelivered("the user is unknown or disabled on the shard's leader", false);
+    if (user == null) {
+      throw refusal();
     }
     return new Introduction(user, Arrays.copyOfRange(bytes, Integer.BYTES + length, bytes.length));
   }
@@ -38,5 +47,9 @@ public record Introduction(User user, byte[] details) {
         .put(name)
         .put(details)
         .array();
+  }
+
+  private static Undelivered refusal() {
+    return new Undelivered("the user is unknown or disabled on the shard's leader", false);
   }
 }

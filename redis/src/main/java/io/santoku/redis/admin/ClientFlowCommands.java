@@ -27,6 +27,7 @@ final class ClientFlowCommands {
           client("UNPAUSE", 2, "Ends a pause.").flags(ADMIN).handledBy(ClientFlowCommands::unpause),
           client("UNBLOCK client-id [TIMEOUT|ERROR]", -3, "Ends a client's blocking command.")
               .flags(ADMIN)
+              .notOnRouter("its clients block on other nodes")
               .handledBy(ClientFlowCommands::unblock),
           client("REPLY (ON|OFF|SKIP)", 3, "Says which of this client's commands to answer.")
               .handledBy(ClientFlowCommands::setReplyMode));

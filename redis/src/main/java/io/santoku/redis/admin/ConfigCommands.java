@@ -86,6 +86,9 @@ public final class ConfigCommands {
     int password = call.server().store().isReplicated() ? passwordIn(arguments) : 0;
     if (password == 0) {
       apply(call, changes);
+    } else if (changes.size() > 1 && call.server().isInCluster()) {
+      throw new ErrorReply(
+          "ERR In a cluster requirepass must be set by itself, as it holds for every node and other settings for one");
     } else {
       call.server()
           .access()

@@ -135,7 +135,7 @@ public final class ConnectionCommands {
     reply.field("version", ServerState.REDIS_VERSION);
     reply.field("proto", reply.version());
     reply.field("id", client.connection.id());
-    reply.field("mode", server.mode());
+    reply.field("mode", client.mode());
     reply.field("role", server.replication().primary() == null ? "master" : "replica");
     reply.bulk("modules");
     reply.array(0);

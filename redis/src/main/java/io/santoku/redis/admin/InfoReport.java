@@ -1,5 +1,7 @@
 package io.santoku.redis.admin;
 
+import org.jspecify.annotations.Nullable;
+
 import io.santoku.engine.DatabaseSummary;
 import io.santoku.engine.Store;
 import io.santoku.engine.StoreCounter;
@@ -13,6 +15,7 @@ import io.santoku.network.LoopLoad;
 import io.santoku.network.Network;
 import io.santoku.network.NetworkCounter;
 import io.santoku.redis.command.Client;
+import io.santoku.redis.router.DataFigures;
 import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.pubsub.TopicKind;
@@ -30,37 +33,60 @@ final class InfoReport {
 
   private static final String SIZE_UNITS = "KMGTP";
 
+  private final Client client;
+  private final Set<String> wanted;
   private final ServerState server;
   private final Store store;
   private final Network network;
   private final StringBuilder text = new StringBuilder();
 
-  InfoReport(ServerState server) {
-    this.server = server;
+  /// The sections are named in lower case; none means the default ones.
+  InfoReport(Client client, Set<String> wanted) {
+    this.client = client;
+    this.wanted = wanted;
+    this.server = client.server();
     this.store = server.store();
     this.network = server.network();
   }
 
-  /// The sections are named in lower case; none means the default ones.
-  String render(Set<String> wanted) {
+  /// What the data in this process takes; in a cluster, that of every copy.
+  static long heldBytes(ServerState server) {
+    return server.isInCluster() ? server.engine().allocator().allocatedBytes() : server.store().usedBytes();
+  }
+
+  boolean needsFigures() {
+    return includes("memory") || includes("stats") || includes("keyspace");
+  }
+
+  /// Whether it was asked by name for a section that is nothing without them.
+  boolean namesFigures() {
+    return wanted.contains("memory") || wanted.contains("keyspace");
+  }
+
+  /// Without figures of the data, it leaves out what would show them.
+  String render(@Nullable DataFigures data) {
     var commands = new CommandStatistics(server, this::field);
     var sections = new LinkedHashMap<String, Runnable>();
     sections.put("Server", this::server);
     sections.put("Clients", this::clients);
-    sections.put("Memory", this::memory);
+    if (data != null) {
+      sections.put("Memory", () -> memory(data));
+    }
     sections.put("Persistence", this::persistence);
-    sections.put("Stats", this::stats);
+    sections.put("Stats", () -> stats(data));
     sections.put("Replication", () -> RoleCommands.describe(server.replication(), this::field));
     sections.put("CPU", this::cpu);
     sections.put("Modules", () -> {});
     sections.put("Commandstats", commands::calls);
     sections.put("Errorstats", commands::errors);
     sections.put("Latencystats", commands::latencies);
-    sections.put("Cluster", () -> field("cluster_enabled", server.isInCluster() ? 1 : 0));
-    sections.put("Keyspace", this::keyspace);
+    sections.put("Cluster", () -> field("cluster_enabled", client.seesCluster() ? 1 : 0));
+    if (data != null) {
+      sections.put("Keyspace", () -> keyspace(data));
+    }
     sections.put("Debug", this::debug);
     sections.forEach((title, section) -> {
-      if (includes(wanted, title.toLowerCase(Locale.ROOT))) {
+      if (includes(title.toLowerCase(Locale.ROOT))) {
         text.append(text.isEmpty() ? "# " : "\r\n# ").append(title).append("\r\n");
         section.run();
       }
@@ -68,7 +94,7 @@ final class InfoReport {
     return text.toString();
   }
 
-  private static boolean includes(Set<String> wanted, String section) {
+  private boolean includes(String section) {
     if (wanted.contains(section) || wanted.contains("everything")) {
       return true;
     }
@@ -82,7 +108,7 @@ final class InfoReport {
     field("redis_version", ServerState.REDIS_VERSION);
     field("redis_git_sha1", "00000000");
     field("santoku_version", server.host().version());
-    field("redis_mode", server.mode());
+    field("redis_mode", client.mode());
     field(
         "os",
         String.join(
@@ -116,17 +142,17 @@ final class InfoReport {
     field("total_blocking_keys_on_nokey", server.waitingRoom().countKeysEndingWaits());
   }
 
-  private void memory() {
-    long used = store.usedBytes();
+  private void memory(DataFigures data) {
+    long held = heldBytes(server);
     MemoryPolicy policy = store.memoryPolicy();
     Allocator allocator = server.engine().allocator();
-    size("used_memory", used);
-    size("used_memory_peak", store.peakBytes());
+    size("used_memory", data.usedBytes());
+    size("used_memory_peak", data.peakBytes());
     ProcessUsage.read()
         .ifPresent(usage -> {
           size("used_memory_rss", usage.residentBytes());
-          ratio("mem_fragmentation_ratio", usage.residentBytes(), used);
-          field("mem_fragmentation_bytes", usage.residentBytes() - used);
+          ratio("mem_fragmentation_ratio", usage.residentBytes(), held);
+          field("mem_fragmentation_bytes", usage.residentBytes() - held);
         });
     long allocated = allocator.allocatedBytes();
     long active = allocator.activeBytes();
@@ -148,7 +174,7 @@ final class InfoReport {
     field("mem_allocator", "santoku");
     field("lazyfree_pending_objects", store.keysAwaitingRelease());
     for (int database = 0; database < store.databaseCount(); database++) {
-      DatabaseSummary summary = store.summary(database);
+      DatabaseSummary summary = data.databases().get(database);
       if (summary.keys() > 0) {
         field("used_memory_db" + database, summary.usedBytes());
       }
@@ -195,7 +221,7 @@ final class InfoReport {
     }
   }
 
-  private void stats() {
+  private void stats(@Nullable DataFigures data) {
     count("total_connections_received", NetworkCounter.CONNECTIONS_ACCEPTED);
     count("total_commands_processed", NetworkCounter.REQUESTS);
     field(
@@ -210,11 +236,13 @@ final class InfoReport {
     decimal(
         "instantaneous_output_kbps", network.rates().perSecond(NetworkCounter.BYTES_SENT) / 1024);
     count("rejected_connections", NetworkCounter.CONNECTIONS_REFUSED);
-    field("expired_subkeys", store.counters().total(StoreCounter.EXPIRED_FIELDS));
-    field("expired_keys", store.counters().total(StoreCounter.EXPIRED_KEYS));
-    field("evicted_keys", store.counters().total(StoreCounter.EVICTED_KEYS));
-    field("keyspace_hits", store.counters().total(StoreCounter.HITS));
-    field("keyspace_misses", store.counters().total(StoreCounter.MISSES));
+    if (data != null) {
+    field("expired_subkeys", data.count(StoreCounter.EXPIRED_FIELDS));
+    field("expired_keys", data.count(StoreCounter.EXPIRED_KEYS));
+    field("evicted_keys", data.count(StoreCounter.EVICTED_KEYS));
+    field("keyspace_hits", data.count(StoreCounter.HITS));
+    field("keyspace_misses", data.count(StoreCounter.MISSES));
+    }
     field("pubsub_channels", server.broker().names(TopicKind.CHANNEL).size());
     field("pubsub_patterns", server.broker().names(TopicKind.PATTERN).size());
     field("pubsubshard_channels", server.broker().names(TopicKind.SHARD_CHANNEL).size());
@@ -241,9 +269,9 @@ final class InfoReport {
         });
   }
 
-  private void keyspace() {
+  private void keyspace(DataFigures data) {
     for (int database = 0; database < store.databaseCount(); database++) {
-      DatabaseSummary summary = store.summary(database);
+      DatabaseSummary summary = data.databases().get(database);
       if (summary.keys() > 0) {
         field(
             "db" + database,

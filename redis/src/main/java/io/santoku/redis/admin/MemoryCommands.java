@@ -1,13 +1,16 @@
 package io.santoku.redis.admin;
 
+import io.santoku.redis.command.ServerState;
+
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.SERVER;
 
 import io.santoku.engine.Entry;
-import io.santoku.engine.Store;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.ProcessUsage;
 import io.santoku.redis.command.Call;
+import io.santoku.redis.router.Census;
+import io.santoku.redis.router.DataFigures;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
@@ -61,14 +64,22 @@ final class MemoryCommands {
     }
   }
 
-  /// Under Redis's names. As in `INFO`, a field with no meaning here is left out.
   private static void stats(Call call, Request arguments, Reply reply) {
-    Store store = call.server().store();
-    Allocator allocator = call.server().engine().allocator();
-    long data = store.usedBytes();
-    long peak = store.peakBytes();
-    long clients = call.server().network().allocator().allocatedBytes();
-    long keys = store.keyCount();
+    Census.take(
+        call,
+        figures -> replyStats(call.server(), figures, reply),
+        reason -> {
+          throw Census.refusal("'memory|stats'", reason);
+        });
+  }
+
+  /// Under Redis's names. As in `INFO`, a field with no meaning here is left out.
+  private static void replyStats(ServerState server, DataFigures figures, Reply reply) {
+    Allocator allocator = server.engine().allocator();
+    long data = figures.usedBytes();
+    long peak = figures.peakBytes();
+    long clients = server.network().allocator().allocatedBytes();
+    long keys = figures.keys();
     long allocated = allocator.allocatedBytes();
     long active = allocator.activeBytes();
     long resident = allocator.residentBytes();
@@ -93,8 +104,9 @@ final class MemoryCommands {
         .ifPresent(usage -> {
           fields.put("rss-overhead.ratio", ratio(usage.residentBytes(), resident));
           fields.put("rss-overhead.bytes", usage.residentBytes() - resident);
-          fields.put("fragmentation", ratio(usage.residentBytes(), data));
-          fields.put("fragmentation.bytes", usage.residentBytes() - data);
+          long held = InfoReport.heldBytes(server);
+          fields.put("fragmentation", ratio(usage.residentBytes(), held));
+          fields.put("fragmentation.bytes", usage.residentBytes() - held);
         });
     reply.map(fields.size());
     fields.forEach((name, value) -> {

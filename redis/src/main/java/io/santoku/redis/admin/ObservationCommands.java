@@ -30,6 +30,7 @@ final class ObservationCommands {
               .handledBy(ObservationCommands::resetSlowLog),
           command("MONITOR", 1, "Shows every command as it runs.")
               .flags(NOSCRIPT)
+              .notOnRouter("it would show only this node's shards")
               .handledBy(ObservationCommands::monitor));
 
   private static final int USUAL_COUNT = 10;

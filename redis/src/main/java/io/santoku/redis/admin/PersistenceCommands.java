@@ -1,5 +1,7 @@
 package io.santoku.redis.admin;
 
+import io.santoku.redis.command.Merge;
+
 import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -41,13 +43,14 @@ public final class PersistenceCommands {
               .arity(1)
               .flags(LOADING, STALE, FAST)
               .categories(Category.ADMIN, Category.DANGEROUS)
+              .onEveryShard(Merge.LEAST)
               .handledBy((call, _, reply) ->
                   reply.integer(call.server().durability().status().lastSnapshotMillis() / 1000)));
 
   private PersistenceCommands() {}
 
   private static CommandBuilder snapshot(String usage, String summary) {
-    return SERVER.command(usage, summary).flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING);
+    return SERVER.command(usage, summary).flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING).onEveryShard(Merge.STATUS);
   }
 
   /// Redis refuses if a snapshot is under way. Here most start by themselves, so this one follows.

@@ -15,6 +15,7 @@ import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
+import io.santoku.redis.router.Census;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -78,7 +79,20 @@ public final class ServerCommands {
   private ServerCommands() {}
 
   private static void info(Call call, Request arguments, Reply reply) {
-    reply.verbatim(new InfoReport(call.server()).render(words(arguments)));
+    var report = new InfoReport(call.client(), words(arguments));
+    if (!report.needsFigures()) {
+      reply.verbatim(report.render(null));
+      return;
+    }
+    Census.take(
+        call,
+        figures -> reply.verbatim(report.render(figures)),
+        reason -> {
+          if (report.namesFigures()) {
+            throw Census.refusal("INFO keyspace and memory", reason);
+          }
+          reply.verbatim(report.render(null));
+        });
   }
 
   private static void time(Call call, Request arguments, Reply reply) {

@@ -23,6 +23,7 @@ final class TrackingCommands {
                   "TRACKING (ON|OFF) [REDIRECT client-id] [PREFIX prefix...] [BCAST] [OPTIN] [OPTOUT] [NOLOOP]",
                   -3,
                   "Has this client told when keys that it may have cached change.")
+              .notOnRouter("other nodes serve its reads")
               .handledBy(TrackingCommands::tracking),
           client("CACHING (YES|NO)", 3, "Says whether to track the keys of the next command.")
               .handledBy(TrackingCommands::caching),

@@ -10,6 +10,7 @@ import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Route;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Flag;
@@ -46,13 +47,13 @@ public final class ClusterFamily {
   private ClusterFamily() {}
 
   static CommandBuilder subcommand(String usage, String summary, int arity, Flag... flags) {
-    return SERVER.command("CLUSTER|" + usage, summary).arity(arity).flags(flags);
+    return SERVER.command("CLUSTER|" + usage, summary).arity(arity).flags(flags).route(new Route.NotOnRouter(noCluster().text()));
   }
 
   /// It throws an error reply if there is none.
   static Cluster cluster(Call call) {
     Routing routing = call.server().host().routing();
-    if (routing == null) {
+    if (routing == null || !call.client().seesCluster()) {
       throw noCluster();
     }
     return routing.cluster();

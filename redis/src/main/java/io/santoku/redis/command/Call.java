@@ -420,7 +420,13 @@ public final class Call implements AutoCloseable {
 
   /// Leaves the reply until an event has happened. Not inside `EXEC`, which cannot wait.
   public void await(Awaited awaited) {
-    client().startWait(awaited);
+    client().startWait(awaited, false);
+  }
+
+  /// As [#await], for what a cluster's other stores do. The command has no more to do with this
+  /// one, and so outlasts a change of its leader.
+  public void awaitElsewhere(Awaited awaited) {
+    client().startWait(awaited, true);
   }
 
   /// Leaves the reply until one of the keys changes, and the handler then runs again from its

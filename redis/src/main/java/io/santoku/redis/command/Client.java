@@ -33,6 +33,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
 
   public final Connection connection;
   public final Reply reply;
+  public Origin origin = Origin.DIRECT;
   public int database;
   public String name = "";
   public String libraryName = "";
@@ -74,6 +75,9 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   private @Nullable Tracker tracker;
 
   private boolean monitoring;
+
+  /// Whether what it [awaits][#awaited] is the work of other stores.
+  private boolean waitsForOthers;
 
   /// Null until it first uses SQL.
   private @Nullable SqlSession sqlSession;
@@ -145,6 +149,21 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   /// Whether its command has begun, and is not merely blocked on keys.
   public boolean hasCommandUnderWay() {
     return job != null || (awaited != null && visitor.blocked() == null);
+  }
+
+  /// Whether its command is under way, and may yet read or write its store.
+  public boolean isAtWork() {
+    return hasCommandUnderWay() && !waitsForOthers;
+  }
+
+  /// Whether it is to be told that this is a node of a cluster.
+  public boolean seesCluster() {
+    return server.isInCluster() && origin == Origin.DIRECT;
+  }
+
+  /// As `INFO` and `HELLO` give it.
+  public String mode() {
+    return seesCluster() ? "cluster" : "standalone";
   }
 
   /// Null unless it has tracking on.
@@ -282,6 +301,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     if (ended != null) {
       ended.event().cancel(false);
       awaited = null;
+      waitsForOthers = false;
     }
   }
 
@@ -384,7 +404,8 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     server.pause().forget(connection);
   }
 
-  void startWait(Awaited started) {
+  void startWait(Awaited started, boolean isForOthers) {
+    waitsForOthers = isForOthers;
     awaited = started;
     var _ = started.event().whenComplete((_, _) -> connection.wake());
     if (started.timeoutMillis() > 0 && !started.event().isDone()) {

@@ -1,6 +1,7 @@
 package io.santoku.redis.command;
 
 import java.util.function.ToIntFunction;
+import io.santoku.redis.protocol.ErrorReply;
 
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
@@ -48,6 +49,7 @@ public final class Command {
   private final @Nullable Predicate<Request> changesUsers;
   private final @Nullable BiPredicate<ServerState, Request> isHarmless;
   private final Locking locking;
+  private final Route route;
   private final boolean immediate;
   private final Handler handler;
 
@@ -81,6 +83,7 @@ public final class Command {
     this.keyUse = declared.keyUse;
     this.isHarmless = declared.isHarmless;
     this.locking = declared.locking;
+    this.route = declared.route;
     this.immediate = declared.immediate;
     this.handler = handler;
     flags.addAll(declared.flags);
@@ -219,6 +222,26 @@ public final class Command {
             slot[0] =
                 Slots.common(slot[0], Slots.of(request.address(index), request.length(index))));
     return slot[0];
+  }
+
+  public Route route() {
+    return route;
+  }
+
+  /// Whether in a cluster a request of the right arity needs stores that its keys do not name.
+  public boolean needsOtherStores(Request request) {
+    return switch (route) {
+      case Route.EveryShard _, Route.ByCursor _ -> true;
+      case Route.HomeLeader leader -> leader.test().test(request);
+      case Route.ByKeys _, Route.Split _, Route.NotOnRouter _ -> false;
+    };
+  }
+
+  /// For one that [does][#needsOtherStores], inside what runs on one store.
+  public ErrorReply refusalInside(String block) {
+    String reason = route instanceof Route.HomeLeader ? "changes every node" : "spans shards";
+    return new ErrorReply(
+        "ERR '%s' is not allowed inside %s in a cluster, as it %s".formatted(name, block, reason));
   }
 
   public Locking locking() {

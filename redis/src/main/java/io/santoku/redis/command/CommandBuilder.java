@@ -26,6 +26,7 @@ public final class CommandBuilder {
   int item;
   int deletedPrefix;
   Locking locking = Locking.NONE;
+  Route route = new Route.ByKeys();
   boolean immediate;
   @Nullable Function<Request, KeyUse> keyUse;
   @Nullable ToIntFunction<Request> slotFinder;
@@ -134,6 +135,37 @@ public final class CommandBuilder {
   /// In a replica set the users are data, so a request that passes the test is [Locking#DYNAMIC].
   public CommandBuilder changesUsers(Predicate<Request> test) {
     changesUsers = test;
+    return writesHome(test);
+  }
+
+  /// In a cluster, a request that passes the test changes what all nodes share. It runs on the
+  /// home's leader, and is answered once the node that was asked has the change too.
+  public CommandBuilder writesHome(Predicate<Request> test) {
+    return route(new Route.HomeLeader(test));
+  }
+
+  public CommandBuilder writesHome() {
+    return writesHome(_ -> true);
+  }
+
+  /// See [Route.Split].
+  public CommandBuilder splitByShard(Merge merge) {
+    return route(new Route.Split(merge));
+  }
+
+  /// See [Route.EveryShard].
+  public CommandBuilder onEveryShard(Merge merge) {
+    return route(new Route.EveryShard(merge));
+  }
+
+  /// The router port refuses it by name, with a reason that follows "as".
+  public CommandBuilder notOnRouter(String reason) {
+    String name = lowerCase(usage.split(" ", 2)[0]);
+    return route(new Route.NotOnRouter("ERR '" + name + "' is not available on the router port, as " + reason));
+  }
+
+  public CommandBuilder route(Route route) {
+    this.route = route;
     return this;
   }
 

@@ -38,11 +38,6 @@ public record ServerState(
   /// The version of Redis whose behaviour clients may count on.
   public static final String REDIS_VERSION = "7.4.0";
 
-  /// As `INFO` and `HELLO` give it.
-  public String mode() {
-    return isInCluster() ? "cluster" : "standalone";
-  }
-
   public boolean isInCluster() {
     return store.shard() != null;
   }

@@ -1,5 +1,7 @@
 package io.santoku.redis.data;
 
+import io.santoku.redis.command.Merge;
+
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.WRITE;
@@ -24,18 +26,21 @@ public final class DatabaseCommands {
           whole("DBSIZE", "Counts the keys of the database.")
               .arity(1)
               .flags(READONLY, FAST)
+              .onEveryShard(Merge.SUM)
               .handledBy(
                   (call, _, reply) -> reply.integer(call.databases().size(call.client().database))),
           whole("FLUSHDB [ASYNC|SYNC]", "Empties the database.")
               .arity(-1)
               .flags(WRITE)
               .categories(Category.DANGEROUS)
+              .onEveryShard(Merge.STATUS)
               .handledBy(DatabaseCommands::flush),
           whole("FLUSHALL [ASYNC|SYNC]", "Empties every database.")
               .arity(-1)
               .flags(WRITE)
               .categories(Category.DANGEROUS)
               .traits(Trait.OTHER_DATABASES)
+              .onEveryShard(Merge.STATUS)
               .handledBy(DatabaseCommands::flushAll),
           whole("SWAPDB index1 index2", "Exchanges the contents of two databases.")
               .arity(3)

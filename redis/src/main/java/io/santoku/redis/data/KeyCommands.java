@@ -1,5 +1,7 @@
 package io.santoku.redis.data;
 
+import io.santoku.redis.command.Merge;
+
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
@@ -28,12 +30,14 @@ public final class KeyCommands {
               .arity(-2)
               .flags(WRITE)
               .keys(1, -1, 1, KeyUse.DELETE)
+              .splitByShard(Merge.SUM)
               .handledBy(KeyCommands::delete),
           GENERIC
               .command("UNLINK key...", "Deletes keys, as DEL does.")
               .arity(-2)
               .flags(WRITE, FAST)
               .keys(1, -1, 1, KeyUse.DELETE)
+              .splitByShard(Merge.SUM)
               .handledBy(KeyCommands::delete),
           GENERIC
               .command("DELPREFIX prefix", "Deletes every key that starts with a prefix.")
@@ -42,18 +46,21 @@ public final class KeyCommands {
               .categories(Category.DANGEROUS)
               .deletesPrefix(1)
               .locking(Locking.STEPS)
+              .onEveryShard(Merge.SUM)
               .handledBy(KeyCommands::deletePrefix),
           GENERIC
               .command("EXISTS key...", "Counts the keys that exist.")
               .arity(-2)
               .flags(READONLY, FAST)
               .keys(1, -1, 1, KeyUse.INSPECT)
+              .splitByShard(Merge.SUM)
               .handledBy((call, arguments, reply) -> reply.integer(count(call, arguments, false))),
           GENERIC
               .command("TOUCH key...", "Counts the keys that exist, and marks them as used.")
               .arity(-2)
               .flags(READONLY, FAST)
               .keys(1, -1, 1, KeyUse.INSPECT)
+              .splitByShard(Merge.SUM)
               .handledBy((call, arguments, reply) -> reply.integer(count(call, arguments, true))),
           GENERIC
               .command("TYPE key", "Returns the type of the value at a key.")

@@ -1,5 +1,10 @@
 package io.santoku.redis.data;
 
+import io.santoku.engine.Store;
+import org.jspecify.annotations.Nullable;
+import io.santoku.redis.command.ShardCursor;
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.Databases;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
@@ -18,13 +23,18 @@ final class KeyScan implements SteppedJob {
   private final ScanOptions options;
   private final boolean repliesWithCursor;
   private final BulkList matches;
+
+  /// Null outside a cluster.
+  private final @Nullable ShardCursor shardCursor;
+
   private long cursor;
   private long keysLeft;
 
   private KeyScan(Call call, ScanOptions options, long cursor, boolean repliesWithCursor) {
     this.database = call.client().database;
     this.options = options;
-    this.cursor = cursor;
+    this.shardCursor = shardCursorOf(call);
+    this.cursor = shardCursor == null ? cursor : shardCursor.positionOf(cursor);
     this.keysLeft = options.count();
     this.repliesWithCursor = repliesWithCursor;
     this.matches = new BulkList(call.server().network().allocator());
@@ -59,7 +69,7 @@ final class KeyScan implements SteppedJob {
   public void finish(Reply reply) {
     if (repliesWithCursor) {
       reply.array(2);
-      reply.bulk(Long.toString(cursor));
+      reply.bulk(Long.toString(shardCursor == null ? cursor : shardCursor.cursorAt(cursor)));
     }
     reply.array(matches);
   }
@@ -67,6 +77,16 @@ final class KeyScan implements SteppedJob {
   @Override
   public void close() {
     matches.close();
+  }
+
+  private static @Nullable ShardCursor shardCursorOf(Call call) {
+    Store store = call.server().store();
+    Shard shard = store.shard();
+    if (shard == null) {
+      return null;
+    }
+    Slice sample = call.offHeap(0);
+    return new ShardCursor(shard, store.hash(sample.address(), sample.length()));
   }
 
   private void visit(Slice key, ValueType type) {

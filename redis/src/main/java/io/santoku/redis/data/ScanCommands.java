@@ -1,5 +1,7 @@
 package io.santoku.redis.data;
 
+import io.santoku.redis.command.Merge;
+
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.GENERIC;
 
@@ -8,6 +10,7 @@ import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Route;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -23,6 +26,7 @@ public final class ScanCommands {
               .flags(READONLY)
               .categories(Category.DANGEROUS)
               .locking(Locking.STEPS)
+              .onEveryShard(Merge.JOINED)
               .handledBy((call, arguments, _) ->
                   call.continueWith(KeyScan.ofEverything(call, Glob.of(arguments.bytes(1))))),
           GENERIC
@@ -32,12 +36,14 @@ public final class ScanCommands {
               .arity(-2)
               .flags(READONLY)
               .locking(Locking.STEPS)
+              .route(new Route.ByCursor(1))
               .handledBy(ScanCommands::scan),
           GENERIC
               .command("RANDOMKEY", "Returns any one key.")
               .arity(1)
               .flags(READONLY)
               .locking(Locking.EVERYTHING)
+              .onEveryShard(Merge.ANY)
               .handledBy(ScanCommands::randomKey));
 
   private ScanCommands() {}

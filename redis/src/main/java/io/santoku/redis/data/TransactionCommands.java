@@ -56,6 +56,20 @@ public final class TransactionCommands {
 
   private TransactionCommands() {}
 
+  /// For an `EXEC` after a command that could not be queued.
+  public static ErrorReply spoiled() {
+    return new ErrorReply("EXECABORT Transaction discarded because of previous errors.");
+  }
+
+  /// For an `EXEC` that is itself refused.
+  public static ErrorReply discardedBecauseOf(String error) {
+    return new ErrorReply("EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
+  }
+
+  public static ErrorReply watchInsideMulti() {
+    return new ErrorReply("ERR WATCH inside MULTI is not allowed");
+  }
+
   private static CommandBuilder control(String usage, String summary) {
     return TRANSACTIONS.command(usage, summary).flags(NOSCRIPT, LOADING, STALE, FAST, ALLOW_BUSY);
   }
@@ -78,7 +92,7 @@ public final class TransactionCommands {
       boolean intact = watcher == null || watcher.isIntact(call.transaction());
       client.stopWatching();
       if (queue.isSpoiled()) {
-        throw new ErrorReply("EXECABORT Transaction discarded because of previous errors.");
+        throw spoiled();
       }
       if (intact) {
         reply.array(queue.size());
@@ -109,7 +123,7 @@ public final class TransactionCommands {
 
   private static void watch(Call call, Request arguments, Reply reply) {
     if (call.client().queue() != null) {
-      throw new ErrorReply("ERR WATCH inside MULTI is not allowed");
+      throw watchInsideMulti();
     }
     Watcher watcher =
         call.client().startWatching(Slots.of(arguments.address(1), arguments.length(1)));

@@ -165,7 +165,9 @@ final class CommandRunner implements AutoCloseable {
     }
     Shard shard = call.server().store().shard();
     int slot = shard == null ? Slots.NONE : command.slotOf(request);
-    if (slot == Slots.SEVERAL) {
+    if (shard != null && command.needsOtherStores(request)) {
+      throw command.refusalInside("a script");
+    } else if (slot == Slots.SEVERAL) {
       throw new ErrorReply("ERR Script attempted to access keys that do not hash to the same slot");
     } else if (shard != null
         && command.firstKey() != 0

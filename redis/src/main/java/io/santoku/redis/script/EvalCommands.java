@@ -41,7 +41,8 @@ final class EvalCommands {
                   .flags(STALE)
                   .locking(Locking.DYNAMIC)
                   .traits(Trait.NO_DATA)
-                  .handledBy((call, arguments, reply) ->
+                  .writesHome()
+              .handledBy((call, arguments, reply) ->
                       reply.bulk(ScriptCache.of(call).load(arguments.slice(2)))),
               script("EXISTS sha1...", -3, "Says which of some scripts the server has.")
                   .locking(Locking.DYNAMIC)
@@ -50,7 +51,8 @@ final class EvalCommands {
               script("FLUSH [ASYNC|SYNC]", -2, "Forgets every script.")
                   .locking(Locking.DYNAMIC)
                   .traits(Trait.NO_DATA)
-                  .handledBy(EvalCommands::flush),
+                  .writesHome()
+              .handledBy(EvalCommands::flush),
               script("KILL", 2, "Stops the running script, unless it has written.")
                   .flags(ALLOW_BUSY)
                   .handledBy((call, _, reply) -> {

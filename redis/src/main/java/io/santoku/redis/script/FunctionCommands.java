@@ -41,13 +41,16 @@ final class FunctionCommands {
               CommandTable.help(SCRIPTING, "FUNCTION"),
               function("LOAD [REPLACE] function-code", -3, "Adds a library of functions.")
                   .flags(WRITE, DENYOOM)
-                  .handledBy(FunctionCommands::load),
+                  .writesHome()
+              .handledBy(FunctionCommands::load),
               function("DELETE library-name", 3, "Deletes a library.")
                   .flags(WRITE)
-                  .handledBy(FunctionCommands::delete),
+                  .writesHome()
+              .handledBy(FunctionCommands::delete),
               function("FLUSH [ASYNC|SYNC]", -2, "Deletes every library.")
                   .flags(WRITE)
-                  .handledBy(FunctionCommands::flush),
+                  .writesHome()
+              .handledBy(FunctionCommands::flush),
               function(
                       "LIST [LIBRARYNAME library-name-pattern] [WITHCODE]",
                       -2,
@@ -63,7 +66,8 @@ final class FunctionCommands {
                       -3,
                       "Adds the libraries of a dump.")
                   .flags(WRITE, DENYOOM)
-                  .handledBy(FunctionCommands::restore),
+                  .writesHome()
+              .handledBy(FunctionCommands::restore),
               function("KILL", 2, "Stops the running function, unless it has written.")
                   .flags(ALLOW_BUSY)
                   .locking(Locking.NONE)

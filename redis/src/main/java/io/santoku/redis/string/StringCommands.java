@@ -1,5 +1,7 @@
 package io.santoku.redis.string;
 
+import io.santoku.redis.command.Merge;
+
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
@@ -93,6 +95,7 @@ public final class StringCommands {
               .arity(-2)
               .flags(READONLY, FAST)
               .keys(1, -1, 1, KeyUse.READ)
+              .splitByShard(Merge.BY_KEY)
               .handledBy(StringCommands::getAll),
           STRING
               .command("MSET (key value)...", "Stores several strings at once.")
