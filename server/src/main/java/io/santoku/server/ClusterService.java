@@ -81,6 +81,18 @@ final class ClusterService implements AutoCloseable {
     });
   }
 
+  /// Before the Redis port opens, once the home's catalog is loaded.
+  void routeSql(SpaceService spaces, RedisDoor home) {
+    ClusterSql.start(
+        routing,
+        network.users(),
+        new ClusterSql.Site(spaces, home),
+        number -> {
+          ShardService shard = shards.get(number);
+          return shard == null ? null : new ClusterSql.Site(shard.spaces(), shard.redis());
+        });
+  }
+
   /// Before the network closes.
   void closeDoors() {
     shards.values().forEach(ShardService::close);

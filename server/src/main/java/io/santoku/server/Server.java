@@ -280,6 +280,9 @@ public final class Server implements AutoCloseable {
       // It may come to lead at any moment, and must then know its tables over keys.
       spaces().open();
     }
+    if (cluster != null) {
+      cluster.routeSql(spaces(), door);
+    }
     replicaOf.prepare();
     if (loadsFirst) {
       awaitData(loading);

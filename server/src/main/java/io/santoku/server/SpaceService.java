@@ -97,13 +97,18 @@ final class SpaceService implements Authority, AutoCloseable {
 
   @Override
   public @Nullable ApplicationLane application(Clearance user, long sessionId, String peer) {
-    Procedures application = procedures;
     int userId = user.isUnrestricted() ? SystemSpaces.ADMIN : SystemSpaces.GUEST;
     // One who has just been deleted must not pass for the default user.
     User loggedIn = users.find(user.userName());
-    return application == null || loggedIn == null
+    return loggedIn == null
         ? null
-        : new ProcedureLane(application, new Caller(sessionId, userId, peer).as(userId, loggedIn));
+        : application(new Caller(sessionId, userId, peer).as(userId, loggedIn));
+  }
+
+  /// Null if the store has none.
+  @Nullable ApplicationLane application(Caller caller) {
+    Procedures application = procedures;
+    return application == null ? null : new ProcedureLane(application, caller);
   }
 
   @Override

@@ -1,5 +1,13 @@
 package io.santoku.sql;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
+import io.santoku.sql.shard.Routing;
+import io.santoku.sql.runtime.Execution;
+import io.santoku.engine.shard.Shard;
+import io.santoku.sql.shard.Fingerprint;
+
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Change;
@@ -43,11 +51,22 @@ final class Compiler {
     this.context = Context.root(compilation, false);
   }
 
-  static Prepared compile(String text, Schema schema, Parser parser, long maxTerms) {
+  static Prepared compile(String text, Schema schema, @Nullable Shard place, Parser parser, long maxTerms) {
     Parsed parsed = parser.parse(text);
     var compilation = new Compilation(schema, parser);
     compilation.giveUpAfter(maxTerms);
-    Program program = new Compiler(compilation).compile(parsed.statement());
+    compilation.setPlace(place);
+    var compiler = new Compiler(compilation);
+    Program program = compiler.compile(parsed.statement());
+    Prepared.Sharing sharing = null;
+    if (place != null) {
+      Layout layout = compiler.context.layout();
+      var routing = new Routing(place, Objects.requireNonNull(layout.reach()), layout::newFrame);
+      sharing =
+          new Prepared.Sharing(
+              Fingerprint.of(program.reads()), routing.part(program, parsed.parameters().size()));
+      program = route(parsed.statement(), program, routing);
+    }
     return new Prepared(
         text,
         schema,
@@ -57,7 +76,18 @@ final class Compiler {
             .toList(),
         parsed.statement() instanceof Change.Insert || parsed.statement() instanceof Change.Update,
         program,
-        compilation.lookup());
+        compilation.lookup(),
+        sharing);
+  }
+
+  private static Program route(Statement statement, Program local, Routing routing) {
+    if (statement instanceof Statement.Explain(Statement explained)) {
+      return routing.explain(
+          local,
+          explained instanceof Change,
+          (execution, detail) -> emit(new Explanation.Line(0, 0, 0, detail), execution));
+    }
+    return routing.route(local);
   }
 
   private Program compile(Statement statement) {
@@ -103,23 +133,21 @@ final class Compiler {
           default -> (_, _) -> {};
         };
     Layout layout = context.layout();
-    Position position = context.position();
     return compilation.program(
         Program.Kind.QUERY,
         PLAN_COLUMNS,
         execution -> {
           var explanation = new Explanation();
           explainer.accept(layout.newFrame(execution), explanation);
-          for (Explanation.Line line : explanation.lines()) {
-            execution.emit(
-                new Object[] {
-                  (long) line.queryId(),
-                  (long) line.order(),
-                  (long) line.from(),
-                  Text.of(line.detail())
-                },
-                position);
-          }
+          explanation.lines().forEach(line -> emit(line, execution));
         });
+  }
+
+  private static void emit(Explanation.Line line, Execution execution) {
+    execution.emit(
+        new Object[] {
+          (long) line.queryId(), (long) line.order(), (long) line.from(), Text.of(line.detail())
+        },
+        Position.START);
   }
 }

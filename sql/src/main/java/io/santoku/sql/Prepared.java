@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// @param parameterTypes what the place of each calls for, or [FieldType#ANY]
 /// @param mayGrow whether it is refused when memory is full; deleting and defining are not, since
 ///   they are how a server is emptied
+/// @param sharing null outside a cluster
 public record Prepared(
     String text,
     Schema schema,
@@ -23,7 +24,18 @@ public record Prepared(
     List<FieldType> parameterTypes,
     boolean mayGrow,
     Program program,
-    @Nullable KeyLookup lookup) {
+    @Nullable KeyLookup lookup,
+    @Nullable Sharing sharing) {
+  /// What the stores of a cluster need to run it together.
+  ///
+  /// @param fingerprint the same on those that have compiled it alike
+  /// @param part what each shard runs if it is scattered
+  public record Sharing(long fingerprint, @Nullable Program part) {}
+
+  public Prepared with(Program other) {
+    return new Prepared(text, schema, parameters, parameterTypes, mayGrow, other, lookup, sharing);
+  }
+
   public void addLocks(Catalog catalog, LockSet locks) {
     for (Space space : program.reads()) {
       catalog.addLocks(schema, space.id(), program.writes().contains(space), locks);

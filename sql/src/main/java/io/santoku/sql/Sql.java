@@ -61,7 +61,7 @@ public final class Sql {
     if (known != null) {
       return known;
     }
-    Prepared prepared = Compiler.compile(text, catalog.schema(), parser, maxTerms);
+    Prepared prepared = Compiler.compile(text, catalog.schema(), catalog.store().shard(), parser, maxTerms);
     if (text.length() <= MAX_CACHED_TEXT) {
       remember(prepared);
     }
@@ -82,7 +82,7 @@ public final class Sql {
     try (var execution = new Execution(spaces, route, parameters, limits.get(), memory)) {
       switch (program.kind()) {
         case QUERY -> query(program, execution);
-        case CONTROL -> program.body().accept(execution);
+        case CONTROL, ROUTED -> program.body().accept(execution);
         case CHANGE, DEFINITION -> changeOrUndo(program, execution);
       }
       route.session().setRowCount(execution.changedRows());

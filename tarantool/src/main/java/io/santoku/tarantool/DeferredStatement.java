@@ -1,5 +1,6 @@
 package io.santoku.tarantool;
 
+import io.santoku.sql.run.Identity;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
@@ -68,6 +69,11 @@ final class DeferredStatement implements Requester {
   @Override
   public SqlSession session() {
     return caller.sql().session();
+  }
+
+  @Override
+  public Identity identity() {
+    return caller.identity(caller.userId());
   }
 
   @Override

@@ -29,7 +29,6 @@ final class Router implements ShardLink, AutoCloseable {
   private final TarantoolSession session;
   private final Connection connection;
   private final Forwarder forwarder;
-  private final RoutedStatements statements = new RoutedStatements();
 
   private Caller introduced;
 
@@ -63,7 +62,9 @@ final class Router implements ShardLink, AutoCloseable {
   /// A node that is behind with the schema catches up before it refuses a request. One that it lets
   /// pass need not wait for that, as its shard has the last word.
   boolean isReadyFor(Request request, Admission admission) {
-    if (schemaChanges > 0 || (request.type == RequestType.AUTH && unanswered > 0)) {
+    boolean mustNotOvertake =
+        request.type == RequestType.AUTH || request.type == RequestType.EXECUTE;
+    if (schemaChanges > 0 || (mustNotOvertake && unanswered > 0)) {
       return awaitReply();
     }
     return switch (request.type) {
@@ -76,14 +77,14 @@ final class Router implements ShardLink, AutoCloseable {
 
   boolean takes(Request request, Schema schema, Rights rights) {
     return switch (request.type) {
-      case PING, NOP, ID, AUTH -> false;
+      // The home store's SQL finds its own way to the shards.
+      case PING, NOP, ID, AUTH, EXECUTE, PREPARE -> false;
       case SELECT, INSERT, REPLACE, UPDATE, UPSERT, DELETE -> {
         Space space = schema.find(request.spaceId);
         yield space != null && (request.writes() || !space.isSystem());
       }
       case CALL, CALL_16, EVAL ->
           mergedSelects > 0 || !shards.leadsHome() || ClusterCall.of(request, rights) != null;
-      case EXECUTE, PREPARE -> statements.takes(request);
     };
   }
 
@@ -100,7 +101,6 @@ final class Router implements ShardLink, AutoCloseable {
       forwarder.reintroduce();
     }
     return switch (request.type) {
-      case EXECUTE, PREPARE -> statements.answer(request, schema, rights);
       case CALL, CALL_16, EVAL -> call(request, rights);
       default -> useSpace(request, schema.space(request.spaceId), rights);
     };

@@ -39,7 +39,7 @@ final class NestedStatements {
     var route = new NestedRoute(results, spaces);
     try {
       Prepared statement = service.sql().prepare(StatementText.decode(text));
-      admit(statement, service.catalog());
+      admit(statement, service);
       route.running = statement;
       route.run(service.sql(), statement, spaces, parameters);
       if (route.requested != null) {
@@ -54,10 +54,13 @@ final class NestedStatements {
     }
   }
 
-  private void admit(Prepared statement, Catalog catalog) {
+  private void admit(Prepared statement, SqlService service) {
     if (hasFailed && statement.program().kind() != Program.Kind.CONTROL) {
       throw ErrorCode.SQL_EXECUTE.with("an earlier statement of the transaction has failed");
-    } else if (Need.of(statement, catalog) == Need.LUA) {
+    } else if (service.isHome() && Need.writes(statement)) {
+      throw ErrorCode.SQL_EXECUTE.with(
+          "a cluster cannot change its schema inside MULTI or a script; send the statement by itself");
+    } else if (Need.of(statement, service.catalog()) == Need.LUA) {
       throw Need.noLuaHere();
     } else if (Need.writes(statement)) {
       call.admitNestedWrite(statement.mayGrow());
@@ -118,6 +121,11 @@ final class NestedStatements {
         throw new ErrorReply("ERR The script has been killed");
       }
       WriteAdmission.checkRoom(Objects.requireNonNull(running), call.transaction());
+    }
+
+    @Override
+    public boolean seesOneShard() {
+      return call.isInScript();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.santoku.redis.sql;
 
+import io.santoku.sql.run.Identity;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
@@ -26,6 +27,12 @@ record RedisRequester(
         call.server().host().authority(),
         client.connection,
         call.server().pause());
+  }
+
+  @Override
+  public Identity identity() {
+    return new Identity(
+        Identity.Kind.ACL, 0, user.userName(), connection.id(), connection.endpoints().remote());
   }
 
   @Override

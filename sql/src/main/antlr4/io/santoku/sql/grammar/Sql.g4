@@ -129,7 +129,9 @@ type
 
 definition
   : CREATE TABLE ifNotExists? name '(' tableElement (',' tableElement)* ')'
-    (WITH ENGINE '=' engine=QUOTED_STRING)? overKeys?                     # createTable
+    (WITH ENGINE '=' engine=QUOTED_STRING)?
+    // The word is SHARD, which is no keyword.
+    (WITH WORD KEY names)? overKeys?                                      # createTable
   | CREATE UNIQUE? INDEX ifNotExists? name ON name keyParts               # createIndex
   | CREATE VIEW ifNotExists? name names? AS query                         # createView
   | CREATE TRIGGER ifNotExists? name (BEFORE | AFTER | INSTEAD OF)?

@@ -14,6 +14,7 @@ public sealed interface Definition extends Statement {
   ///
   /// @param constraints in the order in which they were written
   /// @param autoIncrement a part of the primary key
+  /// @param shardKey empty unless it names one
   record CreateTable(
       String name,
       boolean ifNotExists,
@@ -21,6 +22,7 @@ public sealed interface Definition extends Statement {
       List<Constraint> constraints,
       @Nullable Term autoIncrement,
       @Nullable String engine,
+      List<String> shardKey,
       @Nullable OverKeys overKeys)
       implements Definition {
     /// A column, without its constraints.

@@ -1,5 +1,7 @@
 package io.santoku.sql.ddl;
 
+import java.util.LinkedHashMap;
+
 import io.santoku.engine.space.KeyTableBuild;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Space;
@@ -67,17 +69,24 @@ final class TableCreation {
   }
 
   private Map<String, ?> options() {
-    CreateTable.OverKeys keys = table.overKeys();
-    if (keys == null) {
-      return Map.of();
+    var options = new LinkedHashMap<String, Object>();
+    if (table.overKeys() != null) {
+      options.put("keys", optionOf(table.overKeys()));
     }
+    if (!table.shardKey().isEmpty()) {
+      options.put("shard_key", table.shardKey());
+    }
+    return options;
+  }
+
+  private Map<String, ?> optionOf(CreateTable.OverKeys keys) {
     String prefix = keys.pattern().substring(0, Math.max(keys.pattern().length() - 1, 0));
     if (!keys.pattern().endsWith("*") || prefix.chars().anyMatch(c -> "*?[\\".indexOf(c) >= 0)) {
       throw ErrorCode.CREATE_SPACE.with(
           table.name(),
           "the pattern of its keys must be a prefix without *, ?, [ or \\, and one final *");
     }
-    return Map.of("keys", Map.of("prefix", prefix, "database", keys.database()));
+    return Map.of("prefix", prefix, "database", keys.database());
   }
 
   /// The primary key first. A key without a name shares the index of another with the same parts.

@@ -50,7 +50,10 @@ public final class Holding implements AutoCloseable {
   }
 
   public void remove(@Nullable Object[] row) {
-    long fewerBytes = bytesOf(row);
+    remove(bytesOf(row));
+  }
+
+  public void remove(long fewerBytes) {
     bytes -= fewerBytes;
     execution.release(fewerBytes);
   }

@@ -1,5 +1,8 @@
 package io.santoku.sql.function;
 
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.MessageReader;
+
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.NUMBER;
 import static io.santoku.engine.tuple.FieldType.SCALAR;
@@ -28,7 +31,7 @@ final class Aggregates {
 
   private Aggregates() {}
 
-  private static final class Count implements Accumulator {
+  private static final class Count implements Summable {
     private long rows;
 
     @Override
@@ -42,6 +45,16 @@ final class Aggregates {
     @Override
     public Object result() {
       return rows;
+    }
+
+    @Override
+    public void writeSummary(MessageWriter out) {
+      out.integer(rows);
+    }
+
+    @Override
+    public void addSummary(MessageReader in) {
+      rows += in.readInteger();
     }
   }
 

@@ -1,5 +1,8 @@
 package io.santoku.sql.function;
 
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.MessageReader;
+
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.value.Arithmetic;
@@ -12,7 +15,7 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /// Adds up a group's numbers: exactly, unless one of them is a double.
-final class Sum implements Accumulator {
+final class Sum implements Summable {
   enum Result {
     SUM,
     TOTAL,
@@ -69,6 +72,32 @@ final class Sum implements Accumulator {
     return sum;
   }
 
+  @Override
+  public void writeSummary(MessageWriter out) {
+    out.integer(count);
+    out.floating(approximate);
+    out.bool(hasDoubles);
+    out.binary(allIntegers().toByteArray());
+    // As text, since it may have more digits than a value can.
+    out.string(decimals == null ? "" : decimals.toString());
+  }
+
+  @Override
+  public void addSummary(MessageReader in) {
+    count += in.readInteger();
+    approximate += in.readFloating();
+    hasDoubles |= in.readBoolean();
+    largeIntegers = largeIntegers.add(new BigInteger(in.readPayload()));
+    String digits = in.readString();
+    if (!digits.isEmpty()) {
+      addDecimal(new BigDecimal(digits));
+    }
+  }
+
+  private void addDecimal(BigDecimal decimal) {
+    decimals = decimals == null ? decimal : decimals.add(decimal);
+  }
+
   private void addInteger(long integer) {
     long sum = integers + integer;
     if (((integers ^ sum) & (integer ^ sum)) < 0) {
@@ -93,7 +122,7 @@ final class Sum implements Accumulator {
         tally(large.doubleValue());
       }
       case BigDecimal decimal -> {
-        decimals = decimals == null ? decimal : decimals.add(decimal);
+        addDecimal(decimal);
         tally(decimal.doubleValue());
       }
       case null, default -> throw TypeErrors.cannotConvert(value, "number");

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /// Makes one table's columns and constraints out of a parse tree.
@@ -47,6 +48,7 @@ final class TableBuilder {
         List.copyOf(constraints),
         autoIncrement,
         table.engine == null ? null : tokens.spelling(table.engine),
+        shardKey(table),
         table.overKeys() == null ? null : overKeys(table.overKeys()));
   }
 
@@ -192,6 +194,16 @@ final class TableBuilder {
           tokens, clause, "table must feature at most one AUTOINCREMENT field");
     }
     autoIncrement = column;
+  }
+
+  private List<String> shardKey(ParserRuleContext table) {
+    TerminalNode word = table.getToken(SqlParser.WORD, 0);
+    if (word == null) {
+      return List.of();
+    } else if (!tokens.text(word.getSymbol()).equalsIgnoreCase("SHARD")) {
+      throw SyntaxErrors.unexpected(tokens, word.getSymbol());
+    }
+    return tokens.names(table.getRuleContext(SqlParser.NamesContext.class, 0));
   }
 
   private CreateTable.OverKeys overKeys(SqlParser.OverKeysContext clause) {

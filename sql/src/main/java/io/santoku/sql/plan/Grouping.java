@@ -22,17 +22,17 @@ public final class Grouping {
   private static final int BYTES_PER_ACCUMULATOR = 56;
 
   private final List<Bound> terms;
-  private final Expression[] keyExpressions;
-  private final RowKeys keys;
-  private final List<SortKey> keyOrder;
-  private final Aggregate[] aggregates;
-  private final Expression[][] arguments;
+  final Expression[] keyExpressions;
+  final RowKeys keys;
+  final List<SortKey> keyOrder;
+  final Aggregate[] aggregates;
+  final Expression[][] arguments;
 
   /// The last aggregate that picks a row, or -1.
-  private final int picker;
+  final int picker;
 
-  private final int[] bareColumns;
-  private final Position position;
+  final int[] bareColumns;
+  final Position position;
 
   /// `bareColumns` are read outside any aggregate. They come from a group's last row, or from the
   /// one that `MIN` or `MAX` picks.
@@ -81,7 +81,29 @@ public final class Grouping {
     }
   }
 
-  private boolean wantsOneRow() {
+  boolean isByColumn(int register) {
+    return terms.stream()
+        .anyMatch(term -> term.register() == register && !term.collation().usesIcu());
+  }
+
+  boolean onlyCountsRows() {
+    return terms.isEmpty()
+        && aggregates.length == 1
+        && aggregates[0].countsRows()
+        && bareColumns.length == 0;
+  }
+
+  /// Puts a group in the registers, and is done with its accumulators.
+  void load(Frame frame, @Nullable Object[] bareValues, Accumulator[] accumulators) {
+    frame.execution.step(position);
+    frame.restore(bareColumns, bareValues);
+    for (int i = 0; i < aggregates.length; i++) {
+      frame.registers[aggregates[i].register()] = accumulators[i].result();
+      frame.execution.release(accumulators[i].heldBytes());
+    }
+  }
+
+  boolean wantsOneRow() {
     return terms.isEmpty() && aggregates.length == 1 && picker == 0;
   }
 
@@ -112,10 +134,7 @@ public final class Grouping {
     }
 
     boolean overAll(Join join) {
-      long count =
-          aggregates.length == 1 && aggregates[0].countsRows() && bareColumns.length == 0
-              ? join.count(frame)
-              : -1;
+      long count = onlyCountsRows() ? join.count(frame) : -1;
       if (count >= 0) {
         frame.registers[aggregates[0].register()] = count;
         return body.getAsBoolean();
@@ -209,14 +228,10 @@ public final class Grouping {
     }
 
     private boolean give(Group group) {
-      frame.execution.step(position);
-      frame.restore(
-          bareColumns,
-          group.bareValues == null ? new Object[bareColumns.length] : group.bareValues);
-      for (int i = 0; i < aggregates.length; i++) {
-        frame.registers[aggregates[i].register()] = group.accumulators[i].result();
-        frame.execution.release(group.accumulators[i].heldBytes());
-      }
+      load(
+          frame,
+          group.bareValues == null ? new Object[bareColumns.length] : group.bareValues,
+          group.accumulators);
       return body.getAsBoolean();
     }
   }

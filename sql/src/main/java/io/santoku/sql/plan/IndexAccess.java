@@ -60,6 +60,10 @@ final class IndexAccess implements Access {
         .collect(Collectors.joining(" AND ", "SEARCH " + input.label() + by + " (", ")"));
   }
 
+  ScanOrder order() {
+    return new ScanOrder(space, choice);
+  }
+
   /// The key has its first `filled` parts.
   private boolean search(Frame frame, @Nullable Object[] key, int filled, BooleanSupplier body) {
     for (int part = filled; part < equalities.length; part++) {

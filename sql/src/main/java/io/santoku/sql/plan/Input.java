@@ -39,7 +39,7 @@ public record Input(
     return columns().plus(RegisterSet.of(stateRegister, 1));
   }
 
-  boolean hasColumnAt(int register) {
+  public boolean hasColumnAt(int register) {
     return register >= firstRegister && register < firstRegister + width;
   }
 

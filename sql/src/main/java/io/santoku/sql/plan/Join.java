@@ -83,6 +83,16 @@ public final class Join {
     return planned.plan;
   }
 
+  /// For one table: the plan that every shard comes to, whatever its share of the rows.
+  JoinPlan planForAnySize(Frame frame) {
+    return new Planner(this, new double[] {MIN_SIZE}, frame.execution).plan();
+  }
+
+  /// Makes it the [#plan] of one run.
+  void impose(JoinPlan plan, Frame frame) {
+    frame.registers[planRegister] = plan;
+  }
+
   /// How many rows it has, if that can be told without reading them, or else -1.
   long count(Frame frame) {
     if (conditions.isEmpty()

@@ -10,9 +10,9 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /// Turns the values that a column is compared with into parts of an index's keys.
-final class KeyValues {
+public final class KeyValues {
   /// What there is instead of a key's part.
-  enum Missing {
+  public enum Missing {
     /// No value of the part's type can meet the constraint.
     NO_MATCH,
     /// The index cannot tell which do.
@@ -50,7 +50,7 @@ final class KeyValues {
   }
 
   /// As [#nearest], for `=`. As in Tarantool, an index on numbers has no match for other text.
-  static Object equalTo(@Nullable Object value, FieldType type) {
+  public static Object equalTo(@Nullable Object value, FieldType type) {
     Object part = nearest(value, type);
     return part == Missing.UNKNOWN
             && value instanceof Text

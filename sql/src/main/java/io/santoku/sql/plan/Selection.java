@@ -15,11 +15,12 @@ public final class Selection implements Rows {
   /// A subquery in one of its expressions, which it knows only to explain it.
   public record Subquery(String role, Rows rows) {}
 
-  private final Join join;
-  private final @Nullable Grouping grouping;
+  final Join join;
+  final @Nullable Grouping grouping;
+  final @Nullable RowKeys distinctKeys;
+
   private final Expression[] having;
   private final Expression[] outputs;
-  private final @Nullable RowKeys distinctKeys;
   private final List<Subquery> subqueries;
 
   public Selection(
@@ -37,14 +38,33 @@ public final class Selection implements Rows {
     this.subqueries = subqueries;
   }
 
+  public List<Input> inputs() {
+    return join.inputs;
+  }
+
+  /// Whether to leave out its rows by an output's value is the same as to leave out those that it
+  /// reads. It must be a column, and equal values of that must be the same.
+  public boolean passesOn(Bound output) {
+    return join.inputs.stream().anyMatch(input -> input.hasColumnAt(output.register()))
+        && !output.collation().usesIcu()
+        && (grouping == null || grouping.isByColumn(output.register()));
+  }
+
   @Override
   public boolean forEach(Frame frame, Sink sink) {
+    return distinctKeys == null
+        ? forEachWithDuplicates(frame, sink)
+        : distinct(frame, this::forEachWithDuplicates, sink);
+  }
+
+  /// Applies its `DISTINCT`, if it has one, to some rows.
+  boolean distinct(Frame frame, Rows rows, Sink sink) {
     if (distinctKeys == null) {
-      return forEachWithDuplicates(frame, sink);
+      return rows.forEach(frame, sink);
     }
     var seen = new HashSet<>();
     try (var holding = new Holding(frame, join.position)) {
-      return forEachWithDuplicates(
+      return rows.forEach(
           frame,
           row -> {
             if (!seen.add(distinctKeys.keyOf(row))) {
@@ -83,7 +103,11 @@ public final class Selection implements Rows {
   private boolean forEachWithDuplicates(Frame frame, Sink sink) {
     return grouping == null
         ? join.plan(frame).forEach(frame, () -> sink.accept(frame.evaluate(outputs)))
-        : grouping.forEach(
-            frame, join, () -> !frame.satisfies(having) || sink.accept(frame.evaluate(outputs)));
+        : grouping.forEach(frame, join, () -> give(frame, sink));
+  }
+
+  /// For the group that is in the registers.
+  boolean give(Frame frame, Sink sink) {
+    return !frame.satisfies(having) || sink.accept(frame.evaluate(outputs));
   }
 }

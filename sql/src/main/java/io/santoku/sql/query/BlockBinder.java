@@ -1,5 +1,8 @@
 package io.santoku.sql.query;
 
+import io.santoku.sql.shard.Reach;
+import io.santoku.sql.plan.Scatter;
+
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Definition;
@@ -207,7 +210,7 @@ final class BlockBinder {
         block.isDistinct()
             ? new RowKeys(Bound.collationsOf(outputs.subList(0, columns.size())))
             : null;
-    Rows rows =
+    var selection =
         new Selection(
             from.join(wanted, whole), grouping, having, outputs, distinctKeys, scope.subqueries);
 
@@ -221,10 +224,21 @@ final class BlockBinder {
                 .allMatch(each ->
                     !each.usage().isVolatile() && each.usage().weight() <= MAX_MERGED_WEIGHT);
     boolean isOneRow = from.isEmpty() || (isGrouped && groups.isEmpty());
+    Usage outside = whole.plus(from.usage()).without(scope.own().plus(aggregation.registers()));
+    Rows rows =
+        order.isEmpty() ? selection : new Sort(selection, order, columns.size(), context.position());
+    Reach reach = context.layout().reach();
+    if (reach != null) {
+      rows =
+          reach.addBlock(
+              new Scatter.Block(selection, outputs, columns.size(), order),
+              rows,
+              !outside.reads().isEmpty());
+    }
     return new BoundQuery(
-        order.isEmpty() ? rows : new Sort(rows, order, columns.size(), context.position()),
+        rows,
         columns,
-        whole.plus(from.usage()).without(scope.own().plus(aggregation.registers())),
+        outside,
         isOneRow ? 1 : BoundQuery.GUESSED_ROWS,
         isMergeable ? from : null);
   }

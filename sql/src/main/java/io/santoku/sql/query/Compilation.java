@@ -1,5 +1,7 @@
 package io.santoku.sql.query;
 
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.tuple.BoxException;
@@ -47,6 +49,7 @@ public final class Compilation {
   private final ParameterTypes parameters = new ParameterTypes();
   private final Set<String> openViews = new HashSet<>();
 
+  private @Nullable Shard place;
   private @Nullable KeyLookup lookup;
   private long termsLeft = Long.MAX_VALUE;
   private int depth;
@@ -67,6 +70,16 @@ public final class Compilation {
 
   public Parser parser() {
     return parser;
+  }
+
+  /// That of the store in its cluster, if the statement is to be routed.
+  public @Nullable Shard place() {
+    return place;
+  }
+
+  /// Before anything is bound.
+  public void setPlace(@Nullable Shard place) {
+    this.place = place;
   }
 
   /// From here on, it throws a [CancellationException] once it has done the work of so many terms.

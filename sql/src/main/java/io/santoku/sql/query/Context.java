@@ -19,11 +19,10 @@ public record Context(
     @Nullable Scope outer,
     @Nullable CommonTables commons,
     Position position) {
-  private static final Position START = new Position(1, 1);
-
   /// For a statement, or for anything else that runs in a frame of its own.
   public static Context root(Compilation compilation, boolean isTrigger) {
-    return new Context(compilation, new Layout(isTrigger), null, null, START);
+    return new Context(
+        compilation, new Layout(isTrigger, compilation.place()), null, null, Position.START);
   }
 
   /// Inside a statement or a query. Errors within a view or a trigger give positions in its text.

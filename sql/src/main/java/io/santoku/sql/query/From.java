@@ -1,5 +1,7 @@
 package io.santoku.sql.query;
 
+import io.santoku.sql.shard.Reach;
+
 import io.santoku.engine.space.FieldDefinition;
 import io.santoku.engine.space.Index;
 import io.santoku.engine.space.Space;
@@ -89,6 +91,10 @@ final class From {
   /// `whole` is the usage of the rest of the query.
   Join join(Join.Order order, Usage whole) {
     inputs.forEach(input -> context.compilation().offer(KeyLookup.of(input, conditions)));
+    Reach reach = context.layout().reach();
+    if (reach != null) {
+      reach.addJoin(inputs, conditions);
+    }
     return new Join(
         inputs, conditions, order, whole.plus(usage), context.take(1), context.position());
   }

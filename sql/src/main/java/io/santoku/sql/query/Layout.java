@@ -1,5 +1,10 @@
 package io.santoku.sql.query;
 
+import org.jspecify.annotations.Nullable;
+
+import io.santoku.engine.shard.Shard;
+import io.santoku.sql.shard.Reach;
+
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.runtime.Execution;
@@ -9,10 +14,17 @@ public final class Layout {
   private static final int MAX_REGISTERS = 1 << 15;
 
   private final boolean isTrigger;
+  private final @Nullable Reach reach;
   private int count;
 
-  public Layout(boolean isTrigger) {
+  Layout(boolean isTrigger, @Nullable Shard place) {
     this.isTrigger = isTrigger;
+    this.reach = place == null ? null : new Reach(place);
+  }
+
+  /// Of all that runs in its frame. Null outside a cluster.
+  public @Nullable Reach reach() {
+    return reach;
   }
 
   public Frame newFrame(Execution execution) {

@@ -161,7 +161,7 @@ final class Predicates {
         ListedRows.of(rows, usage, context.position()),
         operand.stream().map(_ -> FieldType.ANY).toList(),
         Bound.collationsOf(operand),
-        isHashed ? Usage.CONSTANT : usage,
+        isHashed ? usage.cached() : usage,
         isHashed ? context.take(1) : -1);
   }
 

@@ -127,7 +127,7 @@ final class TermBinder {
   }
 
   static Usage onceIfCached(Usage subquery) {
-    return subquery.reads().isEmpty() ? Usage.CONSTANT : subquery;
+    return (subquery.reads().isEmpty() ? Usage.CONSTANT : subquery).plus(Usage.SUBQUERY);
   }
 
   /// Evaluates some operands once, for an expression that uses them more often.

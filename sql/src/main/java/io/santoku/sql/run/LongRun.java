@@ -29,6 +29,10 @@ final class LongRun {
   private final Requester requester;
   private final Transaction transaction;
   private final long startNanos = System.nanoTime();
+
+  /// Null unless it is a client's job at a cluster's home.
+  private final @Nullable Forwarding forwarding;
+
   private long position;
 
   LongRun(SqlService service, Job job, Transaction transaction) {
@@ -36,6 +40,10 @@ final class LongRun {
     this.job = job;
     this.requester = job.requester();
     this.transaction = transaction;
+    this.forwarding =
+        service.isHome() && job.forwarded() == null
+            ? new Forwarding(service, job, transaction.store())
+            : null;
   }
 
   Outcome run() {
@@ -69,6 +77,10 @@ final class LongRun {
       inTurn(() -> requester.access(spaces));
       return false;
     }
+    if (forwarding != null && Forwarding.takes(statement)) {
+      spaces.setAccess(access);
+      return forwarding.tryRun(statement, spaces, this::checkWanted);
+    }
     boolean writes = Need.writes(statement);
     if (requester.isPaused(writes)
         || (writes && !WriteAdmission.admit(statement, access, transaction))) {
@@ -88,9 +100,9 @@ final class LongRun {
   private @Nullable Prepared tryCompile(Spaces spaces) {
     Schema schema = spaces.schema();
     try {
-      return service.prepareOnThread(job.text());
+      return job.compile(service::prepareOnThread);
     } catch (BoxException refusal) {
-      if (isCommitted(schema, spaces)) {
+      if ((forwarding == null || !forwarding.tryCatchUp()) && isCommitted(schema, spaces)) {
         throw refusal;
       }
       return null;
@@ -185,7 +197,7 @@ final class LongRun {
     SpaceAccess fibers = spaces.access();
     try {
       spaces.setAccess(requester.access(spaces));
-      Prepared statement = service.sql().prepare(job.text());
+      Prepared statement = job.compile(service.sql()::prepare);
       Runnable check =
           () -> {
             application.checkTime();

@@ -54,6 +54,9 @@ public final class QuickRunner implements AutoCloseable {
 
   /// Throws if a write is refused outright.
   public boolean tryDeclareLocks(Prepared statement, SpaceAccess access) {
+    if (service.isHome() && Forwarding.takes(statement)) {
+      return false;
+    }
     if (Need.writes(statement)
         && !(Need.of(statement, catalog) == Need.WRITE_LOCKS
             && WriteAdmission.admit(statement, access, transaction))) {

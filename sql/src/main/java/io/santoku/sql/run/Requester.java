@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public interface Requester {
   SqlSession session();
 
+  /// For the other nodes of a cluster.
+  Identity identity();
+
   /// What it may do under a schema, or null if that has yet to be [read][#access].
   @Nullable SpaceAccess knownAccess(Schema schema);
 

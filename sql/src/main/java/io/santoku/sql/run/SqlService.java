@@ -1,5 +1,10 @@
 package io.santoku.sql.run;
 
+import io.santoku.engine.tuple.BoxException;
+
+import io.santoku.sql.runtime.SqlSession;
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
@@ -10,6 +15,7 @@ import io.santoku.sql.runtime.Limits;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +37,23 @@ public final class SqlService implements AutoCloseable {
   private final Loader loader;
   private final Supplier<Limits> limits;
   private final SqlThreads threads;
+
+  /// Apart, or the home's threads could all be waiting for answers that need one of them.
+  private final SqlThreads threadsForNodes;
+
+  private final boolean isHome;
   private final AtomicLong compiledOnThreads = new AtomicLong();
   private volatile @Nullable Opened opened;
+  private volatile @Nullable Shards shards;
   private volatile boolean isStopping;
 
   public SqlService(Store store, Loader loader, Supplier<Limits> limits) {
     this.loader = loader;
     this.limits = limits;
     this.threads = new SqlThreads(store);
+    this.threadsForNodes = new SqlThreads(store);
+    Shard place = store.shard();
+    this.isHome = place != null && place.isHome();
   }
 
   public boolean isOpen() {
@@ -65,9 +80,35 @@ public final class SqlService implements AutoCloseable {
 
   /// The result never completes exceptionally. It throws if too many statements are waiting.
   public CompletableFuture<Outcome> submit(Job job) {
-    var outcome = new CompletableFuture<Outcome>();
-    threads.execute(transaction -> outcome.complete(new LongRun(this, job, transaction).run()));
-    return outcome;
+    return submit(job, threads);
+  }
+
+  /// Whether its store is a cluster's home, which has the schema and none of the rows.
+  public boolean isHome() {
+    return isHome;
+  }
+
+  public void setShards(Shards cluster) {
+    shards = cluster;
+  }
+
+  /// Only at a cluster's home.
+  public Shards shards() {
+    Shards cluster = shards;
+    if (cluster == null) {
+      throw notFormed();
+    }
+    return cluster;
+  }
+
+  /// As [#submit], for what another node has [sent][Shards#call].
+  public CompletableFuture<ShardAnswer> answer(
+      byte[] request, BiFunction<Identity, SqlSession, Requester> requesters) {
+    ShardRequest sent = ShardRequest.decode(request);
+    Requester requester = requesters.apply(sent.identity(), sent.session());
+    var reply = new ShardReply();
+    return submit(new Job(requester, sent.text(), _ -> sent.parameters(), reply, sent), threadsForNodes)
+        .thenApply(outcome -> new ShardAnswer(outcome, reply));
   }
 
   public void checkRunning() {
@@ -86,6 +127,11 @@ public final class SqlService implements AutoCloseable {
   public void close() {
     stop();
     threads.close();
+    threadsForNodes.close();
+  }
+
+  static BoxException notFormed() {
+    return ErrorCode.SQL_EXECUTE.with("the cluster has yet to form");
   }
 
   boolean isStopping() {
@@ -104,5 +150,11 @@ public final class SqlService implements AutoCloseable {
     Prepared statement = sql().prepare(text);
     compiledOnThreads.incrementAndGet();
     return statement;
+  }
+
+  private CompletableFuture<Outcome> submit(Job job, SqlThreads pool) {
+    var outcome = new CompletableFuture<Outcome>();
+    pool.execute(transaction -> outcome.complete(new LongRun(this, job, transaction).run()));
+    return outcome;
   }
 }

@@ -100,6 +100,11 @@ public final class Execution implements AutoCloseable {
     return route;
   }
 
+  /// Nobody may change them.
+  public @Nullable Object[] parameters() {
+    return parameters;
+  }
+
   /// One that was not given is null.
   public @Nullable Object parameter(int number) {
     return number < parameters.length ? parameters[number] : null;

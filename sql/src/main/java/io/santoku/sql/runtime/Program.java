@@ -21,6 +21,13 @@ public record Program(
     /// It needs a dynamic transaction, and names no spaces.
     DEFINITION,
     /// It is about the transaction or the session.
-    CONTROL
+    CONTROL,
+    /// At a cluster's home, one that needs the shards. It takes no lock.
+    ROUTED
+  }
+
+  /// One with the same columns and spaces.
+  public Program with(Kind otherKind, Consumer<Execution> otherBody) {
+    return new Program(otherKind, columns, reads, writes, otherBody);
   }
 }

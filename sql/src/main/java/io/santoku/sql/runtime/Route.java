@@ -24,6 +24,18 @@ public interface Route {
     return false;
   }
 
+  /// At a cluster's home.
+  default Remote remote() {
+    throw ErrorCode.SQL_EXECUTE.with(
+        "a cluster cannot run a transaction or a script that is not on one shard; give it a key"
+            + " of that shard, or send the statement by itself");
+  }
+
+  /// On a shard: whether its rows are all that the client expects a statement to find.
+  default boolean seesOneShard() {
+    return false;
+  }
+
   /// Whether the client has begun a transaction that outlasts the statement.
   default boolean isInTransaction() {
     return false;

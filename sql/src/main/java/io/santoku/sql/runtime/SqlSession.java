@@ -9,6 +9,14 @@ public final class SqlSession {
 
   private long rowCount;
 
+  public SqlSession() {}
+
+  /// A copy of one on another node.
+  public SqlSession(int changedSettings, long rowCount) {
+    this.changedSettings = changedSettings;
+    this.rowCount = rowCount;
+  }
+
   /// How many rows its latest statement changed.
   public long rowCount() {
     return rowCount;

@@ -1,5 +1,12 @@
 package io.santoku.sql.write;
 
+import io.santoku.sql.query.Scope;
+import io.santoku.sql.plan.Bound;
+import io.santoku.sql.ast.Select;
+import io.santoku.sql.ast.Term;
+import io.santoku.sql.shard.Reach;
+import io.santoku.sql.shard.ShardKeys;
+
 import io.santoku.engine.space.Space;
 import io.santoku.sql.ast.Change;
 import io.santoku.sql.ast.Definition.CreateTrigger.Event;
@@ -54,6 +61,10 @@ final class InsertStep implements Step {
     int usesBefore = compilation.usesOf(space);
     this.rows = bindRows(context, insert);
     this.readsTarget = compilation.usesOf(space) > usesBefore;
+    Reach reach = context.layout().reach();
+    if (reach != null) {
+      reach.addInsertion(space, bindShardKeys(context, space, insert.rows(), fields));
+    }
   }
 
   @Override
@@ -90,6 +101,41 @@ final class InsertStep implements Step {
     }
     target.insert(writing, row, policy);
     return true;
+  }
+
+  /// Once more, so that they can be evaluated by themselves. Null unless the rows are listed.
+  private static @Nullable List<List<Bound>> bindShardKeys(
+      Context context, Space space, @Nullable Query query, List<Integer> fields) {
+    List<List<Term>> listed;
+    if (query == null) {
+      listed = List.of(List.of());
+    } else if (query.selects().size() == 1
+        && query.selects().getFirst() instanceof Select.Values values) {
+      listed = values.rows();
+    } else {
+      return null;
+    }
+    var scope = new Scope(query == null ? context : context.inside(query.with(), query.position()));
+    List<Integer> key = ShardKeys.fieldsOf(space);
+    List<Bound> defaults =
+        key.stream()
+            .map(field ->
+                scope.bind(
+                    !fields.contains(field)
+                            && space.fields().get(field).options().get("default")
+                                instanceof String text
+                        ? context.compilation().parseTerm(text)
+                        : new Term.Literal(null)))
+            .toList();
+    return listed.stream()
+        .map(row ->
+            IntStream.range(0, key.size())
+                .mapToObj(i ->
+                    fields.contains(key.get(i))
+                        ? scope.bind(row.get(fields.indexOf(key.get(i))))
+                        : defaults.get(i))
+                .toList())
+        .toList();
   }
 
   private Rows bindRows(Context context, Change.Insert insert) {

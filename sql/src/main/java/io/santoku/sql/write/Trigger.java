@@ -1,5 +1,9 @@
 package io.santoku.sql.write;
 
+import io.santoku.sql.shard.Routing;
+import io.santoku.sql.shard.Reach;
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.space.Space;
 import io.santoku.sql.ast.Change;
 import io.santoku.sql.ast.Definition;
@@ -23,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Trigger {
   private final Definition.CreateTrigger definition;
   private final Layout layout;
+  private final @Nullable Shard place;
   private final int width;
   private final Expression[] conditions;
   private final List<Step> steps = new ArrayList<>();
@@ -37,6 +42,7 @@ final class Trigger {
     }
     this.definition = definition;
     this.layout = context.layout();
+    this.place = targets.compilation().place();
     this.width = space.fields().size();
     this.conditions =
         definition.when() == null
@@ -75,6 +81,10 @@ final class Trigger {
     long held = writing.execution.heldBytes() - writing.doubtBytes();
     try {
       writing.step();
+      Reach reach = layout.reach();
+      if (reach != null && place != null && !reach.isEmpty()) {
+        Routing.checkTrigger(definition.name(), reach, frame, place);
+      }
       if (frame.satisfies(conditions)) {
         writing.nest(
             definition.name(), () -> steps.forEach(step -> step.run(frame, writing, policy)));

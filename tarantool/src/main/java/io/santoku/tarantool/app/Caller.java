@@ -1,5 +1,6 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.sql.run.Identity;
 import io.santoku.network.user.User;
 import io.santoku.tarantool.sql.SqlClient;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,16 @@ public record Caller(long sessionId, int userId, String peer, @Nullable User use
   /// The same session, after a login.
   public Caller as(int otherId, @Nullable User other) {
     return new Caller(sessionId, otherId, peer, other, sql);
+  }
+
+  /// For SQL on other nodes, with the grants of a user who may not be its own.
+  public Identity identity(int effectiveUserId) {
+    return new Identity(
+        isApplication() ? Identity.Kind.APPLICATION : Identity.Kind.ACCOUNT,
+        effectiveUserId,
+        user == null ? null : user.name(),
+        sessionId,
+        peer);
   }
 
   /// Whether it is the application's start, or a fiber that stems from that.

@@ -1,5 +1,9 @@
 package io.santoku.tarantool.box;
 
+import io.santoku.sql.runtime.SqlSession;
+import io.santoku.sql.runtime.Program;
+import io.santoku.sql.run.Job;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.santoku.engine.space.Schema;
@@ -8,7 +12,9 @@ import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.ast.Control;
+import io.santoku.sql.run.Identity;
 import io.santoku.sql.run.Need;
+import io.santoku.sql.run.Outcome;
 import io.santoku.sql.run.PackedParameters;
 import io.santoku.sql.run.Results;
 import io.santoku.sql.run.ResultsRoute;
@@ -49,6 +55,7 @@ final class SqlFunctions {
   void addTo(Map<String, Consumer<Call>> functions) {
     functions.put("sql_compile", this::compile);
     functions.put("sql_run", this::run);
+    functions.put("sql_send", this::send);
     functions.put("sql_take_request", this::takeRequest);
     functions.put("sql_prepare", this::prepare);
     functions.put("sql_unprepare", call -> client().unprepare(call.integer(1)));
@@ -63,7 +70,8 @@ final class SqlFunctions {
                     Values.read(new MessageReader(call.bytes(2)))));
   }
 
-  /// Takes a text, or else an id, and gives whether the statement writes.
+  /// Takes a text, or else an id, and gives whether the statement writes here. If it is for a
+  /// cluster's shards, it also gives its text.
   private void compile(Call call) {
     Schema schema = environment.spaces().schema(); // With the turn, no schema is uncommitted.
     Prepared statement;
@@ -79,6 +87,9 @@ final class SqlFunctions {
     }
     compiled = statement;
     call.give(Need.writes(statement));
+    if (statement.program().kind() == Program.Kind.ROUTED) {
+      call.give(statement.text().getBytes(UTF_8));
+    }
   }
 
   private void prepare(Call call) {
@@ -99,6 +110,19 @@ final class SqlFunctions {
         .run(service.sql(), statement, environment.spaces(), new PackedParameters(call.bytes(1)));
     call.give(results.body.toByteArray());
     results.rows.forEach(call.giveList());
+  }
+
+  /// Starts a task, which gives an array: a body, and a list of rows as strings.
+  private void send(Call call) {
+    Identity identity = environment.caller().identity(environment.effectiveUserId());
+    var results = new Collected();
+    var job =
+        new Job(
+            service.shards().requester(identity, client().session()),
+            call.text(1),
+            new PackedParameters(call.bytes(2)),
+            results);
+    environment.await(service.submit(job).thenApply(results::pack));
   }
 
   /// Gives the name of a function in `sql.lua`, and that of any savepoint.
@@ -145,12 +169,15 @@ final class SqlFunctions {
     final MessageWriter body = new MessageWriter();
     final List<byte[]> rows = new ArrayList<>();
     private final MessageWriter packed = new MessageWriter();
+    private final SqlSession session = client().session();
 
     @Override
     public void begin(Prepared statement) {
+      body.truncate(0);
+      rows.clear();
       if (SqlBodies.givesRows(statement)) {
         body.mapHeader(1);
-        SqlBodies.writeMetadata(statement, client().session(), body);
+        SqlBodies.writeMetadata(statement, session, body);
       }
     }
 
@@ -168,6 +195,18 @@ final class SqlFunctions {
         SqlBodies.writeInfo(execution, body);
       }
     }
+
+    byte[] pack(Outcome outcome) {
+      if (outcome.error() != null) {
+        throw outcome.error();
+      }
+      var whole = new MessageWriter();
+      whole.arrayHeader(2);
+      whole.append(body.array(), 0, body.length());
+      whole.arrayHeader(rows.size());
+      rows.forEach(whole::string);
+      return whole.toByteArray();
+    }
   }
 
   private final class FiberRoute extends ResultsRoute {
@@ -184,6 +223,11 @@ final class SqlFunctions {
     public void onProgress() {
       environment.checkTime();
       WriteAdmission.checkRoom(statement, environment.transaction());
+    }
+
+    @Override
+    public boolean seesOneShard() {
+      return true;
     }
 
     @Override

@@ -64,7 +64,11 @@ local function execute(text, id, parameters)
     end
   end
   local passed, failure
-  if host.sql_compile(text, id) then
+  local writes, text_for_shards = host.sql_compile(text, id)
+  if text_for_shards and not is_in_transaction then
+    local reply = codec.decode(import("tasks").run(import("scheduler").FOREVER, host.sql_send, text_for_shards, encoded))
+    return result_of(reply[1], reply[2], tuples.wrap)
+  elseif writes then
     passed, failure = pcall(transactions.write, run)
   else
     passed, failure = pcall(run)

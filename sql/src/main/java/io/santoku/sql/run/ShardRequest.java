@@ -1,0 +1,80 @@
+package io.santoku.sql.run;
+
+import java.util.Objects;
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.BoxException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import io.santoku.engine.tuple.MessageReader;
+
+import io.santoku.sql.Prepared;
+import io.santoku.sql.value.Tuples;
+import io.santoku.sql.runtime.SqlSession;
+
+/// A statement that a node sends to a shard's leader, or to the home's.
+///
+/// @param parameters their values, already typed
+/// @param fingerprint of the definitions that the sender has compiled it from
+/// @param session a copy of the client's
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record ShardRequest(
+    Kind kind,
+    String text,
+    @Nullable Object[] parameters,
+    long fingerprint,
+    SqlSession session,
+    Identity identity) {
+  enum Kind {
+    WHOLE,
+    /// A shard's part of a scattered query.
+    PART,
+    /// For the home's leader, whose own schema is the one that counts.
+    DEFINITION
+  }
+
+  byte[] encode() {
+    var out = new MessageWriter();
+    out.unsigned(kind.ordinal());
+    out.string(text);
+    out.unsigned(parameters.length);
+    out.append(Tuples.of(parameters, parameters.length));
+    out.integer(fingerprint);
+    out.integer(session.changedSettings());
+    out.integer(session.rowCount());
+    identity.writeTo(out);
+    return out.toByteArray();
+  }
+
+  static ShardRequest decode(byte[] bytes) {
+    var in = new MessageReader(bytes);
+    Kind kind = Kind.values()[(int) in.readInteger()];
+    String text = in.readString();
+    int count = (int) in.readInteger();
+    return new ShardRequest(
+        kind,
+        text,
+        Tuples.read(in.readEncoded(), count),
+        in.readInteger(),
+        new SqlSession((int) in.readInteger(), in.readInteger()),
+        Identity.read(in));
+  }
+
+  /// Returns what is to run here. Throws [ShardReply#otherSchema] unless it is what the sender has
+  /// in mind.
+  Prepared compile(Function<String, Prepared> compiler) {
+    if (kind == Kind.DEFINITION) {
+      return compiler.apply(text);
+    }
+    Prepared statement;
+    try {
+      statement = compiler.apply(text);
+    } catch (BoxException _) {
+      throw ShardReply.otherSchema();
+    }
+    Prepared.Sharing sharing = Objects.requireNonNull(statement.sharing());
+    if (sharing.fingerprint() != fingerprint) {
+      throw ShardReply.otherSchema();
+    }
+    return kind == Kind.PART ? statement.with(Objects.requireNonNull(sharing.part())) : statement;
+  }
+}
