@@ -20,6 +20,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 PEERS = Path(os.environ.get("PEERS", CACHE / "santoku-peers"))
 CONNECTIONS, VALUE_BYTES = 50, 100
 MAX_SNAPSHOT_SECONDS = 120
+PATIENCE_SECONDS = 120
 # The first space gets the id 512, which load.c uses.
 KV_SPACE = ("box.schema.space.create('kv', {if_not_exists = true})"
             ":create_index('pkey', {type = 'TREE', parts = {{field = 1, type = 'str'}}, if_not_exists = true})")
@@ -33,6 +34,16 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def until(what, find, pause_seconds=0.1):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(OSError):
+            if found := find():
+                return found
+        time.sleep(pause_seconds)
+    sys.exit(f"gave up waiting until {what}")
 
 
 def peer(name):
@@ -64,12 +75,13 @@ def command_for(name, port, folder, threads):
 class Server:
     """A running server. `settings` follow those of a pure cache on its command line."""
 
-    def __init__(self, name, shared_cores, settings=()):
+    def __init__(self, name, shared_cores, settings=(), environment=()):
         self.name, self.port, self.shared_cores = name, free_port(), shared_cores
         self.folder = tempfile.mkdtemp()
         self.log = Path(self.folder, "out.log")
         command = command_for(name, self.port, self.folder, 2 if shared_cores else 1)
         self.command = self.pinned(0, [*command, *settings])
+        self.environment = {**os.environ, **dict(environment)}
         self.launch()
 
     def pinned(self, core, command):
@@ -78,7 +90,8 @@ class Server:
     def launch(self):
         self.launched = time.monotonic()
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, start_new_session=True)
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, env=self.environment,
+                                            start_new_session=True)
 
     def await_service(self):
         """Returns the seconds from launch until it accepts a client and, if it speaks RESP, answers PING."""
@@ -184,10 +197,14 @@ class Server:
 
 
 def load_generator():
-    source, binary = HERE / "load.c", CACHE / "santoku-bench-load"
+    return compiled("load")
+
+
+def compiled(name, *flags):
+    source, binary = HERE / f"{name}.c", CACHE / f"santoku-bench-{name}"
     if not binary.exists() or binary.stat().st_mtime < source.stat().st_mtime:
         CACHE.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["gcc", "-O2", "-o", binary, source], check=True)
+        subprocess.run(["gcc", "-O2", *flags, "-o", binary, source], check=True)
     return binary
 
 

@@ -3,6 +3,8 @@ package io.santoku.cluster;
 import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.option.NodeOptions;
+import io.santoku.cluster.log.SharedLog;
+import org.jspecify.annotations.Nullable;
 import io.santoku.cluster.member.MemberOptions;
 import io.santoku.cluster.member.Report;
 import io.santoku.cluster.member.View;
@@ -45,6 +47,7 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
   private final int shardCount;
   private final List<ShardReplica> shards = new CopyOnWriteArrayList<>();
   private volatile Topology topology;
+  private volatile @Nullable SharedLog sharedLog;
 
   public ShardedCluster(
       ReplicaSet home,
@@ -64,6 +67,8 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
 
   /// Once the placement group has been loaded.
   public void start(Host host) throws IOException {
+    SharedLog log = SharedLog.open(directory);
+    sharedLog = log;
     for (int number = 0; number < shardCount; number++) {
       var replica =
           new Replica(engine, new Shard(number, shardCount), directory.resolve("" + number));
@@ -74,6 +79,7 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
       shards.add(shard);
       Files.createDirectories(directory.resolve("" + number));
       NodeOptions raft = home.transport().newShardOptions(options.electionTimeout());
+      raft.setServiceFactory(log.storage());
       raft.setInitialConf(new Configuration(options.founders()));
       replica.start("shard-" + number, options.self(), raft);
     }
@@ -103,6 +109,10 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
   @Override
   public void close() {
     shards.forEach(shard -> shard.close(ShutdownMode.SAVE_CACHE));
+    SharedLog log = sharedLog;
+    if (log != null) {
+      log.close();
+    }
   }
 
   private Topology survey() {

@@ -23,6 +23,7 @@ final class LogRecovery {
 
   private final Disk disk;
   private long logStart = 1;
+  private boolean endsWithBareHeader;
 
   LogRecovery(Disk disk) throws IOException {
     this.disk = disk;
@@ -54,6 +55,11 @@ final class LogRecovery {
     return logStart;
   }
 
+  /// Whether nothing was ever left in the newest segment, not even part of a write.
+  boolean endsWithBareHeader() {
+    return endsWithBareHeader;
+  }
+
   private Segment load(SegmentHeader header, long end) throws IOException {
     String name = disk.describe(header.name());
     try (Disk.File file = disk.openToWrite(header.name())) {
@@ -70,7 +76,9 @@ final class LogRecovery {
                 + segment.nextIndex()
                 + " is missing or fails its checksum, and later ones follow");
       }
-      if (end == OPEN_ENDED) {
+      if (end == OPEN_ENDED && bytes.limit() == SegmentHeader.BYTES) {
+        endsWithBareHeader = true;
+      } else if (end == OPEN_ENDED) {
         // A process that was killed may have written more than it synced.
         file.sync();
       }

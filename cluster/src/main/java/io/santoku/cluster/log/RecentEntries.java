@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
 /// little for those before it. Not thread-safe.
 final class RecentEntries {
   private static final int MAX_ENTRIES = 256;
-  private static final int MAX_BYTES = 2 << 20;
 
+  private final int maxBytes;
   private final @Nullable LogEntry[] ring = new LogEntry[MAX_ENTRIES];
   private long firstIndex;
   private long nextIndex;
   private long bytes;
+
+  RecentEntries(int maxBytes) {
+    this.maxBytes = maxBytes;
+  }
 
   /// It follows the last one added, unless there is none.
   void add(LogEntry entry) {
@@ -22,7 +26,7 @@ final class RecentEntries {
       nextIndex = firstIndex;
     }
     bytes += entry.estimatedSize();
-    while (firstIndex < nextIndex && (nextIndex - firstIndex == MAX_ENTRIES || bytes > MAX_BYTES)) {
+    while (firstIndex < nextIndex && (nextIndex - firstIndex == MAX_ENTRIES || bytes > maxBytes)) {
       LogEntry oldest = get(firstIndex);
       bytes -= oldest == null ? 0 : oldest.estimatedSize();
       ring[slotOf(firstIndex++)] = null;

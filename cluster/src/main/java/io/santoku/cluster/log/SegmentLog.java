@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SegmentLog implements LogStorage {
   static final int SEGMENT_BYTES = 32 << 20;
 
+  private static final int RECENT_BYTES = 2 << 20;
   private static final System.Logger LOG = System.getLogger(SegmentLog.class.getName());
 
   private final Disk disk;
@@ -47,15 +48,22 @@ final class SegmentLog implements LogStorage {
   private long nextIndex;
 
   // Under this object's lock.
-  private final RecentEntries recent = new RecentEntries();
+  private final RecentEntries recent;
   private final SegmentReader reader;
 
   SegmentLog(Disk disk, int segmentBytes) throws IOException {
+    this(disk, segmentBytes, new LoneWriter(disk), RECENT_BYTES);
+  }
+
+  /// @param recentBytes how much of the latest entries it keeps on the heap
+  SegmentLog(Disk disk, int segmentBytes, SegmentWriter writer, int recentBytes)
+      throws IOException {
     this.disk = disk;
     this.segmentBytes = segmentBytes;
     var found = new LogRecovery(disk);
     recoveredConfigurations = found.configurations;
-    writer = new SegmentWriter(disk);
+    this.writer = writer;
+    recent = new RecentEntries(recentBytes);
     reader = new SegmentReader(disk);
     nextIndex = found.logStart();
     for (Segment segment : found.segments) {
@@ -63,7 +71,13 @@ final class SegmentLog implements LogStorage {
       lastNumber = segment.header.number();
       nextIndex = segment.nextIndex();
     }
-    beginSegment(found.logStart(), nextIndex);
+    if (found.endsWithBareHeader()) {
+      firstIndex = found.logStart();
+      writer.resume(newest().header);
+      deleteUnusedFiles();
+    } else {
+      beginSegment(found.logStart(), nextIndex);
+    }
   }
 
   @Override
@@ -88,6 +102,10 @@ final class SegmentLog implements LogStorage {
   @Override
   public synchronized long getLastLogIndex() {
     return nextIndex == firstIndex ? 0 : nextIndex - 1;
+  }
+
+  synchronized long nextIndex() {
+    return nextIndex;
   }
 
   @Override
@@ -150,7 +168,9 @@ final class SegmentLog implements LogStorage {
   public void shutdown() {
     synchronized (writing) {
       // Damage to the last write cannot then be taken for a crash's work.
-      change(() -> beginSegment(firstIndex, nextIndex));
+      if (nextIndex > newest().firstIndex()) {
+        change(() -> beginSegment(firstIndex, nextIndex));
+      }
       isWritable = false;
       synchronized (this) {
         try (writer;
@@ -191,7 +211,7 @@ final class SegmentLog implements LogStorage {
     }
     Segment segment = newest();
     try {
-      writer.append(entries, segment.header.salt(), segment.endOffset());
+      writer.append(entries, segment.header, segment.endOffset());
     } catch (IOException e) {
       disownFailedWrite(e);
       throw e;

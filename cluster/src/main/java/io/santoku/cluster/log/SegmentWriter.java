@@ -10,27 +10,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Makes segments, and appends to the newest. Not thread-safe.
-///
-/// A sync that must also store a file's new size takes a second trip to the disk. So a small write
-/// that passes the end of the file takes zeros along, which the next ones only overwrite.
-final class SegmentWriter implements Closeable {
-  private static final int MIN_ZEROS = 4 << 10;
-  private static final int MAX_ZEROS = 1 << 20;
-
-  /// Beyond this, writing everything twice costs more than it saves.
-  private static final int MAX_SMALL_WRITE_BYTES = 64 << 10;
-
+abstract sealed class SegmentWriter implements Closeable permits LoneWriter, SharingWriter {
   private final Disk disk;
-  private final ByteBuffer reused = ByteBuffer.allocateDirect(MAX_ZEROS + MAX_SMALL_WRITE_BYTES);
   private Disk.@Nullable File file;
-  private int fileBytes;
 
   SegmentWriter(Disk disk) {
     this.disk = disk;
   }
 
   /// A crash leaves the new segment whole or absent.
-  void begin(SegmentHeader header) throws IOException {
+  final void begin(SegmentHeader header) throws IOException {
     close();
     String draft = header.name() + SegmentHeader.UNFINISHED;
     disk.delete(draft);
@@ -39,13 +28,17 @@ final class SegmentWriter implements Closeable {
       made.sync();
     }
     disk.rename(draft, header.name());
-    disk.syncDirectory();
-    file = disk.openToWrite(header.name());
-    fileBytes = SegmentHeader.BYTES;
+    resume(header);
   }
 
-  /// One write and one sync.
-  void append(List<LogEntry> entries, int salt, int offset) throws IOException {
+  /// Takes up a segment that is only a header. Its maker may have died before it synced the name.
+  final void resume(SegmentHeader header) throws IOException {
+    disk.syncDirectory();
+    file = disk.openToWrite(header.name());
+  }
+
+  /// Returns once a crash can no longer lose the entries.
+  final void append(List<LogEntry> entries, SegmentHeader header, int offset) throws IOException {
     if (file == null) {
       throw new IOException("the log is closed");
     }
@@ -53,26 +46,26 @@ final class SegmentWriter implements Closeable {
     for (LogEntry entry : entries) {
       entryBytes = Math.addExact(entryBytes, EntryFormat.sizeOf(entry));
     }
-    boolean prepares = offset + entryBytes > fileBytes && entryBytes <= MAX_SMALL_WRITE_BYTES;
-    int length =
-        entryBytes + (prepares ? Math.clamp(fileBytes & -MIN_ZEROS, MIN_ZEROS, MAX_ZEROS) : 0);
-    ByteBuffer bytes = length <= reused.capacity() ? reused.clear() : ByteBuffer.allocate(length);
-    bytes.order(ByteOrder.LITTLE_ENDIAN);
-    for (int rank = 0; rank < entries.size(); rank++) {
-      EntryFormat.write(entries.get(rank), rank, salt, bytes);
-    }
-    while (bytes.position() < length) {
-      bytes.putLong(0);
-    }
-    file.write(offset, bytes.flip());
-    file.sync();
-    fileBytes = Math.max(fileBytes, offset + length);
+    store(new Write(file, header, offset, entries, entryBytes));
   }
+
+  abstract void store(Write write) throws IOException;
 
   @Override
   public void close() throws IOException {
     try (var _ = file) {
       file = null;
+    }
+  }
+
+  /// @param bytes what the entries take in the file
+  record Write(
+      Disk.File file, SegmentHeader header, int offset, List<LogEntry> entries, int bytes) {
+    void encode(ByteBuffer into) {
+      into.order(ByteOrder.LITTLE_ENDIAN);
+      for (int rank = 0; rank < entries.size(); rank++) {
+        EntryFormat.write(entries.get(rank), rank, header.salt(), into);
+      }
     }
   }
 }

@@ -3,6 +3,8 @@ package io.santoku.cluster.log;
 import com.alipay.sofa.jraft.core.DefaultJRaftServiceFactory;
 import com.alipay.sofa.jraft.option.RaftOptions;
 import com.alipay.sofa.jraft.storage.LogStorage;
+import com.alipay.sofa.jraft.storage.RaftMetaStorage;
+import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /// Gives JRaft our log in place of RocksDB. Votes and snapshots stay in JRaft's own files.
-public final class StorageFactory extends DefaultJRaftServiceFactory {
+public class StorageFactory extends DefaultJRaftServiceFactory {
   /// The log is read here, since a node whose log fails any later cannot be shut down.
   ///
   /// @throws UncheckedIOException if it is damaged or cannot be opened
@@ -18,19 +20,28 @@ public final class StorageFactory extends DefaultJRaftServiceFactory {
   public LogStorage createLogStorage(String uri, RaftOptions options) {
     Path directory = Path.of(uri).toAbsolutePath();
     try {
-      createDurably(directory);
-      return new SegmentLog(new LocalDisk(directory), SegmentLog.SEGMENT_BYTES);
+      return open(directory, createDurably(directory));
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private static void createDurably(Path directory) throws IOException {
-    Path parent = directory.getParent();
+  @Override
+  public RaftMetaStorage createRaftMetaStorage(String uri, RaftOptions options) {
+    return new VoteStorage(uri, options);
+  }
+
+  LogStorage open(Path directory, Disk disk) throws IOException {
+    return new SegmentLog(disk, SegmentLog.SEGMENT_BYTES);
+  }
+
+  static Disk createDurably(Path directory) throws IOException {
+    Path parent = directory.toAbsolutePath().getParent();
     if (parent != null && !Files.isDirectory(directory)) {
-      createDurably(parent);
+      Disk above = createDurably(parent);
       Files.createDirectories(directory);
-      new LocalDisk(parent).syncDirectory();
+      above.syncDirectory();
     }
+    return new LocalDisk(directory);
   }
 }

@@ -1,5 +1,8 @@
 package io.santoku.cluster.log;
 
+import static io.santoku.cluster.log.RandomSteps.A;
+import static io.santoku.cluster.log.RandomSteps.B;
+import static io.santoku.cluster.log.RandomSteps.members;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +14,8 @@ import com.alipay.sofa.jraft.entity.LogEntry;
 import com.alipay.sofa.jraft.entity.LogId;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.option.LogStorageOptions;
+import io.santoku.cluster.log.RandomSteps.Model;
+import io.santoku.cluster.log.RandomSteps.Step;
 import io.santoku.engine.disk.DamageException;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
@@ -37,32 +42,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SegmentLogTest {
   private static final int SEGMENT_BYTES = 6000;
-  private static final PeerId A = new PeerId("a.example", 1);
-  private static final PeerId B = new PeerId("127.0.0.1", 2);
 
   private final Logger failures = Logger.getLogger(SegmentLog.class.getName());
-  private final Random random = new Random(1);
+  private final RandomSteps steps = new RandomSteps();
+  private final Random random = steps.random;
   private SimulatedDisk disk = new SimulatedDisk(1);
-
-  private record Model(long first, List<LogEntry> entries) {
-    static Model of(SegmentLog log) {
-      long first = log.getFirstLogIndex();
-      return new Model(
-          first,
-          LongStream.rangeClosed(first, log.getLastLogIndex()).mapToObj(log::getEntry).toList());
-    }
-
-    long next() {
-      return first + entries.size();
-    }
-
-    Model plus(List<LogEntry> more) {
-      return new Model(first, Stream.concat(entries.stream(), more.stream()).toList());
-    }
-  }
-
-  /// @param possible what a crash in it may leave besides the state before; its result is last
-  private record Step(Predicate<SegmentLog> action, List<Model> possible) {}
 
   @BeforeEach
   void silence() {
@@ -86,12 +70,12 @@ class SegmentLogTest {
         SegmentLog log = open();
         model = Model.of(log);
         assertThat(model).isIn(possible);
-        Step step = randomStep(model);
-        for (; step.action.test(log); step = randomStep(model)) {
-          model = step.possible.getLast();
+        Step step = steps.next(model);
+        for (; step.action().test(log); step = steps.next(model)) {
+          model = step.possible().getLast();
           assertThat(Model.of(log)).isEqualTo(model);
         }
-        possible = new ArrayList<>(step.possible);
+        possible = new ArrayList<>(step.possible());
         possible.add(model);
       } catch (IOException e) {
         assertThat(e).hasMessage("The power is off");
@@ -105,16 +89,16 @@ class SegmentLogTest {
   @EnumSource(names = {"WRITE", "SYNC"})
   void aFailedWriteIsNotStoredAndNothingFollowsIt(Operation failing) throws IOException {
     SegmentLog log = open();
-    List<LogEntry> stored = entries(1, 2);
+    List<LogEntry> stored = steps.entries(1, 2);
     log.appendEntries(stored);
 
     disk.failWhen((operation, name) -> operation == failing && name.endsWith(".segment"));
-    assertThat(log.appendEntries(entries(3, 2))).isZero();
+    assertThat(log.appendEntries(steps.entries(3, 2))).isZero();
     disk.repair();
 
-    assertThat(log.appendEntries(entries(3, 1))).isZero();
-    assertThat(Model.of(log).entries).isEqualTo(stored);
-    assertThat(Model.of(open()).entries).isEqualTo(stored);
+    assertThat(log.appendEntries(steps.entries(3, 1))).isZero();
+    assertThat(Model.of(log).entries()).isEqualTo(stored);
+    assertThat(Model.of(open()).entries()).isEqualTo(stored);
   }
 
   @Test
@@ -123,15 +107,26 @@ class SegmentLogTest {
     var operations = new ArrayList<Operation>();
     disk.failWhen((operation, _) -> !operations.add(operation));
 
-    assertThat(log.appendEntries(entries(1, 50))).isEqualTo(50);
+    assertThat(log.appendEntries(steps.entries(1, 50))).isEqualTo(50);
     assertThat(operations).containsExactly(Operation.WRITE, Operation.SYNC);
+  }
+
+  @Test
+  void aLogThatWasShutDownStartsWithOneSyncAndIfUnusedStopsWithNone() throws IOException {
+    SegmentLog log = open();
+    log.appendEntries(steps.entries(1, 2));
+    log.shutdown();
+    var operations = new ArrayList<Operation>();
+    disk.failWhen((operation, _) -> !operations.add(operation));
+    open().shutdown();
+    assertThat(operations).containsExactly(Operation.SYNC_DIRECTORY);
   }
 
   @Test
   void damageBeforeTheLastWriteIsNoTornTail() throws IOException {
     SegmentLog log = open();
-    log.appendEntries(entries(1, 2));
-    log.appendEntries(entries(3, 1));
+    log.appendEntries(steps.entries(1, 2));
+    log.appendEntries(steps.entries(3, 1));
     overwrite(1, SegmentHeader.BYTES + 20);
 
     assertThatThrownBy(this::open)
@@ -142,7 +137,7 @@ class SegmentLogTest {
   @Test
   void afterACleanShutdownEvenTheLastWriteIsChecked() throws IOException {
     SegmentLog log = open();
-    log.appendEntries(entries(1, 1));
+    log.appendEntries(steps.entries(1, 1));
     log.shutdown();
     assertThat(disk.openFiles()).isZero();
     log = open();
@@ -154,7 +149,7 @@ class SegmentLogTest {
 
   @Test
   void aMissingSegmentOrALaterFormatIsRefused() throws IOException {
-    open().appendEntries(entries(1, 3));
+    open().appendEntries(steps.entries(1, 3));
     open();
     disk.delete(SegmentHeader.nameOf(1));
     assertThatThrownBy(this::open).hasMessageContaining("is missing, with entries 1 to 3");
@@ -167,7 +162,7 @@ class SegmentLogTest {
   void cuttingThePrefixFreesItsFiles() throws IOException {
     SegmentLog log = open();
     for (int index = 1; index <= 400; index++) {
-      log.appendEntries(entries(index, 1));
+      log.appendEntries(steps.entries(index, 1));
     }
     assertThat(disk.list()).hasSizeGreaterThan(10);
 
@@ -194,7 +189,7 @@ class SegmentLogTest {
 
   @Test
   void anInterruptedThreadReadsAHugeEntryFromARealFile(@TempDir Path directory) throws IOException {
-    List<LogEntry> stored = List.of(data(1, 3 << 20), data(2, 1));
+    List<LogEntry> stored = List.of(steps.data(1, 3 << 20), steps.data(2, 1));
     var log = new SegmentLog(new LocalDisk(directory), SEGMENT_BYTES);
     log.appendEntries(stored);
 
@@ -202,7 +197,7 @@ class SegmentLogTest {
     Model found = Model.of(log);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(found.entries).isEqualTo(stored);
+    assertThat(found.entries()).isEqualTo(stored);
     log.shutdown();
   }
 
@@ -214,62 +209,5 @@ class SegmentLogTest {
     try (Disk.File file = disk.openToWrite(SegmentHeader.nameOf(segment))) {
       file.write(offset, ByteBuffer.wrap(new byte[] {0x55}));
     }
-  }
-
-  private Step randomStep(Model model) {
-    int size = model.entries.size();
-    int cut = random.nextInt(size + 1);
-    return switch (random.nextInt(20)) {
-      case 0, 1 ->
-          new Step(
-              log -> log.truncatePrefix(model.first + cut),
-              List.of(new Model(model.first + cut, model.entries.subList(cut, size))));
-      case 2, 3 ->
-          new Step(
-              log -> log.truncateSuffix(model.first + cut - 1),
-              List.of(new Model(model.first, model.entries.subList(0, cut))));
-      case 4 -> {
-        boolean resets = random.nextBoolean();
-        long next = resets ? random.nextLong(1, model.next() + 9) : model.next() + 9;
-        yield new Step(
-            log -> resets ? log.reset(next) : log.truncatePrefix(next),
-            List.of(new Model(next, List.of())));
-      }
-      default -> {
-        List<LogEntry> more = entries(model.next(), random.nextInt(1, 6));
-        var possible = new ArrayList<Model>();
-        for (int count = 1; count <= more.size(); count++) {
-          possible.add(model.plus(more.subList(0, count)));
-        }
-        yield new Step(log -> log.appendEntries(more) == more.size(), possible);
-      }
-    };
-  }
-
-  private List<LogEntry> entries(long first, int count) {
-    return LongStream.range(first, first + count)
-        .mapToObj(index ->
-            random.nextInt(10) == 0
-                ? members(index, List.of(A, B))
-                : data(index, random.nextInt(900)))
-        .toList();
-  }
-
-  private LogEntry data(long index, int length) {
-    var bytes = new byte[length];
-    random.nextBytes(bytes);
-    var entry = new LogEntry(EntryType.ENTRY_TYPE_DATA);
-    entry.setId(new LogId(index, random.nextInt(1, 50)));
-    entry.setData(ByteBuffer.wrap(bytes));
-    return entry;
-  }
-
-  private static LogEntry members(long index, List<PeerId> oldPeers) {
-    var entry = new LogEntry(EntryType.ENTRY_TYPE_CONFIGURATION);
-    entry.setId(new LogId(index, 1));
-    entry.setPeers(List.of(A));
-    entry.setLearners(List.of(B));
-    entry.setOldPeers(oldPeers);
-    return entry;
   }
 }
