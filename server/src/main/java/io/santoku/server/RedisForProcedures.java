@@ -23,6 +23,11 @@ record RedisForProcedures(ProcedureCommands commands) implements RedisCommands {
   }
 
   @Override
+  public int slotOf(LuaStack stack) {
+    return commands.slotOf(stack);
+  }
+
+  @Override
   public int run(
       LuaStack stack, @Nullable User user, int database, boolean mayBeUndone, boolean foundRoom) {
     return commands.run(stack, user, database, mayBeUndone, foundRoom);

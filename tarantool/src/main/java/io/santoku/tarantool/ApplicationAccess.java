@@ -1,12 +1,16 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.space.Space;
 import io.santoku.tarantool.box.Shards;
 import java.util.concurrent.CompletableFuture;
 
 /// Turns what an application does with a cluster's spaces into the requests that a client would
 /// send.
-record ApplicationAccess(ShardedSpaces spaces) implements Shards.Access {
+///
+/// @param commands a link whose CALLs are Redis commands
+record ApplicationAccess(ShardedSpaces spaces, ShardLink commands, int shardCount) implements Shards.Access {
   @Override
   public CompletableFuture<byte[]> use(Shards.Use use) {
     Request request = requestFor(use);
@@ -31,6 +35,11 @@ record ApplicationAccess(ShardedSpaces spaces) implements Shards.Access {
   @Override
   public CompletableFuture<byte[]> callEverywhere(byte[] function, byte[] arguments) {
     return told(spaces.callEverywhere(Request.call(function, arguments)));
+  }
+
+  @Override
+  public CompletableFuture<byte[]> command(int slot, byte[] arguments) {
+    return told(commands.ask(Shard.numberOf(slot, shardCount), Request.call(new byte[0], arguments)));
   }
 
   private static Request requestFor(Shards.Use use) {

@@ -145,7 +145,9 @@ final class Dispatcher implements Worker.Local {
   }
 
   private int maxBytesFor(TarantoolSession session) {
-    return session.mustLogIn() ? MAX_BYTES_BEFORE_LOGIN : services.maxPacketBytes().getAsInt();
+    return session.mustLogIn()
+        ? MAX_BYTES_BEFORE_LOGIN
+        : services.maxPacketBytes().getAsInt() + session.spareBytes;
   }
 
   private boolean answer(TarantoolSession session, Request request) {

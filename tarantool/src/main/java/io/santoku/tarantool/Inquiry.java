@@ -1,5 +1,7 @@
 package io.santoku.tarantool;
 
+import java.util.function.Predicate;
+
 import io.santoku.engine.space.Cursor;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.space.KeyPart;
@@ -100,17 +102,21 @@ record Inquiry(Kind kind, int definition, byte @Nullable [] after, long pageByte
     if (after != null) {
       cursor.continueAfter(after);
     }
-    boolean mayHaveMore = true;
-    for (long rows = 0, bytes = 0; mayHaveMore && rows < limit && bytes < pageBytes; rows++) {
-      byte[] tuple = cursor.next(spaces);
-      mayHaveMore = tuple != null;
-      if (tuple != null) {
-        byte[] position = Messages.encode(cursor.position());
-        results.accept(tuple);
-        results.accept(position);
-        bytes += tuple.length + position.length;
-      }
-    }
+    var takesMore =
+        new Predicate<byte[]>() {
+          long rows;
+          long bytes;
+
+          @Override
+          public boolean test(byte[] tuple) {
+            byte[] position = Messages.encode(cursor.position());
+            results.accept(tuple);
+            results.accept(position);
+            bytes += tuple.length + position.length;
+            return ++rows < limit && bytes < pageBytes;
+          }
+        };
+    boolean mayHaveMore = limit == 0 || cursor.feed(spaces, takesMore);
     results.accept(Messages.encode(mayHaveMore));
   }
 

@@ -7,6 +7,9 @@ import io.santoku.engine.tuple.MessageWriter;
 /// Makes a packet of a request again, for a shard. It names no schema version, since each store
 /// counts its own.
 final class RequestWriter {
+  /// How much longer than the client's own packet that may be.
+  static final int MAX_ADDED_BYTES = 128;
+
   private static final int LENGTH_MARKER = 0xCE;
 
   private final MessageWriter body = new MessageWriter();
@@ -45,11 +48,9 @@ final class RequestWriter {
   private void describe(Request request) {
     switch (request.type) {
       case SELECT, INSERT, REPLACE, UPDATE, UPSERT, DELETE -> describeUseOfSpace(request);
-      case CALL, CALL_16 -> describeRun(PacketKeys.FUNCTION_NAME, PacketKeys.TUPLE, request);
-      case EVAL -> describeRun(PacketKeys.EXPRESSION, PacketKeys.TUPLE, request);
-      case AUTH -> describeRun(PacketKeys.USER_NAME, PacketKeys.TUPLE, request);
-      case EXECUTE, PREPARE -> describeRun(PacketKeys.SQL_TEXT, PacketKeys.SQL_BIND, request);
-      case PING, NOP, ID -> {}
+      case CALL, CALL_16 -> describeRun(PacketKeys.FUNCTION_NAME, request);
+      case EVAL -> describeRun(PacketKeys.EXPRESSION, request);
+      default -> throw new IllegalArgumentException(request.type + " is not for a shard");
     }
   }
 
@@ -71,9 +72,9 @@ final class RequestWriter {
     }
   }
 
-  private void describeRun(int textKey, int argumentsKey, Request request) {
+  private void describeRun(int textKey, Request request) {
     field(textKey).string(request.text);
-    field(argumentsKey).append(request.tuple);
+    field(PacketKeys.TUPLE).append(request.tuple);
   }
 
   private MessageWriter field(int key) {

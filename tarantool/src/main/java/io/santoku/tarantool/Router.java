@@ -69,9 +69,9 @@ final class Router implements ShardLink, AutoCloseable {
     }
     return switch (request.type) {
       case PING, NOP, ID -> true;
-      case SELECT, INSERT, REPLACE, UPDATE, UPSERT, DELETE ->
+      case SELECT, INSERT, REPLACE, UPDATE, UPSERT, DELETE, CALL ->
           isKnownToPass(request) || admission.catchUp(session, request);
-      case CALL, CALL_16, EVAL, EXECUTE, PREPARE, AUTH -> admission.catchUp(session, request);
+      case CALL_16, EVAL, EXECUTE, PREPARE, AUTH -> admission.catchUp(session, request);
     };
   }
 
@@ -125,18 +125,23 @@ final class Router implements ShardLink, AutoCloseable {
 
   private boolean isKnownToPass(Request request) {
     Schema schema = services.catalog().schema();
-    Space space = schema.find(request.spaceId);
     Rights rights = session.rightsUnder(schema);
-    if (space == null
-        || space.isSystem()
-        || rights == null
+    if (rights == null
         || (request.schemaVersion != 0 && request.schemaVersion != schema.version())) {
       return false;
     }
     try {
+      if (request.type == RequestType.CALL) {
+        ClusterCall named = ClusterCall.of(request, rights);
+        if (named != null) {
+          named.check(rights);
+        }
+        return named != null;
+      }
+      Space space = schema.space(request.spaceId);
       check(request, space, rights);
       space.index(request.indexId);
-      return true;
+      return !space.isSystem();
     } catch (BoxException _) {
       return false;
     }
@@ -190,8 +195,7 @@ final class Router implements ShardLink, AutoCloseable {
     byte[] reducer = named.reducer();
     if (key != null) {
       named.call().type = request.type;
-      named.call().sync = request.sync;
-      var _ = forward(spaces.ownerOf(key), named.call());
+      var _ = answer(request, send(spaces.ownerOf(key), named.call()));
       return true;
     } else if (scatters >= MAX_SCATTERS) {
       return awaitReply();

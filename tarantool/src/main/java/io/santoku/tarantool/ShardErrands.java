@@ -22,8 +22,19 @@ import io.santoku.tarantool.app.Caller;
 /// Runs the requests of other stores' applications, in the application of the store that they are
 /// for. Each is a session of its own.
 ///
-///     | identity | packet |
+///     | purpose: u8 | identity | packet |
 final class ShardErrands implements ShardCalls.Handler {
+  enum Purpose {
+    /// A CALL or a data request, as a client would send it.
+    REQUEST,
+
+    /// A CALL whose arguments are those of [Procedures#command].
+    COMMAND,
+
+    /// A CALL whose name is that of a user who [needs an id][Login#enrolment].
+    ENROLMENT
+  }
+
   private final IntFunction<Services> stores;
 
   /// Below zero, where no connection's is.
@@ -36,13 +47,13 @@ final class ShardErrands implements ShardCalls.Handler {
 
   @Override
   public CompletableFuture<byte[]> answer(int shard, byte[] message) {
-    var reader = new MessageReader(message);
+    var reader = new MessageReader(message, 1);
     Identity identity = Identity.read(reader);
     Request request = new RequestParser().parse(message, reader.position());
     try {
       Services services = stores.apply(shard);
       Caller caller = identity.asCaller(sessionIds.decrementAndGet(), services.network().users());
-      return new Errand(services, caller, request).start();
+      return new Errand(services, caller, request).start(Purpose.values()[message[0]]);
     } catch (Undelivered why) {
       return CompletableFuture.failedFuture(why);
     }
@@ -62,18 +73,20 @@ final class ShardErrands implements ShardCalls.Handler {
       this.request = request;
     }
 
-    CompletableFuture<byte[]> start() {
+    CompletableFuture<byte[]> start(Purpose purpose) {
       Procedures procedures = services.procedures();
       if (request.fault != null) {
         failed(request.fault, 0);
-        return reply;
-      }
-      switch (request.type) {
-        case CALL -> procedures.call(caller, request.name(), request.tuple, this);
-        case AUTH ->
-            procedures.run(caller, Login.enrolment(services.privileges(), request.name()), this);
-        case SELECT -> procedures.read(caller, this::useSpace, this);
-        default -> procedures.run(caller, this::useSpace, this);
+      } else if (purpose == Purpose.COMMAND) {
+        procedures.command(caller, request.tuple, this);
+      } else if (purpose == Purpose.ENROLMENT) {
+        procedures.run(caller, Login.enrolment(services.privileges(), request.name()), this);
+      } else if (request.type == RequestType.CALL) {
+        procedures.call(caller, request.name(), request.tuple, this);
+      } else if (request.writes()) {
+        procedures.run(caller, this::useSpace, this);
+      } else {
+        procedures.read(caller, this::useSpace, this);
       }
       return reply;
     }

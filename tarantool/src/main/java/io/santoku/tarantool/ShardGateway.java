@@ -1,5 +1,7 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.tuple.Messages;
+
 import io.santoku.network.Door;
 import io.santoku.engine.tuple.ByteBuilder;
 import java.util.Map;
@@ -20,6 +22,7 @@ import io.santoku.engine.Store;
 import java.util.Objects;
 import io.santoku.network.Connection;
 import io.santoku.network.routing.Undelivered;
+import io.santoku.tarantool.ShardErrands.Purpose;
 import io.santoku.tarantool.app.Caller;
 import io.santoku.network.routing.Standing;
 import io.santoku.network.Session;
@@ -69,7 +72,11 @@ public final class ShardGateway implements Shards {
 
   @Override
   public Access accessFor(Caller caller, int userId) {
-    return new ApplicationAccess(spacesThrough(linkFor(Identity.of(caller, userId))));
+    Identity identity = Identity.of(caller, userId);
+    return new ApplicationAccess(
+        spacesThrough(linkFor(identity, Purpose.REQUEST)),
+        linkFor(identity, Purpose.COMMAND),
+        count());
   }
 
   Forwarder open(Connection client, Supplier<byte[]> identity) {
@@ -96,17 +103,15 @@ public final class ShardGateway implements Shards {
 
   /// Has the home store's leader give an id to a user that only the ACL knows, as a tuple.
   CompletableFuture<byte[]> enrol(Caller asker, String name) {
-    var request = new Request();
-    request.type = RequestType.AUTH;
-    request.text = name.getBytes(StandardCharsets.UTF_8);
-    return linkFor(Identity.of(asker, asker.userId()))
-        .ask(Shard.HOME, request)
+    return linkFor(Identity.of(asker, asker.userId()), Purpose.ENROLMENT)
+        .ask(Shard.HOME, Request.call(name.getBytes(StandardCharsets.UTF_8), Messages.tuple()))
         .thenCompose(id -> whenHomeIsCurrent().thenApply(_ -> id));
   }
 
-  private ShardLink linkFor(Identity identity) {
+  private ShardLink linkFor(Identity identity, Purpose purpose) {
     return (shard, request) -> {
       var message = new ByteBuilder();
+      message.append(purpose.ordinal());
       message.append(identity.toBytes());
       message.append(RequestWriter.packetOf(request, 0));
       return routing

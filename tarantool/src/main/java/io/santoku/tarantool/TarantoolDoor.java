@@ -74,6 +74,7 @@ public final class TarantoolDoor implements Door {
   /// For a client of a router. It has no greeting, and nothing of it is routed again.
   Session openFor(Identity client, Connection connection) {
     TarantoolSession session = newSession(connection, new byte[SALT_BYTES]);
+    session.spareBytes = RequestWriter.MAX_ADDED_BYTES;
     try {
       session.login.assume(client);
     } catch (Undelivered unknownHere) {

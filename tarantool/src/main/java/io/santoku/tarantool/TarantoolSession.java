@@ -20,6 +20,9 @@ final class TarantoolSession implements Session {
   /// Null unless it is a cluster's client, on the node that it has connected to.
   @Nullable Router router;
 
+  /// By how much a packet may pass the limit, for what a router adds to it.
+  int spareBytes;
+
   private final Services services;
   private final Dispatcher dispatcher;
   private final Guest guest;

@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import java.util.function.Predicate;
+
 import org.jspecify.annotations.Nullable;
 
 /// The results of a search, one at a time. It holds nothing of the store, so it may be kept from
@@ -23,6 +25,17 @@ public final class Cursor {
     }
     spaces.catchUp(space);
     return next(spaces, space, false);
+  }
+
+  /// Hands over tuples until there is none left, or `takesMore` is false. That must not use
+  /// `spaces`, under whose schema the search must just have begun. Returns whether it was stopped.
+  public boolean feed(Spaces spaces, Predicate<byte[]> takesMore) {
+    Space space = spaces.schema().space(spaceId);
+    byte[] tuple = next(spaces, space, false);
+    while (tuple != null && takesMore.test(tuple)) {
+      tuple = next(spaces, space, true);
+    }
+    return tuple != null;
   }
 
   /// Where the last tuple lies in the index. Positions sort as unsigned bytes, even those of two

@@ -100,6 +100,18 @@ final class CommandRunner implements AutoCloseable {
     }
   }
 
+  /// That of the keys of the command on the stack, as [Command#slotOf] gives it.
+  int slotOf(LuaStack stack) {
+    try {
+      Command command = resolve(stack, UNKNOWN).command();
+      return command.accepts(request.count()) ? command.slotOf(request) : Slots.NONE;
+    } catch (ErrorReply refusal) {
+      return Slots.NONE;
+    } finally {
+      request.clear();
+    }
+  }
+
   @Override
   public void close() {
     spool.close();

@@ -53,6 +53,11 @@ public final class ProcedureCommands implements AutoCloseable {
             || (known.isReplicated() && known.command().group() == Group.PUBSUB));
   }
 
+  /// That of the command's keys. It may be one of [Slots]' marks for none and for several.
+  public int slotOf(LuaStack stack) {
+    return runner.slotOf(stack);
+  }
+
   /// Pushes the reply and returns one, or else nil and an error and returns two.
   ///
   /// @param user null for one who has yet to log in

@@ -2,6 +2,8 @@ package io.santoku.wire.tarantool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.tarantool.RandomDataRequests.Field;
+import io.santoku.wire.tarantool.RandomDataRequests.Index;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -24,28 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DataDifferentialTest {
   private static final int REQUESTS = Integer.getInteger("iproto.requests", 5000);
   private static final long SEED = Long.getLong("iproto.seed", 1);
-  private static final int FIRST_SPACE = 512;
-  private static final int ITERATORS = 12;
 
-  /// What each field of a tuple holds.
-  private enum Field {
-    ID,
-    WORD,
-    NUMBER_OR_NIL,
-    BITS,
-    BOX,
-    TAGS,
-    DOCUMENT,
-    SCALAR
-  }
-
-  /// @param key the fields that the parts of its keys are drawn from
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Index(String type, String options, Field... key) {
-    boolean isOrdered() {
-      return type.equals("TREE");
-    }
-  }
 
   private static final List<List<Index>> SPACES =
       List.of(
@@ -74,32 +55,28 @@ class DataDifferentialTest {
                   "TREE", "unique = false, parts = {{6, 'unsigned', path = '[*]'}}", Field.BITS),
               new Index("TREE", "parts = {{7, 'unsigned', path = 'n'}}", Field.ID)));
 
-  private final Random random = new Random(SEED);
+
 
   @TempDir Path directory;
 
   @Test
   void repliesAreTheSame() throws Exception {
     var differences = new ArrayList<String>();
+    var requests = new RandomDataRequests(SPACES, SEED);
     int withTuples = 0;
-    try (var santoku = new AppServer(directory, AppServer.OPEN_TO_GUEST + schema());
-        var tarantool = new RealTarantool(directory, schema());
+    try (var santoku = new AppServer(directory, AppServer.OPEN_TO_GUEST + requests.schema());
+        var tarantool = new RealTarantool(directory, requests.schema());
         var theirs = new IprotoSocket(tarantool.port())) {
       IprotoSocket ours = santoku.connect();
       for (int i = 0; i < REQUESTS && differences.size() < 20; i++) {
-        int space = random.nextInt(SPACES.size());
-        int indexId = random.nextInt(SPACES.get(space).size());
-        Index index = SPACES.get(space).get(indexId);
-        int type = oneOf(1, 1, 1, 1, 2, 3, 3, 4, 4, 5, 9);
-        Map<Integer, Object> body = new TreeMap<>(bodyOf(type, indexId, index));
-        body.put(0x10, FIRST_SPACE + space);
-        String expected = answer(theirs, type, body, index);
-        String actual = answer(ours, type, body, index);
+        RandomDataRequests.Sample sample = requests.next();
+        String expected = sample.answerOf(theirs);
+        String actual = sample.answerOf(ours);
         withTuples += expected.startsWith("[[") ? 1 : 0;
         if (!actual.equals(expected)) {
           differences.add(
               "%n#%d type %d %s%n  Tarantool: %.300s%n  Santoku:   %.300s"
-                  .formatted(i, type, body, expected, actual));
+                  .formatted(i, sample.type(), sample.body(), expected, actual));
         }
       }
     }
@@ -107,124 +84,4 @@ class DataDifferentialTest {
     assertThat(withTuples).isGreaterThan(REQUESTS / 5);
   }
 
-  private static String schema() {
-    var lua = new StringBuilder();
-    for (int space = 0; space < SPACES.size(); space++) {
-      lua.append("s = box.schema.space.create('s%d')%n".formatted(space));
-      for (Index index : SPACES.get(space)) {
-        lua.append(
-            "s:create_index('i%d', {type = '%s', %s})%n"
-                .formatted(SPACES.get(space).indexOf(index), index.type, index.options));
-      }
-    }
-    return lua.toString();
-  }
-
-  private static String answer(IprotoSocket server, int type, Map<Integer, ?> body, Index index) {
-    IprotoSocket.Answer answer;
-    try {
-      answer = server.ask(type, body);
-    } catch (UncheckedIOException e) {
-      throw new AssertionError("No answer to type " + type + " " + body, e);
-    }
-    return index.isOrdered() || answer.error() != null
-        ? answer.shown()
-        : answer.data().stream().map(Object::toString).sorted().toList().toString();
-  }
-
-  private Map<Integer, Object> bodyOf(int type, int indexId, Index index) {
-    return switch (type) {
-      case IprotoSocket.SELECT -> selection(indexId, index);
-      case IprotoSocket.DELETE -> Map.of(0x11, indexId, 0x20, key(index));
-      case IprotoSocket.UPDATE ->
-          Map.of(0x11, indexId, 0x20, key(index), 0x21, operations(), 0x15, 1);
-      case IprotoSocket.UPSERT -> Map.of(0x21, tuple(), 0x28, operations(), 0x15, 1);
-      default -> Map.of(0x21, tuple());
-    };
-  }
-
-  /// Where the order is the server's own affair, it asks for all that matches.
-  private Map<Integer, Object> selection(int indexId, Index index) {
-    int iterator = random.nextInt(random.nextInt(4) == 0 || !index.isOrdered() ? ITERATORS : 7);
-    boolean followsHashOrder = index.type.equals("HASH") && iterator == 6;
-    return IprotoSocket.selection(
-        0,
-        indexId,
-        followsHashOrder ? 0 : iterator,
-        key(index),
-        index.isOrdered() ? oneOf(0, 0, 1, 3) : 0,
-        index.isOrdered() ? oneOf(0, 1, 5, 1000) : 1000);
-  }
-
-  private List<?> key(Index index) {
-    var key = new ArrayList<>();
-    int parts = random.nextInt(6) == 0 ? random.nextInt(index.key.length + 2) : index.key.length;
-    for (int part = 0; part < parts; part++) {
-      key.add(value(index.key[part % index.key.length]));
-    }
-    return index.type.equals("RTREE")
-            && parts == 1
-            && key.getFirst() instanceof List<?> box
-            && random.nextBoolean()
-        ? box
-        : key;
-  }
-
-  private List<?> tuple() {
-    List<Object> tuple =
-        Arrays.stream(Field.values())
-            .map(this::valid)
-            .collect(Collectors.toCollection(ArrayList::new));
-    if (random.nextInt(12) == 0) {
-      tuple.set(random.nextInt(tuple.size()), valid(Field.SCALAR));
-    } else if (random.nextInt(40) == 0) {
-      tuple.removeLast();
-    }
-    return tuple;
-  }
-
-  private List<?> operations() {
-    // Alone, because Tarantool 2.6 crashes on a path into a field that was just assigned.
-    if (random.nextInt(10) == 0) {
-      return List.of(List.of("+", "[7].n", 1));
-    }
-    return Stream.generate(this::operation).limit(oneOf(1, 1, 2)).toList();
-  }
-
-  private List<?> operation() {
-    Field field = oneOf(Field.values());
-    return switch (random.nextInt(8)) {
-      case 0 -> List.of(oneOf("+", "-"), oneOf(3, 4, 8), oneOf(1, 2, 0.5));
-      case 1 -> List.of(oneOf("&", "|", "^"), oneOf(4, 8), valid(Field.BITS));
-      case 2 -> List.of(":", oneOf(2, 8), oneOf(1, 2, -1), oneOf(0, 1), oneOf("", "a"));
-      case 3 -> List.of(oneOf("!", "#", "="), oneOf(9, 10), 1);
-      default -> Arrays.asList("=", field.ordinal() + 1, valid(field));
-    };
-  }
-
-  private Object value(Field field) {
-    return valid(random.nextInt(25) == 0 ? Field.SCALAR : field);
-  }
-
-  private Object valid(Field field) {
-    return switch (field) {
-      case ID -> random.nextInt(30);
-      case WORD -> oneOf("", "a", "A", "ab", "b", "é");
-      case NUMBER_OR_NIL -> oneOf(null, -1, 0, 1, 1.5, 1L << 40, new BigDecimal("2.25"));
-      case BITS -> random.nextInt(16);
-      case BOX -> {
-        int x = random.nextInt(5);
-        int y = random.nextInt(5);
-        yield random.nextBoolean() ? List.of(x, y) : List.of(x, y, x + random.nextInt(4), y + 2);
-      }
-      case TAGS -> random.ints(random.nextInt(4), 0, 16).boxed().toList();
-      case DOCUMENT -> Map.of("n", valid(Field.ID));
-      case SCALAR -> oneOf(true, false, -3, 2, 2.5, "a", "z");
-    };
-  }
-
-  @SafeVarargs
-  private <T> T oneOf(T... choices) {
-    return choices[random.nextInt(choices.length)];
-  }
 }

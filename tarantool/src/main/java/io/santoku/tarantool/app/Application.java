@@ -136,6 +136,11 @@ public final class Application implements Procedures, AutoCloseable {
   }
 
   @Override
+  public void command(Caller caller, byte[] arguments, Completion completion) {
+    scheduler.submit(new Request(Kind.COMMAND, caller, utf8(""), arguments, null, completion));
+  }
+
+  @Override
   public void run(Caller caller, Function<Spaces, byte[]> request, Completion completion) {
     scheduler.submit(new Request(Kind.DATA, caller, utf8(""), NO_ARGUMENTS, request, completion));
   }

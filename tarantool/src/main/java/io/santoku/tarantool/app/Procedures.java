@@ -20,6 +20,9 @@ public interface Procedures {
 
   void eval(Caller caller, byte[] source, byte[] arguments, Completion completion);
 
+  /// For a `redis.call` that a cluster's home application has passed on, with its arguments.
+  void command(Caller caller, byte[] arguments, Completion completion);
+
   /// For a data request that may run triggers or an index's function.
   void run(Caller caller, Function<Spaces, byte[]> request, Completion completion);
 

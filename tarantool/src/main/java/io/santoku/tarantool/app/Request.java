@@ -24,6 +24,7 @@ record Request(
     READ,
     APP,
     CONNECT,
-    DISCONNECT
+    DISCONNECT,
+    COMMAND
   }
 }

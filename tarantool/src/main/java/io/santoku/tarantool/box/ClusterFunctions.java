@@ -28,6 +28,9 @@ final class ClusterFunctions {
     functions.put(
         "call_everywhere",
         call -> environment.await(access().callEverywhere(call.bytes(1), call.bytes(2))));
+    functions.put(
+        "send_command",
+        call -> environment.await(access().command((int) call.integer(1), call.bytes(2))));
     functions.put("split", ClusterFunctions::split);
   }
 

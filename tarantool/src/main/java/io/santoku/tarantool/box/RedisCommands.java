@@ -16,6 +16,9 @@ public interface RedisCommands extends AutoCloseable {
   /// Call it first, even before the transaction has begun. Returns whether the command writes.
   boolean prepare(LuaStack stack);
 
+  /// That of the command's keys, or a negative number unless they have exactly one.
+  int slotOf(LuaStack stack);
+
   /// Pushes the reply and returns one, or else nil and an error and returns two.
   ///
   /// @param user null for one who has yet to log in

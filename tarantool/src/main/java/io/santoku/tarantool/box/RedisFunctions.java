@@ -36,6 +36,11 @@ public final class RedisFunctions implements AutoCloseable {
               stack.push(commands(environment).prepare(stack));
               return 1;
             },
+        "slot_of_command",
+            stack -> {
+              stack.push(commands(environment).slotOf(stack));
+              return 1;
+            },
         "run_clients_command",
             stack -> run(environment, transactions, userOf(environment.caller())),
         "run_own_command",

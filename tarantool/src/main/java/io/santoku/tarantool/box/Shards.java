@@ -47,6 +47,9 @@ public interface Shards {
     CompletableFuture<byte[]> call(byte[] key, byte[] function, byte[] arguments);
 
     CompletableFuture<byte[]> callEverywhere(byte[] function, byte[] arguments);
+
+    /// See [Procedures#command].
+    CompletableFuture<byte[]> command(int slot, byte[] arguments);
   }
 
   /// Zero until the cluster has formed.

@@ -90,7 +90,12 @@ local function run_app(path)
   import("replica").start(chunk)
 end
 
+-- Whoever provides the module `redis` sets `requests.run_command`.
+local function command(_, arguments)
+  return codec.encode_all(requests.run_command(unpack_arguments(arguments)))
+end
+
 -- In the order of `Request.Kind`.
-requests.bodies = { eval, call, run_data_request, run_data_request, run_app, sessions.opened, sessions.closed }
+requests.bodies = { eval, call, run_data_request, run_data_request, run_app, sessions.opened, sessions.closed, command }
 
 return requests

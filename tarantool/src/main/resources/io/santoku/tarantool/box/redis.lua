@@ -5,9 +5,6 @@
 local import, host = ...
 local errors, globals, transactions = import("error_objects"), import("globals"), import("transactions")
 
-local NEEDS_NO_KEYS = { ECHO = true, PING = true, PUBLISH = true, TIME = true }
-local is_cluster_home = host.shard_number and host.shard_number() < 0
-
 -- 64-bit integers, decimals and UUIDs go as their text.
 local function words_of(...)
   local words, count = { ... }, select("#", ...)
@@ -24,7 +21,7 @@ local function is_error(reply)
   return type(reply) == "table" and reply.err ~= nil
 end
 
-local function new_module(run)
+local function new_dispatcher(run)
   local function ask(...)
     local reply, problem = run(...)
     return problem and { err = problem.err } or reply
@@ -38,16 +35,15 @@ local function new_module(run)
     return reply
   end
 
-  local function dispatch(...)
-    if is_cluster_home and not NEEDS_NO_KEYS[tostring((...)):upper()] then
-      return { err = "ERR The home application of a cluster has no keys. Run the function on the shard that owns"
-        .. " the key, with cluster.call(key, 'function', {arguments}), or on all with cluster.map_reduce" }
-    elseif host.prepare_command(...) then
+  return function(...)
+    if host.prepare_command(...) then
       return transactions.write(write, ...)
     end
     return ask(...)
   end
+end
 
+local function new_module(dispatch)
   local redis = {}
 
   function redis.pcall(...)
@@ -65,4 +61,8 @@ local function new_module(run)
   return redis
 end
 
-globals.provide("redis", new_module(host.run_clients_command), new_module(host.run_own_command))
+local clients, own = new_dispatcher(host.run_clients_command), new_dispatcher(host.run_own_command)
+if host.shard_number then
+  clients, own = import("routed_commands")(clients, own)
+end
+globals.provide("redis", new_module(clients), new_module(own))
