@@ -1,11 +1,11 @@
 package io.santoku.cluster.plan;
 
-import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import io.santoku.cluster.plan.Node.State;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 
 /// The steps that lead to a [Goal]. Those for one shard are in the order in which to take them.
@@ -32,26 +32,25 @@ final class Backlog {
     var voters = (BitSet) goal.copies.present(shard).clone();
     List<Integer> coming = difference(goal.copies.holders(shard), voters);
     List<Integer> going = difference(voters, goal.copies.holders(shard));
-    going.sort(
-        comparing((Integer node) -> !roster.stateOf(node).isLost())
-            .thenComparing(node -> roster.stateOf(node) == State.ACTIVE));
+    going.sort(comparingInt(this::patience));
     while (!coming.isEmpty()) {
-      int from = going.isEmpty() ? -1 : going.removeFirst();
-      if (from >= 0) {
+      Integer from = going.stream().min(comparingInt(this::patience).thenComparingInt(node -> crowdingAfter(node, coming, voters))).orElse(null);
+      if (from != null) {
+        going.remove(from);
         voters.clear(from);
       }
-      // The emptiest zone first, so that the shard is no worse spread on the way.
-      BitSet live = roster.filter(voters, state -> !state.isLost());
-      coming.sort(comparingInt(node -> roster.crowding(node, live)));
-      int to = coming.removeFirst();
+      Integer to = Collections.min(coming, comparingInt(node -> crowding(node, voters)));
+      coming.remove(to);
       voters.set(to);
       copySteps.add(
-          from < 0
+          from == null
               ? new Step.Add(shard, roster.nameOf(to))
               : new Step.Move(shard, roster.nameOf(from), roster.nameOf(to)));
     }
+    // A dead voter may yet return, but would cost a shrinking group its majority.
+    boolean isShrinking = going.stream().anyMatch(node -> roster.stateOf(node).runs());
     for (int from : going) {
-      int floor = roster.stateOf(from) == State.DEAD ? copiesPerShard : goal.wanted;
+      int floor = roster.stateOf(from) == State.DEAD && !isShrinking ? copiesPerShard : goal.wanted;
       voters.clear(from);
       if (voters.cardinality() >= floor && isSafeWithout(from, voters)) {
         copySteps.add(new Step.Drop(shard, roster.nameOf(from)));
@@ -59,6 +58,27 @@ final class Backlog {
         voters.set(from);
       }
     }
+  }
+
+  /// The lower, the sooner its copy goes.
+  private int patience(int node) {
+    return switch (roster.stateOf(node)) {
+      case DEAD, GONE -> 0;
+      case DRAINING -> 1;
+      case ACTIVE, DOWN -> 2;
+    };
+  }
+
+  /// How much more crowded a copy's zone is after the best move of it. Moves are paired by this, so
+  /// that a shard is no worse spread on the way.
+  private int crowdingAfter(int from, List<Integer> coming, BitSet voters) {
+    var others = (BitSet) voters.clone();
+    others.clear(from);
+    return coming.stream().mapToInt(to -> crowding(to, others)).min().orElseThrow() - crowding(from, others);
+  }
+
+  private int crowding(int node, BitSet voters) {
+    return roster.crowding(node, roster.filter(voters, state -> !state.isLost()));
   }
 
   /// A copy that runs is not given up if the rest would have no majority.

@@ -38,7 +38,7 @@ final class Schedule {
   static List<Step> pick(Layout layout, Goal goal, Backlog backlog, int maxMoves) {
     var schedule = new Schedule(layout, goal);
     schedule.pickMoves(backlog.copySteps, maxMoves);
-    schedule.pickHandovers(backlog.leadSteps);
+    schedule.pickHandovers(backlog.leadSteps, backlog.copySteps.isEmpty() && schedule.moves == 0);
     return List.copyOf(schedule.chosen);
   }
 
@@ -66,8 +66,7 @@ final class Schedule {
   }
 
   /// While copies are still to move the goal may shift, so a handover must then be a gain by itself.
-  private void pickHandovers(List<Step.Lead> steps) {
-    boolean areCopiesStill = moves == 0;
+  private void pickHandovers(List<Step.Lead> steps, boolean areCopiesStill) {
     int[] led = new int[roster.size()];
     IntStream.range(0, goal.leaders.shardCount())
         .flatMap(shard -> goal.leaders.present(shard).stream())

@@ -1,0 +1,82 @@
+package io.santoku.cluster.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.cluster.plan.Node.State;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/// Nodes have names of one letter, and a group's first is its leader.
+class PlannerTest {
+  private final Planner planner = new Planner(3, 1);
+
+  @Test
+  void theOrderOfTheNodesDoesNotMatter() {
+    List<Node> nodes = nodes("abcde", "", "", "");
+    assertThat(planner.first(nodes.reversed(), 16)).isEqualTo(planner.first(nodes, 16));
+  }
+
+  @Test
+  void aLostCopyIsReplacedBeforeANodeIsDrained() {
+    assertThat(next(nodes("abc", "d", "", "e"), "abd", "abe"))
+        .containsExactly(new Step.Move(1, "e", "c"));
+  }
+
+  @Test
+  void aNodeThatIsDownKeepsItsCopiesAndTheirShardsStayPut() {
+    assertThat(next(nodes("abd", "", "c", ""), "abc", "bac", "abc")).isEmpty();
+  }
+
+  @Test
+  void aDeadVoterStaysWhileNoNodeCanReplaceIt() {
+    assertThat(next(nodes("ab", "", "", "c"), "abc")).isEmpty();
+  }
+
+  @Test
+  void aVoterThatIsNoLongerANodeIsDropped() {
+    assertThat(next(nodes("ab", "", "", ""), "abc")).containsExactly(new Step.Drop(0, "c"));
+  }
+
+  @Test
+  void aShardWithoutAMajorityIsLeftAlone() {
+    assertThat(next(nodes("ade", "", "", "bc"), "abc")).isEmpty();
+  }
+
+  @Test
+  void theLastCopyIsNeverDropped() {
+    assertThat(next(nodes("", "a", "", ""), "a")).isEmpty();
+  }
+
+  @Test
+  void leadersPassAlongAChain() {
+    // Only c leads nothing, and it shares no shard with a, which leads two.
+    var layout = new Layout(nodes("abcd", "", "", ""), groups("ab", "ad", "bc", "dc"), List.of());
+    assertThat(new Planner(2, 1).next(layout))
+        .isIn(
+            List.of(new Step.Lead(0, "b"), new Step.Lead(2, "c")),
+            List.of(new Step.Lead(1, "d"), new Step.Lead(3, "c")));
+  }
+
+  private List<Step> next(List<Node> nodes, String... groups) {
+    return planner.next(new Layout(nodes, groups(groups), List.of()));
+  }
+
+  private static List<Group> groups(String... groups) {
+    return Stream.of(groups).map(group -> new Group(letters(group).toList(), group.substring(0, 1))).toList();
+  }
+
+  private static List<Node> nodes(String active, String draining, String down, String dead) {
+    return Stream.of(in(State.ACTIVE, active), in(State.DRAINING, draining), in(State.DOWN, down), in(State.DEAD, dead))
+        .flatMap(nodes -> nodes)
+        .toList();
+  }
+
+  private static Stream<Node> in(State state, String names) {
+    return letters(names).map(name -> new Node(name, "", state));
+  }
+
+  private static Stream<String> letters(String names) {
+    return names.chars().mapToObj(Character::toString);
+  }
+}
