@@ -42,9 +42,12 @@ final class Batch implements AutoCloseable {
   }
 
   /// Parses as many whole requests as fit, prefetches their keys, and returns their number.
-  int read(Parser parser, @Nullable KeyList openKeys, long start, long end) {
+  int read(MemcachedSession session, Parser parser, long start, long end) {
+    if (session.mustLogIn()) {
+      return readBeforeLogin(parser, session.openKeys(), start, end);
+    }
     int maxValueBytes = host.maxItemBytes();
-    KeyList keys = openKeys;
+    KeyList keys = session.openKeys();
     int size = 0;
     for (long at = start; at < end && size < CAPACITY; ) {
       Request request = requests[size];
@@ -68,7 +71,7 @@ final class Batch implements AutoCloseable {
   }
 
   /// As [#read], but one request at most, since it decides what the next one means.
-  int readBeforeLogin(Parser parser, @Nullable KeyList openKeys, long start, long end) {
+  private int readBeforeLogin(Parser parser, @Nullable KeyList openKeys, long start, long end) {
     if (!parse(parser, openKeys, start, end, MAX_VALUE_BYTES_BEFORE_LOGIN, requests[0])) {
       return 0;
     }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Its methods return false when the connection has been parked. The request has then changed and
 /// counted nothing, and will be parsed again.
-final class Dispatcher implements Worker.Local {
+final class Dispatcher implements BatchRunner, Worker.Local {
   private final Transaction transaction;
   private final Counters<NetworkCounter>.Local counters;
   private final Parser text = new TextParser();
@@ -53,16 +53,14 @@ final class Dispatcher implements Worker.Local {
     this.sessionCommands = new SessionCommands(statistics, tally);
   }
 
-  Parser parserFor(long firstInput) {
+  @Override
+  public Parser parserFor(long firstInput) {
     return BinaryParser.recognizes(firstInput) ? binary : text;
   }
 
-  /// Runs one batch of a client's requests, and returns how many bytes they took.
-  int serve(MemcachedSession session, Parser parser, long input, int length) {
-    int size =
-        session.mustLogIn()
-            ? batch.readBeforeLogin(parser, session.openKeys(), input, input + length)
-            : batch.read(parser, session.openKeys(), input, input + length);
+  @Override
+  public int serve(MemcachedSession session, Parser parser, long input, int length) {
+    int size = batch.read(session, parser, input, input + length);
     int done = 0;
     int commands = 0;
     for (int i = 0; i < size && session.connection.canRun(); i++) {
@@ -82,7 +80,8 @@ final class Dispatcher implements Worker.Local {
     return done;
   }
 
-  void expect(Parser parser, @Nullable KeyList openKeys, long input, int length) {
+  @Override
+  public void expect(Parser parser, @Nullable KeyList openKeys, long input, int length) {
     batch.expectFirst(parser, openKeys, input, input + length);
   }
 
@@ -95,7 +94,7 @@ final class Dispatcher implements Worker.Local {
 
   private boolean answer(MemcachedSession session, Parser parser, Request request) {
     if (!request.operation.usesData()) {
-      sessionCommands.run(session, parser, request);
+      sessionCommands.run(session, parser, request, session.connection.outbox());
     } else if (!admitAndRun(session.connection, session.guest(), request)) {
       return false;
     }

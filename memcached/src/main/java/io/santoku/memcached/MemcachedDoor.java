@@ -11,9 +11,12 @@ import io.santoku.network.Door;
 import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
+import io.santoku.network.Worker;
 
 /// Serves one database of a store to Memcached's clients.
 public final class MemcachedDoor implements Door, AutoCloseable {
+  static final String PROTOCOL = "memcached";
+
   private final Host host;
   private final Store store;
   private final Guest.Registry guests;
@@ -21,10 +24,14 @@ public final class MemcachedDoor implements Door, AutoCloseable {
   private final DelayedFlush delayedFlush;
 
   public MemcachedDoor(Host host, Guest.Registry guests, Store store, Network network) {
+    this(host, guests, store, new Statistics(host, store, network));
+  }
+
+  private MemcachedDoor(Host host, Guest.Registry guests, Store store, Statistics statistics) {
     this.host = host;
     this.store = store;
     this.guests = guests;
-    this.statistics = new Statistics(host, store, network);
+    this.statistics = statistics;
     this.delayedFlush = new DelayedFlush(store, host.database());
   }
 
@@ -39,7 +46,7 @@ public final class MemcachedDoor implements Door, AutoCloseable {
                 Dispatcher.class,
                 workspace -> new Dispatcher(host, statistics, delayedFlush, workspace));
     return new MemcachedSession(
-        dispatcher, connection, guests.register(connection, "memcached", host.database()));
+        dispatcher, connection, register(connection));
   }
 
   /// In text, as the client has not yet shown which protocol it speaks.
@@ -60,5 +67,19 @@ public final class MemcachedDoor implements Door, AutoCloseable {
   @Override
   public void close() {
     delayedFlush.close();
+  }
+
+  /// One that counts in the same statistics.
+  MemcachedDoor forShard(Guest.Registry shardGuests, Store shard) {
+    statistics.addShard(shard);
+    return new MemcachedDoor(host, shardGuests, shard, statistics);
+  }
+
+  Guest register(Connection connection) {
+    return guests.register(connection, PROTOCOL, host.database());
+  }
+
+  Desk deskOf(Worker worker) {
+    return worker.local(store, Desk.class, workspace -> new Desk(host, statistics, workspace));
   }
 }

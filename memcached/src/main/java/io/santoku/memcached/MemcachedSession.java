@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class MemcachedSession implements Session {
   final Connection connection;
 
-  private final Dispatcher dispatcher;
+  private final BatchRunner dispatcher;
   private final Guest guest;
 
   /// The first byte chooses it.
@@ -24,7 +24,7 @@ final class MemcachedSession implements Session {
   private long bytesToSkip;
   private boolean skipsLine;
 
-  MemcachedSession(Dispatcher dispatcher, Connection connection, Guest guest) {
+  MemcachedSession(BatchRunner dispatcher, Connection connection, Guest guest) {
     this.dispatcher = dispatcher;
     this.connection = connection;
     this.guest = guest;
@@ -62,6 +62,7 @@ final class MemcachedSession implements Session {
 
   @Override
   public void close() {
+    dispatcher.sessionClosed();
     guest.close();
   }
 

@@ -14,7 +14,7 @@ import io.santoku.memcached.stats.Counter;
 import io.santoku.memcached.stats.Statistics;
 import io.santoku.memcached.stats.Tally;
 import io.santoku.network.Guest;
-import io.santoku.network.Outbox;
+import io.santoku.network.ReplyBuffer;
 import java.util.List;
 
 /// Runs the requests that use no data, and so are served even while it is loading or paused.
@@ -29,8 +29,7 @@ final class SessionCommands {
   }
 
   /// It answers the request, or leaves it with a failure.
-  void run(MemcachedSession session, Parser parser, Request request) {
-    Outbox out = session.connection.outbox();
+  void run(MemcachedSession session, Parser parser, Request request, ReplyBuffer out) {
     try {
       switch (request.operation) {
         case REFUSE -> {}
@@ -50,7 +49,7 @@ final class SessionCommands {
     }
   }
 
-  private void acknowledge(Request request, Outbox out) {
+  private void acknowledge(Request request, ReplyBuffer out) {
     request.replies.answer(request, Outcome.DONE, noItem, out);
   }
 

@@ -10,6 +10,8 @@ import io.santoku.cluster.forward.Forwarders;
 import io.santoku.cluster.forward.LeaderCalls;
 import io.santoku.engine.Engine;
 import io.santoku.engine.durability.SetDirectory;
+import io.santoku.memcached.MemcachedDoor;
+import io.santoku.memcached.MemcachedRouter;
 import io.santoku.network.Door;
 import io.santoku.network.Network;
 import io.santoku.network.routing.Routing;
@@ -31,6 +33,7 @@ final class ClusterService implements AutoCloseable {
   private final Forwarders forwarders;
   private final Routing routing;
   private final Map<Integer, ShardService> shards = new ConcurrentHashMap<>();
+  private @Nullable MemcachedRouter memcachedRouter;
   private @Nullable ClusterDoor redisDoor;
   private @Nullable RouterDoor routerDoor;
 
@@ -59,6 +62,12 @@ final class ClusterService implements AutoCloseable {
     return shards.get(number);
   }
 
+  /// Returns the door for the Memcached ports.
+  Door attach(MemcachedDoor home) {
+    memcachedRouter = new MemcachedRouter(home, network, routing);
+    return memcachedRouter;
+  }
+
   /// Returns the door for the Redis port.
   Door attach(RedisDoor home) {
     redisDoor = new ClusterDoor(home, cluster);
@@ -78,6 +87,7 @@ final class ClusterService implements AutoCloseable {
       var shard = new ShardService(settings, persistence, network, home);
       shards.put(shard.number(), shard);
       Objects.requireNonNull(redisDoor).add(shard.redis());
+      Objects.requireNonNull(memcachedRouter).addShard(shard.redis(), persistence.store());
     });
   }
 
@@ -96,6 +106,9 @@ final class ClusterService implements AutoCloseable {
   /// Before the network closes.
   void closeDoors() {
     shards.values().forEach(ShardService::close);
+    if (memcachedRouter != null) {
+      memcachedRouter.close();
+    }
   }
 
   /// After the network has, and before the placement group.

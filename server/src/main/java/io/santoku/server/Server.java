@@ -289,7 +289,9 @@ public final class Server implements AutoCloseable {
     }
     var listening = new Listening(settings, network.listeners(), anyPorts);
     awaitsApplication = listening.wantsTarantool();
-    listening.open(cluster == null ? door : cluster.attach(door), memcachedDoor);
+    listening.open(
+        cluster == null ? door : cluster.attach(door),
+        cluster == null ? memcachedDoor : cluster.attach(memcachedDoor));
     awaitData(loading);
     if (cluster != null) {
       cluster.start(door);

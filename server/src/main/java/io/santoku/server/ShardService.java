@@ -3,7 +3,6 @@ package io.santoku.server;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.ShutdownMode;
-import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.RedisDoor;
@@ -21,16 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class ShardService implements AutoCloseable {
   private final Store store;
   private final RedisDoor redis;
-  private final MemcachedDoor memcached;
   private final SpaceService spaces;
 
   ShardService(Settings settings, Persistence persistence, Network network, RedisDoor home) {
     this.store = persistence.store();
     this.spaces = new SpaceService(settings, store, store.allocator(), network.users());
     this.redis = home.forShard(new ShardHost(home.state().host(), spaces), persistence);
-    this.memcached =
-        new MemcachedDoor(
-            new MemcachedHost(settings, home.state().commands()), redis, store, network);
     LiveSettings.applyToStore(settings, store, redis);
     spaces.open();
   }
@@ -43,10 +38,6 @@ final class ShardService implements AutoCloseable {
     return redis;
   }
 
-  MemcachedDoor memcached() {
-    return memcached;
-  }
-
   SpaceService spaces() {
     return spaces;
   }
@@ -55,8 +46,7 @@ final class ShardService implements AutoCloseable {
   @Override
   public void close() {
     spaces.sql().stop();
-    try (memcached;
-        spaces) {
+    try (spaces) {
       redis.close();
     }
   }

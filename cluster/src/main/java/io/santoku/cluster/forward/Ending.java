@@ -1,5 +1,9 @@
 package io.santoku.cluster.forward;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+
 /// How a [Passage] ended.
 ///
 /// @param begun how many of its requests may have run; the rest certainly have not, and never will
@@ -14,5 +18,20 @@ record Ending(Kind kind, long begun, String reason) {
 
     /// Another would fare no better.
     REFUSED
+  }
+
+  static Ending read(byte[] bytes) {
+    ByteBuffer fields = ByteBuffer.wrap(bytes);
+    return new Ending(Kind.values()[fields.get()], fields.getLong(), UTF_8.decode(fields).toString());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Every node has the same kinds.
+  byte[] toBytes() {
+    byte[] text = reason.getBytes(UTF_8);
+    return ByteBuffer.allocate(1 + Long.BYTES + text.length)
+        .put((byte) kind.ordinal())
+        .putLong(begun)
+        .put(text)
+        .array();
   }
 }

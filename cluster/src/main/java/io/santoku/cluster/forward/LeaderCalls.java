@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.cluster.transport.NotSentException;
 import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.ShardCalls;
 import io.santoku.network.routing.Standing;
@@ -108,7 +109,8 @@ public final class LeaderCalls implements ShardCalls {
   }
 
   private static Result unanswered(Throwable failure) {
-    return new Result(Verdict.IN_DOUBT, reasonOf(failure));
+    boolean wasSent = !(unwrap(failure) instanceof NotSentException);
+    return new Result(wasSent ? Verdict.IN_DOUBT : Verdict.NOT_RUN, reasonOf(failure));
   }
 
   private static String reasonOf(Throwable failure) {

@@ -61,6 +61,10 @@ record Frame(long id, Kind kind, byte[] body) {
     return Unpooled.wrappedBuffer(begin(id, Kind.ANSWER, answer.length).put(answer).clear());
   }
 
+  static ByteBuf encodeStreamRequest() {
+    return Unpooled.wrappedBuffer(begin(0, Kind.STREAM, 0).clear());
+  }
+
   static ByteBuf encodeFailure(long id, String reason) {
     byte[] text = reason.getBytes(UTF_8);
     return Unpooled.wrappedBuffer(begin(id, Kind.FAILURE, text.length).put(text).clear());

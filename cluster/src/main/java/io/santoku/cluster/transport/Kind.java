@@ -15,6 +15,9 @@ enum Kind {
   QUESTION(1, null),
   ANSWER(2, null),
   FAILURE(3, null),
+
+  /// Makes the connection one of the [Streams].
+  STREAM(32, null),
   RAFT_ERROR(4, RpcRequests.ErrorResponse.getDefaultInstance()),
   APPEND(5, RpcRequests.AppendEntriesRequest.getDefaultInstance()),
   APPEND_RESPONSE(6, RpcRequests.AppendEntriesResponse.getDefaultInstance()),

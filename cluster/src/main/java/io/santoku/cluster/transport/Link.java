@@ -71,7 +71,7 @@ final class Link {
   /// Fails with a [TimeoutException] or an [IOException].
   CompletableFuture<Frame> send(long id, ByteBuf frame, long timeoutMillis) {
     if (callCount.get() >= MAX_CALLS || unsentBytes.get() >= MAX_UNSENT_BYTES) {
-      return CompletableFuture.failedFuture(new IOException(peer + " is too far behind"));
+      return CompletableFuture.failedFuture(new NotSentException(peer + " is too far behind"));
     }
     var call =
         new Call(
@@ -270,7 +270,7 @@ final class Link {
         LOG.log(Level.WARNING, message);
         reportedProblem = problem;
       }
-      var failure = new IOException(message);
+      IOException failure = isProven ? new IOException(message) : new NotSentException(message);
       List.copyOf(calls.keySet()).forEach(id -> fail(id, failure));
     }
 

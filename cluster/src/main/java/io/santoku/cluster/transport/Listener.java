@@ -31,11 +31,13 @@ final class Listener {
 
   private final Identity identity;
   private final Requests requests;
+  private final Streams streams;
   private @Nullable Channel socket;
   private int unproven;
   private long lastWarningNanos = System.nanoTime() - MIN_NANOS_BETWEEN_WARNINGS;
 
-  Listener(Identity identity, Requests requests) {
+  Listener(Identity identity, Requests requests, Streams streams) {
+    this.streams = streams;
     this.identity = identity;
     this.requests = requests;
   }
@@ -118,7 +120,13 @@ final class Listener {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) throws IOException {
-      requests.serve(Frame.read(bytes), context.channel());
+      Frame frame = Frame.read(bytes);
+      if (frame.kind() == Kind.STREAM) {
+        context.pipeline().remove(this);
+        streams.adopt(context.channel());
+      } else {
+        requests.serve(frame, context.channel());
+      }
     }
 
     /// A node that takes no answers gets to ask nothing more.

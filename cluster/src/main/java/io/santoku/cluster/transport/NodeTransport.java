@@ -58,6 +58,7 @@ public final class NodeTransport implements AutoCloseable {
   private final Identity identity;
   private final Threads threads;
   private final Requests requests;
+  private final Streams streams;
   private final Listener listener;
   private final Links raftLinks;
   private final Links questionLinks;
@@ -71,7 +72,8 @@ public final class NodeTransport implements AutoCloseable {
     identity = new Identity(self.getEndpoint().toString(), secret, tls);
     threads = new Threads();
     requests = new Requests(threads);
-    listener = new Listener(identity, requests);
+    streams = new Streams(identity, threads.blocking);
+    listener = new Listener(identity, requests, streams);
     raftLinks = new Links(identity, threads.outgoing, threads.blocking);
     questionLinks = new Links(identity, threads.outgoing, threads.blocking);
   }
@@ -120,6 +122,10 @@ public final class NodeTransport implements AutoCloseable {
     identity.tls = tls;
   }
 
+  public Streams streams() {
+    return streams;
+  }
+
   /// Answers what others [#ask] under that name. All handlers are called on one thread, in the
   /// order in which a node asked, so they must not wait.
   public void handle(String name, Function<byte[], CompletableFuture<byte[]>> handler) {
@@ -127,7 +133,7 @@ public final class NodeTransport implements AutoCloseable {
   }
 
   /// Never waits. It fails with a `TimeoutException`, or with an [IOException] that has the reason
-  /// or the handler's message; the handler may have run all the same. A request or an answer may
+  /// or the handler's message; unless that is a [NotSentException], the handler may have run all the same. A request or an answer may
   /// have up to 64 MB.
   public CompletableFuture<byte[]> ask(PeerId peer, String name, byte[] request, Duration timeout) {
     var answer = new CompletableFuture<byte[]>();

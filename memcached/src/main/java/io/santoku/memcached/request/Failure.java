@@ -41,6 +41,12 @@ public record Failure(String line, Status status, String message) {
     return new Failure("SERVER_ERROR " + oneLine(reason), Status.TEMPORARY_FAILURE, reason);
   }
 
+  /// For a write that may have run. Its status is not one that invites a client to try again.
+  public static Failure inDoubt(String reason) {
+    String message = "the outcome is unknown: " + oneLine(reason);
+    return new Failure("SERVER_ERROR " + message, Status.INTERNAL_ERROR, message);
+  }
+
   private static String oneLine(String text) {
     return text.replace('\r', ' ').replace('\n', ' ');
   }

@@ -12,6 +12,7 @@ public enum Status {
   NOT_ALLOWED(0x20, "Auth failure."),
   UNKNOWN_COMMAND(0x81, "Unknown command"),
   NO_MEMORY(0x82, "Out of memory"),
+  INTERNAL_ERROR(0x84, "Internal error"),
   TEMPORARY_FAILURE(0x86, "Temporary failure");
 
   private final int code;

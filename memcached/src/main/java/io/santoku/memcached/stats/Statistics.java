@@ -1,6 +1,7 @@
 package io.santoku.memcached.stats;
 
 import io.santoku.engine.DatabaseSummary;
+import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.StoreCounter;
 import io.santoku.engine.eviction.EvictionPolicy;
@@ -20,9 +21,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /// Answers `stats`. Requests are counted for this door alone, items for its database, and the rest
-/// for the whole server. Thread-safe.
+/// for the whole server. In a cluster, requests are counted where they run, and items where their
+/// shard is led, so that the nodes' figures add up. Thread-safe.
 public final class Statistics {
   private static final Failure DETAIL_USAGE = Failure.malformed("usage: stats detail on|off|dump");
 
@@ -31,6 +36,7 @@ public final class Statistics {
   private final Network network;
   private final Counters<Counter> counters = new Counters<>(Counter.class);
   private final PrefixCounts prefixes = new PrefixCounts();
+  private final List<Store> shards = new CopyOnWriteArrayList<>();
   private final long startedNanos = System.nanoTime();
 
   /// So that `stats reset` leaves `INFO` alone.
@@ -40,6 +46,10 @@ public final class Statistics {
     this.host = host;
     this.store = store;
     this.network = network;
+  }
+
+  public void addShard(Store shard) {
+    shards.add(shard);
   }
 
   public Tally newTally() {
@@ -99,10 +109,13 @@ public final class Statistics {
     Map<String, Long> atReset = serverCountsAtReset;
     serverCounts()
         .forEach((name, total) -> figures.put(name, total - atReset.getOrDefault(name, 0L)));
-    DatabaseSummary summary = store.summary(host.database());
     figures.put("limit_maxbytes", maxBytes());
-    figures.put("bytes", Math.max(summary.usedBytes(), 0));
-    figures.put("curr_items", summary.keys());
+    figures.put("bytes", Math.max(sumOfServed(DatabaseSummary::usedBytes), 0));
+    figures.put("curr_items", sumOfServed(DatabaseSummary::keys));
+    if (store.shard() != null) {
+      figures.put("cluster_scope", "shards_led_by_this_node");
+      figures.put("cluster_shards_led", served().count());
+    }
     return figures;
   }
 
@@ -113,8 +126,8 @@ public final class Statistics {
     counts.put("rejected_connections", traffic.lifetimeTotal(NetworkCounter.CONNECTIONS_REFUSED));
     counts.put("bytes_read", traffic.lifetimeTotal(NetworkCounter.BYTES_RECEIVED));
     counts.put("bytes_written", traffic.lifetimeTotal(NetworkCounter.BYTES_SENT));
-    counts.put("evictions", store.counters().lifetimeTotal(StoreCounter.EVICTED_KEYS));
-    counts.put("reclaimed", store.counters().lifetimeTotal(StoreCounter.EXPIRED_KEYS));
+    counts.put("evictions", total(StoreCounter.EVICTED_KEYS));
+    counts.put("reclaimed", total(StoreCounter.EXPIRED_KEYS));
     return counts;
   }
 
@@ -143,7 +156,7 @@ public final class Statistics {
   }
 
   private Map<String, Object> items() {
-    long count = store.summary(host.database()).keys();
+    long count = sumOfServed(DatabaseSummary::keys);
     return count == 0 ? Map.of() : Map.of("items:" + Report.SLAB_CLASS + ":number", count);
   }
 
@@ -151,6 +164,9 @@ public final class Statistics {
   private Map<String, Object> connections() {
     var figures = new LinkedHashMap<String, Object>();
     for (Connection connection : network.connections()) {
+      if (connection.isInner()) {
+        continue;
+      }
       Endpoints ends = connection.endpoints();
       String scheme = ends.isUnixSocket() ? "unix:" : "tcp:";
       figures.put(connection.id() + ":addr", scheme + ends.remote());
@@ -176,6 +192,22 @@ public final class Statistics {
     prefixes.clear();
     serverCountsAtReset = serverCounts();
     return new Report.Acknowledgement("RESET");
+  }
+
+  private Stream<Store> served() {
+    return store.shard() == null
+        ? Stream.of(store)
+        : shards.stream().filter(shard -> shard.role() == Role.PRIMARY);
+  }
+
+  private long sumOfServed(ToLongFunction<DatabaseSummary> figure) {
+    return served().map(one -> one.summary(host.database())).mapToLong(figure).sum();
+  }
+
+  private long total(StoreCounter counter) {
+    return Stream.concat(Stream.of(store), shards.stream())
+        .mapToLong(one -> one.counters().lifetimeTotal(counter))
+        .sum();
   }
 
   private long maxBytes() {

@@ -14,13 +14,20 @@ public final class ReplyOrder {
   /// Where one reply belongs.
   public final class Place {
     private byte @Nullable [] reply;
+    private int countedBytes;
 
     private Place() {}
+
+    /// Counts bytes that are kept elsewhere until it is filled.
+    public void hold(int bytes) {
+      heldBytes += bytes - countedBytes;
+      countedBytes = bytes;
+    }
 
     /// Once. The reply may be empty.
     public void fill(byte[] bytes) {
       reply = bytes;
-      heldBytes += bytes.length;
+      hold(bytes.length);
       writeWhatIsDue();
     }
 
@@ -28,8 +35,8 @@ public final class ReplyOrder {
     /// disconnected.
     public void hangUp() {
       connection.closeAfterReplies();
-      while (places.contains(this)) {
-        places.removeLast();
+      for (boolean isQueued = places.contains(this); isQueued; ) {
+        isQueued = !places.removeLast().equals(this);
         connection.addOwedReplies(-1);
       }
       connection.flushSoon();

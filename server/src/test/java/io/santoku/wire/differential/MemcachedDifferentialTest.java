@@ -59,7 +59,7 @@ class MemcachedDifferentialTest {
     assertThat(reports).withFailMessage(() -> String.join("", reports)).isEmpty();
   }
 
-  private static List<MemcachedStep> generate(Dice dice) {
+  static List<MemcachedStep> generate(Dice dice) {
     var arguments = new MemcachedArguments(dice);
     var text = new TextRequests(dice, arguments);
     var binary = new BinaryRequests(dice, arguments);
