@@ -1,6 +1,10 @@
 package io.santoku.redis;
 
+import io.santoku.engine.shard.Slots;
+import io.santoku.redis.sql.SqlFamily;
+
 import java.util.Objects;
+import io.santoku.redis.command.Group;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Origin;
 
@@ -310,6 +314,9 @@ final class Dispatcher implements BatchRunner {
   void enqueue(Client client, CommandQueue queue, KnownCommand known, Batch.Item item) {
     try {
       queue.add(known, item.request, item.firstKeyHash, item.slot, server);
+      if (known.command().group() == Group.SQL && queue.statementSlot() == Slots.NONE) {
+        queue.setStatementSlot(SqlFamily.slotOf(item.request, server));
+      }
       client.reply.queued();
     } catch (MemoryExhaustedException full) {
       refuse(client, known, Call.outOfMemory(full));

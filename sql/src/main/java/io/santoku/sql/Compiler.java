@@ -64,7 +64,7 @@ final class Compiler {
       var routing = new Routing(place, Objects.requireNonNull(layout.reach()), layout::newFrame);
       sharing =
           new Prepared.Sharing(
-              Fingerprint.of(program.reads()), routing.part(program, parsed.parameters().size()));
+              routing, Fingerprint.of(program.reads()), routing.part(program, parsed.parameters().size()));
       program = route(parsed.statement(), program, routing);
     }
     return new Prepared(

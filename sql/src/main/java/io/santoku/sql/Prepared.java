@@ -1,5 +1,6 @@
 package io.santoku.sql;
 
+import io.santoku.sql.shard.Routing;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Schema;
@@ -30,7 +31,7 @@ public record Prepared(
   ///
   /// @param fingerprint the same on those that have compiled it alike
   /// @param part what each shard runs if it is scattered
-  public record Sharing(long fingerprint, @Nullable Program part) {}
+  public record Sharing(Routing routing, long fingerprint, @Nullable Program part) {}
 
   public Prepared with(Program other) {
     return new Prepared(text, schema, parameters, parameterTypes, mayGrow, other, lookup, sharing);

@@ -139,7 +139,8 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   /// In a cluster, the slot of all that a command involves, given that of its own keys.
   public int slotFor(Command command, int ownSlot) {
     if (queue != null && command.locking() == Locking.QUEUED) {
-      return Slots.common(queue.slot(), watchedSlot);
+      int ofKeys = Slots.common(queue.slot(), watchedSlot);
+      return ofKeys == Slots.NONE ? queue.statementSlot() : ofKeys;
     }
     return watcher != null && command.isImmediate() && ownSlot != Slots.NONE
         ? Slots.common(ownSlot, watchedSlot)

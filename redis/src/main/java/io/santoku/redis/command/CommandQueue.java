@@ -22,6 +22,7 @@ public final class CommandQueue implements AutoCloseable {
 
   private int size;
   private int slot = Slots.NONE;
+  private int statementSlot = Slots.NONE;
   private boolean writes;
   private boolean usesData;
   private boolean reachesOtherDatabases;
@@ -78,6 +79,15 @@ public final class CommandQueue implements AutoCloseable {
   /// In a cluster, that of all its keys.
   public int slot() {
     return slot;
+  }
+
+  /// In a cluster, one of the shard that its first pinned SQL statement needs.
+  public int statementSlot() {
+    return statementSlot;
+  }
+
+  public void setStatementSlot(int slot) {
+    statementSlot = slot;
   }
 
   public int bytes() {

@@ -1,5 +1,9 @@
 package io.santoku.server.tool;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.net.InetSocketAddress;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -22,10 +26,14 @@ import org.jspecify.annotations.Nullable;
 /// strings, and an error reply is thrown.
 final class ServerConnection implements Closeable {
   private static final int TIMEOUT_SECONDS = 30;
+  private static final Pattern MOVED = Pattern.compile("MOVED \\d+ (.+):(\\d{1,5})");
   private static final String PASSWORD_VARIABLE = "SANTOKU_PASSWORD";
 
   private final SocketChannel channel;
   private final ReplyReader replies;
+
+  /// The command by which it has logged in, if any.
+  private String @Nullable [] login;
 
   private ServerConnection(SocketChannel channel) {
     this.channel = channel;
@@ -44,7 +52,28 @@ final class ServerConnection implements Closeable {
   void logIn(@Nullable String user, Map<String, String> environment) throws IOException {
     String password = environment.getOrDefault(PASSWORD_VARIABLE, "");
     if (user != null || !password.isEmpty()) {
-      ask("AUTH", user == null ? "default" : user, password);
+      login = new String[] {"AUTH", user == null ? "default" : user, password};
+      ask(login);
+    }
+  }
+
+  /// A connection, as the same user, to the node that a cluster's `MOVED` names. Null for any other
+  /// reply.
+  @Nullable ServerConnection follow(@Nullable Object reply) throws IOException {
+    Matcher moved = reply instanceof ReplyReader.Refusal refusal ? MOVED.matcher(refusal.text()) : null;
+    if (moved == null || !moved.matches()) {
+      return null;
+    }
+    ServerConnection other =
+        open(new InetSocketAddress(moved.group(1), Integer.parseInt(moved.group(2))));
+    try {
+      if (login != null) {
+        other.ask(login);
+      }
+      return other;
+    } catch (IOException e) {
+      other.close();
+      throw e;
     }
   }
 

@@ -131,16 +131,13 @@ final class SqlShell {
   private boolean runTransaction() throws IOException {
     List<Statement> statements = List.copyOf(queued);
     queued.clear();
-    if (server.exchange("MULTI") instanceof Refusal refusal) {
-      return fail(refusal.text());
-    }
-    for (Statement statement : statements) {
-      if (server.exchange("SQL", statement.text()) instanceof Refusal refusal) {
-        server.exchange("DISCARD");
-        return fail(refusal.text());
+    Object outcome = send(statements, server);
+    try (ServerConnection owner = server.follow(outcome)) {
+      if (owner != null) {
+        owner.ask("HELLO", "3");
+        outcome = send(statements, owner);
       }
     }
-    Object outcome = server.exchange("EXEC");
     if (!(outcome instanceof List<?> replies)) {
       return print(statements.getLast(), outcome);
     }
@@ -154,6 +151,21 @@ final class SqlShell {
       print(statements.get(i), replies.get(i));
     }
     return true;
+  }
+
+  /// Returns the reply to `EXEC`, or an earlier refusal.
+  private static @Nullable Object send(List<Statement> statements, ServerConnection to)
+      throws IOException {
+    if (to.exchange("MULTI") instanceof Refusal refusal) {
+      return refusal;
+    }
+    for (Statement statement : statements) {
+      if (to.exchange("SQL", statement.text()) instanceof Refusal refusal) {
+        to.exchange("DISCARD");
+        return refusal;
+      }
+    }
+    return to.exchange("EXEC");
   }
 
   private boolean print(Statement statement, @Nullable Object reply) {

@@ -109,7 +109,7 @@ public final class IprotoSocket implements AutoCloseable {
     return ask(EVAL, evaluating(source, arguments));
   }
 
-  Answer execute(Object statement, Object... parameters) {
+  public Answer execute(Object statement, Object... parameters) {
     return ask(EXECUTE, executing(statement, parameters));
   }
 

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 ///     tryPrepare -> tryDeclareLocks -> the door begins -> isStillFit -> tryRun ... -> it commits
 public final class QuickRunner implements AutoCloseable {
   /// Each is [Execution#STEPS_PER_CHECK] steps.
-  private static final int MAX_CHECKS = 8;
+  static final int MAX_CHECKS = 8;
 
-  private static final int MAX_TERMS = 4096;
+  static final int MAX_TERMS = 4096;
   private static final int MAX_REPLY_BYTES = 256 << 10;
 
   private final SqlService service;

@@ -1,5 +1,7 @@
 package io.santoku.sql.shard;
 
+import java.util.concurrent.ThreadLocalRandom;
+
 import java.util.BitSet;
 import java.util.List;
 import io.santoku.engine.space.Space;
@@ -11,7 +13,7 @@ import io.santoku.sql.expression.Frame;
 
 /// Where one run of a statement has its rows.
 ///
-/// @param shards all that it may need; none if no row can match
+/// @param shards all that it may need; none if any will do
 /// @param obstacle what it is and what to do instead, if it cannot run on one shard
 record Destination(BitSet shards, @Nullable String obstacle) {
   static Destination of(Reach reach, Frame frame, int shardCount, boolean writes) {
@@ -40,9 +42,9 @@ record Destination(BitSet shards, @Nullable String obstacle) {
     return new Destination(shards, obstacle);
   }
 
-  /// Only if there is no obstacle.
-  int shard() {
-    return Math.max(shards.nextSetBit(0), 0);
+  /// Its first shard. If any will do, they take turns at random, which spreads generated keys.
+  int shard(int shardCount) {
+    return shards.isEmpty() ? ThreadLocalRandom.current().nextInt(shardCount) : shards.nextSetBit(0);
   }
 
   /// Whether another shard's rows could make no difference to it.

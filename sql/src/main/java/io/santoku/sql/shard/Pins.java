@@ -69,11 +69,10 @@ final class Pins {
     return shards;
   }
 
-  /// Null unless every row's shard key is constant. It throws as the insertion would, for a value
-  /// of the wrong type.
+  /// Null unless every row's shard key is constant. A null key needs no shard, since any can draw
+  /// one of its own from a sequence. It throws as the insertion would, for a value of the wrong type.
   @Nullable BitSet shardsOf(Space space, List<List<Bound>> keys) {
     List<Integer> fields = ShardKeys.fieldsOf(space);
-    Space.AutoIncrement increment = space.autoIncrement();
     var shards = new BitSet();
     var key = new @Nullable Object[fields.size()];
     for (List<Bound> row : keys) {
@@ -85,9 +84,6 @@ final class Pins {
         int field = fields.get(i);
         key[i] =
             Casts.assign(row.get(i).expression().evaluate(frame), space.fields().get(field).type());
-        if (key[i] == null && increment != null && increment.field() == field) {
-          return null;
-        }
       }
       ShardKeys.addShard(space, key, shardCount, shards);
     }

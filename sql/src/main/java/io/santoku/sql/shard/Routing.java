@@ -1,5 +1,7 @@
 package io.santoku.sql.shard;
 
+import java.util.OptionalInt;
+
 import io.santoku.engine.space.Space;
 import java.util.Objects;
 import io.santoku.engine.tuple.ErrorCode;
@@ -60,7 +62,7 @@ public final class Routing {
           if (obstacle != null) {
             throw refusal(obstacle);
           } else if (destination.obstacle() == null) {
-            remote.runOn(destination.shard(), execution);
+            remote.runOn(destination.shard(remote.shardCount()), execution);
           } else {
             // It may give its columns without asking any shard.
             local.reads().stream()
@@ -89,7 +91,7 @@ public final class Routing {
           Remote remote = execution.route().remote();
           Destination destination = destination(execution, remote.shardCount(), writes);
           line.accept(execution, describe(destination, writes, remote.shardCount()));
-          remote.runOn(destination.shard(), execution);
+          remote.runOn(destination.shard(remote.shardCount()), execution);
         });
   }
 
@@ -107,6 +109,14 @@ public final class Routing {
                 frames.apply(execution),
                 (Long) Objects.requireNonNull(execution.parameter(parameterCount)),
                 row -> execution.emit(row, Position.START)));
+  }
+
+  /// The one shard that has the statement's rows, if it needs just one.
+  public OptionalInt pinnedShard(Execution execution, int shardCount) {
+    Destination destination = destination(execution, shardCount, false);
+    return !reach.isEmpty() && destination.obstacle() == null
+        ? OptionalInt.of(destination.shard(shardCount))
+        : OptionalInt.empty();
   }
 
   private Destination destination(Execution execution, int shardCount, boolean writes) {
@@ -130,9 +140,11 @@ public final class Routing {
     String obstacle = obstacleTo(destination, writes);
     if (obstacle != null) {
       return "REFUSE " + obstacle;
+    } else if (destination.shards().isEmpty()) {
+      return "RUN ON ANY SHARD";
     }
     return destination.obstacle() == null
-        ? "RUN ON SHARD " + destination.shard()
+        ? "RUN ON SHARD " + destination.shard(shardCount)
         : "SCATTER TO %d OF %d SHARDS AND MERGE"
             .formatted(destination.shards().cardinality(), shardCount);
   }
@@ -144,7 +156,7 @@ public final class Routing {
     } else if (!destination.shards().get(place.number())) {
       throw ErrorCode.SQL_EXECUTE.with(
           "its rows are on shard %d, and this transaction, script or procedure is on shard %d"
-              .formatted(destination.shard(), place.number()));
+              .formatted(destination.shard(place.count()), place.number()));
     } else if (!execution.route().seesOneShard()) {
       throw refusal("a transaction that is not on one shard: it has " + destination.obstacle());
     }

@@ -23,7 +23,7 @@ public final class ShardKeys {
   }
 
   /// Adds the shard of a key, which has a value for each of those fields. No shard has a row with a
-  /// null there, and any can refuse one.
+  /// null there.
   static void addShard(Space space, @Nullable Object[] values, int shardCount, BitSet shards) {
     ShardKey key = Objects.requireNonNull(space.shardKey());
     List<Integer> fields = key.fields();
