@@ -255,6 +255,11 @@ public final class Transaction implements AutoCloseable {
     recorder.involveListeners();
   }
 
+  /// What tells the running dynamic transaction from any other, even one of this object.
+  public @Nullable Object turn() {
+    return waiter;
+  }
+
   public boolean isDynamic() {
     return state == State.DYNAMIC;
   }

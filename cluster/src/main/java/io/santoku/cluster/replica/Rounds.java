@@ -133,8 +133,8 @@ final class Rounds implements Journal {
     freshness.accept(action);
   }
 
-  /// As [#whenSafe] would if acknowledgements were not asynchronous.
-  void whenCommitted(long position, Runnable action) {
+  @Override
+  public void whenCommitted(long position, Runnable action) {
     await(commits, position, action);
   }
 

@@ -60,4 +60,9 @@ public interface Journal {
 
   /// Calls `action` once, from any thread, when `position` is safe.
   void whenSafe(long position, Runnable action);
+
+  /// As [#whenSafe], even where the settings let a position count as safe before it is.
+  default void whenCommitted(long position, Runnable action) {
+    whenSafe(position, action);
+  }
 }

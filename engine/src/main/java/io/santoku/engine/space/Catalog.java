@@ -5,6 +5,7 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,12 @@ public final class Catalog {
   final PrefixTables prefixTables = new PrefixTables(this);
   final TreeTraffic traffic = new TreeTraffic();
 
+  /// Null outside a cluster.
+  final @Nullable ShardGuard guard;
+
+  /// Null but in a cluster's home store.
+  final @Nullable VersionLog versions;
+
   /// By space id. Each is guarded by its space's lock.
   final Map<Integer, IndexBuild> builds = new ConcurrentHashMap<>();
 
@@ -38,18 +45,22 @@ public final class Catalog {
   final Map<Integer, Long> undoneDraws = new ConcurrentHashMap<>();
 
   private final Set<Integer> spacesWithTriggers = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger versions =
+  private final AtomicInteger lastVersion =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(1, 1 << 30));
   private final AtomicBoolean isLoaded = new AtomicBoolean();
   private volatile Schema schema;
   private volatile @Nullable SqlDialect dialect;
   private volatile Consumer<Spaces> dependent = _ -> {};
+  private volatile boolean awaitsTriggers;
   private volatile int maxTupleBytes = 1 << 20;
 
   /// It knows only the system spaces until it is [loaded][#load].
   public Catalog(Store store, Allocator allocator) {
     this.store = store;
     this.allocator = allocator;
+    Shard shard = store.shard();
+    this.guard = shard == null ? null : new ShardGuard(shard);
+    this.versions = shard != null && shard.isHome() ? new VersionLog() : null;
     this.schema =
         new Schema(
             nextVersion(), SystemSpaces.define(store), new CollationList(collations, List.of()));
@@ -102,7 +113,23 @@ public final class Catalog {
   ///
   /// The application does this itself, for all that runs on its thread.
   public @Nullable CompletableFuture<?> adoptionAfter(Transaction transaction) {
-    return null;
+    return adoptionAfter(transaction, false);
+  }
+
+  /// One who `isPatient` goes on waiting while a shard does not answer.
+  public @Nullable CompletableFuture<?> adoptionAfter(Transaction transaction, boolean isPatient) {
+    return versions == null ? null : versions.adoptions.after(transaction, isPatient);
+  }
+
+  /// Whether the store is a shard's, whose schema only follows the home store's.
+  public boolean isOfShard() {
+    return guard != null && versions == null;
+  }
+
+  /// While it is set, any space may be about to get triggers, so every write goes to the
+  /// application. Set it before the store is served.
+  public void setAwaitsTriggers(boolean awaits) {
+    awaitsTriggers = awaits;
   }
 
   public Store store() {
@@ -137,6 +164,7 @@ public final class Catalog {
   public boolean runsLua(Space space) {
     IndexBuild build = builds.isEmpty() ? null : builds.get(space.id());
     return space.hasFunctionalIndex()
+        || awaitsTriggers
         || hasTriggers(space)
         || (build != null && build.isFunctional());
   }
@@ -214,7 +242,10 @@ public final class Catalog {
   }
 
   void tellDependent(Spaces spaces) {
-    dependent.accept(spaces);
+    if (guard != null) {
+      guard.fenced = VersionMark.read(spaces).fenced();
+    }
+    spaces.changeOwnSchema(() -> dependent.accept(spaces));
   }
 
   /// Not the writer's, if the transaction has one: no user's rights, hooks or observer bear on it.
@@ -238,6 +269,6 @@ public final class Catalog {
   }
 
   private int nextVersion() {
-    return versions.incrementAndGet();
+    return lastVersion.incrementAndGet();
   }
 }

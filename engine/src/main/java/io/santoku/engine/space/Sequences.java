@@ -1,5 +1,6 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldPath;
 import io.santoku.engine.tuple.MessageReader;
@@ -14,6 +15,9 @@ public final class Sequences {
   private record Sequence(
       int id, String name, long step, long min, long max, long start, boolean cycles) {}
 
+  /// So many that a shard finds one of its own values, unless a sequence has none for it.
+  private static final int MAX_TRIES_PER_SHARD = 256;
+
   private final Spaces spaces;
   private boolean isTakingBack;
 
@@ -27,6 +31,7 @@ public final class Sequences {
 
   public long current(int id) {
     Sequence sequence = permitted(id);
+    shardOrNull();
     Long last = lastOf(sequence);
     if (last == null) {
       throw ErrorCode.SEQUENCE_NOT_STARTED.with(sequence.name);
@@ -35,10 +40,12 @@ public final class Sequences {
   }
 
   public void set(int id, long value) {
+    checkMaySet();
     store(permitted(id), value);
   }
 
   public void reset(int id) {
+    checkMaySet();
     spaces.writer.erase(data(), Messages.tuple(permitted(id).id));
     spaces.catalog.undoneDraws.remove(id);
   }
@@ -88,8 +95,31 @@ public final class Sequences {
   private long next(Sequence sequence) {
     Long last = lastOf(sequence);
     long value = last == null ? sequence.start : after(last, sequence);
+    Shard shard = shardOrNull();
+    // A shard gives only the values of its own slots, so no two give the same.
+    for (int tries = 1; shard != null && !shard.owns(ShardKey.slotOf(value)); tries++) {
+      if (tries > MAX_TRIES_PER_SHARD * shard.count()) {
+        throw ErrorCode.SEQUENCE_OVERFLOW.with(sequence.name);
+      }
+      value = after(value, sequence);
+    }
     store(sequence, value);
     return value;
+  }
+
+  /// Null outside a cluster. Throws in its home store, which has no values to give.
+  private @Nullable Shard shardOrNull() {
+    Shard shard = spaces.catalog.store.shard();
+    if (shard != null && shard.isHome()) {
+      throw ErrorCode.UNSUPPORTED.with("A cluster", "the values of a sequence outside its shards");
+    }
+    return shard;
+  }
+
+  private void checkMaySet() {
+    if (spaces.catalog.guard != null) {
+      throw ShardGuard.cannotSetSequence();
+    }
   }
 
   private static long after(long last, Sequence sequence) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Tuples stay where this has put them, so the hash is a stored format: docs/file-formats.md has
 /// it. Values are well-formed MessagePack, of any type. A slot is [Slots#NONE] if a part is missing,
-/// nil, or such that no key could hold it.
+/// nil, or such that no key could hold it. A tuple that leaves its shard key to a sequence can so go
+/// to any shard, which draws a value of its own.
 public final class ShardKey {
   /// Of a space: a list of fields, each a name or a number from 1.
   public static final String OPTION = "shard_key";

@@ -19,11 +19,13 @@ public final class SpaceWriter {
   }
 
   private final Spaces spaces;
+  private final @Nullable ShardGuard guard;
   private @Nullable Observer observer;
   private int depth;
 
   SpaceWriter(Spaces spaces) {
     this.spaces = spaces;
+    this.guard = spaces.catalog.guard;
   }
 
   /// Like the others, it returns the tuple as it was stored, unless a trigger chose to store none.
@@ -72,7 +74,7 @@ public final class SpaceWriter {
   public void upsert(Space space, byte[] tuple, UnaryOperator<byte[]> update) {
     admit(space);
     space.index(0);
-    byte[] primaryKey = primaryKeyOf(space, checked(space, tuple));
+    byte[] primaryKey = primaryKeyOf(space, checkedAsNew(space, tuple));
     byte[] old = spaces.tupleWith(space, primaryKey);
     byte[] updated = old == null ? tuple : checked(space, update.apply(old));
     if (Arrays.equals(primaryKey, primaryKeyOf(space, updated))) {
@@ -124,7 +126,7 @@ public final class SpaceWriter {
   private byte @Nullable [] store(Space space, byte[] given, Operation operation) {
     admit(space);
     Index primary = space.index(0);
-    byte[] tuple = checked(space, spaces.sequences().fillIn(space, given));
+    byte[] tuple = checkedAsNew(space, spaces.sequences().fillIn(space, given));
     byte[] primaryKey = primaryKeyOf(space, tuple);
     if (operation == Operation.REPLACE && isPlain(space)) {
       spaces.primaryTree.open(space.tree(0)).put(primaryKey, tuple);
@@ -147,12 +149,12 @@ public final class SpaceWriter {
       apply(space, primaryKey, old, replacement);
       return replacement;
     }
-    if (space.isSystem() && spaces.isReadOnly(space)) {
+    if (space.isSystem() && (spaces.isReadOnly(space) || isForHome())) {
       // An application that sets a format at every start can so run on a replica too.
       if (old != null && replacement != null && Row.of(old).equals(Row.of(replacement))) {
         return old;
       }
-      throw WriteRefusals.ofReplica(spaces.catalog.store);
+      throw isForHome() ? ShardGuard.cannotDefine() : WriteRefusals.ofReplica(spaces.catalog.store);
     }
     if (depth > MAX_DEPTH) {
       throw ErrorCode.SUB_STMT_MAX.with();
@@ -186,7 +188,7 @@ public final class SpaceWriter {
     }
     byte[] key = primaryKey;
     if (replacement != null && old == null) {
-      key = primaryKeyOf(space, checked(space, replacement));
+      key = primaryKeyOf(space, checkedAsNew(space, replacement));
       old = spaces.tupleWith(space, key);
     } else if (replacement != null) {
       checkSameKey(space, key, checked(space, replacement));
@@ -206,8 +208,13 @@ public final class SpaceWriter {
     if (space.isSystem()) {
       var change = new SchemaChange(spaces, old, replacement);
       change.checkAccess(space);
+      Schema before = spaces.schema();
       apply(space, primaryKey, old, replacement);
       change.follow(space);
+      VersionLog versions = spaces.catalog.versions;
+      if (versions != null && !spaces.changesOwnSchema && !Arrays.equals(old, replacement)) {
+        versions.record(spaces, before, new RowChange(space.id(), old, replacement));
+      }
     } else {
       apply(space, primaryKey, old, replacement);
     }
@@ -285,7 +292,24 @@ public final class SpaceWriter {
     if (space.isView()) {
       throw ErrorCode.VIEW_IS_RO.with(space.name());
     }
+    if (guard != null) {
+      guard.checkWrite(space);
+    }
     spaces.catchUp(space);
+  }
+
+  /// Whether a change of the schema is one that this store, a shard's, must leave to the home.
+  private boolean isForHome() {
+    return spaces.catalog.isOfShard() && !spaces.changesOwnSchema;
+  }
+
+  /// For a tuple that brings its own primary key. An update keeps that, and so the shard key.
+  private byte[] checkedAsNew(Space space, byte[] tuple) {
+    checked(space, tuple);
+    if (guard != null) {
+      guard.checkPlace(space, tuple);
+    }
+    return tuple;
   }
 
   private byte[] checked(Space space, byte[] tuple) {

@@ -26,6 +26,9 @@ public final class Spaces implements AutoCloseable {
   boolean defersLongConversions;
   boolean ignoresRole;
 
+  /// See [#changeOwnSchema].
+  boolean changesOwnSchema;
+
   /// The definition that was last refused for that reason.
   @Nullable Space deferred;
 
@@ -192,6 +195,7 @@ public final class Spaces implements AutoCloseable {
 
   /// How many entries an index has.
   public long size(Space space, Index index) {
+    checkHasTuples(space);
     if (view != null) {
       return view.overlayOf(space.tree(index.id())).size;
     } else if (space.isOverKeys()) {
@@ -205,6 +209,7 @@ public final class Spaces implements AutoCloseable {
 
   /// The primary index's includes the tuples.
   public long memoryBytes(Space space, Index index) {
+    checkHasTuples(space);
     checkKeys(space, false);
     return primaryTree.open(space.tree(index.id())).memoryBytes();
   }
@@ -227,6 +232,18 @@ public final class Spaces implements AutoCloseable {
     primaryTree.open(schema().space(SystemSpaces.SPACE).tree(0));
   }
 
+  /// In a cluster, the number of the latest version of the schema that this store has. It needs the
+  /// lock of `_schema`.
+  public long clusterVersion() {
+    return VersionMark.read(this).number();
+  }
+
+  /// Whether a shard's data may yet refuse a version that this store has. Meanwhile the schema
+  /// takes no other change. It needs the same lock.
+  public boolean awaitsVerdict() {
+    return VersionMark.read(this).isOpen();
+  }
+
   public @Nullable Row row(int spaceId, int indexId, Object... key) {
     List<Row> rows = rows(spaceId, indexId, key);
     return rows.isEmpty() ? null : rows.getFirst();
@@ -238,6 +255,20 @@ public final class Spaces implements AutoCloseable {
     secondaryTree.close();
     if (hashRows != null) {
       hashRows.close();
+    }
+  }
+
+  /// Runs the server's own changes, which each of a cluster's stores makes for itself.
+  void changeOwnSchema(Runnable changes) {
+    SpaceAccess usersAccess = access;
+    boolean wasOwn = changesOwnSchema;
+    access = SpaceAccess.UNRESTRICTED;
+    changesOwnSchema = true;
+    try {
+      changes.run();
+    } finally {
+      access = usersAccess;
+      changesOwnSchema = wasOwn;
     }
   }
 
@@ -347,7 +378,14 @@ public final class Spaces implements AutoCloseable {
 
   private void checkRead(Space space) {
     checkRightToRead(space);
+    checkHasTuples(space);
     catchUp(space);
+  }
+
+  private void checkHasTuples(Space space) {
+    if (catalog.guard != null) {
+      catalog.guard.checkRead(space);
+    }
   }
 
   private long countByScanning(Space space, Index index, KeyRange range) {

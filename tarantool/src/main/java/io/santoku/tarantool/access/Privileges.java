@@ -52,7 +52,10 @@ public final class Privileges {
     if (spaces.row(SystemSpaces.PRIV, 0) == null && !catalog.store().isFollower()) {
       FirstGrants.writeForStore(spaces);
     }
-    accounts.load(spaces);
+    // A shard may lag behind the home store, whose users are the server's.
+    if (!catalog.isOfShard()) {
+      accounts.load(spaces);
+    }
   }
 
   /// For dynamic transactions. It follows every change of the user's rights, and may be kept.
