@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import java.util.function.Consumer;
+
 import io.santoku.redis.RouterDoor;
 
 import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
@@ -35,6 +37,7 @@ final class ClusterService implements AutoCloseable {
   private final Map<Integer, ShardService> shards = new ConcurrentHashMap<>();
   private @Nullable MemcachedRouter memcachedRouter;
   private @Nullable ClusterDoor redisDoor;
+  private @Nullable ClusterSpaces spaces;
   private @Nullable RouterDoor routerDoor;
 
   ClusterService(Settings settings, SetService home, Engine engine, Network network) {
@@ -85,6 +88,7 @@ final class ClusterService implements AutoCloseable {
   void start(RedisDoor home) throws IOException {
     cluster.start(persistence -> {
       var shard = new ShardService(settings, persistence, network, home);
+      spaces().add(shard, persistence);
       shards.put(shard.number(), shard);
       Objects.requireNonNull(redisDoor).add(shard.redis());
       Objects.requireNonNull(memcachedRouter).addShard(shard.redis(), persistence.store());
@@ -103,8 +107,23 @@ final class ClusterService implements AutoCloseable {
         });
   }
 
+  /// Before it [starts][#start], once the home's catalog is loaded. See [ClusterSpaces].
+  void shareSchema(SpaceService home, boolean runsApplications, Consumer<Throwable> onFailure) {
+    spaces = new ClusterSpaces(settings, network, routing, home, runsApplications, onFailure);
+    spaces.start();
+  }
+
+  /// Once it [shares the schema][#shareSchema].
+  ClusterSpaces spaces() {
+    return Objects.requireNonNull(spaces);
+  }
+
   /// Before the network closes.
   void closeDoors() {
+    if (spaces != null) {
+      shards.values().forEach(shard -> shard.spaces().sql().stop());
+      spaces.close();
+    }
     shards.values().forEach(ShardService::close);
     if (memcachedRouter != null) {
       memcachedRouter.close();

@@ -1,5 +1,8 @@
 package io.santoku.server;
 
+import io.santoku.tarantool.ShardGateway;
+import java.util.Objects;
+
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
@@ -294,6 +297,7 @@ public final class Server implements AutoCloseable {
         cluster == null ? memcachedDoor : cluster.attach(memcachedDoor));
     awaitData(loading);
     if (cluster != null) {
+      cluster.shareSchema(spaces(), listening.wantsTarantool(), this::applicationFailed);
       cluster.start(door);
       listening.openRouter(cluster.routerDoor());
     }
@@ -302,7 +306,8 @@ public final class Server implements AutoCloseable {
     }
     if (listening.wantsTarantool()) {
       spaces().open();
-      tarantool = new TarantoolService(settings, spaces(), durability, network, door);
+      ShardGateway gateway = cluster == null ? null : cluster.spaces().gateway();
+      tarantool = new TarantoolService(settings, spaces(), durability, network, door, gateway);
       if (set != null && settings.get(TarantoolSettings.APP).isPresent()) {
         var _ = tarantool.launch(door, listening).thenAccept(this::applicationStarted);
       } else {
@@ -315,11 +320,18 @@ public final class Server implements AutoCloseable {
   }
 
   private void applicationStarted(@Nullable Throwable failure) {
-    if (failure == null) {
-      awaitsApplication = false;
-      LOG.log(INFO, "The application has started");
+    if (failure != null) {
+      applicationFailed(failure);
       return;
     }
+    if (cluster != null) {
+      cluster.spaces().homeStarted(Objects.requireNonNull(tarantool).clusterVersion());
+    }
+    awaitsApplication = false;
+    LOG.log(INFO, "The application has started");
+  }
+
+  private void applicationFailed(Throwable failure) {
     synchronized (spacesLock) {
       if (isStopping) {
         return;

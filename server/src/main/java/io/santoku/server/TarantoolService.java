@@ -1,5 +1,12 @@
 package io.santoku.server;
 
+import java.util.function.Function;
+import io.santoku.engine.space.SchemaAdopter;
+import java.util.function.IntSupplier;
+import io.santoku.tarantool.ShardGateway;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+
 import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_MAX_PACKET_SIZE;
 
@@ -38,15 +45,19 @@ final class TarantoolService implements AutoCloseable {
   private final Privileges privileges;
   private final ApplicationHost host;
   private final Application application;
-  private volatile int maxPacketBytes;
+  private final @Nullable ShardGateway gateway;
+  private final IntSupplier maxPacketBytes;
 
-  /// The spaces must be open.
+  /// The spaces must be open. There is a gateway only in a cluster.
   TarantoolService(
       Settings settings,
       SpaceService spaces,
       Persistence durability,
       Network network,
-      RedisDoor redis) {
+      RedisDoor redis,
+      @Nullable ShardGateway gateway) {
+    this.gateway = gateway;
+    this.maxPacketBytes = packetLimit(settings);
     this.settings = settings;
     this.network = network;
     this.sql = spaces.sql();
@@ -54,12 +65,16 @@ final class TarantoolService implements AutoCloseable {
     this.privileges = spaces.privileges();
     this.host = new ApplicationHost(settings, durability, privileges, redis);
     this.application = new Application(catalog, host);
-    application.install(new Box(RedisForProcedures.functions(redis, network.users()), sql));
+    application.install(new Box(RedisForProcedures.functions(redis, network.users()), sql, gateway));
     application.install(new UserLibrary(privileges));
     spaces.setApplication(application);
+  }
+
+  static IntSupplier packetLimit(Settings settings) {
+    var limit = new AtomicInteger();
     settings.follow(
-        TARANTOOL_MAX_PACKET_SIZE,
-        bytes -> maxPacketBytes = (int) Math.min(bytes, MAX_PACKET_BYTES));
+        TARANTOOL_MAX_PACKET_SIZE, bytes -> limit.set((int) Math.min(bytes, MAX_PACKET_BYTES)));
+    return limit::get;
   }
 
   /// Runs the application, and only then opens the port.
@@ -84,26 +99,44 @@ final class TarantoolService implements AutoCloseable {
             if (failure == null) {
               open(guests, listening, instanceUuid);
             }
-            return failure;
+            return failure instanceof CompletionException ? failure.getCause() : failure;
           } catch (IOException | RuntimeException e) {
             return e;
           }
         });
   }
 
+  /// The door of a shard, which greets nobody. See [Application#holdRequests].
+  TarantoolDoor openForShard(Guest.Registry guests, CompletableFuture<Long> homeVersion) {
+    if (appFile() != null) {
+      application.holdRequests(homeVersion);
+    }
+    return newDoor(guests, "");
+  }
+
+  /// It blocks until Lua is ready. The result completes when the file has ended.
+  CompletableFuture<Long> launchOnShard() {
+    return application.launch(appFile());
+  }
+
+  SchemaAdopter.Lane ownLane() {
+    return application::runOwn;
+  }
+
+  /// In a cluster, the version of the schema that the store has. It blocks.
+  long clusterVersion() {
+    return read(Spaces::clusterVersion);
+  }
+
   private void open(Guest.Registry guests, Listening listening, String instanceUuid)
       throws IOException {
-    listening.openTarantool(
-        new TarantoolDoor(
-            catalog,
-            privileges,
-            application,
-            sql,
-            network,
-            guests,
-            instanceUuid,
-            () -> maxPacketBytes),
-        host.settleListening());
+    TarantoolDoor door = newDoor(guests, instanceUuid);
+    listening.openTarantool(gateway == null ? door : gateway.addHome(door), host.settleListening());
+  }
+
+  private TarantoolDoor newDoor(Guest.Registry guests, String instanceUuid) {
+    return new TarantoolDoor(
+        catalog, privileges, application, sql, network, guests, instanceUuid, maxPacketBytes);
   }
 
   /// Close it before the network.
@@ -113,12 +146,18 @@ final class TarantoolService implements AutoCloseable {
   }
 
   private String readUuid() {
+    return read(spaces -> {
+      Row instance = spaces.row(SystemSpaces.CLUSTER, 0);
+      return instance == null ? UUID.randomUUID().toString() : instance.text(1);
+    });
+  }
+
+  private <T> T read(Function<Spaces, T> reader) {
     try (Transaction transaction = catalog.store().newTransaction();
         var spaces = new Spaces(catalog, transaction)) {
       transaction.beginDynamic();
       try {
-        Row instance = spaces.row(SystemSpaces.CLUSTER, 0);
-        return instance == null ? UUID.randomUUID().toString() : instance.text(1);
+        return reader.apply(spaces);
       } finally {
         transaction.commit();
       }

@@ -55,7 +55,7 @@ final class Adoption {
       }
       return failure;
     } finally {
-      steps.runInAnyRole(this::closeBuild);
+      closeBuild();
     }
   }
 
@@ -88,11 +88,14 @@ final class Adoption {
     isBuilt = !Objects.requireNonNull(build).step(spaces);
   }
 
-  private boolean closeBuild(Spaces spaces) {
-    if (build != null) {
-      build.close(spaces);
+  private void closeBuild() {
+    SteppedBuild begun = build;
+    if (begun != null) {
+      steps.runInAnyRole(spaces -> {
+        begun.close(spaces);
+        return true;
+      });
     }
-    return true;
   }
 
   private void change(Spaces spaces) {

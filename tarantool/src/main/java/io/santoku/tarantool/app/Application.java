@@ -1,5 +1,7 @@
 package io.santoku.tarantool.app;
 
+import java.util.function.Consumer;
+
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
@@ -72,15 +74,38 @@ public final class Application implements Procedures, AutoCloseable {
   private static final byte[] NO_ARGUMENTS = Messages.tuple();
 
   private final List<Extension> extensions = new ArrayList<>();
+  private final Catalog catalog;
   private final Scheduler scheduler;
 
   public Application(Catalog catalog, Host host) {
+    this.catalog = catalog;
     this.scheduler = new Scheduler(catalog, host);
   }
 
   /// Only before [#start].
   public void install(Extension extension) {
     extensions.add(extension);
+  }
+
+  /// For a shard that will run a file, before its store is served: has writes and calls wait until
+  /// that has ended. `homeVersion` gives the version of the schema once it has in the home store.
+  public void holdRequests(CompletableFuture<Long> homeVersion) {
+    scheduler.gate = new StartGate(homeVersion);
+    catalog.setAwaitsTriggers(true);
+  }
+
+  /// Runs the server's own work as a data request, even while [requests are held][#holdRequests].
+  public CompletableFuture<Long> runOwn(Consumer<Spaces> work) {
+    var ended = new CompletableFuture<Long>();
+    Function<Spaces, byte[]> request =
+        spaces -> {
+          work.accept(spaces);
+          return NO_ARGUMENTS;
+        };
+    scheduler.submit(
+        new Request(Kind.DATA, ownCaller(), utf8(""), NO_ARGUMENTS, request, completing(ended)),
+        false);
+    return ended;
   }
 
   /// Blocks until the file has run to its end, as admin. The catalog must have been loaded. If it
@@ -101,28 +126,17 @@ public final class Application implements Procedures, AutoCloseable {
     }
     var ended = new CompletableFuture<Long>();
     byte[] path = utf8(appFile.toAbsolutePath().toString());
-    scheduler.submit(
-        new Request(
-            Kind.APP,
-            new Caller(0, SystemSpaces.ADMIN, ""),
-            path,
-            NO_ARGUMENTS,
-            null,
-            new Completion() {
-              @Override
-              public void succeeded(byte[] results, long position) {
-                ended.complete(position);
-              }
-
-              @Override
-              public void failed(BoxException error, long position) {
-                ended.completeExceptionally(
-                    new IllegalStateException(
-                        "The application " + appFile + " has failed: " + error.getMessage(),
-                        error));
-              }
-            }));
-    return ended;
+    CompletableFuture<Long> outcome =
+        ended.handle((position, failure) -> {
+          if (failure != null) {
+            throw new IllegalStateException(
+                "The application " + appFile + " has failed: " + failure.getMessage(), failure);
+          }
+          scheduler.removeGate();
+          return position;
+        });
+    scheduler.submit(new Request(Kind.APP, ownCaller(), path, NO_ARGUMENTS, null, completing(ended)));
+    return outcome;
   }
 
   @Override
@@ -174,6 +188,24 @@ public final class Application implements Procedures, AutoCloseable {
   @Override
   public void close() {
     scheduler.close();
+  }
+
+  private static Caller ownCaller() {
+    return new Caller(0, SystemSpaces.ADMIN, "");
+  }
+
+  private static Completion completing(CompletableFuture<Long> ended) {
+    return new Completion() {
+      @Override
+      public void succeeded(byte[] results, long position) {
+        ended.complete(position);
+      }
+
+      @Override
+      public void failed(BoxException error, long position) {
+        ended.completeExceptionally(error);
+      }
+    };
   }
 
   private static byte[] utf8(String text) {

@@ -1,5 +1,6 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.engine.tuple.BoxException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,12 @@ final class Fiber {
 
   /// Whether the position that it last waited for was given up.
   boolean isInDoubt;
+
+  /// In a cluster's home store: the shards' adoption of what it has done to the schema.
+  @Nullable CompletableFuture<?> adoption;
+
+  /// Why the adoption that it last waited for has failed, until it has been told.
+  @Nullable BoxException refusal;
 
   @Nullable CompletableFuture<byte[]> task;
 

@@ -1,5 +1,7 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.engine.space.Spaces;
+
 import io.santoku.engine.Store;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
@@ -32,6 +34,11 @@ final class ReplicaFunctions {
     return Map.of(
         "is_replicated", stack -> give(stack, store.isReplicated()),
         "is_read_only", stack -> give(stack, store.isReadOnly(Store.SYSTEM_DATABASE)),
+        "is_shard", stack -> give(stack, catalog.isOfShard()),
+        "has_whole_schema", this::hasWholeSchema,
+        "awaits_verdict", stack -> give(stack, spaces().awaitsVerdict()),
+        "is_awaited", this::isAwaited,
+        "admit_requests", this::admitRequests,
         "take_turn", this::takeTurn,
         "check_not_in_doubt", this::checkNotInDoubt,
         "ask_if_current", this::askIfCurrent);
@@ -39,12 +46,36 @@ final class ReplicaFunctions {
 
   /// No other node's change of the schema is applied until the fiber yields.
   private int takeTurn(LuaStack stack) {
-    turn.enter(scheduler.running().effectiveUserId);
+    spaces();
     return 0;
   }
 
+  private int hasWholeSchema(LuaStack stack) {
+    StartGate gate = scheduler.gate;
+    return give(stack, gate == null || gate.hasWholeSchema(spaces()));
+  }
+
+  private int isAwaited(LuaStack stack) {
+    StartGate gate = scheduler.gate;
+    return give(stack, gate != null && gate.isAwaited());
+  }
+
+  private int admitRequests(LuaStack stack) {
+    scheduler.setGateOpen(stack.isTrue(1));
+    return 0;
+  }
+
+  private Spaces spaces() {
+    return turn.enter(scheduler.running().effectiveUserId);
+  }
+
   private int checkNotInDoubt(LuaStack stack) {
-    if (scheduler.running().isInDoubt) {
+    Fiber fiber = scheduler.running();
+    BoxException refusal = fiber.refusal;
+    fiber.refusal = null;
+    if (refusal != null) {
+      throw refusal;
+    } else if (fiber.isInDoubt) {
       throw new BoxException(
           ErrorCode.SYNC_QUORUM_TIMEOUT.number(),
           "This node stopped leading before a majority had the write, which may or may not last");

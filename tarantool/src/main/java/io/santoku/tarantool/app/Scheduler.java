@@ -38,6 +38,9 @@ final class Scheduler {
 
   volatile boolean hasConnectTriggers;
 
+  /// Null but while a shard's application starts. It is set before any request is submitted.
+  volatile @Nullable StartGate gate;
+
   private final Catalog catalog;
   private final Application.Host host;
   private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
@@ -74,8 +77,13 @@ final class Scheduler {
             .daemon()
             .stackSize(Interpreter.STACK_BYTES)
             .unstarted(() -> live(extensions, installed));
-    thread = started;
-    started.start();
+    synchronized (this) {
+      if (isClosing) {
+        throw stopped();
+      }
+      thread = started;
+      started.start();
+    }
     try {
       installed.join();
     } catch (CompletionException failure) {
@@ -84,7 +92,16 @@ final class Scheduler {
   }
 
   void submit(Request request) {
-    post(() -> admit(request));
+    submit(request, true);
+  }
+
+  void submit(Request request, boolean mindsGate) {
+    post(() -> {
+      StartGate closed = gate;
+      if (closed == null || !mindsGate || !closed.holds(request)) {
+        admit(request);
+      }
+    });
     if (hasEnded) {
       refuseTheRest();
     }
@@ -96,7 +113,9 @@ final class Scheduler {
   }
 
   void close() {
-    isClosing = true;
+    synchronized (this) {
+      isClosing = true;
+    }
     Watchdog watchdog = startedWatchdog;
     if (watchdog != null) {
       watchdog.close();
@@ -117,6 +136,20 @@ final class Scheduler {
     if (watchdog != null && watchdog.hasFired()) {
       throw ErrorCode.PROC_LUA.with("The fiber has run out of time (app-time-limit)");
     }
+  }
+
+  /// Lets requests in, or with false holds them again, while there is a gate.
+  void setGateOpen(boolean isOpen) {
+    StartGate present = gate;
+    if (present != null) {
+      present.setOpen(isOpen, this::admit);
+    }
+  }
+
+  void removeGate() {
+    setGateOpen(true);
+    gate = null;
+    catalog.setAwaitsTriggers(false);
   }
 
   Fiber running() {
@@ -176,6 +209,7 @@ final class Scheduler {
     } finally {
       isClosing = true;
       List.copyOf(fibers.values()).forEach(fiber -> fail(fiber, stopped()));
+      setGateOpen(true);
       hasEnded = true;
       refuseTheRest();
     }
@@ -190,9 +224,14 @@ final class Scheduler {
       paused.forEach(queue::addLast);
       paused.clear();
     }
+    StartGate closed = gate;
+    if (closed != null) {
+      closed.refuseOverdue(this::admit);
+    }
     queue.wakeThoseDue();
     if (queue.readyCount() == 0 && inbox.isEmpty()) {
-      LockSupport.parkNanos(paused.isEmpty() ? queue.nanosUntilNextTimer() : PAUSE_POLL_NANOS);
+      boolean polls = !paused.isEmpty() || (closed != null && closed.isAwaited());
+      LockSupport.parkNanos(polls ? PAUSE_POLL_NANOS : queue.nanosUntilNextTimer());
     }
     Fiber fiber;
     for (int left = queue.readyCount();
@@ -213,6 +252,12 @@ final class Scheduler {
   }
 
   private void follow(Fiber fiber, Stepper.Outcome outcome) {
+    CompletableFuture<?> adoption = fiber.adoption;
+    if (adoption != null
+        && (outcome instanceof Stepper.AwaitLog || outcome instanceof Stepper.Success)) {
+      awaitAdoption(fiber, adoption, outcome);
+      return;
+    }
     switch (outcome) {
       case Stepper.Sleep(double seconds) -> queue.putToSleep(fiber, seconds);
       case Stepper.AwaitLog() -> awaitLog(fiber);
@@ -243,6 +288,25 @@ final class Scheduler {
       fibers.put(fiber.id, fiber);
       queue.addLast(fiber);
     }
+  }
+
+  private void awaitAdoption(Fiber fiber, CompletableFuture<?> adoption, Stepper.Outcome then) {
+    fiber.adoption = null;
+    fiber.state = State.AWAITING_LOG;
+    var _ =
+        adoption.whenComplete((_, failure) ->
+            post(() -> {
+              if (fiber.state != State.AWAITING_LOG) {
+                return;
+              }
+              Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+              fiber.refusal = (BoxException) cause;
+              follow(
+                  fiber,
+                  fiber.refusal != null && then instanceof Stepper.Success
+                      ? new Stepper.Failure(fiber.refusal)
+                      : then);
+            }));
   }
 
   private void awaitLog(Fiber fiber) {

@@ -1,5 +1,7 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Row;
@@ -45,6 +47,10 @@ final class ServerFunctions {
 
   /// Takes the option of `box.cfg`, and then our setting and its value.
   private int configure(LuaStack stack) {
+    // The home store's run of the file has made them, and an operator may have changed them since.
+    if (catalog.isOfShard()) {
+      return 0;
+    }
     return change(stack.unicode(1), () -> host.configure(stack.unicode(2), stack.unicode(3)));
   }
 
@@ -73,12 +79,15 @@ final class ServerFunctions {
 
   private int describeServer(LuaStack stack) {
     Row cluster = turn.enter(SystemSpaces.ADMIN).row(SystemSpaces.SCHEMA, 0, "cluster");
+    Shard shard = catalog.store().shard();
     Journal journal = catalog.store().journal();
     stack.push(
         Messages.encode(
             Map.of(
                 "uuid",
                 cluster == null ? "" : cluster.text(1),
+                "shard",
+                shard == null ? Shard.HOME : shard.number(),
                 "pid",
                 ProcessHandle.current().pid(),
                 "lsn",

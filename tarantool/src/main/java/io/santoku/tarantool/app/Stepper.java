@@ -1,5 +1,7 @@
 package io.santoku.tarantool.app;
 
+import java.util.concurrent.CompletableFuture;
+
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.LastingInterpreter;
@@ -109,6 +111,11 @@ final class Stepper {
   private void commit(Fiber fiber) {
     fiber.position = Math.max(fiber.position, turn.end());
     fiber.wasUnsafe = turn.wasUnsafe();
+    CompletableFuture<?> adoption = turn.takeAdoption(fiber);
+    if (adoption != null) {
+      CompletableFuture<?> earlier = fiber.adoption;
+      fiber.adoption = earlier == null ? adoption : CompletableFuture.allOf(earlier, adoption);
+    }
   }
 
   private BoxException overTime() {

@@ -13,6 +13,7 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
@@ -29,6 +30,7 @@ final class Turn implements AutoCloseable {
   final List<Runnable> endHooks = new ArrayList<>();
   final List<LongConsumer> commitHooks = new ArrayList<>();
 
+  private final Catalog catalog;
   private final Store store;
 
   /// Null unless it is a replica set's, the only kind that may give a position up.
@@ -49,6 +51,7 @@ final class Turn implements AutoCloseable {
       BooleanSupplier isClosing,
       Supplier<Fiber> running) {
     this.running = running;
+    this.catalog = catalog;
     this.store = catalog.store();
     this.journal = store.isReplicated() ? store.journal() : null;
     this.transaction = store.newTransaction();
@@ -108,6 +111,12 @@ final class Turn implements AutoCloseable {
   /// Whether what the last [#end] returned had yet to be decided, and so may come to be in doubt.
   boolean wasUnsafe() {
     return wasUnsafe;
+  }
+
+  /// What there is to wait for, if the transactions that have ended since it was last asked have
+  /// changed a cluster's schema. An application's own fibers outwait a shard that is away.
+  @Nullable CompletableFuture<?> takeAdoption(Fiber fiber) {
+    return catalog.adoptionAfter(transaction, fiber.caller.isApplication());
   }
 
   @Override

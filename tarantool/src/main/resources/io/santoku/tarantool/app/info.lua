@@ -13,6 +13,7 @@ local function describe()
   local server = codec.decode(host.describe_server())
   return {
     package = "Santoku", version = "2.6.0", status = "running", ro = host.is_read_only(),
+    shard = server.shard >= 0 and server.shard or nil,
     id = 1, uuid = server.uuid, cluster = { uuid = server.uuid }, pid = server.pid,
     uptime = math.floor(waiting.now() - started),
     lsn = server.lsn, signature = server.lsn, vclock = { server.lsn },

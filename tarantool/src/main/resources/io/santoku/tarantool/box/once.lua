@@ -1,6 +1,7 @@
 -- `box.once`. As in Tarantool, a row of `_schema` is written first, so a body never runs twice.
 --
--- In a replica set the row says so while the body runs, and followers wait for it to end.
+-- In a replica set the row says so while the body runs, and followers wait for it to end. So do
+-- the shards of a cluster.
 local import = ...
 local checks, registry, definitions = import("checks"), import("registry"), import("definitions")
 local replica, scheduler = import("replica"), import("scheduler")
@@ -57,9 +58,28 @@ local function once_in_set(key, body, ...)
   return finish(name, was_starting, pcall(body, ...))
 end
 
+-- While the body runs in the home store, its writes must be served. They find the triggers that the
+-- file has set so far, as they would on a single server.
+local function once_on_shard(key)
+  local name, is_starting, row = "once" .. key, scheduler.current().is_starting, nil
+  replica.await(("the home store to run box.once('%s')"):format(key), function()
+    row = row_of(name)
+    local is_running = row ~= nil and row[2] == RUNNING
+    if is_starting then
+      replica.admit_requests(is_running)
+    end
+    return not is_running and (row or replica.has_whole_schema())
+  end)
+  if not row then
+    import("error_objects").raise("UNSUPPORTED", "A shard", "a box.once that the home store has not run")
+  end
+end
+
 return function(key, body, ...)
   if type(key) ~= "string" or type(body) ~= "function" then
     checks.refuse("Usage: box.once(key, func, ...)")
+  elseif replica.is_shard then
+    return once_on_shard(key)
   elseif replica.is_replicated then
     return once_in_set(key, body, ...)
   elseif not row_of("once" .. key) then

@@ -9,6 +9,7 @@ local spaces = {}
 
 local OPTIONS = {
   field_count = "number", user = "string, number", format = "table", temporary = "boolean", is_sync = "boolean",
+  shard_key = "table",
 }
 local CREATE_OPTIONS = checks.merged(OPTIONS,
   { if_not_exists = "boolean", engine = "string", id = "number", is_local = "boolean", keys = "table" })
@@ -39,6 +40,17 @@ local function normal_format(given)
   return format
 end
 
+-- As numbers, so that fields may be renamed.
+local function normal_shard_key(given, format)
+  local numbers = {}
+  for i, field in ipairs(given) do
+    local what = ("options.shard_key[%d]"):format(i)
+    local number, path = key_parts.resolve(format, field, what)
+    numbers[i] = path and checks.refuse("%s: a whole field is expected", what) or number
+  end
+  return numbers
+end
+
 local function apply_options(row, options)
   if options.is_sync then
     errors.raise("UNSUPPORTED", "Santoku", "synchronous spaces")
@@ -46,6 +58,9 @@ local function apply_options(row, options)
   row[2] = options.user ~= nil and definitions.owner(options.user) or row[2]
   row[3], row[5] = options.name or row[3], options.field_count or row[5]
   row[7] = options.format and normal_format(options.format) or row[7]
+  if options.shard_key then
+    rawset(row[6], "shard_key", normal_shard_key(options.shard_key, row[7]))
+  end
   if options.temporary ~= nil then
     rawset(row[6], "temporary", options.temporary or nil)
   end
