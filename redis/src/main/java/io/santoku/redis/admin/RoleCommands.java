@@ -198,9 +198,6 @@ final class RoleCommands {
   /// In a cluster the reply follows those to the client's writes, which a majority of their shards'
   /// voters has synced by then. Nothing is known of the other voters, so there is no more to wait for.
   private static int followersInMajority(Call call) {
-    if ("leader".equals(call.server().host().configuration().values().get("raft-ack"))) {
-      throw new ErrorReply("ERR In a cluster, WAIT and WAITAOF need raft-ack majority");
-    }
     Routing routing = Objects.requireNonNull(call.server().host().routing());
     return hasUnplacedWrites(call)
         ? 0

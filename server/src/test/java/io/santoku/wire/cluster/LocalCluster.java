@@ -2,6 +2,7 @@ package io.santoku.wire.cluster;
 
 import static io.santoku.wire.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +11,11 @@ import io.santoku.engine.shard.Slots;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.server.tool.Tool;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.util.HashMap;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -176,6 +181,31 @@ public final class LocalCluster implements AutoCloseable {
     }
   }
 
+  /// Until nothing is left to move or hand over, and every node knows the leaders.
+  public void awaitBalance() {
+    for (int node : nodes()) {
+      eventually(() -> assertThat(status(node)).containsEntry("balanced", Resp.bulk("yes")));
+    }
+    awaitServing();
+  }
+
+  /// What the first node that runs says of each in `CLUSTER STATUS`.
+  public List<Map<String, Resp>> statusOfNodes() {
+    Resp listed = Objects.requireNonNull(status(nodes().getFirst()).get("nodes"));
+    return listed.elements().stream().map(LocalCluster::fieldsOf).toList();
+  }
+
+  /// Runs `santoku cluster` on the first node that runs. Returns its exit status, a space, and all
+  /// that it printed.
+  public String steer(String... words) {
+    var all = new ArrayList<>(List.of(words));
+    all.addAll(List.of("--port", Integer.toString(port(nodes().getFirst()))));
+    var output = new ByteArrayOutputStream();
+    var printer = new PrintStream(output, true, UTF_8);
+    int status = Objects.requireNonNull(Tool.named("cluster")).run(all, new Tool.Console(printer, printer, Map.of()));
+    return status + " " + output.toString(UTF_8);
+  }
+
   /// All at once, so that no node spends time on handing over to one that is about to stop.
   @Override
   public void close() {
@@ -192,6 +222,18 @@ public final class LocalCluster implements AutoCloseable {
 
   private boolean serves(int node, int shard) {
     return !query(node, "EXISTS", keyIn(shard)).isError();
+  }
+
+  private Map<String, Resp> status(int node) {
+    return fieldsOf(query(node, "CLUSTER", "STATUS"));
+  }
+
+  private static Map<String, Resp> fieldsOf(Resp map) {
+    var fields = new HashMap<String, Resp>();
+    for (int i = 0; i < map.elements().size(); i += 2) {
+      fields.put(map.get(i).text(), map.get(i + 1));
+    }
+    return fields;
   }
 
   private int raftPort(int node) {
