@@ -25,6 +25,7 @@ final class StoreKeeper implements AutoCloseable {
   private final List<Chore> chores = new ArrayList<>();
   private long tickMillis;
   private boolean expiring;
+  private boolean hasWorkLeft;
   private long evictedKeys;
   private int ticksSinceEviction = TICKS_STILL_EVICTING;
   private long agedAtSeconds;
@@ -70,7 +71,13 @@ final class StoreKeeper implements AutoCloseable {
       more |= ageing != null && ageing.step();
     }
     transaction.reportMemory();
+    hasWorkLeft = more;
     return more;
+  }
+
+  /// Whether the next tick should not pass it over.
+  boolean isBusy() {
+    return hasWorkLeft || isEvicting();
   }
 
   boolean isEvicting() {

@@ -11,9 +11,11 @@ final class BatchWriter {
   /// Raft reads its last entry again for each `readIndex`, so entries stay small.
   private static final int MAX_BYTES = 128 << 10;
 
+  private static final int FIRST_BYTES = 1 << 10;
+
   final long epoch;
 
-  private final byte[] filling = new byte[MAX_BYTES];
+  private byte[] filling = new byte[FIRST_BYTES];
   private final List<ByteBuffer> full = new ArrayList<>();
   private int length = Batch.HEADER_BYTES;
   private long nextSequence;
@@ -23,6 +25,10 @@ final class BatchWriter {
   }
 
   void append(long effects, int size) {
+    long neededBytes = Math.min((long) length + Integer.BYTES + size, MAX_BYTES);
+    if (neededBytes > filling.length) {
+      filling = Arrays.copyOf(filling, (int) Math.min(2 * neededBytes, MAX_BYTES));
+    }
     if (MAX_BYTES - length < Integer.BYTES) {
       cut();
     }

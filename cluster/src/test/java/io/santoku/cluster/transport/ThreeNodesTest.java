@@ -89,6 +89,13 @@ class ThreeNodesTest {
         .hasMessageContaining("0000000001.segment");
   }
 
+  NodeOptions optionsFor(NodeTransport transport, Path files) throws IOException {
+    return transport.newNodeOptions();
+  }
+
+  /// Called once a node's replica has closed.
+  void stopped(NodeTransport transport) {}
+
   private void startAll() throws IOException {
     for (PeerId peer : peers) {
       start(peer);
@@ -100,7 +107,7 @@ class ThreeNodesTest {
     var replica = new Replica(engine, 1, Set.of(), directory.resolve("" + self.getPort()));
     var member = new Member(engine, replica, LocalPeers.listen(self, "secret", null));
     running.add(member);
-    NodeOptions options = member.transport.newNodeOptions();
+    NodeOptions options = optionsFor(member.transport, directory.resolve("" + self.getPort()));
     options.setInitialConf(new Configuration(peers));
     options.getRaftOptions().setMaxElectionDelayMs(300);
     replica.start("group", self, options);
@@ -153,6 +160,7 @@ class ThreeNodesTest {
     void stop() {
       running.remove(this);
       replica.close();
+      stopped(transport);
       transport.close();
       engine.close();
     }
