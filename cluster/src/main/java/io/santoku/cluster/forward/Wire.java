@@ -125,8 +125,8 @@ final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
   }
 
   private void write() {
-    ChannelHandlerContext context = socket;
-    while (context != null && maySend && !outgoing.isEmpty() && context.channel().isWritable()) {
+    while (socket != null && maySend && !outgoing.isEmpty() && socket.channel().isWritable()) {
+      ChannelHandlerContext context = socket;
       ByteBuf block = context.alloc().ioBuffer().writeInt(0);
       while (!outgoing.isEmpty() && block.writerIndex() < BLOCK_BYTES) {
         outgoing.writeSome(block);
