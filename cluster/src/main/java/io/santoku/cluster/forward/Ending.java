@@ -20,6 +20,10 @@ record Ending(Kind kind, long begun, String reason) {
     REFUSED
   }
 
+  static Ending missed(int shard) {
+    return new Ending(Kind.MISSED, 0, Leaders.noneFor(shard));
+  }
+
   static Ending read(byte[] bytes) {
     ByteBuffer fields = ByteBuffer.wrap(bytes);
     return new Ending(Kind.values()[fields.get()], fields.getLong(), UTF_8.decode(fields).toString());

@@ -79,14 +79,19 @@ public final class Forwarders implements Forwarder.Source, AutoCloseable {
 
   /// To wherever the shard's leader is. Null if that is unknown.
   @Nullable Passage openPassage(Worker worker, Opening opening, Passage.Listener listener) {
-    if (cluster.standing(opening.shard()) == Standing.LEADS) {
-      return openHere(worker, opening, listener);
+    Passage here = openHere(worker, opening, listener);
+    if (here != null) {
+      return here;
     }
     String leader = Leaders.elsewhere(cluster, opening.shard());
     return leader == null ? null : tunnelTo(leader, worker).open(opening, listener);
   }
 
-  Passage openHere(Worker worker, Opening opening, Passage.Listener listener) {
+  /// Null unless this node leads the shard.
+  @Nullable Passage openHere(Worker worker, Opening opening, Passage.Listener listener) {
+    if (cluster.standing(opening.shard()) != Standing.LEADS) {
+      return null;
+    }
     Forwarder.Destination destination = destinations.getOrDefault(opening.protocol(), NOWHERE);
     return new ShardSession(cluster, worker, destination, opening, listener);
   }

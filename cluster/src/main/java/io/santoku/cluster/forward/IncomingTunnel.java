@@ -24,7 +24,7 @@ final class IncomingTunnel implements Wire.End {
     long id = message.passage();
     Passage passage = passages.get(id);
     if (message.kind() == Message.Kind.OPEN) {
-      passages.put(id, forwarders.openHere(worker, Opening.read(message.body()), new Return(id)));
+      open(id, Opening.read(message.body()));
     } else if (passage != null) {
       switch (message.kind()) {
         case REQUEST -> passage.send(message.body());
@@ -38,6 +38,17 @@ final class IncomingTunnel implements Wire.End {
   public void closed(Map<Long, Long> writtenRequests) {
     passages.values().forEach(Passage::abandon);
     passages.clear();
+  }
+
+  private void open(long id, Opening opening) {
+    var listener = new Return(id);
+    Passage passage = forwarders.openHere(worker, opening, listener);
+    if (passage == null) {
+      listener.ended(Ending.missed(opening.shard()));
+    } else {
+      passages.put(id, passage);
+      wire.send(new Message(Message.Kind.ACCEPT, id, 0, Message.NO_BODY));
+    }
   }
 
   private final class Return implements Passage.Listener {

@@ -18,6 +18,10 @@ record Message(Kind kind, long passage, long number, byte[] body) {
 
     /// The near end's last, even if the passage has ended.
     ABANDON,
+
+    /// The far end leads the shard. No request is sent before this, so none is lost in a link to a
+    /// node that has gone.
+    ACCEPT,
     REPLY,
 
     /// The body is an [Ending].

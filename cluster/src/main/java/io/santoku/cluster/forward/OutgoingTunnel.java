@@ -3,9 +3,11 @@ package io.santoku.cluster.forward;
 import io.netty.channel.EventLoop;
 import io.santoku.cluster.transport.Streams;
 import io.santoku.network.Worker;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +56,12 @@ final class OutgoingTunnel implements Wire.End {
   @Override
   public void receive(Message message) {
     Remote passage = passages.get(message.passage());
-    if (passage != null && message.kind() == Message.Kind.REPLY) {
-      passage.listener.answered(message.number(), message.body());
-    } else if (passage != null) {
-      passage.listener.ended(Ending.read(message.body()));
+    if (passage != null) {
+      switch (message.kind()) {
+        case ACCEPT -> passage.accepted();
+        case REPLY -> passage.listener.answered(message.number(), message.body());
+        default -> passage.listener.ended(Ending.read(message.body()));
+      }
     }
   }
 
@@ -69,7 +73,7 @@ final class OutgoingTunnel implements Wire.End {
       if (passages.remove(passage.id) != null) {
         passage.listener.ended(
             written == 0
-                ? new Ending(Ending.Kind.MISSED, 0, Leaders.noneFor(passage.shard))
+                ? Ending.missed(passage.shard)
                 : new Ending(
                     Ending.Kind.INTERRUPTED, written, "the link to the shard's leader was lost"));
       }
@@ -82,15 +86,28 @@ final class OutgoingTunnel implements Wire.End {
     private final Listener listener;
     private long nextNumber;
 
+    /// Null once it has been accepted.
+    private @Nullable List<Message> withheld = new ArrayList<>();
+
     Remote(long id, int shard, Listener listener) {
       this.id = id;
       this.shard = shard;
       this.listener = listener;
     }
 
+    void accepted() {
+      Objects.requireNonNull(withheld).forEach(wire::send);
+      withheld = null;
+    }
+
     @Override
     public void send(byte[] request) {
-      wire.send(new Message(Message.Kind.REQUEST, id, nextNumber++, request));
+      var message = new Message(Message.Kind.REQUEST, id, nextNumber++, request);
+      if (withheld == null) {
+        wire.send(message);
+      } else {
+        withheld.add(message);
+      }
     }
 
     @Override

@@ -291,7 +291,7 @@ final class ShardSession implements Passage, InnerSession {
     if (refusal != null) {
       return new Ending(Ending.Kind.REFUSED, begun, refusal);
     } else if (door == null) {
-      return new Ending(Ending.Kind.MISSED, begun, Leaders.noneFor(opening.shard()));
+      return Ending.missed(opening.shard());
     } else if (isDeposed || standing() != Standing.LEADS) {
       return new Ending(Ending.Kind.INTERRUPTED, begun, "the shard's leader changed");
     }

@@ -57,7 +57,7 @@ public final class Streams {
   /// Moves a connection that has asked to be a stream off the loop that Raft uses.
   void adopt(Channel channel) {
     Acceptor taker = acceptor;
-    if (taker == null) {
+    if (taker == null || taker.loops.isShuttingDown()) {
       var _ = channel.close();
       return;
     }

@@ -83,13 +83,15 @@ class ForwardingTest {
 
   @Test
   void requestsWaitWhileTheLeaderChanges() throws Exception {
-    far.isChanging = true;
     var client = new Client("write 0 who");
-    await(() -> !far.innerConnections().isEmpty());
+    assertThat(client.read(1)).containsExactly("anyone@far");
+    far.isChanging = true;
+    client.send("write 0 who");
+    await(() -> far.innerConnections().getFirst().unprocessedBytes() > 0);
     elect(near);
     far.isChanging = false;
     assertThat(client.read(1)).containsExactly("anyone@near");
-    assertThat(far.runs).hasValue(0);
+    assertThat(far.runs).hasValue(1);
   }
 
   @ParameterizedTest
