@@ -4,7 +4,6 @@ import io.santoku.network.routing.ReplyOrder;
 
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.shard.Slots;
-import io.santoku.redis.command.Flag;
 import io.santoku.network.Spool;
 import io.santoku.network.Worker;
 import io.santoku.network.Workspace;
@@ -45,9 +44,6 @@ final class RouterSession extends RedisSession {
   private final Client client;
   private final ReplyOrder replies;
   private final Router router;
-
-  /// Whether the request on offer has been sent, and may block. As in Redis, nothing runs behind it.
-  private boolean isBlocked;
 
   RouterSession(Dispatcher home, Scratch scratch, Client client, Routing routing) {
     super(home, client);
@@ -99,7 +95,7 @@ final class RouterSession extends RedisSession {
   private boolean answer(Batch.Item item) {
     if (client.hasCommandUnderWay()) {
       return home.answer(client, item);
-    } else if (isBlocked) {
+    } else if (client.isBlockedOnShard) {
       return awaitUnblocking();
     } else if (!router.hasRoom()) {
       return false;
@@ -143,18 +139,20 @@ final class RouterSession extends RedisSession {
       return say(() -> home.refuse(client, known, refusal));
     } else if (queue != null && isQueued(command)) {
       return say(() -> home.enqueue(client, queue, known, item));
-    } else if (command.has(Flag.BLOCKING) && !replies.isEmptyOrParks(false)) {
+    }
+    boolean mayBlock = command.waitLimitOf(item.request) != null;
+    if (mayBlock && !replies.isEmptyOrParks(false)) {
       return false;
     }
     router.send(command, item.request, slot);
     client.answered();
-    return !command.has(Flag.BLOCKING) || awaitUnblocking();
+    return !mayBlock || awaitUnblocking();
   }
 
-  /// If the client leaves meanwhile, the connection closes, and with it the wait at the shard.
+  /// The request stays on offer, so nothing runs behind it. If the client leaves meanwhile, the connection closes, and with it the wait at the shard.
   private boolean awaitUnblocking() {
-    isBlocked = !replies.isEmptyOrParks(true);
-    return !isBlocked;
+    client.isBlockedOnShard = !replies.isEmptyOrParks(true);
+    return !client.isBlockedOnShard;
   }
 
   private boolean say(Runnable writer) {

@@ -1,5 +1,7 @@
 package io.santoku.cluster.forward;
 
+import io.santoku.memcached.request.Outcome;
+
 import io.santoku.network.Connection;
 import io.santoku.network.routing.Forwarder;
 import io.santoku.network.routing.ReplyOrder;
@@ -23,6 +25,7 @@ final class ClientForwarder implements Forwarder {
   private final String protocol;
   private final Supplier<byte[]> introducer;
   private final ReplyOrder replies;
+  private final Vetting vetting;
   private final Map<Integer, Lane> lanes = new HashMap<>();
   private byte @Nullable [] introduction;
   private long nextSerial;
@@ -38,6 +41,7 @@ final class ClientForwarder implements Forwarder {
     this.connection = connection;
     this.protocol = protocol;
     this.introducer = introducer;
+    this.vetting = source.vet(connection);
     this.replies = new ReplyOrder(connection);
   }
 
@@ -98,10 +102,10 @@ final class ClientForwarder implements Forwarder {
     return new Errand(nextSerial++, introduction, request, knot, outcome);
   }
 
-  /// Null if no leader is known.
+  /// Null if no leader is known, or the client is yet to be vetted.
   @Nullable Passage openPassage(int shard, byte[] introduced, Passage.Listener listener) {
     var opening = new Opening(protocol, shard, connection.endpoints(), introduced);
-    return source.openPassage(connection.worker(), opening, listener);
+    return vetting.hasPassed() ? source.openPassage(connection.worker(), opening, listener) : null;
   }
 
   void answer(Errand errand, byte[] reply) {

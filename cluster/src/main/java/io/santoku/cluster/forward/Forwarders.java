@@ -1,5 +1,7 @@
 package io.santoku.cluster.forward;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -39,6 +41,7 @@ public final class Forwarders implements Forwarder.Source, AutoCloseable {
     public void close() {}
   }
 
+  private final AtomicBoolean hasCaughtUp = new AtomicBoolean();
   private final Cluster cluster;
   private final Streams streams;
   private final EventLoopGroup loops;
@@ -75,6 +78,10 @@ public final class Forwarders implements Forwarder.Source, AutoCloseable {
         loops
             .shutdownGracefully(0, MAX_SECONDS_TO_CLOSE, TimeUnit.SECONDS)
             .awaitUninterruptibly(MAX_SECONDS_TO_CLOSE, TimeUnit.SECONDS);
+  }
+
+  Vetting vet(Connection client) {
+    return new Vetting(client, hasCaughtUp);
   }
 
   /// To wherever the shard's leader is. Null if that is unknown.

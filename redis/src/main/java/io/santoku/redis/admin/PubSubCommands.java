@@ -1,5 +1,8 @@
 package io.santoku.redis.admin;
 
+import io.santoku.redis.command.Origin;
+import java.util.regex.Pattern;
+
 import io.santoku.engine.shard.Slots;
 
 import static io.santoku.redis.command.Flag.DENYOOM;
@@ -34,6 +37,8 @@ import java.util.Objects;
 
 /// Publishing and subscribing.
 final class PubSubCommands {
+  private static final Pattern EVENTS = Pattern.compile("__key(space|event|\\*)");
+
   static final List<Command> ALL =
       List.of(
           subscribe("SUBSCRIBE channel...", "Listens to channels.", TopicKind.CHANNEL),
@@ -110,6 +115,10 @@ final class PubSubCommands {
     long nameBytes = 0;
     for (int i = 1; i < arguments.count(); i++) {
       nameBytes += arguments.length(i);
+      if (call.client().origin == Origin.ROUTED && EVENTS.matcher(arguments.excerpt(i)).lookingAt()) {
+        throw new ErrorReply(
+            "ERR Keyspace notifications are not available on the router port, as each node sends only its own");
+      }
     }
     call.server().broker().checkRoom(arguments.count() - 1, nameBytes);
     call.client()

@@ -45,6 +45,9 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
   /// Only shown: no client is ever evicted.
   public boolean noEvict;
 
+  /// Whether the router has sent a command of its that may block, and has no reply yet.
+  public volatile boolean isBlockedOnShard;
+
   public ReplyMode replyMode = ReplyMode.ON;
   public @Nullable Command lastCommand;
   public long commandCount;
@@ -141,6 +144,8 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     if (queue != null && command.locking() == Locking.QUEUED) {
       int ofKeys = Slots.common(queue.slot(), watchedSlot);
       return ofKeys == Slots.NONE ? queue.statementSlot() : ofKeys;
+    } else if (origin == Origin.ROUTED && queue == null && command.has(Flag.PUBSUB)) {
+      return Slots.NONE; // Even a shard channel's messages reach every node.
     }
     return watcher != null && command.isImmediate() && ownSlot != Slots.NONE
         ? Slots.common(ownSlot, watchedSlot)
@@ -314,6 +319,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
     }
     Awaited current = awaited;
     return (current != null && current.blocks() && !current.event().isDone())
+        || isBlockedOnShard
         || server.pause().detains(connection);
   }
 

@@ -50,6 +50,7 @@ public final class Command {
   private final @Nullable BiPredicate<ServerState, Request> isHarmless;
   private final Locking locking;
   private final Route route;
+  private final @Nullable WaitLimit waitLimit;
   private final boolean immediate;
   private final Handler handler;
 
@@ -84,6 +85,7 @@ public final class Command {
     this.isHarmless = declared.isHarmless;
     this.locking = declared.locking;
     this.route = declared.route;
+    this.waitLimit = declared.waitLimit;
     this.immediate = declared.immediate;
     this.handler = handler;
     flags.addAll(declared.flags);
@@ -222,6 +224,11 @@ public final class Command {
             slot[0] =
                 Slots.common(slot[0], Slots.of(request.address(index), request.length(index))));
     return slot[0];
+  }
+
+  /// Null unless a request of the right arity may block on its keys.
+  public @Nullable WaitLimit waitLimitOf(Request request) {
+    return waitLimit == null || waitLimit.finder().applyAsInt(request) == 0 ? null : waitLimit;
   }
 
   public Route route() {

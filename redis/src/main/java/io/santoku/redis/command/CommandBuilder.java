@@ -23,6 +23,7 @@ public final class CommandBuilder {
   final List<KeyRange> keys = new ArrayList<>();
   ChannelRange channels = ChannelRange.NONE;
   int arity;
+  @Nullable WaitLimit waitLimit;
   int item;
   int deletedPrefix;
   Locking locking = Locking.NONE;
@@ -124,6 +125,18 @@ public final class CommandBuilder {
   public CommandBuilder item(int index) {
     item = index;
     return this;
+  }
+
+  /// It may block, for as many seconds as an argument says. A negative index counts from the end.
+  public CommandBuilder blocksForSeconds(int index) {
+    waitLimit = new WaitLimit(request -> index < 0 ? request.count() + index : index, true);
+    return flags(Flag.BLOCKING);
+  }
+
+  /// Likewise, if `finder` gives an index other than zero. It must not throw.
+  public CommandBuilder blocksForMillis(ToIntFunction<Request> finder) {
+    waitLimit = new WaitLimit(finder, false);
+    return flags(Flag.BLOCKING);
   }
 
   /// It is [Trait#REPLICATED], except for requests that pass a test, which must not throw.

@@ -1,6 +1,5 @@
 package io.santoku.redis.list;
 
-import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.LIST;
@@ -44,7 +43,8 @@ final class MoveCommands {
                   "BLMOVE source destination LEFT|RIGHT LEFT|RIGHT timeout",
                   "As LMOVE, but waits for an element.")
               .arity(6)
-              .flags(WRITE, DENYOOM, BLOCKING)
+              .flags(WRITE, DENYOOM)
+.blocksForSeconds(-1)
               .key(1, KeyUse.READ_AND_DELETE)
               .key(2, KeyUse.EXTEND)
               .handledBy((call, arguments, reply) ->
@@ -53,7 +53,8 @@ final class MoveCommands {
                   "BRPOPLPUSH source destination timeout",
                   "As RPOPLPUSH, but waits for an element.")
               .arity(4)
-              .flags(WRITE, DENYOOM, BLOCKING)
+              .flags(WRITE, DENYOOM)
+.blocksForSeconds(-1)
               .key(1, KeyUse.READ_AND_DELETE)
               .key(2, KeyUse.EXTEND)
               .handledBy((call, arguments, reply) ->

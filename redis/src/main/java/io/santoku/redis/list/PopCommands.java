@@ -1,6 +1,5 @@
 package io.santoku.redis.list;
 
-import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.LIST;
@@ -40,14 +39,16 @@ final class PopCommands {
                   "BLPOP key [key ...] timeout",
                   "Pops the first element of the first list that has one, or waits.")
               .arity(-3)
-              .flags(WRITE, BLOCKING)
+              .flags(WRITE)
+.blocksForSeconds(-1)
               .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
               .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, End.LEFT)),
           LIST.command(
                   "BRPOP key [key ...] timeout",
                   "Pops the last element of the first list that has one, or waits.")
               .arity(-3)
-              .flags(WRITE, BLOCKING)
+              .flags(WRITE)
+.blocksForSeconds(-1)
               .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
               .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, End.RIGHT)),
           LIST.command(
@@ -61,7 +62,8 @@ final class PopCommands {
                   "BLMPOP timeout numkeys key [key ...] LEFT|RIGHT [COUNT count]",
                   "Pops elements from the first list that has any, or waits.")
               .arity(-5)
-              .flags(WRITE, BLOCKING)
+              .flags(WRITE)
+.blocksForSeconds(1)
               .countedKeys(2, 1, KeyUse.READ_AND_DELETE)
               .handledBy(PopCommands::multiPopOrWait));
 

@@ -1,5 +1,7 @@
 package io.santoku.redis.router;
 
+import java.util.function.UnaryOperator;
+
 import io.santoku.network.routing.ReplyOrder;
 
 import io.santoku.network.Connection;
@@ -69,7 +71,12 @@ final class Courier implements AutoCloseable {
 
   /// Of a transaction's replies, the result has only the last.
   CompletableFuture<byte[]> send(int shard, byte[] request, boolean isRepeatable) {
-    var trip = new Trip(lanes.computeIfAbsent(shard, Lane::new), request, isRepeatable);
+    return send(shard, request, isRepeatable, UnaryOperator.identity());
+  }
+
+  /// `renewal` makes of the first request what is to be sent to a later leader.
+  CompletableFuture<byte[]> send(int shard, byte[] request, boolean isRepeatable, UnaryOperator<byte[]> renewal) {
+    var trip = new Trip(lanes.computeIfAbsent(shard, Lane::new), request, isRepeatable, renewal);
     trip.start();
     return trip.reply;
   }
@@ -128,17 +135,23 @@ final class Courier implements AutoCloseable {
     private final Lane lane;
     private final byte[] request;
     private final boolean isRepeatable;
+    private final UnaryOperator<byte[]> renewal;
 
-    Trip(Lane lane, byte[] request, boolean isRepeatable) {
+    Trip(Lane lane, byte[] request, boolean isRepeatable, UnaryOperator<byte[]> renewal) {
+      this.renewal = renewal;
       this.lane = lane;
       this.request = request;
       this.isRepeatable = isRepeatable;
     }
 
     void start() {
-      tries++;
       lane.underWay++;
-      forwarder.send(lane.shard, request, isRepeatable, this);
+      forwarder.send(lane.shard, tries++ == 0 ? request : resending(request), isRepeatable, this);
+    }
+
+    @Override
+    public byte[] resending(byte[] sent) {
+      return renewal.apply(request);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.santoku.redis.router;
 
+import java.util.function.UnaryOperator;
+import io.santoku.redis.command.WaitLimit;
+
 import org.jspecify.annotations.Nullable;
 import io.santoku.network.routing.ReplyOrder;
 
@@ -85,7 +88,13 @@ public final class Router implements AutoCloseable {
     } else if (command.group() == Group.TRANSACTIONS) {
       reply = watch(request, slot, topology.shardOf(slot));
     } else {
-      reply = courier.send(topology.shardOf(slot), Encoded.request(request), command.has(Flag.READONLY));
+      WaitLimit limit = command.waitLimitOf(request);
+      reply =
+          courier.send(
+              topology.shardOf(slot),
+              Encoded.request(request),
+              command.has(Flag.READONLY),
+              limit == null ? UnaryOperator.identity() : Countdown.of(limit, request));
     }
     ReplyOrder.Place place = replies.reserve();
     boolean isMuted = client.replyMode != ReplyMode.ON;

@@ -1,6 +1,5 @@
 package io.santoku.redis.stream;
 
-import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.STREAM;
 import static io.santoku.redis.stream.Streams.handler;
@@ -23,7 +22,8 @@ final class GroupRead {
                   + ReadOptions.STREAMS_SYNTAX,
               "Delivers entries to a consumer of a group, and may wait for some.")
           .arity(-7)
-          .flags(WRITE, BLOCKING)
+          .flags(WRITE)
+.blocksForMillis(ReadOptions::findTimeout)
           .keysInHalfAfter("STREAMS", 4, ReadOptions::findStreams, KeyUse.READ)
           .handledBy(handler(GroupRead::read));
 

@@ -52,6 +52,15 @@ final class ReadOptions {
     return 0;
   }
 
+  /// The index of the value of `BLOCK` in a request that may be malformed, or zero.
+  static int findTimeout(Request request) {
+    int found = 0;
+    for (int at = 1, end = findStreams(request); at < end; at += request.is(at, "group") ? 3 : 1) {
+      found = request.is(at, "block") ? at + 1 : found;
+    }
+    return found;
+  }
+
   /// For each stream.
   long maxCount() {
     return maxCount;

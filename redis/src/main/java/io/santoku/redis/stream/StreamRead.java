@@ -1,6 +1,5 @@
 package io.santoku.redis.stream;
 
-import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.STREAM;
 import static io.santoku.redis.stream.Streams.handler;
@@ -24,7 +23,8 @@ final class StreamRead {
               "XREAD [COUNT count] [BLOCK milliseconds] " + ReadOptions.STREAMS_SYNTAX,
               "Returns the entries of streams after given IDs, and may wait for some.")
           .arity(-4)
-          .flags(READONLY, BLOCKING)
+          .flags(READONLY)
+.blocksForMillis(ReadOptions::findTimeout)
           .keysInHalfAfter("STREAMS", 1, ReadOptions::findStreams, KeyUse.READ)
           .handledBy(handler(StreamRead::read));
 

@@ -1,6 +1,5 @@
 package io.santoku.redis.zset;
 
-import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.SORTED_SET;
@@ -48,7 +47,8 @@ final class PopCommands {
                   "BZMPOP timeout numkeys key [key ...] MIN|MAX [COUNT count]",
                   "Pops members from the first sorted set that has any, or waits.")
               .arity(-5)
-              .flags(WRITE, BLOCKING)
+              .flags(WRITE)
+.blocksForSeconds(1)
               .countedKeys(2, 1, KeyUse.READ_AND_DELETE)
               .handledBy(PopCommands::multiPopOrWait));
 
@@ -67,7 +67,8 @@ final class PopCommands {
     return SORTED_SET
         .command(usage, summary)
         .arity(-3)
-        .flags(WRITE, BLOCKING, FAST)
+        .flags(WRITE, FAST)
+.blocksForSeconds(-1)
         .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
         .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, end));
   }
