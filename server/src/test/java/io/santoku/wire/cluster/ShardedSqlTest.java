@@ -44,6 +44,9 @@ class ShardedSqlTest {
             directory.resolve("app.lua"),
             "box.schema.user.grant('guest', 'super', nil, nil, {if_not_exists = true})");
     cluster = LocalCluster.start(directory, NODES, SHARDS, "app " + application);
+    for (int node : cluster.nodes()) {
+      eventually(() -> assertThat(cluster.query(node, "SQL", "SELECT 1").isError()).isFalse());
+    }
     client = cluster.connect(0);
     here = idIn(0);
     there = idIn(1);
@@ -123,6 +126,24 @@ class ShardedSqlTest {
     assertThat(refusal("INSERT INTO watched VALUES (1)")).contains("trigger EVERYWHERE");
     assertThat(rows("SELECT COUNT(*) FROM watched")).isEqualTo("0");
     assertThat(rows("SELECT COUNT(*) FROM a")).isEqualTo("2");
+  }
+
+  @Test
+  void aDefinitionIsJudgedByEveryShardsRows() {
+    run("CREATE TABLE c (k INT, id INT, n INT, PRIMARY KEY (k, id)) WITH SHARD KEY (k)");
+    run("INSERT INTO c VALUES (?, 1, 5), (?, 2, 5)", there, there);
+    assertThat(refusal("CREATE UNIQUE INDEX once ON c (k, n)")).contains("Duplicate key");
+    assertThat(refusal("ALTER TABLE c ADD COLUMN m INT DEFAULT 1")).contains("in a cluster");
+    refusal("ALTER TABLE c ADD COLUMN m INT NOT NULL");
+    run("ALTER TABLE c ADD COLUMN m INT");
+    run("ALTER TABLE c RENAME TO d");
+    assertThat(rows("SELECT COUNT(*), COUNT(m) FROM d")).isEqualTo("2,0");
+    run("TRUNCATE TABLE d");
+    assertThat(rows("SELECT COUNT(*) FROM d")).isEqualTo("0");
+    run("DROP TABLE d");
+    assertThat(refusal("SELECT * FROM d")).contains("does not exist");
+    assertThat(refusal("CREATE TABLE d (id INT PRIMARY KEY) WITH SHARD KEY (x)")).contains("'X'");
+    assertThat(refusal("CREATE TABLE d (id INT PRIMARY KEY) WITH HARD KEY (id)")).contains("HARD");
   }
 
   @Test
@@ -215,7 +236,6 @@ class ShardedSqlTest {
   @Test
   void tarantoolsClientsAndTheApplicationAreRoutedToo() {
     for (int node : cluster.nodes()) {
-      eventually(() -> assertThat(cluster.server(node).tarantoolPort()).isPositive());
       try (var socket = new IprotoSocket(cluster.server(node).tarantoolPort())) {
         assertThat(socket.execute("UPDATE a SET n = 5 WHERE id = :id", Map.of(":id", there)).body())
             .hasToString("{66={0=1}}");

@@ -65,6 +65,9 @@ final class ColumnAddition {
     Space table = rows.table(addition.table());
     checkAlterable(table);
     Map<String, Object> entry = TableFormat.entryOf(addition.column(), table, rows.schema());
+    if (entry.containsKey("default") && rows.areElsewhere()) {
+      throw refuse("in a cluster, a column cannot be added with DEFAULT");
+    }
     if ((entry.containsKey("default") || Boolean.FALSE.equals(entry.get("is_nullable")))
         && !table.isOverKeys()
         && rows.countIn(table) > 0) {

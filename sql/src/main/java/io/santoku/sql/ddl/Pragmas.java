@@ -150,6 +150,9 @@ final class Pragmas {
   /// The width is in bytes for each row, and the height is ten times the binary logarithm of the
   /// number of rows.
   private void listSizes() {
+    if (new SystemRows(execution).areElsewhere()) {
+      throw ErrorCode.UNSUPPORTED.with("A cluster", "PRAGMA stats; use COUNT(*)");
+    }
     Spaces spaces = execution.spaces();
     for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
       Space table = spaces.schema().space(row.id(0));

@@ -1,5 +1,7 @@
 package io.santoku.sql.ddl;
 
+import io.santoku.engine.shard.Shard;
+
 import io.santoku.engine.space.Index;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Schema;
@@ -51,8 +53,15 @@ final class SystemRows {
     return table;
   }
 
+  /// Whether the tables' rows are on a cluster's shards, which judge a change by them afterwards.
+  boolean areElsewhere() {
+    Shard place = spaces.transaction().store().shard();
+    return place != null && place.isHome();
+  }
+
+  /// Of those that are here.
   long countIn(Space table) {
-    return table.indexes().isEmpty() ? 0 : spaces.size(table, table.index(0));
+    return table.indexes().isEmpty() || areElsewhere() ? 0 : spaces.size(table, table.index(0));
   }
 
   /// Whether going through its rows is worth doing in [Steps].

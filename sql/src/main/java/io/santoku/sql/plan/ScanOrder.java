@@ -1,5 +1,7 @@
 package io.santoku.sql.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.KeyPart;
@@ -21,6 +23,13 @@ final class ScanOrder {
     this.indexes = index.isPrimary() ? List.of(index) : List.of(index, space.index(0));
     this.parts = indexes.stream().flatMap(each -> each.parts().stream()).toList();
     this.isDescending = choice.isDescending();
+  }
+
+  /// The same on two stores just when their ranks can be compared.
+  String name() {
+    return parts.stream()
+        .map(part -> part.field() + part.pathText() + ":" + part.collation().id())
+        .collect(joining(",", isDescending ? "-" : "+", ""));
   }
 
   int width() {

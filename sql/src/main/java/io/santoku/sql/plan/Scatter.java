@@ -1,5 +1,8 @@
 package io.santoku.sql.plan;
 
+import io.santoku.sql.runtime.Demand;
+import io.santoku.sql.runtime.Remote;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.ArrayList;
@@ -17,7 +20,7 @@ import io.santoku.sql.expression.Expression;
 public final class Scatter implements Rows {
   /// Gives the rows of all the shards' parts, in no order.
   public interface Parts {
-    void gather(Frame frame, long wanted, Consumer<@Nullable Object[]> rows);
+    void gather(Frame frame, Demand demand, Consumer<@Nullable Object[]> rows);
   }
 
   /// What is to be scattered.
@@ -42,8 +45,11 @@ public final class Scatter implements Rows {
   }
 
   /// On a shard. The sink takes every row.
-  public void forEachOfPart(Frame frame, long wanted, Consumer<@Nullable Object[]> sink) {
+  public void forEachOfPart(Frame frame, Demand demand, Consumer<@Nullable Object[]> sink) {
     Planned known = planned(frame);
+    if (!known.scan.name().equals(demand.scan())) {
+      throw Remote.otherSchema();
+    }
     join.impose(known.plan, frame);
     if (selection.grouping != null) {
       new PartialGroups(selection.grouping, known.scan).send(frame, join, sink);
@@ -54,6 +60,7 @@ public final class Scatter implements Rows {
     tagged.add(
         Bound.ofRegister(join.inputs.getFirst().stateRegister(), FieldType.ARRAY, Collated.NONE));
     Rows rows = new Selection(join, null, List.of(), tagged, selection.distinctKeys, List.of());
+    long wanted = demand.rows();
     new Limit(wanted == Long.MAX_VALUE ? rows : sorted(rows, tagged.size()), _ -> wanted, null, false)
         .forEach(
             frame,
@@ -73,10 +80,10 @@ public final class Scatter implements Rows {
   @Override
   public boolean forFirst(Frame frame, long count, Sink sink) {
     ScanOrder scan = planned(frame).scan;
-    long wanted = canBeLimited() ? count : Long.MAX_VALUE;
+    var demand = new Demand(canBeLimited() ? count : Long.MAX_VALUE, scan.name());
     Rows gathered =
         (_, taker) -> {
-          parts.gather(frame, wanted, taker::accept);
+          parts.gather(frame, demand, taker::accept);
           return true;
         };
     int rankColumn = block.outputs.size();

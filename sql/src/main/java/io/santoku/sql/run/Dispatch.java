@@ -1,5 +1,7 @@
 package io.santoku.sql.run;
 
+import io.santoku.sql.runtime.Demand;
+
 import java.util.BitSet;
 import java.util.Objects;
 import java.time.Duration;
@@ -44,6 +46,12 @@ final class Dispatch implements Remote {
     this.statement = statement;
   }
 
+  static BoxException unknownOutcome(String reason) {
+    return new BoxException(
+        ErrorCode.SYNC_QUORUM_TIMEOUT.number(),
+        "The outcome of the statement is unknown, and it has not been sent again: " + reason);
+  }
+
   @Override
   public int shardCount() {
     int count = shards.count();
@@ -69,9 +77,8 @@ final class Dispatch implements Remote {
 
   @Override
   public void gather(
-      BitSet chosen, long wanted, Execution execution, Consumer<@Nullable Object[]> rows) {
-    var parameters = Arrays.copyOf(execution.parameters(), statement.parameters().size() + 1);
-    parameters[parameters.length - 1] = wanted;
+      BitSet chosen, Demand demand, Execution execution, Consumer<@Nullable Object[]> rows) {
+    var parameters = demand.appendTo(execution.parameters(), statement.parameters().size());
     byte[] request = request(ShardRequest.Kind.PART, parameters);
     var calls = new ArrayDeque<CompletableFuture<byte[]>>();
     for (var rest = chosen.stream().iterator(); rest.hasNext() || !calls.isEmpty(); ) {
@@ -123,9 +130,7 @@ final class Dispatch implements Remote {
 
   private static BoxException lost(String reason, boolean mayHaveWritten) {
     return mayHaveWritten
-        ? new BoxException(
-            ErrorCode.SYNC_QUORUM_TIMEOUT.number(),
-            "The outcome of the statement is unknown, and it has not been sent again: " + reason)
+        ? unknownOutcome(reason)
         : ErrorCode.SQL_EXECUTE.with("it has had no effect: " + reason);
   }
 }

@@ -63,7 +63,7 @@ final class Forwarding {
       route.run(service.sql(), routed, spaces, Objects.requireNonNull(job.parameters()));
       return true;
     } catch (BoxException refusal) {
-      if (!ShardReply.isOtherSchema(refusal)
+      if (!Remote.isOtherSchema(refusal)
           || System.nanoTime() - startNanos > PATIENCE.toNanos()) {
         throw refusal;
       }

@@ -1,5 +1,7 @@
 package io.santoku.sql.run;
 
+import java.util.concurrent.CompletableFuture;
+
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.ReadView;
@@ -153,7 +155,30 @@ final class LongRun {
 
   private boolean tryInTurn(Prepared statement, Spaces spaces) {
     transaction.beginDynamicAgainstExclusive();
-    return tryWrite(statement, spaces, Need.TURN);
+    boolean hasRun;
+    CompletableFuture<?> adoption;
+    try {
+      hasRun = tryWrite(statement, spaces, Need.TURN);
+    } finally {
+      adoption = service.catalog().adoptionAfter(transaction);
+    }
+    if (adoption != null) {
+      awaitShards(adoption);
+    }
+    return hasRun;
+  }
+
+  /// In a cluster, a change of the schema is done once every shard has it. One may refuse it.
+  private void awaitShards(CompletableFuture<?> adoption) {
+    while (!adoption.isDone()) {
+      if (service.isStopping()) {
+        throw Dispatch.unknownOutcome("the server is shutting down");
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    if (adoption.isCompletedExceptionally()) {
+      throw Refusals.of(adoption.exceptionNow());
+    }
   }
 
   /// Ends the running transaction.

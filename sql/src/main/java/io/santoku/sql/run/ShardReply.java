@@ -28,17 +28,6 @@ final class ShardReply implements Results {
   private long changedRows;
   private List<Long> generatedIds = List.of();
 
-  /// The statement has not run, and may be sent again once the two agree.
-  static BoxException otherSchema() {
-    return new BoxException(
-        ErrorCode.WRONG_SCHEMA_VERSION.number(),
-        "The statement has not run, since a change of the schema has yet to reach every shard");
-  }
-
-  static boolean isOtherSchema(BoxException error) {
-    return error.code() == ErrorCode.WRONG_SCHEMA_VERSION.number();
-  }
-
   static byte[] encode(BoxException error) {
     var out = new MessageWriter();
     out.bool(false);

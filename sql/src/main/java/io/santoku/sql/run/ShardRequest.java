@@ -1,5 +1,7 @@
 package io.santoku.sql.run;
 
+import io.santoku.sql.runtime.Remote;
+
 import java.util.Objects;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.BoxException;
@@ -59,7 +61,7 @@ record ShardRequest(
         Identity.read(in));
   }
 
-  /// Returns what is to run here. Throws [ShardReply#otherSchema] unless it is what the sender has
+  /// Returns what is to run here. Throws [Remote#otherSchema] unless it is what the sender has
   /// in mind.
   Prepared compile(Function<String, Prepared> compiler) {
     if (kind == Kind.DEFINITION) {
@@ -69,11 +71,11 @@ record ShardRequest(
     try {
       statement = compiler.apply(text);
     } catch (BoxException _) {
-      throw ShardReply.otherSchema();
+      throw Remote.otherSchema();
     }
     Prepared.Sharing sharing = Objects.requireNonNull(statement.sharing());
     if (sharing.fingerprint() != fingerprint) {
-      throw ShardReply.otherSchema();
+      throw Remote.otherSchema();
     }
     return kind == Kind.PART ? statement.with(Objects.requireNonNull(sharing.part())) : statement;
   }

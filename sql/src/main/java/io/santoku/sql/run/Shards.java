@@ -27,8 +27,8 @@ public interface Shards {
   /// Zero until the cluster has formed.
   int count();
 
-  /// Has [SqlService#answer] called on a shard's leader, or fails with [NoReply]. For [Shard#HOME],
-  /// the reply comes once every shard has the schema that the statement has made.
+  /// Has [SqlService#answer] called on a shard's leader, or fails with [NoReply]. The shard may be
+  /// [Shard#HOME].
   CompletableFuture<byte[]> call(int shard, byte[] request, boolean isRepeatable, Duration timeout);
 
   /// One for the home store, for a statement that has no connection behind it.

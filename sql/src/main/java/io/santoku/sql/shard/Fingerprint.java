@@ -10,7 +10,8 @@ import io.santoku.engine.space.Index;
 import java.util.zip.CRC32C;
 
 /// Tells whether two stores have compiled a statement from the same definitions. They have not
-/// while one of them has yet to hear of a change to the schema.
+/// while one of them has yet to hear of a change to the schema. Indexes do not count, so that
+/// statements go on while one is built.
 public final class Fingerprint {
   private Fingerprint() {}
 
@@ -21,12 +22,6 @@ public final class Fingerprint {
       facts.string(String.valueOf(space.viewSql()));
       for (FieldDefinition field : space.fields()) {
         facts.string(field.name() + " " + field.type() + " " + field.options().get("collation"));
-      }
-      for (Index index : space.indexes()) {
-        facts.string(index.id() + " " + index.type() + " " + index.isUnique());
-        for (KeyPart part : index.parts()) {
-          facts.string(part.field() + part.pathText() + " " + part.collation().id());
-        }
       }
     }
     var checksum = new CRC32C();

@@ -1,5 +1,7 @@
 package io.santoku.sql.shard;
 
+import io.santoku.sql.runtime.Demand;
+
 import io.santoku.engine.space.Space;
 import java.util.List;
 import java.util.Set;
@@ -85,7 +87,7 @@ public final class Reach {
     Rows rows = local;
     if (use != null && !isCorrelated) {
       var scatter =
-          new Scatter(block, (frame, wanted, sink) -> gather(use, frame, wanted, sink));
+          new Scatter(block, (frame, demand, sink) -> gather(use, frame, demand, sink));
       uses.put(use.firstRegister, new Use(use.space, use.firstRegister, scatter));
       rows = isAtHome ? scatter : local;
     }
@@ -147,9 +149,9 @@ public final class Reach {
     }
   }
 
-  private void gather(Use use, Frame frame, long wanted, Consumer<@Nullable Object[]> sink) {
+  private void gather(Use use, Frame frame, Demand demand, Consumer<@Nullable Object[]> sink) {
     Remote remote = frame.execution.route().remote();
     remote.gather(
-        new Pins(this, frame, remote.shardCount()).shardsOf(use), wanted, frame.execution, sink);
+        new Pins(this, frame, remote.shardCount()).shardsOf(use), demand, frame.execution, sink);
   }
 }

@@ -1,5 +1,7 @@
 package io.santoku.sql.shard;
 
+import io.santoku.sql.runtime.Demand;
+
 import java.util.OptionalInt;
 
 import io.santoku.engine.space.Space;
@@ -95,8 +97,7 @@ public final class Routing {
         });
   }
 
-  /// What a shard runs of a scattered query, if it is one. It takes how many rows are wanted as one
-  /// more parameter.
+  /// What a shard runs of a scattered query, if it is one.
   public @Nullable Program part(Program local, int parameterCount) {
     Scatter scatter = reach.scatter();
     if (scatter == null || local.kind() != Program.Kind.QUERY) {
@@ -107,7 +108,7 @@ public final class Routing {
         execution ->
             scatter.forEachOfPart(
                 frames.apply(execution),
-                (Long) Objects.requireNonNull(execution.parameter(parameterCount)),
+                Demand.after(parameterCount, execution),
                 row -> execution.emit(row, Position.START)));
   }
 
