@@ -1,5 +1,8 @@
 package io.santoku.cluster;
 
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+
 import io.santoku.cluster.member.Changes;
 import io.santoku.cluster.member.FormerData;
 import io.santoku.cluster.member.Handover;
@@ -28,18 +31,17 @@ import java.util.function.Predicate;
 
 /// Keeps a store as one member of a replica set: a [Replica], its [transport][NodeTransport] to the
 /// other nodes, and its [Membership].
-public final class ReplicaSet implements Persistence {
+public final class ReplicaSet extends RaftPersistence {
   private static final Duration PARTING_PATIENCE = Duration.ofSeconds(1);
 
   private final NodeTransport transport;
-  private final Replica replica;
   private final FormerData former;
   private final Membership membership;
   private final Changes changes;
   private final Holders holders;
   private final Handover handover;
-  private final SnapshotSchedule snapshots;
   private volatile DurabilityPolicy policy;
+  private volatile Supplier<List<RaftPersistence>> shards = List::of;
 
   /// It owns the transport, which has not been started, and locks its part of `home`.
   public ReplicaSet(
@@ -50,8 +52,8 @@ public final class ReplicaSet implements Persistence {
       FormerData former,
       DurabilityPolicy policy)
       throws IOException {
+    super(replica);
     this.transport = transport;
-    this.replica = replica;
     this.former = former;
     this.policy = alwaysSynced(policy);
     try {
@@ -64,13 +66,8 @@ public final class ReplicaSet implements Persistence {
     this.changes = new Changes(membership, transport);
     this.holders = new Holders(replica, membership);
     this.handover = new Handover(replica, membership, options.electionTimeout());
-    this.snapshots = new SnapshotSchedule(replica, membership::node, this::policy);
-    membership.addObserver(snapshots::check);
+    membership.addObserver(() -> snapshots().check(policy()));
     replica.store().setLoading(true);
-  }
-
-  public Replica replica() {
-    return replica;
   }
 
   public NodeTransport transport() {
@@ -96,7 +93,7 @@ public final class ReplicaSet implements Persistence {
 
   /// Says which connections the data is served on.
   public void serveThrough(Network network, Predicate<Connection> servesData) {
-    replica.setClients(
+    replica().setClients(
         new Clients() {
           @Override
           public void disconnect() {
@@ -110,6 +107,11 @@ public final class ReplicaSet implements Persistence {
         });
   }
 
+  /// In a cluster: has its snapshots and figures take in the node's copies of shards.
+  public void cover(Supplier<List<RaftPersistence>> shards) {
+    this.shards = shards;
+  }
+
   /// Before a clean shutdown, and while the network still runs: has another node lead, if one can.
   public void stepAside() {
     if (store().role() == Role.PRIMARY && !Handover.candidates(membership.view()).isEmpty()) {
@@ -117,16 +119,6 @@ public final class ReplicaSet implements Persistence {
       handover.begin(null, PARTING_PATIENCE);
       handover.await();
     }
-  }
-
-  @Override
-  public Store store() {
-    return replica.store();
-  }
-
-  @Override
-  public LoadProgress progress() {
-    return replica.progress();
   }
 
   /// It does not wait for other nodes. Until this one has a set, its store says why it is not
@@ -149,28 +141,15 @@ public final class ReplicaSet implements Persistence {
   }
 
   @Override
-  public CompletableFuture<Void> settled() {
-    return CompletableFuture.completedFuture(null);
-  }
-
-  @Override
   public CompletableFuture<Void> snapshot() {
-    return snapshots.request();
-  }
-
-  @Override
-  public boolean isSynced(long position) {
-    return replica.whenCommitted(position).getNow(false);
-  }
-
-  @Override
-  public CompletableFuture<Void> sync(long position) {
-    return replica.whenCommitted(position).thenAccept(_ -> {});
+    return CompletableFuture.allOf(
+        Stream.concat(Stream.of(super.snapshot()), shards.get().stream().map(Persistence::snapshot))
+            .toArray(CompletableFuture<?>[]::new));
   }
 
   @Override
   public DurabilityStatus status() {
-    return snapshots.status();
+    return shards.get().stream().map(Persistence::status).reduce(super.status(), DurabilityStatus::plus);
   }
 
   /// Whatever the mode, the log is all that is needed.
@@ -178,11 +157,11 @@ public final class ReplicaSet implements Persistence {
   public void close(ShutdownMode mode) throws IOException {
     try (var _ = membership.directoryLock();
         transport;
-        replica;
+        var _ = replica();
         membership;
         changes;
         handover) {
-      snapshots.close();
+      snapshots().close();
     }
   }
 

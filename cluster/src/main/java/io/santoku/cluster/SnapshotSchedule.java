@@ -14,13 +14,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Has Raft take a snapshot when one is asked for, or when its log has grown enough. Thread-safe.
-final class SnapshotSchedule implements AutoCloseable {
+public final class SnapshotSchedule implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(SnapshotSchedule.class.getName());
   private static final long RETRY_MILLIS = 2000;
 
   private final Replica replica;
-  private final Supplier<@Nullable Node> node;
-  private final Supplier<DurabilityPolicy> policy;
+  
 
   // Guarded by this.
   private @Nullable CompletableFuture<Void> requested;
@@ -37,17 +36,14 @@ final class SnapshotSchedule implements AutoCloseable {
   private record Attempt(
       @Nullable CompletableFuture<Void> request, long startMillis, long bytes, long changes) {}
 
-  SnapshotSchedule(
-      Replica replica, Supplier<@Nullable Node> node, Supplier<DurabilityPolicy> policy) {
+  SnapshotSchedule(Replica replica) {
     this.replica = replica;
-    this.node = node;
-    this.policy = policy;
     this.lastFinishedMillis = nowMillis();
   }
 
   /// It begins at the next [#check].
   synchronized CompletableFuture<Void> request() {
-    if (node.get() == null || isClosed) {
+    if (!replica.isStarted() || isClosed) {
       return CompletableFuture.failedFuture(new IOException("this node is in no replica set"));
     } else if (requested == null) {
       requested = new CompletableFuture<>();
@@ -56,9 +52,9 @@ final class SnapshotSchedule implements AutoCloseable {
   }
 
   /// Begins one if it is due, and does not wait for it.
-  void check() {
-    Node raft = node.get();
-    Attempt attempt = raft == null ? null : begin();
+  public void check(DurabilityPolicy policy) {
+    Node raft = replica.isStarted() ? replica.node() : null;
+    Attempt attempt = raft == null ? null : begin(policy);
     if (raft != null && attempt != null) {
       raft.snapshot(status -> finish(attempt, status));
     }
@@ -79,15 +75,31 @@ final class SnapshotSchedule implements AutoCloseable {
         replica.appliedBytes() - bytesAtLast);
   }
 
+  public synchronized boolean isRunning() {
+    return running != null;
+  }
+
+  /// Once the replica has been discarded, and so has nothing left to save.
+  public synchronized void reset() {
+    if (requested != null) {
+      requested.complete(null);
+    }
+    requested = null;
+    running = null;
+    failure = null;
+    bytesAtLast = 0;
+    changesAtLast = changes();
+  }
+
   @Override
   public synchronized void close() {
     isClosed = true;
   }
 
-  private synchronized @Nullable Attempt begin() {
+  private synchronized @Nullable Attempt begin(DurabilityPolicy policy) {
     long logBytes = replica.appliedBytes() - bytesAtLast;
     boolean isResting = failure != null && Math.abs(nowMillis() - lastAttemptMillis) < RETRY_MILLIS;
-    boolean hasGrown = policy.get().wantsSnapshot(0, logBytes, logBytes, replica.snapshotBytes());
+    boolean hasGrown = policy.wantsSnapshot(0, logBytes, logBytes, replica.snapshotBytes());
     if (running != null || isClosed || (requested == null && (isResting || !hasGrown))) {
       return null;
     }

@@ -7,7 +7,7 @@ import io.santoku.redis.RouterDoor;
 import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
 import static io.santoku.server.config.SettingCatalog.DIR;
 
-import io.santoku.cluster.ShardedCluster;
+import io.santoku.cluster.shard.ShardedCluster;
 import io.santoku.cluster.forward.Forwarders;
 import io.santoku.cluster.forward.LeaderCalls;
 import io.santoku.engine.Engine;
@@ -40,7 +40,7 @@ final class ClusterService implements AutoCloseable {
   private @Nullable ClusterSpaces spaces;
   private @Nullable RouterDoor routerDoor;
 
-  ClusterService(Settings settings, SetService home, Engine engine, Network network) {
+  ClusterService(Settings settings, SetService home, Engine engine, Network network) throws IOException {
     this.settings = settings;
     this.network = network;
     this.cluster =
@@ -48,9 +48,7 @@ final class ClusterService implements AutoCloseable {
             home.set(),
             engine,
             network,
-            home.options(),
-            settings.get(DIR).resolve(SetDirectory.NAME).resolve("shards"),
-            settings.get(CLUSTER_SHARDS));
+            new ClusterSetup(settings, home.options()).options());
     this.forwarders = new Forwarders(cluster, network, home.set().transport());
     this.routing = 
         new Routing(cluster, new LeaderCalls(cluster, home.set().transport()), forwarders);
@@ -116,6 +114,11 @@ final class ClusterService implements AutoCloseable {
   /// Once it [shares the schema][#shareSchema].
   ClusterSpaces spaces() {
     return Objects.requireNonNull(spaces);
+  }
+
+  /// First of all at a shutdown.
+  void stepAside() {
+    cluster.stepAside();
   }
 
   /// Before the network closes.

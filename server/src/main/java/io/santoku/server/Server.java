@@ -94,7 +94,7 @@ public final class Server implements AutoCloseable {
       Persistence durability,
       @Nullable SetService set,
       Network network,
-      boolean hasDirectory) {
+      boolean hasDirectory) throws IOException {
     this.settings = settings;
     this.engine = engine;
     this.durability = durability;
@@ -242,6 +242,9 @@ public final class Server implements AutoCloseable {
   private synchronized void stop(ShutdownMode mode) {
     if (stopped.getCount() == 0) {
       return;
+    }
+    if (cluster != null) {
+      cluster.stepAside();
     }
     if (set != null) {
       set.stepAside();

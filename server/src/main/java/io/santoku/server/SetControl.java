@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import com.alipay.sofa.jraft.Status;
+
 import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.member.Addresses;
@@ -117,7 +119,9 @@ final class SetControl implements ReplicaSetControl {
   }
 
   private Changes changes() {
-    if (set.store().role() == Role.PRIMARY) {
+    if (set.store().shard() != null) {
+      throw new ErrorReply("ERR A cluster chooses its voters by itself: use santoku cluster add, drain or remove");
+    } else if (set.store().role() == Role.PRIMARY) {
       return set.changes();
     }
     Addresses leader = set.membership().view().leaderAddresses();

@@ -29,9 +29,6 @@ public final class Changes implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Changes.class.getName());
   private static final int MAX_WAITING = 32;
 
-  /// Raft gives up on a new voter that is silent for one election timeout.
-  private static final int MAX_TRIES_TO_CATCH_UP = 5;
-
   private static final Duration ENROL_PATIENCE = Duration.ofSeconds(20);
 
   private final Membership membership;
@@ -113,6 +110,16 @@ public final class Changes implements AutoCloseable {
     });
   }
 
+  /// Takes a member's vote away. It need not be running.
+  public CompletableFuture<?> demote(PeerId peer) {
+    return submit(() -> {
+      if (requireMember(peer)) {
+        change(without(peer));
+        addPrepared(peer, false);
+      }
+    });
+  }
+
   @Override
   public void close() {
     thread.shutdownNow();
@@ -148,7 +155,8 @@ public final class Changes implements AutoCloseable {
     } else if (theirs.stage() == Stage.EMPTY) {
       // Even if it changes nothing, this fails while an earlier leader's change is unfinished.
       change(without(peer));
-      confirmLeading();
+      RaftCalls.confirm(node());
+      leading();
       await(
           transport.ask(peer, Membership.ENROL, Fields.encode(set), ENROL_PATIENCE),
           peer + " cannot join");
@@ -194,32 +202,7 @@ public final class Changes implements AutoCloseable {
   }
 
   private void change(Configuration members) throws IOException, InterruptedException {
-    if (members.getPeers().isEmpty()) {
-      throw new IOException("a set needs at least one voter");
-    }
-    Status status;
-    int tries = 0;
-    do {
-      var done = new CompletableFuture<Status>();
-      node().changePeers(members.copy(), done::complete);
-      status = await(done, "the change failed");
-    } while (status.getRaftError() == RaftError.ECATCHUP && ++tries < MAX_TRIES_TO_CATCH_UP);
-    require(status);
-  }
-
-  private void confirmLeading() throws IOException, InterruptedException {
-    var done = new CompletableFuture<Status>();
-    node()
-        .readIndex(
-            new byte[0],
-            new ReadIndexClosure() {
-              @Override
-              public void run(Status status, long index, byte[] context) {
-                done.complete(status);
-              }
-            });
-    require(await(done, "the change failed"));
-    leading();
+    RaftCalls.change(node(), members);
   }
 
   private Report leading() throws IOException {
@@ -234,18 +217,12 @@ public final class Changes implements AutoCloseable {
     return Objects.requireNonNull(membership.node());
   }
 
-  private static void require(Status status) throws IOException {
-    if (!status.isOk()) {
-      throw new IOException("Raft says: " + status.getErrorMsg());
-    }
-  }
-
   private static <T> T await(CompletableFuture<T> result, String otherwise)
       throws IOException, InterruptedException {
     try {
       return result.get();
     } catch (ExecutionException e) {
-      throw new IOException(otherwise + ": " + Neighbours.describe(e), e);
+      throw new IOException(otherwise + ": " + Tasks.describe(e), e);
     }
   }
 }

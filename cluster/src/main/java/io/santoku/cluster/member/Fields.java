@@ -1,5 +1,14 @@
 package io.santoku.cluster.member;
 
+import java.util.Optional;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Collection;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.alipay.sofa.jraft.entity.PeerId;
@@ -7,35 +16,56 @@ import java.util.Iterator;
 import java.util.List;
 
 /// A message between nodes, with one field to a line. Those that a later version adds are ignored.
-final class Fields {
+public final class Fields {
   private final Iterator<String> lines;
 
-  Fields(byte[] message) {
+  public Fields(byte[] message) {
     this.lines = new String(message, UTF_8).lines().iterator();
   }
 
-  static byte[] encode(Object... fields) {
+  /// Something that takes several fields.
+  public interface Compound {
+    Object[] fields();
+  }
+
+  /// A collection, map or optional takes its size, and then its items.
+  public static byte[] encode(Object... fields) {
     var text = new StringBuilder();
-    for (Object field : fields) {
-      text.append(field.toString().replaceAll("[\r\n]", " ")).append('\n');
-    }
+    append(text, Arrays.asList(fields));
     return text.toString().getBytes(UTF_8);
   }
 
-  String text() {
+  public String text() {
     return lines.next();
   }
 
-  long number() {
+  public long number() {
     return Long.parseLong(text());
   }
 
-  int port() {
+  public int integer() {
     return Integer.parseInt(text());
   }
 
-  boolean flag() {
+  public boolean flag() {
     return Boolean.parseBoolean(text());
+  }
+
+  public <T> List<T> list(Function<Fields, T> item) {
+    var items = new ArrayList<T>();
+    for (int left = integer(); left > 0; left--) {
+      items.add(item.apply(this));
+    }
+    return List.copyOf(items);
+  }
+
+  public <K, V> Map<K, V> map(Function<Fields, K> key, Function<Fields, V> value) {
+    return list(in -> Map.entry(key.apply(in), value.apply(in))).stream()
+        .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  public <T> @Nullable T optional(Function<Fields, T> item) {
+    return list(item).stream().findFirst().orElse(null);
   }
 
   PeerId peer() {
@@ -44,5 +74,18 @@ final class Fields {
 
   List<PeerId> peers() {
     return Peers.parseAll(text());
+  }
+
+  private static void append(StringBuilder text, Collection<?> fields) {
+    for (Object field : fields) {
+      switch (field) {
+        case Compound compound -> append(text, Arrays.asList(compound.fields()));
+        case Optional<?> optional -> append(text, List.of(optional.stream().toList()));
+        case Map<?, ?> map -> append(text, List.of(map.entrySet()));
+        case Map.Entry<?, ?> entry -> append(text, List.of(entry.getKey(), entry.getValue()));
+        case Collection<?> items -> append(text.append(items.size()).append('\n'), items);
+        default -> text.append(field.toString().replace('\r', ' ').replace('\n', ' ')).append('\n');
+      }
+    }
   }
 }

@@ -24,8 +24,8 @@ final class Founding {
   }
 
   /// Each founder comes to the same name by itself.
-  String setName() {
-    return "set-" + UUID.nameUUIDFromBytes(Peers.print(founders).getBytes(UTF_8));
+  String setName(String prefix) {
+    return prefix + UUID.nameUUIDFromBytes(Peers.print(founders).getBytes(UTF_8));
   }
 
   void hearOfData() {

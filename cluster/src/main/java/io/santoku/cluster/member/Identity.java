@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// @param asideName the directory for the files that it had as a single server
 record Identity(
     String set, PeerId self, List<PeerId> founders, boolean isJoining, String asideName) {
-  private static final String UNFINISHED = SetDirectory.MEMBER_FILE + ".tmp";
-
   /// Null if there is none.
   static @Nullable Identity read(Path directory) throws IOException {
     Path file = directory.resolve(SetDirectory.MEMBER_FILE);
@@ -40,15 +38,9 @@ record Identity(
   }
 
   void write(Path directory) throws IOException {
-    var disk = new LocalDisk(directory);
-    disk.delete(UNFINISHED);
-    try (Disk.File file = disk.create(UNFINISHED)) {
-      file.write(
-          0,
-          ByteBuffer.wrap(Fields.encode(set, self, Peers.print(founders), isJoining, asideName)));
-      file.sync();
-    }
-    disk.rename(UNFINISHED, SetDirectory.MEMBER_FILE);
-    disk.syncDirectory();
+    Directories.replace(
+        directory,
+        SetDirectory.MEMBER_FILE,
+        Fields.encode(set, self, Peers.print(founders), isJoining, asideName));
   }
 }

@@ -49,7 +49,7 @@ final class MemberFiles implements Closeable {
               + SetDirectory.MEMBER_FILE
               + ". Move the directory away, and this node joins its set afresh");
     } else if (identity == null) {
-      deleteTree(directory.resolve("snapshot"));
+      Directories.deleteTree(directory.resolve("snapshot"));
     } else if (!identity.self().equals(self)) {
       throw new IOException(
           (directory + " belongs to the member " + identity.self() + ", but this node is " + self)
@@ -123,13 +123,4 @@ final class MemberFiles implements Closeable {
     LOG.log(System.Logger.Level.INFO, "Moved the single server's files to " + aside);
   }
 
-  private static void deleteTree(Path root) throws IOException {
-    if (Files.exists(root)) {
-      try (Stream<Path> tree = Files.walk(root)) {
-        for (Path path : tree.toList().reversed()) {
-          Files.delete(path);
-        }
-      }
-    }
-  }
 }

@@ -47,9 +47,6 @@ public final class Membership implements AutoCloseable {
   private static final long JOIN_RETRY_MILLIS = 300;
   private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
 
-  /// A new voter counts once it is this close, and until it is level writes may wait for it.
-  private static final int CATCH_UP_ENTRIES = 32;
-
   /// A member that is being promoted is not listed for a moment.
   private static final long UNLISTED_NANOS = 1_000_000_000;
 
@@ -57,6 +54,7 @@ public final class Membership implements AutoCloseable {
   private final Replica replica;
   private final NodeTransport transport;
   private final MemberFiles files;
+  private final SetKind kind;
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("santoku-members").factory());
   private final Neighbours neighbours;
@@ -68,6 +66,8 @@ public final class Membership implements AutoCloseable {
   private volatile @Nullable Identity identity;
   private volatile @Nullable NodeImpl node;
   private volatile View view;
+  private volatile @Nullable PeerId likelyLeader;
+  private volatile boolean isInTouch;
 
   // For the thread alone.
   private boolean hasFailed;
@@ -84,6 +84,7 @@ public final class Membership implements AutoCloseable {
     this.replica = replica;
     this.transport = transport;
     this.files = new MemberFiles(home);
+    this.kind = replica.store().shard() == null ? SetKind.REPLICA_SET : SetKind.HOME;
     this.neighbours = new Neighbours(transport, thread, this::refresh);
     this.founding = new Founding(options.founders());
     this.nudge = new ElectionNudge(options.electionTimeout());
@@ -99,9 +100,11 @@ public final class Membership implements AutoCloseable {
     Identity known = files.readIdentity(options.self());
     if (known == null) {
       former.lend(this::seed);
+    } else {
+      kind.require(known.set(), "This directory belongs to");
     }
     if (stage == Stage.HAS_DATA) {
-      known = files.createIdentity("set-" + UUID.randomUUID(), options.self(), List.of(), false);
+      known = files.createIdentity(kind.prefix + UUID.randomUUID(), options.self(), List.of(), false);
       LOG.log(INFO, "Founding a replica set with this server's data");
     }
     if (known == null) {
@@ -121,6 +124,17 @@ public final class Membership implements AutoCloseable {
   /// It is run whenever the view is made anew, some tens of times a second, and must not wait.
   public void addObserver(Runnable observer) {
     observers.add(observer);
+  }
+
+  /// The latest that it has heard of, even if Raft has lost touch with this node.
+  public @Nullable PeerId likelyLeader() {
+    return likelyLeader;
+  }
+
+  /// In a cluster: whether the leader has lately answered this node, and lists it. A node without a
+  /// vote then asks nobody for reports, and none is ever asked for its own.
+  public void setInTouch(boolean isInTouch) {
+    this.isInTouch = isInTouch;
   }
 
   /// Null until Raft runs.
@@ -184,7 +198,11 @@ public final class Membership implements AutoCloseable {
   }
 
   private void seed(Store store) throws IOException {
-    if (store.keyCount() == 0) {
+    if (kind == SetKind.HOME) {
+      throw new IOException(
+          "This directory has a single server's data, which cannot become a cluster's. Start it"
+              + " with cluster-enabled no, or give the node an empty directory");
+    } else if (store.keyCount() == 0) {
       return;
     }
     stage = Stage.HAS_DATA;
@@ -220,11 +238,10 @@ public final class Membership implements AutoCloseable {
 
   private void startRaft(Identity known) throws IOException {
     identity = known;
-    int timeoutMillis = (int) options.electionTimeout().toMillis();
     NodeOptions raft = transport.newNodeOptions();
     terms.watch(raft);
-    raft.setInitialConf(new Configuration(known.founders()));
-    raft.setCatchupMargin(CATCH_UP_ENTRIES);
+    RaftCalls.configure(raft, known.founders());
+    int timeoutMillis = (int) options.electionTimeout().toMillis();
     raft.setElectionTimeoutMs(timeoutMillis);
     // A follower looks at its leader's silence once per timeout and delay, so it may take two.
     raft.getRaftOptions().setMaxElectionDelayMs(timeoutMillis / 4);
@@ -244,6 +261,7 @@ public final class Membership implements AutoCloseable {
     if (stage != Stage.EMPTY || hasFailed) {
       throw new IOException(options.self() + " is not an empty node");
     }
+    kind.require(set, options.self() + " is to join");
     LOG.log(INFO, "Joining a replica set");
     enrolledNanos = System.nanoTime();
     begin(set, List.of(), true);
@@ -259,17 +277,20 @@ public final class Membership implements AutoCloseable {
 
   private void poll() {
     Report own = view.self();
-    var peers = new HashSet<>(own.raft().members());
+    boolean isHome = kind == SetKind.HOME;
+    var peers = new HashSet<>(isHome ? own.raft().voters() : own.raft().members());
     if (own.raft().leader() != null) {
       peers.add(own.raft().leader());
     }
-    if (own.stage() != Stage.MEMBER || own.raft().leader() == null) {
+    if (own.stage() != Stage.MEMBER || own.raft().leader() == null || (isHome && !isInTouch)) {
       peers.addAll(options.peers());
       // They may lead to a leader that this node has never heard of.
       neighbours.recent(aliveMillis()).values().stream()
           .map(heard -> heard.report().raft().leader())
           .filter(Objects::nonNull)
           .forEach(peers::add);
+    } else if (isHome && own.raft().nonVoters().contains(own.id())) {
+      peers.clear();
     }
     peers.remove(options.self());
     neighbours.poll(peers, stage);
@@ -289,8 +310,12 @@ public final class Membership implements AutoCloseable {
     view = new View(own, own.raft().members().stream().map(id -> member(id, own)).toList());
     NodeImpl running = node;
     if (running != null) {
-      nudge.check(view, running);
+      View.Member leader = view.leader();
+      nudge.check(running, own.raft(), leader != null && leader.isAlive());
     }
+    Heard latest = latestLeader(neighbours.recent(aliveMillis()).values());
+    boolean isBehind = latest != null && (own.raft().leader() == null || own.raft().term() < latest.report().raft().term());
+    likelyLeader = latest != null && isBehind ? latest.report().id() : own.raft().leader();
     replica.store().setOutOfService(whyOutOfService());
     observers.forEach(Runnable::run);
   }
@@ -304,7 +329,7 @@ public final class Membership implements AutoCloseable {
         List<Report> reports = recent.values().stream().map(Heard::report).toList();
         if (founding.isDue(reports, System.nanoTime())) {
           LOG.log(INFO, "Founding a replica set of " + Peers.print(options.founders()));
-          begin(founding.setName(), options.founders(), false);
+          begin(founding.setName(kind.prefix), options.founders(), false);
         } else if (leader != null) {
           askToJoin(leader.report().id());
         }
@@ -358,11 +383,12 @@ public final class Membership implements AutoCloseable {
 
   private void askToJoin(PeerId leader) {
     if (joinRequest.isDone()) {
-      byte[] request = Fields.encode(options.self(), options.isVoter());
+      // A cluster chooses its voters by itself.
+      byte[] request = Fields.encode(options.self(), options.isVoter() && kind != SetKind.HOME);
       joinRequest =
           transport
               .ask(leader, Changes.JOIN, request, JOIN_PATIENCE)
-              .handle((_, failure) -> failure == null ? "" : Neighbours.describe(failure))
+              .handle((_, failure) -> failure == null ? "" : Tasks.describe(failure))
               .thenAcceptAsync(this::noteRefusal, thread)
               .thenRunAsync(
                   () -> {},

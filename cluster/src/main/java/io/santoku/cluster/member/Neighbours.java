@@ -43,13 +43,6 @@ final class Neighbours {
     return transport.ask(peer, REPORT, Fields.encode(own), PATIENCE).thenApply(Report::decode);
   }
 
-  static String describe(Throwable failure) {
-    Throwable cause = failure.getCause();
-    boolean isWrapper =
-        failure instanceof CompletionException || failure instanceof ExecutionException;
-    return Failures.describe(isWrapper && cause != null ? cause : failure);
-  }
-
   /// Asks those that owe no answer, and forgets all others.
   void poll(Set<PeerId> peers, Stage own) {
     heard.keySet().retainAll(peers);

@@ -34,7 +34,7 @@ public record Report(
     static final Raft NONE = new Raft(0, null, List.of(), List.of(), 0, 0);
 
     /// It may wait for the node's lock.
-    static Raft of(NodeImpl node, LongSupplier term) {
+    public static Raft of(NodeImpl node, LongSupplier term) {
       // In this order, so that the log is known to have been this long within the term.
       long applied = node.getLastAppliedLogIndex();
       long last = node.getLastLogIndex();
@@ -86,7 +86,7 @@ public record Report(
         Stage.valueOf(in.text()),
         in.text(),
         in.peers(),
-        new Addresses(in.text(), in.port(), in.port(), in.port(), in.port()),
+        new Addresses(in.text(), in.integer(), in.integer(), in.integer(), in.integer()),
         in.flag(),
         new Raft(
             in.number(),

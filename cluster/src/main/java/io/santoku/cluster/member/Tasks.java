@@ -1,5 +1,9 @@
 package io.santoku.cluster.member;
 
+import java.util.concurrent.ExecutionException;
+import io.santoku.engine.durability.Failures;
+import java.util.concurrent.CompletionException;
+
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -7,11 +11,19 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
 /// Work that may throw, on another thread.
-final class Tasks {
+public final class Tasks {
   private Tasks() {}
 
+  /// For people to read, without the wrapping of a future.
+  public static String describe(Throwable failure) {
+    Throwable cause = failure.getCause();
+    boolean isWrapper =
+        failure instanceof CompletionException || failure instanceof ExecutionException;
+    return Failures.describe(isWrapper && cause != null ? cause : failure);
+  }
+
   /// The result also fails if the executor refuses.
-  static <T> CompletableFuture<T> submit(Executor executor, Callable<T> work) {
+  public static <T> CompletableFuture<T> submit(Executor executor, Callable<T> work) {
     var result = new CompletableFuture<T>();
     try {
       executor.execute(() -> {

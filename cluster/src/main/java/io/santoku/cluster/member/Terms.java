@@ -11,11 +11,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Tells a node's term, which JRaft shows only to the storage that keeps it.
-final class Terms {
+public final class Terms {
   private volatile @Nullable RaftMetaStorage storage;
 
   /// Before the node starts.
-  void watch(NodeOptions options) {
+  public void watch(NodeOptions options) {
     JRaftServiceFactory real = options.getServiceFactory();
     options.setServiceFactory(
         new JRaftServiceFactory() {
@@ -44,7 +44,7 @@ final class Terms {
   }
 
   /// It is at least as recent as anything that the caller has read under the node's lock.
-  long current() {
+  public long current() {
     return Objects.requireNonNull(storage).getTerm();
   }
 }

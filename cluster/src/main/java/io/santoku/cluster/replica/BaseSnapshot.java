@@ -14,8 +14,8 @@ import java.util.List;
 /// The snapshot that a rebuild starts from. It keeps a link of its own to the file, which Raft
 /// moves and deletes as it likes. The [Machine]'s monitor guards it.
 final class BaseSnapshot {
-  private final Path directory;
   private final LoadProgress progress;
+  private Path directory;
   private long index;
   private volatile long bytes;
 
@@ -35,7 +35,14 @@ final class BaseSnapshot {
   }
 
   /// As a set starts: with no data.
-  void clear() throws IOException {
+  void startIn(Path next) throws IOException {
+    directory = next;
+    clear();
+  }
+
+  private void clear() throws IOException {
+    index = 0;
+    bytes = 0;
     var disk = new LocalDisk(Files.createDirectories(directory));
     for (String name : disk.list()) {
       disk.delete(name);
@@ -52,6 +59,12 @@ final class BaseSnapshot {
     clear();
     bytes = Files.size(Files.createLink(directory.resolve(name), source.resolve(name)));
     index = lastIndex;
+  }
+
+  /// Empties the store.
+  void unload(Store store, Runnable whenEmpty) throws IOException {
+    clear();
+    load(store, whenEmpty);
   }
 
   /// Replaces the store's data, and returns where that then stands.

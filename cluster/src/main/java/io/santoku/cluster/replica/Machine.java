@@ -1,5 +1,7 @@
 package io.santoku.cluster.replica;
 
+import io.santoku.engine.shard.Shard;
+
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
@@ -40,6 +42,7 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
   /// Null unless Raft has made this node its leader.
   private volatile @Nullable Tenure tenure;
 
+  private volatile Leadership leadership = Leadership.UNKNOWN;
   private volatile long appliedIndex;
   private volatile long appliedBytes;
   private volatile @Nullable String failure;
@@ -95,12 +98,14 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
   public synchronized void onLeaderStart(long term) {
     tenure = new Tenure(term);
     replica.wakeSubmitter();
+    announce(new Leadership(term, replica.self()));
   }
 
   @Override
   public synchronized void onLeaderStop(Status status) {
-    LOG.log(INFO, "No longer the leader: " + status.getErrorMsg());
+    log(INFO, "No longer the leader: " + status.getErrorMsg());
     tenure = null;
+    announce(leadership.ended());
     standDown();
   }
 
@@ -130,13 +135,13 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
 
   @Override
   public void onStartFollowing(LeaderChangeContext context) {
-    LOG.log(INFO, "Following " + context.getLeaderId() + " in term " + context.getTerm());
-    replica.announceChange();
+    log(INFO, "Following " + context.getLeaderId() + " in term " + context.getTerm());
+    announce(new Leadership(context.getTerm(), context.getLeaderId()));
   }
 
   @Override
   public void onStopFollowing(LeaderChangeContext context) {
-    replica.announceChange();
+    announce(leadership.ended());
   }
 
   @Override
@@ -158,6 +163,19 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
     tenure = null;
     store.setRole(Role.REBUILDING);
     rounds.stopLeading();
+  }
+
+  /// After it has [stopped][#stop], and Raft too: leaves the store an empty replica.
+  synchronized void discard() throws IOException {
+    do {
+      replica.clients().disconnect();
+      base.unload(store, rounds::forgetStrayWrites);
+    } while (!rounds.giveUpDoubts());
+    store.setRole(Role.REPLICA);
+  }
+
+  Leadership leadership() {
+    return leadership;
   }
 
   @Nullable Tenure tenure() {
@@ -220,7 +238,7 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
     own.epoch = epoch;
     rounds.lead(epoch);
     store.setRole(Role.PRIMARY);
-    LOG.log(INFO, "Leading in term " + own.term);
+    log(INFO, "Leading in term " + own.term);
     replica.announceChange();
   }
 
@@ -235,7 +253,7 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
     }
     try {
       if (!rounds.giveUpDoubts()) {
-        LOG.log(WARNING, "Rebuilding the data, since it holds writes that may never commit");
+        log(WARNING, "Rebuilding the data, since it holds writes that may never commit");
         rebuild();
       }
     } catch (IOException | RuntimeException e) {
@@ -266,13 +284,34 @@ final class Machine extends StateMachineAdapter implements AutoCloseable {
     store.setRole(Role.REPLICA);
   }
 
+  private void announce(Leadership changed) {
+    leadership = changed;
+    replica.announceChange();
+  }
+
+  private void log(System.Logger.Level level, String event) {
+    LOG.log(level, isOfShard() ? "Shard " + shardNumber() + ": " + event : event);
+  }
+
+  private boolean isOfShard() {
+    return shardNumber() != Shard.HOME;
+  }
+
+  private int shardNumber() {
+    Shard shard = store.shard();
+    return shard == null ? Shard.HOME : shard.number();
+  }
+
   /// The node then serves nothing until it is started again.
   private void fail(String what, Throwable cause) {
     if (failure == null) {
       failure = what + ": " + Failures.describe(cause);
       LOG.log(
           ERROR,
-          "This node has left its replica set until it is restarted, because " + failure,
+          (isOfShard()
+                  ? "This node's copy of shard " + shardNumber() + " has stopped, because "
+                  : "This node has left its replica set until it is restarted, because ")
+              + failure,
           cause);
       tenure = null;
       store.setRole(Role.REBUILDING);

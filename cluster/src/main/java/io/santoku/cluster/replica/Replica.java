@@ -39,15 +39,15 @@ public final class Replica implements AutoCloseable {
   private static final long QUIET_PATIENCE_NANOS = 300_000_000;
   private static final long QUIET_POLL_NANOS = 1_000_000;
 
-  private final Path directory;
   private final LoadProgress progress = new LoadProgress();
   private final Rounds rounds;
   private final Store store;
   private final BaseSnapshot base;
-  private final Machine machine;
-  private final Snapshots snapshots;
   private final List<Runnable> observers = new CopyOnWriteArrayList<>();
 
+  private volatile Path directory;
+  private volatile Machine machine;
+  private volatile Snapshots snapshots;
   private volatile Clients clients = Clients.NONE;
   private volatile boolean isHandingOver;
   private volatile @Nullable Node node;
@@ -77,7 +77,7 @@ public final class Replica implements AutoCloseable {
   /// says how much of it is committed. The options bring the members, transport, storage and
   /// timing.
   public void start(String group, PeerId self, NodeOptions options) throws IOException {
-    base.clear();
+    base.startIn(directory.resolve("base"));
     options.setFsm(machine);
     options.setLogUri(directory.resolve("log").toString());
     options.setRaftMetaUri(directory.resolve("meta").toString());
@@ -122,8 +122,18 @@ public final class Replica implements AutoCloseable {
     return node;
   }
 
+  /// Whether it has [started][#start], and has not been discarded since.
+  public boolean isStarted() {
+    return submitter != null;
+  }
+
   public void setClients(Clients clients) {
     this.clients = clients;
+  }
+
+  /// Where its next [start][#start] keeps the files.
+  public void setDirectory(Path directory) {
+    this.directory = directory;
   }
 
   /// Whether a write is acknowledged before any other node has it.
@@ -135,6 +145,11 @@ public final class Replica implements AutoCloseable {
   /// changed.
   public void addObserver(Runnable observer) {
     observers.add(observer);
+  }
+
+  /// It takes none of Raft's locks.
+  public Leadership leadership() {
+    return machine.leadership();
   }
 
   /// Of the last entry with data that has been applied.
@@ -167,22 +182,23 @@ public final class Replica implements AutoCloseable {
   /// Makes writes wait until all so far are committed and answered, and then asks another node to
   /// lead, which so needs no rebuild here. It blocks. If the other fails to, this one leads again.
   public Status handOver(PeerId successor, Duration patience) {
-    if (store.role() != Role.PRIMARY) {
+    Node raft = node;
+    if (raft == null || store.role() != Role.PRIMARY) {
       return new Status(RaftError.EPERM, "this node is not the leader");
     }
+    PeerId self = raft.getNodeId().getPeerId();
     isHandingOver = true;
     awaitQuiet();
     rounds.holdWrites(true);
     Status status = new Status(RaftError.ETIMEDOUT, "the latest writes did not commit in time");
     try {
       if (drain(patience)) {
-        status = Objects.requireNonNull(node).transferLeadershipTo(successor);
+        status = raft.transferLeadershipTo(successor);
       }
       return status;
     } finally {
       // Otherwise they wait until it has stood down.
-      if (!status.isOk()
-          || successor.equals(Objects.requireNonNull(node).getNodeId().getPeerId())) {
+      if (!status.isOk() || successor.equals(self)) {
         rounds.holdWrites(false);
         isHandingOver = false;
       }
@@ -193,6 +209,20 @@ public final class Replica implements AutoCloseable {
   /// are kept back meanwhile have nothing in doubt when it does.
   public boolean isHandingOver() {
     return isHandingOver;
+  }
+
+  /// Stops Raft and empties the store, which clients may be using meanwhile. Its files are then the
+  /// caller's to delete, and it may be [started][#start] again as another member.
+  public void discard() throws IOException {
+    close();
+    node = null;
+    submitter = null;
+    isHandingOver = false;
+    Machine stopped = machine;
+    machine = new Machine(store, rounds, base, this);
+    snapshots = new Snapshots(store, rounds, machine, base);
+    stopped.discard();
+    announceChange();
   }
 
   /// Nobody may be using the store.
@@ -214,6 +244,10 @@ public final class Replica implements AutoCloseable {
       }
     }
     machine.close();
+  }
+
+  PeerId self() {
+    return Objects.requireNonNull(node).getNodeId().getPeerId();
   }
 
   Clients clients() {

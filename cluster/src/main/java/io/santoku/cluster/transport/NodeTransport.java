@@ -92,15 +92,20 @@ public final class NodeTransport implements AutoCloseable {
 
   /// Likewise for one of many shards, which share threads and send fewer heartbeats.
   ///
-  /// @param electionTimeout that of a replica set, which a shard doubles
+  /// @param electionTimeout that of a replica set
   public NodeOptions newShardOptions(Duration electionTimeout) {
-    int timeoutMillis = Math.toIntExact(2 * electionTimeout.toMillis());
+    int timeoutMillis = Math.toIntExact(shardTimeout(electionTimeout).toMillis());
     LinkedOptions options = newLinkedOptions();
     options.shareThreads(threads.machines);
     options.setElectionTimeoutMs(timeoutMillis);
     options.getRaftOptions().setElectionHeartbeatFactor(SHARD_HEARTBEATS_PER_TIMEOUT);
     options.getRaftOptions().setMaxElectionDelayMs(timeoutMillis / 2);
     return options;
+  }
+
+  /// A shard's election timeout, from that of a replica set.
+  public static Duration shardTimeout(Duration electionTimeout) {
+    return electionTimeout.multipliedBy(2);
   }
 
   private LinkedOptions newLinkedOptions() {

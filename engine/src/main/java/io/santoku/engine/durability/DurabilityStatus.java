@@ -19,4 +19,20 @@ public record DurabilityStatus(
     boolean snapshotScheduled,
     long snapshotsTaken,
     long snapshotBytes,
-    long logBytes) {}
+    long logBytes) {
+  /// Of two stores together, which have been saved only as lately as the earlier one.
+  public DurabilityStatus plus(DurabilityStatus other) {
+    return new DurabilityStatus(
+        logged && other.logged,
+        writeFailure == null ? other.writeFailure : writeFailure,
+        snapshotFailure == null ? other.snapshotFailure : snapshotFailure,
+        changesSinceSnapshot + other.changesSinceSnapshot,
+        Math.min(lastSnapshotMillis, other.lastSnapshotMillis),
+        Math.max(lastDurationMillis, other.lastDurationMillis),
+        Math.max(runningMillis, other.runningMillis),
+        snapshotScheduled || other.snapshotScheduled,
+        snapshotsTaken + other.snapshotsTaken,
+        snapshotBytes + other.snapshotBytes,
+        logBytes + other.logBytes);
+  }
+}

@@ -11,6 +11,9 @@ public final class SetDirectory {
   /// It exists, in that part, from the moment that the server is a member.
   public static final String MEMBER_FILE = "member";
 
+  /// The directory, in that part, in which a node of a cluster has its shards.
+  public static final String SHARDS = "shards";
+
   private SetDirectory() {}
 
   public static boolean isIn(Path home) {
@@ -19,7 +22,10 @@ public final class SetDirectory {
 
   /// For whoever would take a member's directory for a single server's, and so for empty.
   public static void refuseIfIn(Path home) throws IOException {
-    if (isIn(home)) {
+    if (isIn(home) && Files.exists(home.resolve(NAME).resolve(SHARDS))) {
+      throw new IOException(
+          home + " belongs to a node of a cluster, which needs raft-port and cluster-enabled yes");
+    } else if (isIn(home)) {
       throw new IOException(
           (home + " belongs to a member of a replica set, which needs raft-port. For a copy of its")
               + " data that a single server and the tools can use, send it SAVE and take "

@@ -140,11 +140,7 @@ final class IgnoredSettings {
         declare("cluster-announce-client-ipv6", text(), ""),
         declare("cluster-announce-client-port", longInteger(0, 65_535), "0"),
         declare("cluster-announce-client-tls-port", longInteger(0, 65_535), "0"),
-        declare("cluster-announce-hostname", text(), ""),
         declare("cluster-announce-human-nodename", text(), ""),
-        declare("cluster-announce-ip", text(), ""),
-        declare("cluster-announce-port", longInteger(0, 65_535), "0"),
-        declare("cluster-announce-tls-port", longInteger(0, 65_535), "0"),
         declare("cluster-blacklist-ttl", longInteger(0, MAX_LONG), "60"),
         declare("cluster-compatibility-sample-ratio", longInteger(0, 100), "0"),
         declare("cluster-config-file", text(), "nodes.conf").startupOnly(),
@@ -157,8 +153,6 @@ final class IgnoredSettings {
         declare("cluster-node-timeout", longInteger(0, MAX_LONG), "15000"),
         declare("cluster-ping-interval", longInteger(0, MAX_LONG), "0").unlisted(),
         declare("cluster-port", longInteger(0, 65_535), "0").startupOnly(),
-        declare(
-            "cluster-preferred-endpoint-type", oneOf("ip", "hostname", "unknown-endpoint"), "ip"),
         declare("cluster-replica-no-failover", yesOrNo(), "no").alias("cluster-slave-no-failover"),
         declare("cluster-replica-validity-factor", longInteger(0, MAX_INT), "10")
             .alias("cluster-slave-validity-factor"),

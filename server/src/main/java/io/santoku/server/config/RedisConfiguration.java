@@ -133,6 +133,7 @@ final class RedisConfiguration implements Configuration {
       try {
         draft.amend(setting, text);
         DatabaseSettings.check(setting, draft);
+        ClusterSettings.check(setting, draft);
       } catch (BadValueException e) {
         throw failed(name, e.reason());
       }

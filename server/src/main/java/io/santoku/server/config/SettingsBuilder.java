@@ -83,6 +83,7 @@ public final class SettingsBuilder {
       Setting<?> setting = given.getKey();
       try {
         DatabaseSettings.check(setting, result);
+        ClusterSettings.check(setting, result);
       } catch (BadValueException e) {
         throw new SettingException(given.getValue(), setting + ": " + e.reason());
       }

@@ -18,6 +18,7 @@ class SettingCatalogTest {
   void theConstantsAreExactlyTheAppliedSettings() throws IllegalAccessException {
     List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
     constants.addAll(AccessSettings.ALL);
+    constants.addAll(ClusterSettings.ALL);
     constants.addAll(DatabaseSettings.ALL);
     constants.addAll(FeedSettings.ALL);
     constants.addAll(MemcachedSettings.ALL);
