@@ -3,6 +3,7 @@ package io.santoku.server;
 import java.util.function.Consumer;
 
 import io.santoku.redis.RouterDoor;
+import io.santoku.engine.Store;
 
 import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
 import static io.santoku.server.config.SettingCatalog.DIR;
@@ -84,6 +85,8 @@ final class ClusterService implements AutoCloseable {
 
   /// Once the placement group's data is loaded.
   void start(RedisDoor home) throws IOException {
+    Store store = home.state().store();
+    store.addChore(_ -> new MemoryShares(store, cluster, shards.values()));
     cluster.start(persistence -> {
       var shard = new ShardService(settings, persistence, network, home);
       spaces().add(shard, persistence);

@@ -49,7 +49,18 @@ final class LiveSettings {
   private LiveSettings() {}
 
   static void apply(Settings settings, Persistence durability, Network network, RedisDoor door) {
-    applyToStore(settings, durability.store(), door);
+    Store store = durability.store();
+    applyToStore(settings, store, door);
+    followAll(
+        settings,
+        () -> store.setMemoryPolicy(memoryPolicy(settings)),
+        MAXMEMORY,
+        MAXMEMORY_POLICY,
+        DatabaseSettings.DB_MAXMEMORY,
+        DatabaseSettings.DB_MAXMEMORY_POLICY,
+        MAXMEMORY_SAMPLES,
+        LFU_LOG_FACTOR,
+        LFU_DECAY_TIME);
     followAll(
         settings,
         () -> durability.setPolicy(durabilityPolicy(settings)),
@@ -85,16 +96,6 @@ final class LiveSettings {
 
   /// The part that each of a node's shards needs too.
   static void applyToStore(Settings settings, Store store, RedisDoor door) {
-    followAll(
-        settings,
-        () -> store.setMemoryPolicy(memoryPolicy(settings)),
-        MAXMEMORY,
-        MAXMEMORY_POLICY,
-        DatabaseSettings.DB_MAXMEMORY,
-        DatabaseSettings.DB_MAXMEMORY_POLICY,
-        MAXMEMORY_SAMPLES,
-        LFU_LOG_FACTOR,
-        LFU_DECAY_TIME);
     followAll(
         settings,
         () -> store.setEncodings(EncodingSettings.read(settings)),

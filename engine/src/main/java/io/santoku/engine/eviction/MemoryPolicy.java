@@ -1,5 +1,7 @@
 package io.santoku.engine.eviction;
 
+import java.util.HashMap;
+
 import java.util.Map;
 
 /// How much memory a store and its databases may use, and what happens beyond that.
@@ -31,6 +33,13 @@ public record MemoryPolicy(
       Map<Integer, Long> ownMaxBytes,
       Map<Integer, EvictionPolicy> ownEvictions) {
     return new MemoryPolicy(maxBytes, eviction, 5, 10, 1, ownMaxBytes, ownEvictions);
+  }
+
+  /// For one of several stores that share these limits equally.
+  public MemoryPolicy sharedBy(int stores) {
+    var ownShares = new HashMap<>(ownMaxBytes);
+    ownShares.replaceAll((_, bytes) -> Math.ceilDiv(bytes, stores));
+    return new MemoryPolicy(Math.ceilDiv(maxBytes, stores), eviction, samples, frequencyLogFactor, frequencyDecayMinutes, ownShares, ownEvictions);
   }
 
   /// Zero if it has none.
