@@ -42,6 +42,8 @@ public final class Store {
 
   static final int LOWEST_DATABASE = Effects.LOWEST_DATABASE;
 
+  private static final long SHARD_IDLE_THREAD_NANOS = 30_000_000_000L;
+
   final Allocator allocator;
   final KeyHasher hasher;
   final PartitionLocks locks = new PartitionLocks();
@@ -129,6 +131,12 @@ public final class Store {
   /// Null outside a cluster.
   public @Nullable Shard shard() {
     return shard;
+  }
+
+  /// How long a thread that serves only this store should wait for work before it ends. That is for
+  /// ever, unless it is one of a node's many shards.
+  public long idleThreadNanos() {
+    return shard == null || shard.isHome() ? Long.MAX_VALUE : SHARD_IDLE_THREAD_NANOS;
   }
 
   public Allocator allocator() {

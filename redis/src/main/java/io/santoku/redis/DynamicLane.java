@@ -16,11 +16,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /// The thread that runs [dynamic][Locking#DYNAMIC] commands, for one client after another. It
-/// starts with the first of them. A client is in line at most once, which bounds the line.
-/// Thread-safe.
+/// starts with the first of them, and a shard's ends when it has long been idle. A client is in line
+/// at most once, which bounds the line. Thread-safe.
 final class DynamicLane implements AutoCloseable {
   private static final int WATCH_MILLIS = 10;
   private static final int MAX_SERVED_KEPT = 24;
@@ -37,6 +38,7 @@ final class DynamicLane implements AutoCloseable {
   private final List<Loan> served = new ArrayList<>();
 
   private @Nullable Thread thread;
+  private boolean isRunning;
   private boolean isIdle;
   private boolean isWatched;
   private boolean closed;
@@ -63,8 +65,10 @@ final class DynamicLane implements AutoCloseable {
       return;
     }
     line.add(new Visit(client, loan));
-    if (thread == null) {
-      thread = new Thread(null, this::run, "santoku-dynamic", Interpreter.STACK_BYTES);
+    if (!isRunning) {
+      isRunning = true;
+      Thread former = thread;
+      thread = new Thread(null, () -> run(former), "santoku-dynamic", Interpreter.STACK_BYTES);
       thread.start();
     }
     if (!isWatched) {
@@ -112,7 +116,10 @@ final class DynamicLane implements AutoCloseable {
     }
   }
 
-  private void run() {
+  private void run(@Nullable Thread former) {
+    if (former != null) {
+      Threads.joinUninterruptibly(former);
+    }
     try (var dispatcher = new DynamicDispatcher(server)) {
       for (Visit visit = next(null); visit != null; visit = next(visit)) {
         dispatcher.serve(visit.client, visit.loan);
@@ -120,7 +127,7 @@ final class DynamicLane implements AutoCloseable {
     }
   }
 
-  /// Null once it has been closed.
+  /// Null once it has been closed, or idle for too long.
   private synchronized @Nullable Visit next(@Nullable Visit finished) {
     if (finished != null) {
       served.add(finished.loan);
@@ -130,8 +137,14 @@ final class DynamicLane implements AutoCloseable {
     }
     try {
       isIdle = true;
+      long idleSinceNanos = line.isEmpty() ? System.nanoTime() : 0;
       while (line.isEmpty() && !closed) {
-        wait();
+        long leftNanos = server.store().idleThreadNanos() - (System.nanoTime() - idleSinceNanos);
+        if (leftNanos <= 0) {
+          isRunning = false;
+          return null;
+        }
+        TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
       }
       isIdle = false;
       return line.poll();

@@ -8,11 +8,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// The threads for statements that may take long or wait. One starts whenever none is idle, up to a
-/// limit. Thread-safe.
+/// limit, and a shard's end when they have long been idle. Thread-safe.
 final class SqlThreads implements AutoCloseable {
   /// More than there are cores, so that a short statement seldom waits for long ones.
   private static final int MAX_THREADS = 64;
@@ -25,6 +26,7 @@ final class SqlThreads implements AutoCloseable {
   // Under the lock.
   private final List<Thread> threads = new ArrayList<>();
   private final Queue<Consumer<Transaction>> waiting = new ArrayDeque<>();
+  private int running;
   private int idle;
   private boolean isClosed;
 
@@ -38,13 +40,15 @@ final class SqlThreads implements AutoCloseable {
       throw ErrorCode.SQL_EXECUTE.with(
           isClosed ? "the server is shutting down" : "too many statements are waiting to run");
     }
-    if (waiting.size() >= idle && threads.size() < MAX_THREADS) {
+    if (waiting.size() >= idle && running < MAX_THREADS) {
+      threads.removeIf(thread -> !thread.isAlive());
       threads.add(
           Thread.ofPlatform()
-              .name("santoku-sql-" + threads.size())
+              .name("santoku-sql-" + running)
               .daemon()
               .stackSize(STACK_BYTES)
               .start(this::work));
+      running++;
     }
     waiting.add(task);
     notify();
@@ -72,17 +76,21 @@ final class SqlThreads implements AutoCloseable {
     }
   }
 
-  /// Null once it is closed and nothing waits.
+  /// Null once nothing waits, and it is closed or has been idle for too long.
   private synchronized @Nullable Consumer<Transaction> next() {
     idle++;
-    while (waiting.isEmpty() && !isClosed) {
+    long idleSinceNanos = System.nanoTime();
+    long leftNanos = store.idleThreadNanos();
+    while (waiting.isEmpty() && !isClosed && leftNanos > 0) {
       try {
-        wait();
+        TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
       } catch (InterruptedException _) {
-        // Only closing ends it, since a task may be waiting for this thread.
+        // That must not end it, since a task may be waiting for this thread.
       }
+      leftNanos = store.idleThreadNanos() - (System.nanoTime() - idleSinceNanos);
     }
     idle--;
+    running -= waiting.isEmpty() ? 1 : 0;
     return waiting.poll();
   }
 }
