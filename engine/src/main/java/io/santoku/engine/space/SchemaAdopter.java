@@ -29,6 +29,8 @@ public final class SchemaAdopter {
   /// Kept until its result has been told, since a build may outlast many offers.
   private @Nullable CompletableFuture<ShardProgress> job;
 
+  private volatile String lastComplaint = "";
+
   /// Jobs block one of the `threads`, and end soon when it is interrupted.
   public SchemaAdopter(Catalog catalog, @Nullable Lane application, Executor threads) {
     this.catalog = catalog;
@@ -66,12 +68,19 @@ public final class SchemaAdopter {
         refusal = new Adoption(catalog, steps, application, versions.get(i)).run();
       }
       VersionMark mark = steps.runAndCommit(VersionMark::read);
+      if (mark.number() + 1 < versions.getFirst().number()) {
+        throw new IllegalStateException("it lacks version " + (mark.number() + 1));
+      }
       // After a change of leader in between, the shard may be somewhere else.
       boolean isRefused = !mark.isOpen() && mark.number() + 1 == versions.getLast().number();
       return new ShardProgress(mark.number(), mark.isOpen(), isRefused ? refusal : null);
     } catch (RuntimeException failure) {
-      if (!catalog.store.isFollower() && !(failure instanceof CancellationException)) {
-        LOG.log(WARNING, "A shard cannot adopt the schema, and will try again: " + failure);
+      String complaint = "A shard cannot adopt the schema, and will try again: " + failure;
+      if (!catalog.store.isFollower()
+          && !(failure instanceof CancellationException)
+          && !complaint.equals(lastComplaint)) {
+        lastComplaint = complaint;
+        LOG.log(WARNING, complaint);
       }
       throw failure;
     }

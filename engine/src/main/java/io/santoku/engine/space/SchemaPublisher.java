@@ -1,5 +1,7 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.Transaction;
+
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.santoku.engine.Mirror;
@@ -56,10 +58,16 @@ public final class SchemaPublisher implements AutoCloseable {
   public void start() {
     catalog.store.addMirror(
         new Mirror() {
+          /// Whoever still waits is of an earlier spell, whose numbers may be given out again.
+          @Override
+          public void promoted(Transaction transaction) {
+            dismissAuthors();
+          }
+
           @Override
           public void roleChanged() {
             if (catalog.store.isFollower()) {
-              log.adoptions.failAll(unknownOutcome("This node has stopped leading"));
+              dismissAuthors();
             }
             log.adoptions.news.release();
           }
@@ -106,7 +114,7 @@ public final class SchemaPublisher implements AutoCloseable {
       throw closed;
     } catch (RuntimeException failure) {
       if (catalog.store.isFollower()) {
-        log.adoptions.failAll(unknownOutcome("This node has stopped leading"));
+        dismissAuthors();
         return true;
       }
       LOG.log(WARNING, "Cannot bring the schema to the shards: " + failure);
@@ -209,6 +217,10 @@ public final class SchemaPublisher implements AutoCloseable {
       log.adoptions.failImpatient(why);
     }
     return silent.isEmpty();
+  }
+
+  private void dismissAuthors() {
+    log.adoptions.failAll(unknownOutcome("This node has stopped leading"));
   }
 
   private ShardProgress progressOf(int shard) {

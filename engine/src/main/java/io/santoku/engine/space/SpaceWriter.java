@@ -151,7 +151,7 @@ public final class SpaceWriter {
     }
     if (space.isSystem() && (spaces.isReadOnly(space) || isForHome())) {
       // An application that sets a format at every start can so run on a replica too.
-      if (old != null && replacement != null && Row.of(old).equals(Row.of(replacement))) {
+      if (areSame(old, replacement)) {
         return old;
       }
       throw isForHome() ? ShardGuard.cannotDefine() : WriteRefusals.ofReplica(spaces.catalog.store);
@@ -212,7 +212,7 @@ public final class SpaceWriter {
       apply(space, primaryKey, old, replacement);
       change.follow(space);
       VersionLog versions = spaces.catalog.versions;
-      if (versions != null && !spaces.changesOwnSchema && !Arrays.equals(old, replacement)) {
+      if (versions != null && !spaces.changesOwnSchema && !areSame(old, replacement)) {
         versions.record(spaces, before, new RowChange(space.id(), old, replacement));
       }
     } else {
@@ -319,6 +319,11 @@ public final class SpaceWriter {
     space.format().check(tuple);
     space.tupleChecks.check(spaces.catalog, space, tuple);
     return tuple;
+  }
+
+  /// Of two rows of a system space, whose maps may be in any order.
+  private static boolean areSame(byte @Nullable [] old, byte @Nullable [] replacement) {
+    return old != null && replacement != null && Row.of(old).equals(Row.of(replacement));
   }
 
   private static void checkSameKey(Space space, byte[] primaryKey, byte[] tuple) {

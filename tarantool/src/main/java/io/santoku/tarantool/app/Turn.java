@@ -1,5 +1,7 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.engine.space.Schema;
+
 import io.santoku.engine.KeyPrefix;
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Turn implements AutoCloseable {
   private static final int NOBODY = -1;
   private static final long POLL_NANOS = 500_000;
+  private static final long ABSENCE_POLL_NANOS = 50_000_000;
 
   final Transaction transaction;
   final Spaces spaces;
@@ -43,6 +46,10 @@ final class Turn implements AutoCloseable {
   private int accessUserId = NOBODY;
   private boolean hasRoom;
   private boolean wasUnsafe;
+
+  // On a shard: the latest schema that Lua may have seen, and the cluster's number for it.
+  private @Nullable Schema seenSchema;
+  private long seenVersion;
 
   Turn(
       Catalog catalog,
@@ -142,11 +149,30 @@ final class Turn implements AutoCloseable {
       hasRoom = transaction.admit(Store.SYSTEM_DATABASE);
       transaction.beginDynamicAgainstExclusive();
       // A pause begins under every lock, so only this second look is sure to see it.
-      if (!isPaused() && !isRebuilding()) {
+      boolean mayRun = !isPaused() && !isRebuilding();
+      if (mayRun && !hasLostSchema()) {
         return;
       }
       transaction.commit();
+      if (mayRun) {
+        LockSupport.parkNanos(ABSENCE_POLL_NANOS);
+      }
     }
+  }
+
+  /// A shard that this node has given up is emptied, and may come back. Lua must not see that, or it
+  /// would forget the triggers of spaces that seem to have been dropped.
+  private boolean hasLostSchema() {
+    if (!catalog.isOfShard() || catalog.schema().equals(seenSchema)) {
+      return false;
+    }
+    long version = spaces.clusterVersion();
+    if (version < seenVersion && store.isFollower() && !isClosing.getAsBoolean()) {
+      return true;
+    }
+    seenSchema = catalog.schema();
+    seenVersion = version;
+    return false;
   }
 
   /// The [Scheduler] holds most fibers back sooner, so that this seldom keeps its thread waiting.
