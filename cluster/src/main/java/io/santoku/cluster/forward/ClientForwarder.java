@@ -1,6 +1,5 @@
 package io.santoku.cluster.forward;
 
-import io.santoku.memcached.request.Outcome;
 
 import io.santoku.network.Connection;
 import io.santoku.network.routing.Forwarder;
