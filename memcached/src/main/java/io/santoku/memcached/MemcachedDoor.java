@@ -45,8 +45,7 @@ public final class MemcachedDoor implements Door, AutoCloseable {
                 store,
                 Dispatcher.class,
                 workspace -> new Dispatcher(host, statistics, delayedFlush, workspace));
-    return new MemcachedSession(
-        dispatcher, connection, register(connection));
+    return new MemcachedSession(dispatcher, connection, register(connection));
   }
 
   /// In text, as the client has not yet shown which protocol it speaks.

@@ -41,7 +41,8 @@ public final class MemcachedRouter implements Door, AutoCloseable {
     Forwarder forwarder =
         routing
             .forwarders()
-            .open(connection, MemcachedDoor.PROTOCOL, () -> new Introduction(guest.user()).toBytes());
+            .open(
+                connection, MemcachedDoor.PROTOCOL, () -> new Introduction(guest.user()).toBytes());
     var relay = new Relay(home.deskOf(connection.worker()), routing.cluster(), forwarder);
     return new MemcachedSession(relay, connection, guest);
   }

@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class Worker {
   static final long TICK_NANOS = 100_000_000;
 
-
   /// Keeps the ids of inner connections clear of those of clients.
   private static final long FIRST_INNER_NUMBER = 1L << 40;
 

@@ -1,6 +1,5 @@
 package io.santoku.cluster.forward;
 
-
 import io.santoku.network.Connection;
 import io.santoku.network.routing.Forwarder;
 import io.santoku.network.routing.ReplyOrder;

@@ -26,7 +26,8 @@ record Ending(Kind kind, long begun, String reason) {
 
   static Ending read(byte[] bytes) {
     ByteBuffer fields = ByteBuffer.wrap(bytes);
-    return new Ending(Kind.values()[fields.get()], fields.getLong(), UTF_8.decode(fields).toString());
+    return new Ending(
+        Kind.values()[fields.get()], fields.getLong(), UTF_8.decode(fields).toString());
   }
 
   @SuppressWarnings("EnumOrdinal") // Every node has the same kinds.

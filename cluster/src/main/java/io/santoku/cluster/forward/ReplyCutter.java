@@ -40,7 +40,8 @@ abstract sealed class ReplyCutter permits OrderedCutter, MatchingCutter {
     if (needed > MAX_REPLY_BYTES) {
       throw new IllegalStateException("a forwarded reply may have " + MAX_REPLY_BYTES + " bytes");
     } else if (needed > gathered.length) {
-      gathered = Arrays.copyOf(gathered, Math.clamp(2L * gathered.length, (int) needed, MAX_REPLY_BYTES));
+      gathered =
+          Arrays.copyOf(gathered, Math.clamp(2L * gathered.length, (int) needed, MAX_REPLY_BYTES));
     }
     Memory.copy(address, gathered, gatheredBytes, length);
     gatheredBytes += length;

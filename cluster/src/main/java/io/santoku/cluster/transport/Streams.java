@@ -45,7 +45,8 @@ public final class Streams {
     var opened = new CompletableFuture<Void>();
     var _ =
         CompletableFuture.completedFuture(peer)
-            .thenApplyAsync(named -> new InetSocketAddress(named.getIp(), named.getPort()), resolver)
+            .thenApplyAsync(
+                named -> new InetSocketAddress(named.getIp(), named.getPort()), resolver)
             .thenAccept(address -> connect(address, loop, new Opener(handler, opened)))
             .exceptionally(failure -> {
               opened.completeExceptionally(failure);

@@ -56,12 +56,15 @@ class ForwardingTest {
     elect(isLocal ? near : far);
     String large = "v".repeat(3 << 20);
     var client =
-        new Client("write 0 echo " + large, "write 1 quiet", "write 1 echo a;echo b", "read 0 big 0");
+        new Client(
+            "write 0 echo " + large, "write 1 quiet", "write 1 echo a;echo b", "read 0 big 0");
     assertThat(client.read(4)).containsExactly(large, "a", "b", "");
 
     List<String> numbers = IntStream.range(0, 5000).mapToObj(Integer::toString).toList();
     client.send(
-        numbers.stream().map(n -> "write " + (n.hashCode() & 1) + " echo " + n).toArray(String[]::new));
+        numbers.stream()
+            .map(n -> "write " + (n.hashCode() & 1) + " echo " + n)
+            .toArray(String[]::new));
     assertThat(client.read(numbers.size())).isEqualTo(numbers);
   }
 

@@ -67,7 +67,8 @@ class MemcachedRouterTest {
   @EnumSource
   void aPlainClientNeedsOnlyOneNode(Protocol protocol) throws Exception {
     var address =
-        new InetSocketAddress(InetAddress.getLoopbackAddress(), cluster.server(near).memcachedPort());
+        new InetSocketAddress(
+            InetAddress.getLoopbackAddress(), cluster.server(near).memcachedPort());
     var options = new ConnectionFactoryBuilder().setProtocol(protocol).setOpTimeout(30_000);
     var spy = new MemcachedClient(options.build(), List.of(address));
     try {
@@ -138,7 +139,10 @@ class MemcachedRouterTest {
   void aUsersPermissionsHoldOnTheShardsLeader() {
     String allowed = "{" + cluster.keyIn(0) + "}allowed";
     eventually(() ->
-        assertThat(cluster.query(near, "ACL", "SETUSER", "ann", "on", ">pw", "+get", "~*allowed").text())
+        assertThat(
+                cluster
+                    .query(near, "ACL", "SETUSER", "ann", "on", ">pw", "+get", "~*allowed")
+                    .text())
             .isEqualTo("OK"));
     for (int node : cluster.nodes()) {
       eventually(() -> assertThat(cluster.query(node, "AUTH", "ann", "pw").isError()).isFalse());
