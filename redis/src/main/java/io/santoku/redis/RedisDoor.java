@@ -110,7 +110,8 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
             shared.tracking,
             new KeyspaceEvents(store, shared.broker, shared.network),
             shared.runId,
-            shared.startedNanos);
+            shared.startedNanos, shared.states::stream);
+    shared.states.add(server);
     this.lane = new DynamicLane(server);
     this.feeds = new Feeds(store, shared.network);
     shared.pause.cover(store);

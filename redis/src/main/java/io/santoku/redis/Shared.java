@@ -1,5 +1,9 @@
 package io.santoku.redis;
 
+import io.santoku.redis.command.ServerState;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.List;
+
 import io.santoku.engine.Engine;
 import io.santoku.network.Network;
 import io.santoku.redis.acl.Acl;
@@ -33,6 +37,7 @@ final class Shared {
   final Monitors monitors = new Monitors();
   final Pause pause = new Pause();
   final Map<String, KnownCommand> byDeclaredName = new HashMap<>();
+  final List<ServerState> states = new CopyOnWriteArrayList<>();
   final long startedNanos = System.nanoTime();
 
   Shared(CommandTable commands, Engine engine, Network network) {

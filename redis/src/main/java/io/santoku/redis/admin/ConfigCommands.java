@@ -146,7 +146,7 @@ public final class ConfigCommands {
   }
 
   private static void resetCounters(Call call, Request arguments, Reply reply) {
-    call.server().store().counters().reset();
+    call.server().everyStore().get().forEach(each -> each.store().counters().reset());
     call.server().network().counters().reset();
     call.server().network().loads().forEach(LoopLoad::resetPeaks);
     call.server().statistics().reset();

@@ -1,5 +1,7 @@
 package io.santoku.redis.admin;
 
+import java.util.function.ToLongFunction;
+
 import org.jspecify.annotations.Nullable;
 
 import io.santoku.engine.DatabaseSummary;
@@ -137,9 +139,9 @@ final class InfoReport {
     field("tracking_clients", server.tracking().clientCount());
     field("pubsub_clients", clients.stream().filter(client -> client.subscriber() != null).count());
     field("watching_clients", clients.stream().filter(client -> client.watcher() != null).count());
-    field("total_watched_keys", store.watchedKeys());
-    field("total_blocking_keys", server.waitingRoom().keyCount());
-    field("total_blocking_keys_on_nokey", server.waitingRoom().countKeysEndingWaits());
+    field("total_watched_keys", sum(each -> each.store().watchedKeys()));
+    field("total_blocking_keys", sum(each -> each.waitingRoom().keyCount()));
+    field("total_blocking_keys_on_nokey", sum(each -> each.waitingRoom().countKeysEndingWaits()));
   }
 
   private void memory(DataFigures data) {
@@ -172,7 +174,7 @@ final class InfoReport {
     field("mem_not_counted_for_evict", 0);
     field("mem_clients_normal", network.allocator().allocatedBytes());
     field("mem_allocator", "santoku");
-    field("lazyfree_pending_objects", store.keysAwaitingRelease());
+    field("lazyfree_pending_objects", sum(each -> each.store().keysAwaitingRelease()));
     for (int database = 0; database < store.databaseCount(); database++) {
       DatabaseSummary summary = data.databases().get(database);
       if (summary.keys() > 0) {
@@ -187,8 +189,9 @@ final class InfoReport {
 
   private void persistence() {
     DurabilityStatus status = server.durability().status();
-    boolean running = status.runningMillis() >= 0 || status.snapshotScheduled();
-    String outcome = status.snapshotFailure() == null ? "ok" : "err";
+    List<DurabilityStatus> all = server.everyStore().get().map(each -> each.durability().status()).toList();
+    boolean running = all.stream().anyMatch(each -> each.runningMillis() >= 0 || each.snapshotScheduled());
+    String outcome = all.stream().allMatch(each -> each.snapshotFailure() == null) ? "ok" : "err";
     field("loading", store.isLoading() ? 1 : 0);
     if (store.isLoading()) {
       LoadProgress progress = server.durability().progress();
@@ -196,7 +199,7 @@ final class InfoReport {
       field("loading_loaded_bytes", progress.loadedBytes());
       decimal("loading_loaded_perc", progress.percent());
     }
-    field("rdb_changes_since_last_save", status.changesSinceSnapshot());
+    field("rdb_changes_since_last_save", all.stream().mapToLong(DurabilityStatus::changesSinceSnapshot).sum());
     field("rdb_bgsave_in_progress", running ? 1 : 0);
     field("rdb_last_save_time", status.lastSnapshotMillis() / 1000);
     field("rdb_last_bgsave_status", outcome);
@@ -216,8 +219,8 @@ final class InfoReport {
               .collect(Collectors.joining(",")));
     }
     if (status.logged()) {
-      field("aof_current_size", status.snapshotBytes() + status.logBytes());
-      field("aof_base_size", status.snapshotBytes());
+      field("aof_current_size", all.stream().mapToLong(each -> each.snapshotBytes() + each.logBytes()).sum());
+      field("aof_base_size", all.stream().mapToLong(DurabilityStatus::snapshotBytes).sum());
     }
   }
 
@@ -292,6 +295,10 @@ final class InfoReport {
     field(
         "eventloop_cmd_per_cycle_max",
         loads.stream().mapToLong(LoopLoad::mostRequestsInARound).max().orElse(0));
+  }
+
+  private long sum(ToLongFunction<ServerState> figure) {
+    return server.everyStore().get().mapToLong(figure).sum();
   }
 
   private void micros(String name, NetworkCounter nanos) {

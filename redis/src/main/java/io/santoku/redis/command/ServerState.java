@@ -1,5 +1,8 @@
 package io.santoku.redis.command;
 
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+
 import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Persistence;
@@ -14,6 +17,7 @@ import io.santoku.redis.tracking.Tracking;
 /// What all of a door's clients share.
 ///
 /// @param runId 40 random hex digits that tell this run of the server from any other
+/// @param everyStore gives this, and in a cluster those of the node's other stores
 public record ServerState(
     Host host,
     Engine engine,
@@ -33,7 +37,8 @@ public record ServerState(
     Tracking tracking,
     KeyspaceEvents events,
     String runId,
-    long startedNanos) {
+    long startedNanos,
+    Supplier<Stream<ServerState>> everyStore) {
 
   /// The version of Redis whose behaviour clients may count on.
   public static final String REDIS_VERSION = "7.4.0";

@@ -236,6 +236,16 @@ class RouterPortTest {
   }
 
   @Test
+  void statisticsAndSnapshotsCoverEveryShard() {
+    client.call("GET", a);
+    client.call("CONFIG", "RESETSTAT");
+    client.call("MGET", a, b);
+    assertThat(Info.of(client).number("keyspace_misses")).isEqualTo(2);
+    assertThat(client.query("SAVE")).isEqualTo(Resp.OK);
+    assertThat(client.query("LASTSAVE").asLong()).isPositive();
+  }
+
+  @Test
   void whatWouldCoverOneShardIsRefusedByName() {
     for (RespClient either : List.of(client, cluster.connect(0))) {
       assertThat(either.call("EVAL", "return redis.call('KEYS', '*')", 1, a)).contains("'keys' is not allowed inside a script");
@@ -296,6 +306,7 @@ class RouterPortTest {
   }
 
   private void awaitBlocked(int clients) {
-    eventually(() -> assertThat(Info.of(other).number("blocked_clients")).isEqualTo(clients));
+    eventually(() -> assertThat(Info.of(other).fields())
+.containsEntry("blocked_clients", "" + clients).containsEntry("total_blocking_keys", "" + clients));
   }
 }
