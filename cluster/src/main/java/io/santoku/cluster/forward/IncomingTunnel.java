@@ -29,7 +29,10 @@ final class IncomingTunnel implements Wire.End {
       switch (message.kind()) {
         case REQUEST -> passage.send(message.body());
         case ACKNOWLEDGE -> passage.acknowledge(message.number());
-        default -> passages.remove(id).abandon();
+        default -> {
+          passages.remove(id);
+          passage.abandon();
+        }
       }
     }
   }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +92,7 @@ final class Lane implements Passage.Listener {
 
   @Override
   public void answered(long number, byte[] reply) {
-    Errand errand = sent.remove(number);
+    Errand errand = Objects.requireNonNull(sent.remove(number));
     misses = 0;
     if (errand.knot != null) {
       errand.knot.passageNumber = endedPassages;
@@ -134,6 +135,7 @@ final class Lane implements Passage.Listener {
     failStranded(ending.reason());
   }
 
+  @SuppressWarnings("ReferenceEquality") // An equal introduction that is new wants a new session.
   private void sendWaiting() {
     while (!isResting && !waiting.isEmpty()) {
       Errand errand = waiting.element();

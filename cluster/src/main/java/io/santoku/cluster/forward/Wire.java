@@ -31,7 +31,7 @@ final class Wire extends SimpleChannelInboundHandler<ByteBuf> {
   interface End {
     void receive(Message message);
 
-    /// @param writtenRequests by passage, how many the other end may have got
+    /// Is told, by passage, how many requests the other end may have got.
     void closed(Map<Long, Long> writtenRequests);
   }
 
