@@ -1,39 +1,37 @@
 package io.santoku.redis;
 
-import io.santoku.engine.shard.Slots;
-import io.santoku.redis.sql.SqlFamily;
-
-import java.util.Objects;
-import io.santoku.redis.command.Group;
-import io.santoku.network.routing.Routing;
-import io.santoku.redis.command.Origin;
-
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.shard.Slots;
 import io.santoku.network.Connection;
 import io.santoku.network.Freshness;
 import io.santoku.network.Outbox;
 import io.santoku.network.Workspace;
+import io.santoku.network.routing.Routing;
 import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
-import io.santoku.redis.data.TransactionCommands;
-import io.santoku.redis.router.Errands;
-import io.santoku.redis.router.Signals;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandMeter;
 import io.santoku.redis.command.CommandQueue;
+import io.santoku.redis.command.Group;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Origin;
 import io.santoku.redis.command.ServerState;
+import io.santoku.redis.data.TransactionCommands;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.ProtocolException;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.protocol.RequestParser;
+import io.santoku.redis.router.Errands;
+import io.santoku.redis.router.Signals;
+import io.santoku.redis.sql.SqlFamily;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Takes each request through [Admission], locks what it names, and runs it. Each event loop has
@@ -71,7 +69,10 @@ final class Dispatcher implements BatchRunner {
     this.admission = new Admission(call, true);
     this.continuations = new Continuations(call, admission);
     Routing routing = server.host().routing();
-    this.errands = routing != null && Objects.requireNonNull(store.shard()).isHome() ? new Errands(routing) : null;
+    this.errands =
+        routing != null && Objects.requireNonNull(store.shard()).isHome()
+            ? new Errands(routing)
+            : null;
   }
 
   @Override
@@ -344,7 +345,9 @@ final class Dispatcher implements BatchRunner {
       client.discardTransaction();
       answerWith(
           client,
-          Redirects.include(refusal) ? refusal : TransactionCommands.discardedBecauseOf(refusal.text()));
+          Redirects.include(refusal)
+              ? refusal
+              : TransactionCommands.discardedBecauseOf(refusal.text()));
       return;
     }
     CommandQueue queue = client.queue();

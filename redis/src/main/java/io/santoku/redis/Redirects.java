@@ -1,7 +1,5 @@
 package io.santoku.redis;
 
-import io.santoku.redis.command.Origin;
-
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.shard.Shard;
@@ -10,10 +8,11 @@ import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.ClusterNode;
 import io.santoku.network.routing.Topology;
 import io.santoku.redis.command.Client;
-import io.santoku.redis.command.Route;
-import io.santoku.redis.protocol.Request;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Origin;
+import io.santoku.redis.command.Route;
 import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Request;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,8 @@ final class Redirects {
 
   /// Null unless the command's [Route] rules it out for this client.
   static @Nullable ErrorReply checkRoute(Client client, Command command, Request request) {
-    if (client.origin == Origin.ROUTED && command.route() instanceof Route.NotOnRouter(String error)) {
+    if (client.origin == Origin.ROUTED
+        && command.route() instanceof Route.NotOnRouter(String error)) {
       return new ErrorReply(error);
     }
     return client.queue() != null && command.needsOtherStores(request)

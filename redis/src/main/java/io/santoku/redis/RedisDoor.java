@@ -1,7 +1,5 @@
 package io.santoku.redis;
 
-import io.santoku.redis.cluster.ClusterFamily;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Engine;
@@ -20,6 +18,7 @@ import io.santoku.redis.acl.Acl;
 import io.santoku.redis.acl.AclFamily;
 import io.santoku.redis.admin.AdminFamily;
 import io.santoku.redis.blocking.WaitingRoom;
+import io.santoku.redis.cluster.ClusterFamily;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Host;
@@ -84,11 +83,17 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
 
   public RedisDoor(
       Host host, CommandTable commands, Engine engine, Persistence durability, Network network) {
-    this(host, durability, new Shared(commands, engine, network), new ScriptWatch(), new ScriptFacts());
+    this(
+        host,
+        durability,
+        new Shared(commands, engine, network),
+        new ScriptWatch(),
+        new ScriptFacts());
     server.replication().add(feeds);
   }
 
-  private RedisDoor(Host host, Persistence durability, Shared shared, ScriptWatch watch, ScriptFacts facts) {
+  private RedisDoor(
+      Host host, Persistence durability, Shared shared, ScriptWatch watch, ScriptFacts facts) {
     Store store = durability.store();
     KeyListeners listeners = store.listeners();
     this.shared = shared;
@@ -105,12 +110,15 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
             shared.broker,
             shared.monitors,
             shared.statistics,
-            shared.pause, watch, facts,
+            shared.pause,
+            watch,
+            facts,
             new WaitingRoom(listeners),
             shared.tracking,
             new KeyspaceEvents(store, shared.broker, shared.network),
             shared.runId,
-            shared.startedNanos, shared.states::stream);
+            shared.startedNanos,
+            shared.states::stream);
     shared.states.add(server);
     this.lane = new DynamicLane(server);
     this.feeds = new Feeds(store, shared.network);
@@ -125,7 +133,12 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
 
   /// A door to one of the node's shards, with the same clients, users, channels and statistics.
   public RedisDoor forShard(Host host, Persistence shard) {
-    return new RedisDoor(host, shard, shared, server.scriptWatch().forShard(), server.scriptFacts().forShard(server.store()));
+    return new RedisDoor(
+        host,
+        shard,
+        shared,
+        server.scriptWatch().forShard(),
+        server.scriptFacts().forShard(server.store()));
   }
 
   /// For what runs commands without a client.

@@ -1,7 +1,6 @@
 package io.santoku.redis;
 
 import io.santoku.engine.shard.Shard;
-
 import io.santoku.network.Connection;
 import io.santoku.network.Door;
 import io.santoku.network.Session;
@@ -40,7 +39,10 @@ public final class RouterDoor implements Door {
     client.origin = Origin.ROUTED;
     return new RouterSession(
         local,
-        worker.local(home.state().store(), RouterSession.Scratch.class, workspace -> new RouterSession.Scratch(home.state(), workspace)),
+        worker.local(
+            home.state().store(),
+            RouterSession.Scratch.class,
+            workspace -> new RouterSession.Scratch(home.state(), workspace)),
         client,
         routing);
   }

@@ -1,12 +1,11 @@
 package io.santoku.redis;
 
-import io.santoku.network.routing.ReplyOrder;
-
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.shard.Slots;
 import io.santoku.network.Spool;
 import io.santoku.network.Worker;
 import io.santoku.network.Workspace;
+import io.santoku.network.routing.ReplyOrder;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
@@ -18,7 +17,6 @@ import io.santoku.redis.command.ServerState;
 import io.santoku.redis.data.TransactionCommands;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.ProtocolException;
-import io.santoku.redis.protocol.RequestParser;
 import io.santoku.redis.router.Router;
 import java.util.function.BooleanSupplier;
 
@@ -62,7 +60,9 @@ final class RouterSession extends RedisSession {
     try {
       batch.parse(parser, input, input + length);
       int done = 0;
-      for (int i = 0; i < batch.size() && client.connection.canRun() && isTaken(batch.get(i)); i++) {
+      for (int i = 0;
+          i < batch.size() && client.connection.canRun() && isTaken(batch.get(i));
+          i++) {
         done += batch.get(i).bytes;
       }
       return done;
@@ -101,7 +101,10 @@ final class RouterSession extends RedisSession {
       return false;
     }
     KnownCommand known = item.known;
-    int slot = known == null || !item.isWellFormed ? Slots.NONE : client.slotFor(known.command(), item.slot);
+    int slot =
+        known == null || !item.isWellFormed
+            ? Slots.NONE
+            : client.slotFor(known.command(), item.slot);
     boolean isAnswered;
     if (known != null && slot != Slots.NONE) {
       isAnswered = route(known, item, slot);
@@ -116,7 +119,8 @@ final class RouterSession extends RedisSession {
 
   /// Whether it does no more than build a transaction, and so need not wait for the shards.
   private boolean onlyQueues(Command command) {
-    return isQueued(command) || (command.group() == Group.TRANSACTIONS && command.locking() == Locking.NONE);
+    return isQueued(command)
+        || (command.group() == Group.TRANSACTIONS && command.locking() == Locking.NONE);
   }
 
   private boolean isQueued(Command command) {
@@ -128,10 +132,16 @@ final class RouterSession extends RedisSession {
     CommandQueue queue = client.queue();
     client.lastCommand = command;
     ErrorReply denial = home.checkClient(client, known, item);
-    if (denial == null && queue != null && command.locking() == Locking.QUEUED && queue.isSpoiled()) {
+    if (denial == null
+        && queue != null
+        && command.locking() == Locking.QUEUED
+        && queue.isSpoiled()) {
       client.discardTransaction();
       return say(() -> home.answerWith(client, TransactionCommands.spoiled()));
-    } else if (denial == null && queue != null && command.isImmediate() && command.locking() != Locking.QUEUED) {
+    } else if (denial == null
+        && queue != null
+        && command.isImmediate()
+        && command.locking() != Locking.QUEUED) {
       return say(() -> home.answerWith(client, TransactionCommands.watchInsideMulti()));
     }
     ErrorReply refusal = denial == null ? router.check(command, slot) : denial;
@@ -149,7 +159,8 @@ final class RouterSession extends RedisSession {
     return !mayBlock || awaitUnblocking();
   }
 
-  /// The request stays on offer, so nothing runs behind it. If the client leaves meanwhile, the connection closes, and with it the wait at the shard.
+  /// The request stays on offer, so nothing runs behind it. If the client leaves meanwhile, the
+  /// connection closes, and with it the wait at the shard.
   private boolean awaitUnblocking() {
     client.isBlockedOnShard = !replies.isEmptyOrParks(true);
     return !client.isBlockedOnShard;

@@ -1,9 +1,5 @@
 package io.santoku.redis;
 
-import io.santoku.redis.command.ServerState;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-
 import io.santoku.engine.Engine;
 import io.santoku.network.Network;
 import io.santoku.redis.acl.Acl;
@@ -12,6 +8,7 @@ import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Pause;
 import io.santoku.redis.command.Replications;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
@@ -19,7 +16,9 @@ import io.santoku.redis.tracking.Tracking;
 import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /// The part of a [ServerState] that is the same for all of a server's stores.
 final class Shared {

@@ -1,18 +1,10 @@
 package io.santoku.server;
 
-import java.util.function.Consumer;
-
-import io.santoku.redis.RouterDoor;
-import io.santoku.engine.Store;
-
-import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
-import static io.santoku.server.config.SettingCatalog.DIR;
-
-import io.santoku.cluster.shard.ShardedCluster;
 import io.santoku.cluster.forward.Forwarders;
 import io.santoku.cluster.forward.LeaderCalls;
+import io.santoku.cluster.shard.ShardedCluster;
 import io.santoku.engine.Engine;
-import io.santoku.engine.durability.SetDirectory;
+import io.santoku.engine.Store;
 import io.santoku.memcached.MemcachedDoor;
 import io.santoku.memcached.MemcachedRouter;
 import io.santoku.network.Door;
@@ -20,11 +12,13 @@ import io.santoku.network.Network;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.ClusterDoor;
 import io.santoku.redis.RedisDoor;
+import io.santoku.redis.RouterDoor;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// A server's part in a sharded cluster. Its [SetService] is then the placement group, whose store
@@ -41,17 +35,15 @@ final class ClusterService implements AutoCloseable {
   private @Nullable ClusterSpaces spaces;
   private @Nullable RouterDoor routerDoor;
 
-  ClusterService(Settings settings, SetService home, Engine engine, Network network) throws IOException {
+  ClusterService(Settings settings, SetService home, Engine engine, Network network)
+      throws IOException {
     this.settings = settings;
     this.network = network;
     this.cluster =
         new ShardedCluster(
-            home.set(),
-            engine,
-            network,
-            new ClusterSetup(settings, home.options()).options());
+            home.set(), engine, network, new ClusterSetup(settings, home.options()).options());
     this.forwarders = new Forwarders(cluster, network, home.set().transport());
-    this.routing = 
+    this.routing =
         new Routing(cluster, new LeaderCalls(cluster, home.set().transport()), forwarders);
   }
 

@@ -1,7 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.server.config.ClusterSettings;
-
 import static io.santoku.server.config.MemcachedSettings.MEMCACHED_PORT;
 import static io.santoku.server.config.MemcachedSettings.MEMCACHED_TLS_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
@@ -18,6 +16,7 @@ import io.santoku.network.Listeners;
 import io.santoku.network.tls.TlsContext;
 import io.santoku.network.tls.TlsException;
 import io.santoku.server.config.BindAddress;
+import io.santoku.server.config.ClusterSettings;
 import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
@@ -96,7 +95,11 @@ final class Listening {
 
   /// It has TLS if that is the only way to the Redis port.
   void openRouter(Door door) throws IOException {
-    note("Redis router", List.of(), openPort(door, ClusterSettings.ROUTER_PORT, tlsIfOnlyWay()), List.of());
+    note(
+        "Redis router",
+        List.of(),
+        openPort(door, ClusterSettings.ROUTER_PORT, tlsIfOnlyWay()),
+        List.of());
   }
 
   /// It has TLS if the port that it tells clients of has.

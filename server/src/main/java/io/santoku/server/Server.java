@@ -1,8 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.tarantool.ShardGateway;
-import java.util.Objects;
-
 import static io.santoku.server.config.SettingCatalog.DATABASES;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
@@ -48,10 +45,12 @@ import io.santoku.server.migration.Import;
 import io.santoku.server.migration.ReplicaOfService;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.SqlService;
+import io.santoku.tarantool.ShardGateway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
@@ -94,7 +93,8 @@ public final class Server implements AutoCloseable {
       Persistence durability,
       @Nullable SetService set,
       Network network,
-      boolean hasDirectory) throws IOException {
+      boolean hasDirectory)
+      throws IOException {
     this.settings = settings;
     this.engine = engine;
     this.durability = durability;
@@ -135,8 +135,10 @@ public final class Server implements AutoCloseable {
             "sentinel-port needs raft-port: only a replica set has a leader to find");
       }
     }
-    if (settings.get(ClusterSettings.ROUTER_PORT) != 0 && !settings.get(ClusterSettings.CLUSTER_ENABLED)) {
-      throw new IOException("router-port needs cluster-enabled: only a cluster has shards to route to");
+    if (settings.get(ClusterSettings.ROUTER_PORT) != 0
+        && !settings.get(ClusterSettings.CLUSTER_ENABLED)) {
+      throw new IOException(
+          "router-port needs cluster-enabled: only a cluster has shards to route to");
     }
     Import.atFirstStart(settings, commands, disk);
     long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);

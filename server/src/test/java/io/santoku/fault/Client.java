@@ -61,7 +61,10 @@ final class Client implements AutoCloseable {
     try {
       Resp reply = connection.read(replyCount).getLast();
       List<Resp> parts = reply.elements().isEmpty() ? List.of(reply) : reply.elements();
-      outcome = parts.stream().allMatch(Resp::isError) ? outcomeOf(parts.getFirst()) : Outcome.ACKNOWLEDGED;
+      outcome =
+          parts.stream().allMatch(Resp::isError)
+              ? outcomeOf(parts.getFirst())
+              : Outcome.ACKNOWLEDGED;
       // Parts that disagree make a result that no history can explain.
       result = parts.stream().map(Client::text).distinct().collect(joining(" but "));
     } catch (UncheckedIOException broken) {

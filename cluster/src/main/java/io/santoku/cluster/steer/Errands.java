@@ -1,16 +1,16 @@
 package io.santoku.cluster.steer;
 
-import java.util.TreeMap;
 import io.santoku.cluster.copy.Order;
-import java.util.concurrent.TimeoutException;
 import io.santoku.cluster.copy.Orders;
 import io.santoku.cluster.gossip.Knowledge;
 import io.santoku.cluster.member.Tasks;
-import java.util.Map;
-import java.util.concurrent.Future;
 import io.santoku.cluster.placement.Placement;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 
 /// The [Order] that each shard has been given, and what has come of it. For one thread.
 final class Errands {
@@ -38,7 +38,8 @@ final class Errands {
         && (!last.result.isDone() || System.nanoTime() - last.sentNanos < RETRY_NANOS)) {
       return;
     }
-    CompletableFuture<?> result = orders.send(node, order).thenAccept(lead -> lead.ifPresent(knowledge::learn));
+    CompletableFuture<?> result =
+        orders.send(node, order).thenAccept(lead -> lead.ifPresent(knowledge::learn));
     errands.put(order.shard(), new Errand(order, result, System.nanoTime()));
     var _ = result.thenRun(onDone);
   }

@@ -1,9 +1,5 @@
 package io.santoku.redis.admin;
 
-import java.util.function.ToLongFunction;
-
-import org.jspecify.annotations.Nullable;
-
 import io.santoku.engine.DatabaseSummary;
 import io.santoku.engine.Store;
 import io.santoku.engine.StoreCounter;
@@ -17,15 +13,17 @@ import io.santoku.network.LoopLoad;
 import io.santoku.network.Network;
 import io.santoku.network.NetworkCounter;
 import io.santoku.redis.command.Client;
-import io.santoku.redis.router.DataFigures;
 import io.santoku.redis.command.ScriptFacts;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.pubsub.TopicKind;
+import io.santoku.redis.router.DataFigures;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// The text of one `INFO` reply, under Redis's field names. A field with no meaning here is left
 /// out. It takes no lock, so its figures are recent rather than of one moment.
@@ -53,7 +51,9 @@ final class InfoReport {
 
   /// What the data in this process takes; in a cluster, that of every copy.
   static long heldBytes(ServerState server) {
-    return server.isInCluster() ? server.engine().allocator().allocatedBytes() : server.store().usedBytes();
+    return server.isInCluster()
+        ? server.engine().allocator().allocatedBytes()
+        : server.store().usedBytes();
   }
 
   boolean needsFigures() {
@@ -189,8 +189,10 @@ final class InfoReport {
 
   private void persistence() {
     DurabilityStatus status = server.durability().status();
-    List<DurabilityStatus> all = server.everyStore().get().map(each -> each.durability().status()).toList();
-    boolean running = all.stream().anyMatch(each -> each.runningMillis() >= 0 || each.snapshotScheduled());
+    List<DurabilityStatus> all =
+        server.everyStore().get().map(each -> each.durability().status()).toList();
+    boolean running =
+        all.stream().anyMatch(each -> each.runningMillis() >= 0 || each.snapshotScheduled());
     String outcome = all.stream().allMatch(each -> each.snapshotFailure() == null) ? "ok" : "err";
     field("loading", store.isLoading() ? 1 : 0);
     if (store.isLoading()) {
@@ -199,7 +201,9 @@ final class InfoReport {
       field("loading_loaded_bytes", progress.loadedBytes());
       decimal("loading_loaded_perc", progress.percent());
     }
-    field("rdb_changes_since_last_save", all.stream().mapToLong(DurabilityStatus::changesSinceSnapshot).sum());
+    field(
+        "rdb_changes_since_last_save",
+        all.stream().mapToLong(DurabilityStatus::changesSinceSnapshot).sum());
     field("rdb_bgsave_in_progress", running ? 1 : 0);
     field("rdb_last_save_time", status.lastSnapshotMillis() / 1000);
     field("rdb_last_bgsave_status", outcome);
@@ -219,7 +223,9 @@ final class InfoReport {
               .collect(Collectors.joining(",")));
     }
     if (status.logged()) {
-      field("aof_current_size", all.stream().mapToLong(each -> each.snapshotBytes() + each.logBytes()).sum());
+      field(
+          "aof_current_size",
+          all.stream().mapToLong(each -> each.snapshotBytes() + each.logBytes()).sum());
       field("aof_base_size", all.stream().mapToLong(DurabilityStatus::snapshotBytes).sum());
     }
   }
@@ -240,11 +246,11 @@ final class InfoReport {
         "instantaneous_output_kbps", network.rates().perSecond(NetworkCounter.BYTES_SENT) / 1024);
     count("rejected_connections", NetworkCounter.CONNECTIONS_REFUSED);
     if (data != null) {
-    field("expired_subkeys", data.count(StoreCounter.EXPIRED_FIELDS));
-    field("expired_keys", data.count(StoreCounter.EXPIRED_KEYS));
-    field("evicted_keys", data.count(StoreCounter.EVICTED_KEYS));
-    field("keyspace_hits", data.count(StoreCounter.HITS));
-    field("keyspace_misses", data.count(StoreCounter.MISSES));
+      field("expired_subkeys", data.count(StoreCounter.EXPIRED_FIELDS));
+      field("expired_keys", data.count(StoreCounter.EXPIRED_KEYS));
+      field("evicted_keys", data.count(StoreCounter.EVICTED_KEYS));
+      field("keyspace_hits", data.count(StoreCounter.HITS));
+      field("keyspace_misses", data.count(StoreCounter.MISSES));
     }
     field("pubsub_channels", server.broker().names(TopicKind.CHANNEL).size());
     field("pubsub_patterns", server.broker().names(TopicKind.PATTERN).size());

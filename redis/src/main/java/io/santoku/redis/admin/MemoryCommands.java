@@ -1,7 +1,5 @@
 package io.santoku.redis.admin;
 
-import io.santoku.redis.command.ServerState;
-
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.SERVER;
 
@@ -9,15 +7,16 @@ import io.santoku.engine.Entry;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.ProcessUsage;
 import io.santoku.redis.command.Call;
-import io.santoku.redis.router.Census;
-import io.santoku.redis.router.DataFigures;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.router.Census;
+import io.santoku.redis.router.DataFigures;
 import java.util.LinkedHashMap;
 import java.util.List;
 

@@ -1,7 +1,5 @@
 package io.santoku.redis.admin;
 
-import io.santoku.redis.command.Merge;
-
 import static io.santoku.redis.command.Flag.ADMIN;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -17,6 +15,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.Merge;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -50,7 +49,10 @@ public final class PersistenceCommands {
   private PersistenceCommands() {}
 
   private static CommandBuilder snapshot(String usage, String summary) {
-    return SERVER.command(usage, summary).flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING).onEveryShard(Merge.STATUS);
+    return SERVER
+        .command(usage, summary)
+        .flags(ADMIN, NOSCRIPT, NO_ASYNC_LOADING)
+        .onEveryShard(Merge.STATUS);
   }
 
   /// Redis refuses if a snapshot is under way. Here most start by themselves, so this one follows.

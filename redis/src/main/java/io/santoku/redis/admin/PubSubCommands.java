@@ -1,10 +1,5 @@
 package io.santoku.redis.admin;
 
-import io.santoku.redis.command.Origin;
-import java.util.regex.Pattern;
-
-import io.santoku.engine.shard.Slots;
-
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -13,6 +8,7 @@ import static io.santoku.redis.command.Flag.STALE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.shard.Slots;
 import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
@@ -24,6 +20,7 @@ import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.Group;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.KnownCommand;
+import io.santoku.redis.command.Origin;
 import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -34,6 +31,7 @@ import io.santoku.redis.pubsub.TopicKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /// Publishing and subscribing.
 final class PubSubCommands {
@@ -115,7 +113,8 @@ final class PubSubCommands {
     long nameBytes = 0;
     for (int i = 1; i < arguments.count(); i++) {
       nameBytes += arguments.length(i);
-      if (call.client().origin == Origin.ROUTED && EVENTS.matcher(arguments.excerpt(i)).lookingAt()) {
+      if (call.client().origin == Origin.ROUTED
+          && EVENTS.matcher(arguments.excerpt(i)).lookingAt()) {
         throw new ErrorReply(
             "ERR Keyspace notifications are not available on the router port, as each node sends only its own");
       }

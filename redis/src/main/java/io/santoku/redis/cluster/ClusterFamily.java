@@ -10,10 +10,10 @@ import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
-import io.santoku.redis.command.Route;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Flag;
+import io.santoku.redis.command.Route;
 import io.santoku.redis.protocol.ErrorReply;
 import java.util.List;
 
@@ -47,7 +47,11 @@ public final class ClusterFamily {
   private ClusterFamily() {}
 
   static CommandBuilder subcommand(String usage, String summary, int arity, Flag... flags) {
-    return SERVER.command("CLUSTER|" + usage, summary).arity(arity).flags(flags).route(new Route.NotOnRouter(noCluster().text()));
+    return SERVER
+        .command("CLUSTER|" + usage, summary)
+        .arity(arity)
+        .flags(flags)
+        .route(new Route.NotOnRouter(noCluster().text()));
   }
 
   /// It throws an error reply if there is none.

@@ -1,12 +1,10 @@
 package io.santoku.redis.command;
 
-import java.util.function.ToIntFunction;
-import io.santoku.redis.protocol.ErrorReply;
-
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.Store;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.shard.Slots;
+import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -16,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Everything about one command. Its arity check, its locks, its admission when memory is full, its

@@ -174,7 +174,9 @@ public final class CommandBuilder {
   /// The router port refuses it by name, with a reason that follows "as".
   public CommandBuilder notOnRouter(String reason) {
     String name = lowerCase(usage.split(" ", 2)[0]);
-    return route(new Route.NotOnRouter("ERR '" + name + "' is not available on the router port, as " + reason));
+    return route(
+        new Route.NotOnRouter(
+            "ERR '" + name + "' is not available on the router port, as " + reason));
   }
 
   public CommandBuilder route(Route route) {

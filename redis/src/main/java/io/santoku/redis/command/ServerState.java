@@ -1,8 +1,5 @@
 package io.santoku.redis.command;
 
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-
 import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Persistence;
@@ -13,6 +10,8 @@ import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
 import io.santoku.redis.tracking.Tracking;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// What all of a door's clients share.
 ///

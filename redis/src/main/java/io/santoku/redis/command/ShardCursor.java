@@ -1,6 +1,5 @@
 package io.santoku.redis.command;
 
-import io.santoku.engine.Store;
 import io.santoku.engine.shard.Shard;
 
 /// The cursor of a scan that goes through a cluster's shards in turn:
@@ -33,7 +32,8 @@ public final class ShardCursor {
   /// The store's own cursor, which is zero unless the client's came from this copy.
   public long positionOf(long cursor) {
     long rest = Long.divideUnsigned(cursor, shard.count());
-    boolean isOwn = shardOf(cursor, shard.count()) == shard.number() && rest >>> POSITION_BITS == copy;
+    boolean isOwn =
+        shardOf(cursor, shard.count()) == shard.number() && rest >>> POSITION_BITS == copy;
     return isOwn ? rest & POSITION_MASK : 0;
   }
 

@@ -1,7 +1,5 @@
 package io.santoku.redis.data;
 
-import io.santoku.redis.command.Merge;
-
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
@@ -15,6 +13,7 @@ import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Merge;
 import io.santoku.redis.command.Trait;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;

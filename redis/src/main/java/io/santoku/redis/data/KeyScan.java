@@ -1,19 +1,18 @@
 package io.santoku.redis.data;
 
-import io.santoku.engine.Store;
-import org.jspecify.annotations.Nullable;
-import io.santoku.redis.command.ShardCursor;
-import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.Databases;
+import io.santoku.engine.Store;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.shard.Shard;
 import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
+import io.santoku.redis.command.ShardCursor;
 import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.BulkList;
 import io.santoku.redis.protocol.Reply;
 import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
 
 /// Gathers the keys of a database that match a pattern, a few hundred at a time.
 final class KeyScan implements SteppedJob {

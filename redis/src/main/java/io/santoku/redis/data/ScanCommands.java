@@ -1,7 +1,5 @@
 package io.santoku.redis.data;
 
-import io.santoku.redis.command.Merge;
-
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Group.GENERIC;
 
@@ -10,8 +8,9 @@ import io.santoku.network.text.Glob;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
-import io.santoku.redis.command.Route;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.Merge;
+import io.santoku.redis.command.Route;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;

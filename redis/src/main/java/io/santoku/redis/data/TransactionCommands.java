@@ -63,7 +63,8 @@ public final class TransactionCommands {
 
   /// For an `EXEC` that is itself refused.
   public static ErrorReply discardedBecauseOf(String error) {
-    return new ErrorReply("EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
+    return new ErrorReply(
+        "EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
   }
 
   public static ErrorReply watchInsideMulti() {

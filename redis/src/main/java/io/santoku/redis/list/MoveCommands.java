@@ -44,7 +44,7 @@ final class MoveCommands {
                   "As LMOVE, but waits for an element.")
               .arity(6)
               .flags(WRITE, DENYOOM)
-.blocksForSeconds(-1)
+              .blocksForSeconds(-1)
               .key(1, KeyUse.READ_AND_DELETE)
               .key(2, KeyUse.EXTEND)
               .handledBy((call, arguments, reply) ->
@@ -54,7 +54,7 @@ final class MoveCommands {
                   "As RPOPLPUSH, but waits for an element.")
               .arity(4)
               .flags(WRITE, DENYOOM)
-.blocksForSeconds(-1)
+              .blocksForSeconds(-1)
               .key(1, KeyUse.READ_AND_DELETE)
               .key(2, KeyUse.EXTEND)
               .handledBy((call, arguments, reply) ->

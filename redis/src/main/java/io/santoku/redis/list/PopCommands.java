@@ -40,7 +40,7 @@ final class PopCommands {
                   "Pops the first element of the first list that has one, or waits.")
               .arity(-3)
               .flags(WRITE)
-.blocksForSeconds(-1)
+              .blocksForSeconds(-1)
               .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
               .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, End.LEFT)),
           LIST.command(
@@ -48,7 +48,7 @@ final class PopCommands {
                   "Pops the last element of the first list that has one, or waits.")
               .arity(-3)
               .flags(WRITE)
-.blocksForSeconds(-1)
+              .blocksForSeconds(-1)
               .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
               .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, End.RIGHT)),
           LIST.command(
@@ -63,7 +63,7 @@ final class PopCommands {
                   "Pops elements from the first list that has any, or waits.")
               .arity(-5)
               .flags(WRITE)
-.blocksForSeconds(1)
+              .blocksForSeconds(1)
               .countedKeys(2, 1, KeyUse.READ_AND_DELETE)
               .handledBy(PopCommands::multiPopOrWait));
 

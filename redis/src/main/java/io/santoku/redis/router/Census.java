@@ -22,7 +22,10 @@ public final class Census {
 
   /// Has this node answer for the shards that it leads.
   public static void serve(ShardCalls calls, IntFunction<Store> stores) {
-    calls.handle(SERVICE, (shard, _) -> CompletableFuture.completedFuture(DataFigures.of(stores.apply(shard)).encode()));
+    calls.handle(
+        SERVICE,
+        (shard, _) ->
+            CompletableFuture.completedFuture(DataFigures.of(stores.apply(shard)).encode()));
   }
 
   /// Calls one of the two to write the reply or throw an [ErrorReply], perhaps after the handler
@@ -40,7 +43,10 @@ public final class Census {
     for (int shard : Errands.shardsFor(call.client(), routing.cluster())) {
       total =
           total.thenCombine(
-              routing.calls().call(shard, SERVICE, new byte[0], true, PATIENCE).thenApply(DataFigures::decode),
+              routing
+                  .calls()
+                  .call(shard, SERVICE, new byte[0], true, PATIENCE)
+                  .thenApply(DataFigures::decode),
               DataFigures::plus);
     }
     CompletableFuture<DataFigures> all = total;

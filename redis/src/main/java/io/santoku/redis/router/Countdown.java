@@ -14,14 +14,17 @@ import java.util.function.UnaryOperator;
 /// Rewrites a blocking request with what is left of its timeout, for a shard's next leader.
 ///
 /// @param index that of the timeout among the arguments
-record Countdown(int index, boolean isInSeconds, long timeoutMillis, long startNanos) implements UnaryOperator<byte[]> {
+record Countdown(int index, boolean isInSeconds, long timeoutMillis, long startNanos)
+    implements UnaryOperator<byte[]> {
   private static final int MILLI_DIGITS = 3;
 
   static UnaryOperator<byte[]> of(WaitLimit limit, Request request) {
     int index = limit.finder().applyAsInt(request);
     try {
       long millis =
-          limit.isInSeconds() ? Timeouts.fromSeconds(request, index, 0) : Timeouts.fromMillis(request, index, 0);
+          limit.isInSeconds()
+              ? Timeouts.fromSeconds(request, index, 0)
+              : Timeouts.fromMillis(request, index, 0);
       return millis == Timeouts.FOREVER
           ? UnaryOperator.identity()
           : new Countdown(index, limit.isInSeconds(), millis, System.nanoTime());
@@ -32,7 +35,8 @@ record Countdown(int index, boolean isInSeconds, long timeoutMillis, long startN
 
   @Override
   public byte[] apply(byte[] request) {
-    long left = Math.max(timeoutMillis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos), 1);
+    long left =
+        Math.max(timeoutMillis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos), 1);
     String text = BigDecimal.valueOf(left, isInSeconds ? MILLI_DIGITS : 0).toPlainString();
     int start = Encoded.afterLine(request, 0);
     for (int i = 0; i < index; i++) {

@@ -1,11 +1,8 @@
 package io.santoku.redis.router;
 
-import java.util.function.UnaryOperator;
-
-import io.santoku.network.routing.ReplyOrder;
-
 import io.santoku.network.Connection;
 import io.santoku.network.routing.Forwarder;
+import io.santoku.network.routing.ReplyOrder;
 import io.santoku.network.routing.Undelivered;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.data.TransactionCommands;
@@ -15,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 /// Takes one client's requests to the shards, and comes back with a reply for each, be it an error.
 /// Only the client's event loop uses it.
@@ -75,7 +73,8 @@ final class Courier implements AutoCloseable {
   }
 
   /// `renewal` makes of the first request what is to be sent to a later leader.
-  CompletableFuture<byte[]> send(int shard, byte[] request, boolean isRepeatable, UnaryOperator<byte[]> renewal) {
+  CompletableFuture<byte[]> send(
+      int shard, byte[] request, boolean isRepeatable, UnaryOperator<byte[]> renewal) {
     var trip = new Trip(lanes.computeIfAbsent(shard, Lane::new), request, isRepeatable, renewal);
     trip.start();
     return trip.reply;
@@ -180,7 +179,8 @@ final class Courier implements AutoCloseable {
       boolean isUncertain = why.mayHaveRun() && !isRepeatable;
       finish(
           isUncertain
-              ? Encoded.error(UNCERTAIN + " The outcome is unknown, as the command may have run: " + reason)
+              ? Encoded.error(
+                  UNCERTAIN + " The outcome is unknown, as the command may have run: " + reason)
               : notRun(reason),
           isUncertain);
     }

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 /// Recent figures of the data in one store, or in several shards together.
 ///
 /// @param counts by [StoreCounter]
-public record DataFigures(long usedBytes, long peakBytes, List<DatabaseSummary> databases, List<Long> counts) {
+public record DataFigures(
+    long usedBytes, long peakBytes, List<DatabaseSummary> databases, List<Long> counts) {
   private static final int COUNTERS = StoreCounter.values().length;
   private static final int OTHER_FIGURES = 6;
 
@@ -47,7 +48,11 @@ public record DataFigures(long usedBytes, long peakBytes, List<DatabaseSummary> 
   byte[] encode() {
     DatabaseSummary only = databases.getFirst();
     ByteBuffer bytes = ByteBuffer.allocate((OTHER_FIGURES + COUNTERS) * Long.BYTES);
-    bytes.putLong(usedBytes).putLong(peakBytes).putLong(only.keys()).putLong(only.keysWithDeadline());
+    bytes
+        .putLong(usedBytes)
+        .putLong(peakBytes)
+        .putLong(only.keys())
+        .putLong(only.keysWithDeadline());
     bytes.putLong(only.averageTimeToLiveMillis()).putLong(only.usedBytes());
     counts.forEach(bytes::putLong);
     return bytes.array();
@@ -58,7 +63,9 @@ public record DataFigures(long usedBytes, long peakBytes, List<DatabaseSummary> 
     return new DataFigures(
         bytes.getLong(),
         bytes.getLong(),
-        List.of(new DatabaseSummary(bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong())),
+        List.of(
+            new DatabaseSummary(
+                bytes.getLong(), bytes.getLong(), bytes.getLong(), bytes.getLong())),
         IntStream.range(0, COUNTERS).mapToObj(_ -> bytes.getLong()).toList());
   }
 

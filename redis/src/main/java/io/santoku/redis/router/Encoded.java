@@ -37,7 +37,8 @@ final class Encoded {
   }
 
   static byte[] line(char type, Object text) {
-    return (type + text.toString().replace('\r', ' ').replace('\n', ' ') + "\r\n").getBytes(ISO_8859_1);
+    return (type + text.toString().replace('\r', ' ').replace('\n', ' ') + "\r\n")
+        .getBytes(ISO_8859_1);
   }
 
   static byte[] error(String text) {

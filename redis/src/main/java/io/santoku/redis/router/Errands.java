@@ -1,9 +1,8 @@
 package io.santoku.redis.router;
 
-import io.santoku.redis.protocol.Reply;
-
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.shard.Shard;
+import io.santoku.network.Connection;
 import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.Routing;
 import io.santoku.network.routing.Standing;
@@ -19,9 +18,9 @@ import io.santoku.redis.command.Route;
 import io.santoku.redis.command.ShardCursor;
 import io.santoku.redis.data.ScanOptions;
 import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
-import io.santoku.network.Connection;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -45,7 +44,8 @@ public final class Errands {
   public boolean include(Client client, Command command, Request request) {
     return client.origin != Origin.FORWARDED
         && command.needsOtherStores(request)
-        && !(command.route() instanceof Route.HomeLeader && cluster.standing(Shard.HOME) == Standing.LEADS);
+        && !(command.route() instanceof Route.HomeLeader
+            && cluster.standing(Shard.HOME) == Standing.LEADS);
   }
 
   /// Leaves the client waiting for the reply, or throws an [ErrorReply].
@@ -59,9 +59,16 @@ public final class Errands {
       throw notFormed();
     } else if (command.route() instanceof Route.EveryShard(Merge merge)) {
       var merger = new Merger(command, merge, new int[0], client.reply.version());
-      run(call, courier -> merger.whenAll(shards.stream().map(shard -> courier.send(shard, message, isRepeatable)).toList()));
+      run(
+          call,
+          courier ->
+              merger.whenAll(
+                  shards.stream()
+                      .map(shard -> courier.send(shard, message, isRepeatable))
+                      .toList()));
     } else if (command.route() instanceof Route.ByCursor(int index)) {
-      int from = ShardCursor.shardOf(ScanOptions.cursorAt(request, index), topology.shards().size());
+      int from =
+          ShardCursor.shardOf(ScanOptions.cursorAt(request, index), topology.shards().size());
       shards.stream()
           .filter(shard -> shard >= from)
           .findFirst()
@@ -69,7 +76,12 @@ public final class Errands {
               shard -> run(call, courier -> courier.send(shard, message, isRepeatable)),
               () -> endScan(client.reply));
     } else {
-      run(call, courier -> courier.send(Shard.HOME, message, false).thenCompose(reply -> onceHere(client, reply)));
+      run(
+          call,
+          courier ->
+              courier
+                  .send(Shard.HOME, message, false)
+                  .thenCompose(reply -> onceHere(client, reply)));
     }
   }
 
@@ -89,7 +101,8 @@ public final class Errands {
   private static boolean isLedHere(int shard, Cluster cluster, Topology topology) {
     Standing standing = cluster.standing(shard);
     return standing == Standing.LEADS
-        || (standing == Standing.CHANGING && topology.self().equals(topology.copiesOf(shard).leader()));
+        || (standing == Standing.CHANGING
+            && topology.self().equals(topology.copiesOf(shard).leader()));
   }
 
   private void run(Call call, Function<Courier, CompletableFuture<byte[]>> errand) {
@@ -101,7 +114,8 @@ public final class Errands {
         new Awaited(
             result,
             (failure, reply) ->
-                reply.encoded(failure == null ? result.resultNow() : Encoded.error("ERR " + failure))));
+                reply.encoded(
+                    failure == null ? result.resultNow() : Encoded.error("ERR " + failure))));
   }
 
   private static void endScan(Reply reply) {
@@ -126,7 +140,9 @@ public final class Errands {
       if (isCurrent || tries == 1 || client.connection.isFinished()) {
         isHere.complete(isCurrent);
       } else {
-        var _ = client.connection.schedule(() -> catchUp(client, isHere, tries - 1), CATCH_UP_RETRY_MILLIS);
+        var _ =
+            client.connection.schedule(
+                () -> catchUp(client, isHere, tries - 1), CATCH_UP_RETRY_MILLIS);
       }
     });
   }

@@ -41,12 +41,18 @@ record Merger(Command command, Merge merge, int[] partOfKey, int version) {
   private byte[] failure(List<byte[]> errors, int shards) {
     byte[] first = errors.getFirst();
     if (!command.writes()
-        || (errors.size() == shards && errors.stream().allMatch(other -> Arrays.equals(other, first)))) {
+        || (errors.size() == shards
+            && errors.stream().allMatch(other -> Arrays.equals(other, first)))) {
       return first;
     }
     return Encoded.error(
         "%s '%s' failed on %d of its %d shards, and may have been done in part: %s"
-            .formatted(Courier.UNCERTAIN, command.name(), errors.size(), shards, Encoded.textAt(first, 0)));
+            .formatted(
+                Courier.UNCERTAIN,
+                command.name(),
+                errors.size(),
+                shards,
+                Encoded.textAt(first, 0)));
   }
 
   private byte[] any(List<byte[]> found) {

@@ -1,13 +1,8 @@
 package io.santoku.redis.router;
 
-import java.util.function.UnaryOperator;
-import io.santoku.redis.command.WaitLimit;
-
-import org.jspecify.annotations.Nullable;
-import io.santoku.network.routing.ReplyOrder;
-
 import io.santoku.engine.shard.Slots;
 import io.santoku.network.routing.Cluster;
+import io.santoku.network.routing.ReplyOrder;
 import io.santoku.network.routing.Routing;
 import io.santoku.network.routing.Topology;
 import io.santoku.redis.command.Client;
@@ -19,6 +14,7 @@ import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.Merge;
 import io.santoku.redis.command.ReplyMode;
 import io.santoku.redis.command.Route;
+import io.santoku.redis.command.WaitLimit;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import java.io.ByteArrayOutputStream;
@@ -27,6 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Sends one client's commands on keys, and its transactions, to their shards. Only its event loop
 /// uses it.
@@ -62,7 +60,8 @@ public final class Router implements AutoCloseable {
   public @Nullable ErrorReply check(Command command, int slot) {
     if (cluster.topology().shards().isEmpty()) {
       return Errands.notFormed();
-    } else if (slot == Slots.SEVERAL && (client.queue() != null || !(command.route() instanceof Route.Split))) {
+    } else if (slot == Slots.SEVERAL
+        && (client.queue() != null || !(command.route() instanceof Route.Split))) {
       String what =
           client.queue() != null || command.group() == Group.TRANSACTIONS
               ? "a transaction"
@@ -140,7 +139,8 @@ public final class Router implements AutoCloseable {
                 .formatted(misfits.getFirst().name()));
   }
 
-  private CompletableFuture<byte[]> split(Command command, Request request, Merge merge, Topology topology) {
+  private CompletableFuture<byte[]> split(
+      Command command, Request request, Merge merge, Topology topology) {
     var argumentsByShard = new LinkedHashMap<Integer, List<Integer>>();
     for (int i = 1; i < request.count(); i++) {
       int shard = topology.shardOf(Slots.of(request.address(i), request.length(i)));

@@ -3,7 +3,6 @@ package io.santoku.redis.router;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.network.routing.Introduction;
-import io.santoku.network.routing.Undelivered;
 import io.santoku.network.user.User;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Origin;
@@ -32,6 +31,7 @@ public record StandIn(User user, int version, boolean noTouch, String name) {
   }
 
   byte[] introduction() {
-    return new Introduction(user, (version + " " + noTouch + " " + name).getBytes(ISO_8859_1)).toBytes();
+    return new Introduction(user, (version + " " + noTouch + " " + name).getBytes(ISO_8859_1))
+        .toBytes();
   }
 }

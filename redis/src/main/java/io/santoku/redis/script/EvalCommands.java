@@ -42,7 +42,7 @@ final class EvalCommands {
                   .locking(Locking.DYNAMIC)
                   .traits(Trait.NO_DATA)
                   .writesHome()
-              .handledBy((call, arguments, reply) ->
+                  .handledBy((call, arguments, reply) ->
                       reply.bulk(ScriptCache.of(call).load(arguments.slice(2)))),
               script("EXISTS sha1...", -3, "Says which of some scripts the server has.")
                   .locking(Locking.DYNAMIC)
@@ -52,7 +52,7 @@ final class EvalCommands {
                   .locking(Locking.DYNAMIC)
                   .traits(Trait.NO_DATA)
                   .writesHome()
-              .handledBy(EvalCommands::flush),
+                  .handledBy(EvalCommands::flush),
               script("KILL", 2, "Stops the running script, unless it has written.")
                   .flags(ALLOW_BUSY)
                   .handledBy((call, _, reply) -> {

@@ -42,15 +42,15 @@ final class FunctionCommands {
               function("LOAD [REPLACE] function-code", -3, "Adds a library of functions.")
                   .flags(WRITE, DENYOOM)
                   .writesHome()
-              .handledBy(FunctionCommands::load),
+                  .handledBy(FunctionCommands::load),
               function("DELETE library-name", 3, "Deletes a library.")
                   .flags(WRITE)
                   .writesHome()
-              .handledBy(FunctionCommands::delete),
+                  .handledBy(FunctionCommands::delete),
               function("FLUSH [ASYNC|SYNC]", -2, "Deletes every library.")
                   .flags(WRITE)
                   .writesHome()
-              .handledBy(FunctionCommands::flush),
+                  .handledBy(FunctionCommands::flush),
               function(
                       "LIST [LIBRARYNAME library-name-pattern] [WITHCODE]",
                       -2,
@@ -67,7 +67,7 @@ final class FunctionCommands {
                       "Adds the libraries of a dump.")
                   .flags(WRITE, DENYOOM)
                   .writesHome()
-              .handledBy(FunctionCommands::restore),
+                  .handledBy(FunctionCommands::restore),
               function("KILL", 2, "Stops the running function, unless it has written.")
                   .flags(ALLOW_BUSY)
                   .locking(Locking.NONE)

@@ -23,7 +23,7 @@ final class GroupRead {
               "Delivers entries to a consumer of a group, and may wait for some.")
           .arity(-7)
           .flags(WRITE)
-.blocksForMillis(ReadOptions::findTimeout)
+          .blocksForMillis(ReadOptions::findTimeout)
           .keysInHalfAfter("STREAMS", 4, ReadOptions::findStreams, KeyUse.READ)
           .handledBy(handler(GroupRead::read));
 

@@ -24,7 +24,7 @@ final class StreamRead {
               "Returns the entries of streams after given IDs, and may wait for some.")
           .arity(-4)
           .flags(READONLY)
-.blocksForMillis(ReadOptions::findTimeout)
+          .blocksForMillis(ReadOptions::findTimeout)
           .keysInHalfAfter("STREAMS", 1, ReadOptions::findStreams, KeyUse.READ)
           .handledBy(handler(StreamRead::read));
 

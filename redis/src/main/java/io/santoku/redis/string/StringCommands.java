@@ -1,7 +1,5 @@
 package io.santoku.redis.string;
 
-import io.santoku.redis.command.Merge;
-
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static io.santoku.redis.command.Flag.DENYOOM;
 import static io.santoku.redis.command.Flag.FAST;
@@ -16,6 +14,7 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.command.Merge;
 import io.santoku.redis.command.Trait;
 import io.santoku.redis.data.Expiry;
 import io.santoku.redis.data.ExpiryCommands;

@@ -48,7 +48,7 @@ final class PopCommands {
                   "Pops members from the first sorted set that has any, or waits.")
               .arity(-5)
               .flags(WRITE)
-.blocksForSeconds(1)
+              .blocksForSeconds(1)
               .countedKeys(2, 1, KeyUse.READ_AND_DELETE)
               .handledBy(PopCommands::multiPopOrWait));
 
@@ -68,7 +68,7 @@ final class PopCommands {
         .command(usage, summary)
         .arity(-3)
         .flags(WRITE, FAST)
-.blocksForSeconds(-1)
+        .blocksForSeconds(-1)
         .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
         .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, end));
   }

@@ -11,7 +11,8 @@ class CountdownTest {
 
   @Test
   void whatHasPassedIsTakenOff() {
-    assertThat(renewed(true, 900_000, 500)).matches("\\*3\r\n\\$1\r\nX\r\n\\$7\r\n[34]\\d\\d\\.\\d{3}\r\n\\$1\r\nk\r\n");
+    assertThat(renewed(true, 900_000, 500))
+        .matches("\\*3\r\n\\$1\r\nX\r\n\\$7\r\n[34]\\d\\d\\.\\d{3}\r\n\\$1\r\nk\r\n");
   }
 
   @Test

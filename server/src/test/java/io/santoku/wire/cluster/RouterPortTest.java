@@ -112,10 +112,13 @@ class RouterPortTest {
   void someCommandsAreSplitAndTheRestRefused() {
     client.call("SET", a, "1");
     client.call("SET", b, "2");
-    assertThat(client.resp3().call("MGET", b, "none", a, b)).isEqualTo("*4\r\n$1\r\n2\r\n_\r\n$1\r\n1\r\n$1\r\n2\r\n");
+    assertThat(client.resp3().call("MGET", b, "none", a, b))
+        .isEqualTo("*4\r\n$1\r\n2\r\n_\r\n$1\r\n1\r\n$1\r\n2\r\n");
     assertThat(client.query("EXISTS", a, b, a, "none").asLong()).isEqualTo(3);
     assertThat(client.query("TOUCH", a, b).asLong()).isEqualTo(2);
-    assertThat(client.call("MSET", a, "x", b, "y")).startsWith("-CROSSSLOT").contains("'mset' is atomic only within one slot");
+    assertThat(client.call("MSET", a, "x", b, "y"))
+        .startsWith("-CROSSSLOT")
+        .contains("'mset' is atomic only within one slot");
     assertThat(client.query("GET", a).text()).isEqualTo("1");
     assertThat(client.query("UNLINK", a, b, "none").asLong()).isEqualTo(2);
   }
@@ -123,23 +126,29 @@ class RouterPortTest {
   @Test
   void permissionsAreCheckedForAllKeysFirstAndAgainInScripts() {
     client.call("SET", a, "1");
-    client.call("ACL", "SETUSER", "narrow", "on", ">secret", "~" + a, "+@all", "-flushall", "-incr");
+    client.call(
+        "ACL", "SETUSER", "narrow", "on", ">secret", "~" + a, "+@all", "-flushall", "-incr");
     other.call("GET", b);
     other.call("AUTH", "narrow", "secret");
     assertThat(other.call("DEL", a, b)).startsWith("-NOPERM");
     assertThat(other.call("FLUSHALL")).startsWith("-NOPERM");
-    assertThat(other.call("EVAL", "return redis.call('INCR', KEYS[1])", 1, a)).contains("ACL failure");
+    assertThat(other.call("EVAL", "return redis.call('INCR', KEYS[1])", 1, a))
+        .contains("ACL failure");
     client.call("ACL", "SETUSER", "narrow", "off");
     assertThat(other.resp3().query("GET", a).text()).isEqualTo("1");
   }
 
   @Test
   void aTransactionStaysInOneSlot() {
-    assertThat(transact(List.of("SET", a, "1"), List.of("SET", b, "1")).text()).startsWith("CROSSSLOT");
-    assertThat(transact(List.of("SET", a, "1"), List.of("DEL", a, b)).text()).startsWith("EXECABORT");
-    assertThat(transact(List.of("SET", a, "1"), List.of("CLIENT", "SETNAME", "x")).text()).contains("'client|setname' cannot share");
+    assertThat(transact(List.of("SET", a, "1"), List.of("SET", b, "1")).text())
+        .startsWith("CROSSSLOT");
+    assertThat(transact(List.of("SET", a, "1"), List.of("DEL", a, b)).text())
+        .startsWith("EXECABORT");
+    assertThat(transact(List.of("SET", a, "1"), List.of("CLIENT", "SETNAME", "x")).text())
+        .contains("'client|setname' cannot share");
     assertThat(client.query("DBSIZE").asLong()).isZero();
-    assertThat(transact(List.of("SET", "{t}1", "1"), List.of("PING"), List.of("INCR", "{t}2")).wire())
+    assertThat(
+            transact(List.of("SET", "{t}1", "1"), List.of("PING"), List.of("INCR", "{t}2")).wire())
         .isEqualTo("*3\r\n+OK\r\n+PONG\r\n:1\r\n");
     assertThat(transact(List.of("CLIENT", "SETNAME", "x")).wire()).isEqualTo("*1\r\n+OK\r\n");
   }
@@ -193,7 +202,8 @@ class RouterPortTest {
 
   @Test
   void aScriptThatAnswersLikeARedirectRunsOnce() {
-    String script = "redis.call('INCR', KEYS[1]) return redis.error_reply('CLUSTERDOWN Hash slot not served')";
+    String script =
+        "redis.call('INCR', KEYS[1]) return redis.error_reply('CLUSTERDOWN Hash slot not served')";
     assertThat(client.call("EVAL", script, 1, a)).startsWith("-CLUSTERDOWN");
     assertThat(client.query("GET", a).text()).isEqualTo("1");
   }
@@ -201,8 +211,17 @@ class RouterPortTest {
   @Test
   void scriptsAndFunctionsGoByTheirKeys() {
     String digest = client.query("SCRIPT", "LOAD", "return redis.call('INCR', KEYS[1])").text();
-    client.call("FUNCTION", "LOAD", "#!lua name=l\nredis.register_function('f', function(k) return redis.call('INCR', k[1]) end)");
-    assertThat(client.pipeline(List.of(List.of("EVAL", "return 7", 0), List.of("EVALSHA", digest, 1, a), List.of("FCALL", "f", 1, b), List.of("FCALL", "f", 1, a))))
+    client.call(
+        "FUNCTION",
+        "LOAD",
+        "#!lua name=l\nredis.register_function('f', function(k) return redis.call('INCR', k[1]) end)");
+    assertThat(
+            client.pipeline(
+                List.of(
+                    List.of("EVAL", "return 7", 0),
+                    List.of("EVALSHA", digest, 1, a),
+                    List.of("FCALL", "f", 1, b),
+                    List.of("FCALL", "f", 1, a))))
         .extracting(Resp::asLong)
         .containsExactly(7L, 1L, 1L, 2L);
   }
@@ -210,7 +229,8 @@ class RouterPortTest {
   @Test
   void commandsWithoutKeysCoverEveryShard() {
     assertThat(client.query("RANDOMKEY").isNull()).isTrue();
-    List<String> keys = IntStream.range(0, 200).mapToObj(i -> (i % 4 == 0 ? "p:" : "q:") + i).toList();
+    List<String> keys =
+        IntStream.range(0, 200).mapToObj(i -> (i % 4 == 0 ? "p:" : "q:") + i).toList();
     client.pipeline(keys.stream().map(key -> List.of("SET", key, "v", "EX", 1000)).toList());
     assertThat(client.query("DBSIZE").asLong()).isEqualTo(200);
     assertThat(client.query("KEYS", "*").texts()).containsExactlyInAnyOrderElementsOf(keys);
@@ -248,20 +268,25 @@ class RouterPortTest {
   @Test
   void whatWouldCoverOneShardIsRefusedByName() {
     for (RespClient either : List.of(client, cluster.connect(0))) {
-      assertThat(either.call("EVAL", "return redis.call('KEYS', '*')", 1, a)).contains("'keys' is not allowed inside a script");
-      assertThat(either.call("EVAL", "return redis.call('INFO', 'keyspace')", 1, a)).contains("cannot cover the shards");
+      assertThat(either.call("EVAL", "return redis.call('KEYS', '*')", 1, a))
+          .contains("'keys' is not allowed inside a script");
+      assertThat(either.call("EVAL", "return redis.call('INFO', 'keyspace')", 1, a))
+          .contains("cannot cover the shards");
       either.call("MULTI");
       assertThat(either.call("FLUSHALL")).contains("'flushall' is not allowed inside MULTI");
-      assertThat(either.call("ACL", "SETUSER", "x")).contains("'acl|setuser' is not allowed inside MULTI");
+      assertThat(either.call("ACL", "SETUSER", "x"))
+          .contains("'acl|setuser' is not allowed inside MULTI");
       assertThat(either.call("EXEC")).startsWith("-EXECABORT");
     }
   }
 
   @Test
   void whatCannotWorkIsRefusedByName() {
-    assertThat(client.call("CLIENT", "TRACKING", "ON")).contains("'client|tracking' is not available");
+    assertThat(client.call("CLIENT", "TRACKING", "ON"))
+        .contains("'client|tracking' is not available");
     assertThat(client.call("MONITOR")).contains("'monitor' is not available");
-    assertThat(client.call("PSUBSCRIBE", "__keyevent@0__:*")).contains("Keyspace notifications are not available");
+    assertThat(client.call("PSUBSCRIBE", "__keyevent@0__:*"))
+        .contains("Keyspace notifications are not available");
   }
 
   @Test
@@ -292,8 +317,11 @@ class RouterPortTest {
   void lettuceWorksInStandaloneMode() {
     try (var lettuce = RedisClient.create("redis://127.0.0.1:" + cluster.routerPort(0));
         var connection = lettuce.connect()) {
-      IntStream.range(0, 100).forEach(i -> connection.async().set("k" + i, "v" + i).toCompletableFuture());
-      assertThat(connection.sync().mget("k7", "k99")).extracting(KeyValue::getValue).containsExactly("v7", "v99");
+      IntStream.range(0, 100)
+          .forEach(i -> connection.async().set("k" + i, "v" + i).toCompletableFuture());
+      assertThat(connection.sync().mget("k7", "k99"))
+          .extracting(KeyValue::getValue)
+          .containsExactly("v7", "v99");
       assertThat(ScanIterator.scan(connection.sync()).stream()).hasSize(100);
     }
   }
@@ -306,7 +334,9 @@ class RouterPortTest {
   }
 
   private void awaitBlocked(int clients) {
-    eventually(() -> assertThat(Info.of(other).fields())
-.containsEntry("blocked_clients", "" + clients).containsEntry("total_blocking_keys", "" + clients));
+    eventually(() ->
+        assertThat(Info.of(other).fields())
+            .containsEntry("blocked_clients", "" + clients)
+            .containsEntry("total_blocking_keys", "" + clients));
   }
 }

@@ -22,7 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 /// Both Redis ports, where the shards and the home are led by different nodes.
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RoutingAcrossNodesTest {
-  private static final List<String> KEYS = IntStream.range(0, 300).mapToObj(i -> "key" + i).toList();
+  private static final List<String> KEYS =
+      IntStream.range(0, 300).mapToObj(i -> "key" + i).toList();
 
   private static LocalCluster cluster;
 
@@ -30,7 +31,8 @@ class RoutingAcrossNodesTest {
   static void start(@TempDir Path directory) {
     cluster = LocalCluster.start(directory, 3, 3);
     try (var client = RespClient.connect(cluster.routerPort(0))) {
-      assertThat(client.pipeline(KEYS.stream().map(key -> List.of("SET", key, key)).toList())).containsOnly(Resp.OK);
+      assertThat(client.pipeline(KEYS.stream().map(key -> List.of("SET", key, key)).toList()))
+          .containsOnly(Resp.OK);
     }
   }
 
@@ -43,7 +45,8 @@ class RoutingAcrossNodesTest {
   void everyRouterHasAllTheKeys() {
     for (int node : cluster.nodes()) {
       try (var client = RespClient.connect(cluster.routerPort(node))) {
-        assertThat(client.query("MGET", "key1", "key2", "key3", "key4").texts()).isEqualTo(KEYS.subList(1, 5));
+        assertThat(client.query("MGET", "key1", "key2", "key3", "key4").texts())
+            .isEqualTo(KEYS.subList(1, 5));
         assertThat(client.query("DBSIZE").asLong()).isEqualTo(KEYS.size());
         assertThat(Info.of(client).fields().get("db0")).startsWith("keys=300,");
       }
@@ -75,12 +78,15 @@ class RoutingAcrossNodesTest {
     for (int node : cluster.nodes()) {
       for (int port : List.of(cluster.port(node), cluster.routerPort(node))) {
         try (var client = RespClient.connect(port)) {
-          assertThat(client.query("ACL", "SETUSER", "app", "on", ">" + port, "+@all")).isEqualTo(Resp.OK);
+          assertThat(client.query("ACL", "SETUSER", "app", "on", ">" + port, "+@all"))
+              .isEqualTo(Resp.OK);
           assertThat(client.query("AUTH", "app", port)).isEqualTo(Resp.OK);
         }
       }
     }
-    assertThat(cluster.nodes().stream().map(node -> cluster.query(node, "ACL", "DELUSER", "app").asLong()))
+    assertThat(
+            cluster.nodes().stream()
+                .map(node -> cluster.query(node, "ACL", "DELUSER", "app").asLong()))
         .containsExactly(1L, 0L, 0L);
   }
 
@@ -90,8 +96,10 @@ class RoutingAcrossNodesTest {
     clients.forEach(client -> client.call("PING"));
     try {
       for (int node : cluster.nodes()) {
-        assertThat(clients.get(node).call("CONFIG", "SET", "requirepass", "x", "timeout", 0)).contains("by itself");
-        assertThat(clients.get(node).query("CONFIG", "SET", "requirepass", "secret")).isEqualTo(Resp.OK);
+        assertThat(clients.get(node).call("CONFIG", "SET", "requirepass", "x", "timeout", 0))
+            .contains("by itself");
+        assertThat(clients.get(node).query("CONFIG", "SET", "requirepass", "secret"))
+            .isEqualTo(Resp.OK);
         try (var stranger = RespClient.connect(cluster.routerPort(node))) {
           assertThat(stranger.call("GET", "key1")).startsWith("-NOAUTH");
           assertThat(stranger.call("DBSIZE")).startsWith("-NOAUTH");
@@ -114,13 +122,21 @@ class RoutingAcrossNodesTest {
       Resp firstStep = scanner.query("SCAN", 0, "COUNT", 30);
       assertThat(watcher.query("WATCH", tag + "watched")).isEqualTo(Resp.OK);
       waiter.send("BLPOP", tag + "list", 600);
-      eventually(() -> assertThat(cluster.query(leaving, "INFO", "clients").text()).contains("total_blocking_keys:1"));
+      eventually(() ->
+          assertThat(cluster.query(leaving, "INFO", "clients").text())
+              .contains("total_blocking_keys:1"));
 
       cluster.stop(leaving);
 
       assertThat(scanner.query("RPUSH", tag + "list", "x").asLong()).isEqualTo(1);
-      assertThat(waiter.read()).isEqualTo(Resp.array(List.of(Resp.bulk(tag + "list"), Resp.bulk("x"))));
-      assertThat(watcher.pipeline(List.of(List.of("MULTI"), List.of("INCR", tag + "watched"), List.of("EXEC"))).getLast().isNull())
+      assertThat(waiter.read())
+          .isEqualTo(Resp.array(List.of(Resp.bulk(tag + "list"), Resp.bulk("x"))));
+      assertThat(
+              watcher
+                  .pipeline(
+                      List.of(List.of("MULTI"), List.of("INCR", tag + "watched"), List.of("EXEC")))
+                  .getLast()
+                  .isNull())
           .isTrue();
       var scanned = new HashSet<>(firstStep.get(1).texts());
       scanned.addAll(scanFrom(firstStep.get(0).text(), scanner));

@@ -24,7 +24,23 @@ class RouterDifferentialTest {
 
   /// They reach other databases or unnamed keys, which a cluster refuses only as they run.
   private static final Set<String> LEFT_OUT =
-      Set.of("SELECT", "MOVE", "SWAPDB", "COPY", "SORT", "SORT_RO", "EVAL", "EVAL_RO", "EVALSHA", "EVALSHA_RO", "FCALL", "FCALL_RO", "SCRIPT", "FUNCTION", "CONFIG", "RESET");
+      Set.of(
+          "SELECT",
+          "MOVE",
+          "SWAPDB",
+          "COPY",
+          "SORT",
+          "SORT_RO",
+          "EVAL",
+          "EVAL_RO",
+          "EVALSHA",
+          "EVALSHA_RO",
+          "FCALL",
+          "FCALL_RO",
+          "SCRIPT",
+          "FUNCTION",
+          "CONFIG",
+          "RESET");
 
   /// They may have the router open new sessions, so they come only before any `WATCH`.
   private static final Set<String> LOSE_WATCHES = Set.of("HELLO", "CLIENT");
@@ -51,14 +67,19 @@ class RouterDifferentialTest {
     steps.add(new Step(Connections.INSPECTOR, Command.of("FLUSHALL"), false));
     steps.addAll(Sequences.generate(new Dice(seed), false));
     steps.removeIf(step -> LEFT_OUT.contains(step.command().name()));
-    steps.subList(GREETING_STEPS, steps.size()).removeIf(step -> LOSE_WATCHES.contains(step.command().name()));
+    steps
+        .subList(GREETING_STEPS, steps.size())
+        .removeIf(step -> LOSE_WATCHES.contains(step.command().name()));
     List<RespClient> routed = connect(routerPort);
     List<RespClient> direct = connect(singlePort);
-    List<List<Command>> queues = Stream.<List<Command>>generate(ArrayList::new).limit(routed.size()).toList();
+    List<List<Command>> queues =
+        Stream.<List<Command>>generate(ArrayList::new).limit(routed.size()).toList();
     try {
       for (int start = 0, end = 1; start < steps.size(); end++) {
         int connection = steps.get(start).connection();
-        if (end == steps.size() || !steps.get(end - 1).pipelined() || steps.get(end).connection() != connection) {
+        if (end == steps.size()
+            || !steps.get(end - 1).pipelined()
+            || steps.get(end).connection() != connection) {
           List<Command> batch = steps.subList(start, end).stream().map(Step::command).toList();
           run(seed, batch, routed.get(connection), direct.get(connection), queues.get(connection));
           start = end;
@@ -80,13 +101,16 @@ class RouterDifferentialTest {
     run(seed, reads, routed, direct, new ArrayList<>());
   }
 
-  private void run(long seed, List<Command> batch, RespClient routed, RespClient direct, List<Command> queue) {
+  private void run(
+      long seed, List<Command> batch, RespClient routed, RespClient direct, List<Command> queue) {
     List<Resp> replies = routed.pipeline(batch.stream().map(Command::words).toList());
     for (int i = 0; i < batch.size(); i++) {
       Command command = batch.get(i);
       Resp actual = replies.get(i);
-      if (actual.isError() && actual.text().matches(".*(CROSSSLOT|in a cluster|on the router port).*")) {
-        assertThat(command.name()).isNotIn(queue.isEmpty() ? List.of("MGET", "DEL", "EXISTS") : List.of(""));
+      if (actual.isError()
+          && actual.text().matches(".*(CROSSSLOT|in a cluster|on the router port).*")) {
+        assertThat(command.name())
+            .isNotIn(queue.isEmpty() ? List.of("MGET", "DEL", "EXISTS") : List.of(""));
         direct.call(command.name().equals("EXEC") ? "DISCARD" : "REFUSED");
         continue;
       }
@@ -110,16 +134,21 @@ class RouterDifferentialTest {
     } else if (expected.equals(Resp.simple("QUEUED"))) {
       queue.add(command);
     }
-    if (command.name().equals("EXEC") && expected.type() == '*' && expected.header().equals(actual.header())) {
+    if (command.name().equals("EXEC")
+        && expected.type() == '*'
+        && expected.header().equals(actual.header())) {
       for (int i = 0; i < expected.elements().size(); i++) {
         check(seed, queue.get(i + 1), expected.get(i), actual.get(i), new ArrayList<>());
       }
-    } else if (Families.ALL.stream().noneMatch(family -> family.tolerates(command, expected, actual))) {
+    } else if (Families.ALL.stream()
+        .noneMatch(family -> family.tolerates(command, expected, actual))) {
       assertThat(actual).as("seed %d: %s", seed, command).isEqualTo(expected);
     }
   }
 
   private static List<RespClient> connect(int port) {
-    return Stream.generate(() -> RespClient.connect(port)).limit(Connections.INSPECTOR + 1).toList();
+    return Stream.generate(() -> RespClient.connect(port))
+        .limit(Connections.INSPECTOR + 1)
+        .toList();
   }
 }
