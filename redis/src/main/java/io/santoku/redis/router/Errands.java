@@ -109,7 +109,10 @@ public final class Errands {
     var courier = new Courier(call.client(), routing.forwarders());
     CompletableFuture<byte[]> result = errand.apply(courier);
     Connection connection = call.client().connection;
-    var _ = result.whenComplete((_, _) -> connection.schedule(courier::close, 0));
+    var _ =
+        result.whenComplete((_, _) -> {
+          var _ = connection.schedule(courier::close, 0);
+        });
     call.awaitElsewhere(
         new Awaited(
             result,

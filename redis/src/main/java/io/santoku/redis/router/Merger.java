@@ -12,6 +12,7 @@ import java.util.concurrent.ThreadLocalRandom;
 ///
 /// @param partOfKey for [Merge#BY_KEY], which of the replies has each key
 /// @param version of RESP
+@SuppressWarnings("ArrayRecordComponent") // Mergers are never compared.
 record Merger(Command command, Merge merge, int[] partOfKey, int version) {
   private static final int MAX_BYTES = 1 << 30;
 

@@ -317,8 +317,9 @@ class RouterPortTest {
   void lettuceWorksInStandaloneMode() {
     try (var lettuce = RedisClient.create("redis://127.0.0.1:" + cluster.routerPort(0));
         var connection = lettuce.connect()) {
-      IntStream.range(0, 100)
-          .forEach(i -> connection.async().set("k" + i, "v" + i).toCompletableFuture());
+      for (int i = 0; i < 100; i++) {
+        var _ = connection.async().set("k" + i, "v" + i);
+      }
       assertThat(connection.sync().mget("k7", "k99"))
           .extracting(KeyValue::getValue)
           .containsExactly("v7", "v99");
