@@ -1,7 +1,6 @@
 package io.santoku.tarantool;
 
 import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.space.Space;
 import io.santoku.tarantool.box.Shards;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +9,8 @@ import java.util.concurrent.CompletableFuture;
 /// send.
 ///
 /// @param commands a link whose CALLs are Redis commands
-record ApplicationAccess(ShardedSpaces spaces, ShardLink commands, int shardCount) implements Shards.Access {
+record ApplicationAccess(ShardedSpaces spaces, ShardLink commands, int shardCount)
+    implements Shards.Access {
   @Override
   public CompletableFuture<byte[]> use(Shards.Use use) {
     Request request = requestFor(use);
@@ -39,7 +39,8 @@ record ApplicationAccess(ShardedSpaces spaces, ShardLink commands, int shardCoun
 
   @Override
   public CompletableFuture<byte[]> command(int slot, byte[] arguments) {
-    return told(commands.ask(Shard.numberOf(slot, shardCount), Request.call(new byte[0], arguments)));
+    return told(
+        commands.ask(Shard.numberOf(slot, shardCount), Request.call(new byte[0], arguments)));
   }
 
   private static Request requestFor(Shards.Use use) {

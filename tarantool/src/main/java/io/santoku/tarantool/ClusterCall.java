@@ -1,13 +1,13 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.tuple.Messages;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
-import org.jspecify.annotations.Nullable;
-import io.santoku.tarantool.access.Rights;
 import io.santoku.engine.tuple.MessageType;
+import io.santoku.engine.tuple.Messages;
+import io.santoku.tarantool.access.Rights;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import io.santoku.engine.tuple.ErrorCode;
+import org.jspecify.annotations.Nullable;
 
 /// A CALL that names shards to run a function on. It needs the right to call that function, and no
 /// other.

@@ -1,6 +1,5 @@
 package io.santoku.tarantool;
 
-import io.santoku.sql.run.Identity;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
@@ -9,6 +8,7 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.network.Connection;
 import io.santoku.network.Guest;
 import io.santoku.sql.run.ApplicationLane;
+import io.santoku.sql.run.Identity;
 import io.santoku.sql.run.Job;
 import io.santoku.sql.run.Outcome;
 import io.santoku.sql.run.PackedParameters;

@@ -1,19 +1,19 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.tuple.Messages;
-import io.santoku.network.routing.Undelivered;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.tuple.MessageReader;
-import org.jspecify.annotations.Nullable;
+import io.santoku.engine.tuple.Messages;
+import io.santoku.network.routing.Undelivered;
 import io.santoku.network.user.User;
-import io.santoku.tarantool.app.Caller;
 import io.santoku.network.user.Users;
+import io.santoku.tarantool.app.Caller;
+import org.jspecify.annotations.Nullable;
 
 /// Who a request is for, as one node tells another. Ids of users are the same in every store.
 ///
 /// @param userId whose rights to spaces and functions it has
 /// @param login the name of the one of the server's users who has logged in, if any, which decides
-///     its rights to keys
+///   its rights to keys
 record Identity(int userId, @Nullable String login, String peer, boolean isApplication) {
   static Identity of(Caller caller, int userId) {
     User user = caller.user();

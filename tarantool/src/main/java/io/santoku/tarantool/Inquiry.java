@@ -1,25 +1,24 @@
 package io.santoku.tarantool;
 
-import java.util.function.Predicate;
-
 import io.santoku.engine.space.Cursor;
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.space.KeyPart;
-import java.util.function.Consumer;
 import io.santoku.engine.space.Index;
-import io.santoku.engine.tuple.MessageReader;
-import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.space.IteratorType;
+import io.santoku.engine.space.KeyPart;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageType;
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.Messages;
 import java.util.Arrays;
 import java.util.List;
-import io.santoku.engine.space.Space;
 import java.util.Objects;
-import io.santoku.engine.tuple.Messages;
-import io.santoku.engine.space.Spaces;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.santoku.engine.space.IteratorType;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /// What a router adds to a data request for a shard: which definition of the space it has routed
 /// by, and what it wants to know of the tuples that a SELECT names. It needs no right beyond those

@@ -1,12 +1,10 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.space.Spaces;
-import java.util.function.Function;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.santoku.engine.space.Row;
+import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
@@ -25,6 +23,7 @@ import io.santoku.tarantool.app.Caller;
 import io.santoku.tarantool.app.Procedures;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Who a connection is, and the AUTH that changes it.

@@ -1,18 +1,18 @@
 package io.santoku.tarantool;
 
-import java.util.stream.IntStream;
-import io.santoku.engine.tuple.MessageReader;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.util.PriorityQueue;
-import java.util.List;
-import io.santoku.engine.space.Space;
-import java.util.ArrayList;
 import io.santoku.engine.space.IteratorType;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.MessageReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// A select from several shards, in the order that one server would give.
 ///

@@ -1,9 +1,8 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.tuple.MessageReader;
-
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.network.Outbox;
 import io.santoku.network.Parcel;

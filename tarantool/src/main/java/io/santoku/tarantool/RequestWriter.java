@@ -1,7 +1,7 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 
 /// Makes a packet of a request again, for a shard. It names no schema version, since each store

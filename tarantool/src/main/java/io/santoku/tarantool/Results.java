@@ -1,9 +1,9 @@
 package io.santoku.tarantool;
 
 import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageWriter;
 import java.util.ArrayList;
 import java.util.List;
-import io.santoku.engine.tuple.MessageWriter;
 
 /// Gathers the elements of a reply from several shards, up to a size.
 final class Results {

@@ -1,17 +1,17 @@
 package io.santoku.tarantool;
 
-import io.santoku.network.routing.Undelivered;
-import io.santoku.engine.tuple.BoxException;
-import io.santoku.tarantool.access.Rights;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.tarantool.access.Privilege;
-import io.santoku.network.routing.Forwarder;
-import io.santoku.engine.shard.Shard;
-import io.santoku.tarantool.app.Caller;
-import io.santoku.engine.space.Space;
-import io.santoku.engine.space.Schema;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.network.Connection;
+import io.santoku.network.routing.Forwarder;
+import io.santoku.network.routing.Undelivered;
+import io.santoku.tarantool.access.Privilege;
+import io.santoku.tarantool.access.Rights;
+import io.santoku.tarantool.app.Caller;
+import java.util.concurrent.CompletableFuture;
 
 /// Sends one client's requests to the shards of a cluster, and passes their replies on as if the
 /// home store had made them. What it does not [take][#takes] is that store's to answer.

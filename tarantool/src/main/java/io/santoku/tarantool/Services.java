@@ -1,13 +1,12 @@
 package io.santoku.tarantool;
 
-import org.jspecify.annotations.Nullable;
-
 import io.santoku.engine.space.Catalog;
 import io.santoku.network.Network;
 import io.santoku.sql.run.SqlService;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Procedures;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /// What all the door's connections share.
 ///

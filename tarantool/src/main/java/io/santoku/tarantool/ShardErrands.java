@@ -1,23 +1,23 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
 import io.santoku.engine.effect.Journal;
-import java.util.concurrent.atomic.AtomicLong;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.space.WriteRefusals;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.network.routing.ShardCalls;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
-import java.util.function.IntFunction;
-import io.santoku.engine.tuple.BoxException;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.engine.Store;
-import io.santoku.engine.space.Space;
-import java.util.Objects;
-import io.santoku.engine.space.Spaces;
+import io.santoku.network.routing.ShardCalls;
 import io.santoku.network.routing.Undelivered;
-import io.santoku.tarantool.app.Procedures;
-import io.santoku.engine.Role;
-import io.santoku.engine.space.WriteRefusals;
 import io.santoku.tarantool.app.Caller;
+import io.santoku.tarantool.app.Procedures;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 
 /// Runs the requests of other stores' applications, in the application of the store that they are
 /// for. Each is a session of its own.

@@ -1,31 +1,30 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.tuple.Messages;
-
-import io.santoku.network.Door;
-import io.santoku.engine.tuple.ByteBuilder;
-import java.util.Map;
-import io.santoku.engine.shard.Shard;
-import io.santoku.network.routing.Forwarder;
-import java.util.function.IntSupplier;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import io.santoku.tarantool.box.Shards;
-import io.santoku.engine.tuple.ErrorCode;
-import java.util.function.Supplier;
-import io.santoku.network.routing.Routing;
-import io.santoku.engine.tuple.MessageReader;
-import java.util.concurrent.ConcurrentHashMap;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.CompletableFuture;
 import io.santoku.engine.Store;
-import java.util.Objects;
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.Messages;
 import io.santoku.network.Connection;
+import io.santoku.network.Door;
+import io.santoku.network.Session;
+import io.santoku.network.routing.Forwarder;
+import io.santoku.network.routing.Routing;
+import io.santoku.network.routing.Standing;
 import io.santoku.network.routing.Undelivered;
 import io.santoku.tarantool.ShardErrands.Purpose;
 import io.santoku.tarantool.app.Caller;
-import io.santoku.network.routing.Standing;
-import io.santoku.network.Session;
+import io.santoku.tarantool.box.Shards;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /// Joins a node's Tarantool doors to those of the rest of its cluster. Thread-safe.
 ///

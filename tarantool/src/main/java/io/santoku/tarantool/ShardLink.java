@@ -1,11 +1,11 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.network.routing.Undelivered;
-import io.santoku.engine.tuple.BoxException;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /// One user's way to the leaders of the shards.
 interface ShardLink {

@@ -1,25 +1,25 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.shard.Slots;
 import io.santoku.engine.space.Index;
-import io.santoku.engine.space.ShardKey;
-import io.santoku.engine.tuple.Messages;
-import io.santoku.engine.space.Space;
-import java.util.concurrent.atomic.AtomicLong;
+import io.santoku.engine.space.IndexType;
 import io.santoku.engine.space.IteratorType;
-import java.util.stream.IntStream;
-import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.space.Row;
+import io.santoku.engine.space.ShardKey;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageType;
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.Messages;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import io.santoku.engine.tuple.MessageWriter;
-import io.santoku.engine.shard.Shard;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.shard.Slots;
 import java.util.concurrent.ThreadLocalRandom;
-import io.santoku.engine.space.IndexType;
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.tuple.MessageType;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// A cluster's spaces and procedures, for one user: it picks the shards for a request, and makes
 /// one answer of theirs. Each shard checks the user's rights itself.

@@ -1,7 +1,5 @@
 package io.santoku.tarantool;
 
-import io.santoku.network.routing.Undelivered;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.Store;
@@ -13,6 +11,7 @@ import io.santoku.network.Door;
 import io.santoku.network.Guest;
 import io.santoku.network.Network;
 import io.santoku.network.Session;
+import io.santoku.network.routing.Undelivered;
 import io.santoku.sql.run.SqlService;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Procedures;

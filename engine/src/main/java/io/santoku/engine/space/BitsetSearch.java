@@ -1,9 +1,8 @@
 package io.santoku.engine.space;
 
-import java.util.Objects;
-
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A search of a [BitsetMethod]'s lists, in the order of primary keys. The lists of the key's bits

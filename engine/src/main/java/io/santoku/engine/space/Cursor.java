@@ -1,7 +1,6 @@
 package io.santoku.engine.space;
 
 import java.util.function.Predicate;
-
 import org.jspecify.annotations.Nullable;
 
 /// The results of a search, one at a time. It holds nothing of the store, so it may be kept from

@@ -1,8 +1,7 @@
 package io.santoku.engine.space;
 
-import java.util.Objects;
-
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A search of an ordered index for the keys that an iterator picks.

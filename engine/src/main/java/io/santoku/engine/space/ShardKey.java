@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /// The parts of a space's primary key that decide each tuple's slot. Immutable.
 ///
 /// Tuples stay where this has put them, so the hash is a stored format: docs/file-formats.md has
-/// it. Values are well-formed MessagePack, of any type. A slot is [Slots#NONE] if a part is missing,
-/// nil, or such that no key could hold it. A tuple that leaves its shard key to a sequence can so go
-/// to any shard, which draws a value of its own.
+/// it. Values are well-formed MessagePack, of any type. A slot is [Slots#NONE] if a part is
+/// missing, nil, or such that no key could hold it. A tuple that leaves its shard key to a sequence
+/// can so go to any shard, which draws a value of its own.
 public final class ShardKey {
   /// Of a space: a list of fields, each a name or a number from 1.
   public static final String OPTION = "shard_key";
@@ -72,7 +72,8 @@ public final class ShardKey {
       if (field < 0 || fields.contains(field)) {
         throw ErrorCode.CREATE_SPACE.with(
             space.text(2),
-            "'shard_key' has %s field '%s'".formatted(field < 0 ? "an unknown" : "a repeated", each));
+            "'shard_key' has %s field '%s'"
+                .formatted(field < 0 ? "an unknown" : "a repeated", each));
       }
       fields.add(field);
     }

@@ -109,9 +109,11 @@ class ClusterSchemaTest {
   void whatOneShardRefusesIsTakenBackEverywhere() {
     eval("filled('refusing', 4000):insert{5, 1, 5}");
 
-    assertThat(error("box.space.refusing:create_index('u', {parts = {1, 'unsigned', 3, 'unsigned'}})"))
+    assertThat(
+            error("box.space.refusing:create_index('u', {parts = {1, 'unsigned', 3, 'unsigned'}})"))
         .startsWith("Duplicate key exists in unique index 'u'");
-    assertThat(eval("return #box.space.refusing.index, on_shards('return #box.space.refusing.index')"))
+    assertThat(
+            eval("return #box.space.refusing.index, on_shards('return #box.space.refusing.index')"))
         .isEqualTo("[0, [0, 0, 0]]");
 
     eval(
@@ -158,7 +160,8 @@ class ClusterSchemaTest {
     assertThat(error("box.schema.space.create('lacking', {shard_key = {2}}):create_index('p')"))
         .contains("'p'", "must include the shard key");
     assertThat(
-            error("box.space.lacking:create_index('p', {parts = {{2, 'string', collation = 'unicode_ci'}}})"))
+            error(
+                "box.space.lacking:create_index('p', {parts = {{2, 'string', collation = 'unicode_ci'}}})"))
         .contains("collation 'unicode_ci'");
     assertThat(error("box.schema.space.create('fleeting', {temporary = true})"))
         .contains("temporary spaces");
@@ -176,7 +179,9 @@ class ClusterSchemaTest {
   void aShardTakesOnlyItsOwnTuplesAndNoDefinitions() {
     eval("filled('placed', 0)");
 
-    assertThat(eval("return on_shards('local s = box.space.placed return refusal(s.insert, s, {1, 1})')"))
+    assertThat(
+            eval(
+                "return on_shards('local s = box.space.placed return refusal(s.insert, s, {1, 1})')"))
         .containsOnlyOnce("passed")
         .contains("whose shard key belongs to shard");
     assertThat(eval("return on_shards('return refusal(box.schema.space.create, [[own]])')"))
@@ -237,7 +242,9 @@ class ClusterSchemaTest {
 
     cluster.queryOwner("user:12", "HSET", "user:12", "age", 12);
     eval(declaration);
-    assertThat(eval("return box.space.USERS:insert{13, 13}, box.space.USERS:get(5), box.space.USERS:len()"))
+    assertThat(
+            eval(
+                "return box.space.USERS:insert{13, 13}, box.space.USERS:get(5), box.space.USERS:len()"))
         .isEqualTo("[[13, 13], [5, 5], 13]");
     assertThat(cluster.queryOwner("user:13", "HGET", "user:13", "age").text()).isEqualTo("13");
   }

@@ -4,17 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.tarantool.RandomDataRequests.Field;
 import io.santoku.wire.tarantool.RandomDataRequests.Index;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 class DataDifferentialTest {
   private static final int REQUESTS = Integer.getInteger("iproto.requests", 5000);
   private static final long SEED = Long.getLong("iproto.seed", 1);
-
 
   private static final List<List<Index>> SPACES =
       List.of(
@@ -55,8 +46,6 @@ class DataDifferentialTest {
                   "TREE", "unique = false, parts = {{6, 'unsigned', path = '[*]'}}", Field.BITS),
               new Index("TREE", "parts = {{7, 'unsigned', path = 'n'}}", Field.ID)));
 
-
-
   @TempDir Path directory;
 
   @Test
@@ -83,5 +72,4 @@ class DataDifferentialTest {
     assertThat(differences).as("seed %d", SEED).isEmpty();
     assertThat(withTuples).isGreaterThan(REQUESTS / 5);
   }
-
 }

@@ -52,7 +52,8 @@ class MovingApplicationTest {
 
   private static void steer(LocalCluster cluster, String verb, int node) {
     eventually(() ->
-        assertThat(cluster.query(0, "CLUSTER", verb, cluster.address(node)).text()).isEqualTo("OK"));
+        assertThat(cluster.query(0, "CLUSTER", verb, cluster.address(node)).text())
+            .isEqualTo("OK"));
     cluster.awaitBalance();
   }
 

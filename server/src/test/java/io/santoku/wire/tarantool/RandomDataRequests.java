@@ -1,13 +1,13 @@
 package io.santoku.wire.tarantool;
 
-import java.util.Map;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import java.io.UncheckedIOException;
-import java.util.TreeMap;
-import java.util.List;
-import java.util.Random;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -47,11 +47,10 @@ final class RandomDataRequests {
 
     /// Sorted, where the order is the server's own affair.
     String shown(IprotoSocket.Answer answer) {
-    return index.isOrdered() || answer.error() != null
-        ? answer.shown()
-        : answer.data().stream().map(Object::toString).sorted().toList().toString();
-  }
-
+      return index.isOrdered() || answer.error() != null
+          ? answer.shown()
+          : answer.data().stream().map(Object::toString).sorted().toList().toString();
+    }
   }
 
   private final List<List<Index>> spaces;

@@ -1,7 +1,5 @@
 package io.santoku.tarantool.app;
 
-import java.util.function.Consumer;
-
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
@@ -16,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +134,8 @@ public final class Application implements Procedures, AutoCloseable {
           scheduler.removeGate();
           return position;
         });
-    scheduler.submit(new Request(Kind.APP, ownCaller(), path, NO_ARGUMENTS, null, completing(ended)));
+    scheduler.submit(
+        new Request(Kind.APP, ownCaller(), path, NO_ARGUMENTS, null, completing(ended)));
     return outcome;
   }
 

@@ -1,7 +1,7 @@
 package io.santoku.tarantool.app;
 
-import io.santoku.sql.run.Identity;
 import io.santoku.network.user.User;
+import io.santoku.sql.run.Identity;
 import io.santoku.tarantool.sql.SqlClient;
 import org.jspecify.annotations.Nullable;
 

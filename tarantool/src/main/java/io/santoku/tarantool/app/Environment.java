@@ -1,7 +1,5 @@
 package io.santoku.tarantool.app;
 
-import java.util.concurrent.CompletableFuture;
-
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.SpaceHooks;
@@ -9,6 +7,7 @@ import io.santoku.engine.space.Spaces;
 import io.santoku.lua.HostFunction;
 import io.santoku.lua.LuaStack;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
 /// What an [Application.Extension] works with, only ever on the application's thread.

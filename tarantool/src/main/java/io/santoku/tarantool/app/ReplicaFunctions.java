@@ -1,10 +1,9 @@
 package io.santoku.tarantool.app;
 
-import io.santoku.engine.space.Spaces;
-
 import io.santoku.engine.Store;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.Messages;

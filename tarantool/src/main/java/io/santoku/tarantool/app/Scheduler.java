@@ -299,7 +299,8 @@ final class Scheduler {
               if (fiber.state != State.AWAITING_LOG) {
                 return;
               }
-              Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+              Throwable cause =
+                  failure instanceof CompletionException ? failure.getCause() : failure;
               fiber.refusal = (BoxException) cause;
               follow(
                   fiber,

@@ -1,8 +1,7 @@
 package io.santoku.tarantool.app;
 
-import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.effect.Journal;
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.SystemSpaces;

@@ -1,11 +1,10 @@
 package io.santoku.tarantool.app;
 
-import java.util.concurrent.CompletableFuture;
-
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.LastingInterpreter;
 import io.santoku.lua.LuaStack;
+import java.util.concurrent.CompletableFuture;
 
 /// Runs a fiber up to its next yield, within the limits on time and memory, and commits what it
 /// did.

@@ -1,13 +1,12 @@
 package io.santoku.tarantool.app;
 
-import io.santoku.engine.space.Schema;
-
 import io.santoku.engine.KeyPrefix;
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.WriteRefusals;
@@ -160,8 +159,8 @@ final class Turn implements AutoCloseable {
     }
   }
 
-  /// A shard that this node has given up is emptied, and may come back. Lua must not see that, or it
-  /// would forget the triggers of spaces that seem to have been dropped.
+  /// A shard that this node has given up is emptied, and may come back. Lua must not see that, or
+  /// it would forget the triggers of spaces that seem to have been dropped.
   private boolean hasLostSchema() {
     if (!catalog.isOfShard() || catalog.schema().equals(seenSchema)) {
       return false;

@@ -1,9 +1,9 @@
 package io.santoku.tarantool.box;
 
-import io.santoku.engine.tuple.MessageReader;
-import java.util.Map;
 import io.santoku.engine.shard.Shard;
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.tarantool.app.Environment;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 

@@ -1,9 +1,9 @@
 package io.santoku.tarantool.box;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.tarantool.app.Caller;
 import io.santoku.engine.space.Space;
+import io.santoku.tarantool.app.Caller;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// A cluster's shards, as an application reaches them. Any thread may call it.
 public interface Shards {

@@ -1,9 +1,5 @@
 package io.santoku.tarantool.box;
 
-import io.santoku.sql.runtime.SqlSession;
-import io.santoku.sql.runtime.Program;
-import io.santoku.sql.run.Job;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.santoku.engine.space.Schema;
@@ -13,6 +9,7 @@ import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.ast.Control;
 import io.santoku.sql.run.Identity;
+import io.santoku.sql.run.Job;
 import io.santoku.sql.run.Need;
 import io.santoku.sql.run.Outcome;
 import io.santoku.sql.run.PackedParameters;
@@ -22,7 +19,9 @@ import io.santoku.sql.run.SqlService;
 import io.santoku.sql.run.StatementText;
 import io.santoku.sql.run.WriteAdmission;
 import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Program;
 import io.santoku.sql.runtime.SessionSetting;
+import io.santoku.sql.runtime.SqlSession;
 import io.santoku.sql.value.Values;
 import io.santoku.tarantool.app.Environment;
 import io.santoku.tarantool.sql.SqlBodies;
