@@ -33,7 +33,8 @@ final class ClusterSpaces implements SchemaPublisher.Shards, AutoCloseable {
   private final Map<Integer, SchemaAdopter> adopters = new ConcurrentHashMap<>();
   private final CompletableFuture<Long> homeVersion = new CompletableFuture<>();
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(Thread.ofPlatform().name("santoku-schema-", 1).daemon().factory());
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().name("santoku-schema-", 1).daemon().factory());
 
   // Guarded by this.
   private final List<TarantoolService> applications = new ArrayList<>();

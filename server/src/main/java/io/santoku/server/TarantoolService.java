@@ -1,12 +1,5 @@
 package io.santoku.server;
 
-import java.util.function.Function;
-import io.santoku.engine.space.SchemaAdopter;
-import java.util.function.IntSupplier;
-import io.santoku.tarantool.ShardGateway;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicInteger;
-
 import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_MAX_PACKET_SIZE;
 
@@ -14,6 +7,7 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Row;
+import io.santoku.engine.space.SchemaAdopter;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.SystemSpaces;
 import io.santoku.network.Guest;
@@ -21,6 +15,7 @@ import io.santoku.network.Network;
 import io.santoku.redis.RedisDoor;
 import io.santoku.server.config.Settings;
 import io.santoku.sql.run.SqlService;
+import io.santoku.tarantool.ShardGateway;
 import io.santoku.tarantool.TarantoolDoor;
 import io.santoku.tarantool.access.Privileges;
 import io.santoku.tarantool.app.Application;
@@ -31,6 +26,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// The application, and the Tarantool door to it and to the spaces. A server that has neither the
@@ -65,7 +64,8 @@ final class TarantoolService implements AutoCloseable {
     this.privileges = spaces.privileges();
     this.host = new ApplicationHost(settings, durability, privileges, redis);
     this.application = new Application(catalog, host);
-    application.install(new Box(RedisForProcedures.functions(redis, network.users()), sql, gateway));
+    application.install(
+        new Box(RedisForProcedures.functions(redis, network.users()), sql, gateway));
     application.install(new UserLibrary(privileges));
     spaces.setApplication(application);
   }

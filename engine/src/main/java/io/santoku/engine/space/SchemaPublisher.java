@@ -1,10 +1,9 @@
 package io.santoku.engine.space;
 
-import io.santoku.engine.Transaction;
-
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.santoku.engine.Mirror;
+import io.santoku.engine.Transaction;
 import io.santoku.engine.space.SchemaVersion.Verdict;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
@@ -129,7 +128,8 @@ public final class SchemaPublisher implements AutoCloseable {
     var answers = new HashMap<Integer, CompletableFuture<byte @Nullable []>>();
     for (int shard = 0; shard < count; shard++) {
       if (!offers.get(shard).isEmpty()) {
-        byte[] offer = Messages.encode(offers.get(shard).stream().map(SchemaVersion::encode).toList());
+        byte[] offer =
+            Messages.encode(offers.get(shard).stream().map(SchemaVersion::encode).toList());
         answers.put(shard, shards.offer(shard, offer).exceptionally(_ -> null));
       }
     }

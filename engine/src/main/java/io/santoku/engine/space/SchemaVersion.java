@@ -7,7 +7,11 @@ import java.util.List;
 ///
 /// @param declaresKeyTable whether all of it is one [KeyTableBuild#declare]
 record SchemaVersion(
-    long number, Verdict verdict, Stakes stakes, boolean declaresKeyTable, List<RowChange> changes) {
+    long number,
+    Verdict verdict,
+    Stakes stakes,
+    boolean declaresKeyTable,
+    List<RowChange> changes) {
   enum Verdict {
     /// A shard's data may yet refuse it.
     OPEN,

@@ -107,8 +107,8 @@ public final class Space {
     return hashLayout == null ? null : hashLayout.prefix;
   }
 
-  /// Null for a system space, and for one that has no primary index. Outside a cluster, also if that
-  /// index lacks the key that is declared.
+  /// Null for a system space, and for one that has no primary index. Outside a cluster, also if
+  /// that index lacks the key that is declared.
   public @Nullable ShardKey shardKey() {
     return shardKey;
   }

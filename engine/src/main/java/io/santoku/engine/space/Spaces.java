@@ -150,8 +150,8 @@ public final class Spaces implements AutoCloseable {
     if (view != null) {
       Keys.exact(index, key);
       holdView();
- checkRead(space);
- return ViewLookup.find(this, space, index, key);
+      checkRead(space);
+      return ViewLookup.find(this, space, index, key);
     }
     checkRead(space);
     return find(space, index, key);

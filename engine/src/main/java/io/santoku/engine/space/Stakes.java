@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param begun the spaces to which it gives a primary index, and so have had no tuples
 /// @param loosened those that come to take tuples which their former definition might not
-record Stakes(boolean isRefusable, boolean isDestructive, Set<Integer> begun, Set<Integer> loosened) {
+record Stakes(
+    boolean isRefusable, boolean isDestructive, Set<Integer> begun, Set<Integer> loosened) {
   static final Stakes NONE = new Stakes(false, false, Set.of(), Set.of());
 
   static Stakes of(List<?> fields) {

@@ -36,7 +36,9 @@ final class VersionLog {
             ? new SchemaVersion(mark.number() + 1, Verdict.STANDS, Stakes.NONE, true, List.of())
             : SchemaVersion.of(Objects.requireNonNull(tree(spaces).get(keyOf(mark.number()))));
     // Nothing may come to rest on a version that could be taken back.
-    if (mark.isOpen() && head.verdict() != Verdict.OPEN && change.spaceId() != SystemSpaces.SCHEMA) {
+    if (mark.isOpen()
+        && head.verdict() != Verdict.OPEN
+        && change.spaceId() != SystemSpaces.SCHEMA) {
       throw busy("the shards are still checking an earlier change");
     } else if (tree(spaces).memoryBytes() > MAX_BYTES) {
       throw busy("too many changes have yet to reach every shard");

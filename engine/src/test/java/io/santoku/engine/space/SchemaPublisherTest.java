@@ -51,10 +51,11 @@ class SchemaPublisherTest implements SchemaPublisher.Shards {
   @BeforeEach
   void fill() {
     publisher.start();
-    define(spaces -> {
-          write(spaces, SystemSpaces.SPACE, spaceRow(List.of()));
-          write(spaces, SystemSpaces.INDEX, SPACE, 0, "pk", "tree", Map.of(), PRIMARY);
-        })
+    define(
+            spaces -> {
+              write(spaces, SystemSpaces.SPACE, spaceRow(List.of()));
+              write(spaces, SystemSpaces.INDEX, SPACE, 0, "pk", "tree", Map.of(), PRIMARY);
+            })
         .join();
     insert(0, 1, 5);
     insert(0, 2, 5);
