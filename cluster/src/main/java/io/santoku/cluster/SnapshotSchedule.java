@@ -1,5 +1,8 @@
 package io.santoku.cluster;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 import static java.lang.System.Logger.Level.WARNING;
 
 import com.alipay.sofa.jraft.Node;
@@ -81,9 +84,9 @@ public final class SnapshotSchedule implements AutoCloseable {
 
   /// Once the replica has been discarded, and so has nothing left to save.
   public synchronized void reset() {
-    if (requested != null) {
-      requested.complete(null);
-    }
+    Stream.of(requested, running == null ? null : running.request)
+        .filter(Objects::nonNull)
+        .forEach(request -> request.complete(null));
     requested = null;
     running = null;
     failure = null;
@@ -110,6 +113,9 @@ public final class SnapshotSchedule implements AutoCloseable {
 
   private void finish(Attempt attempt, Status status) {
     synchronized (this) {
+      if (!attempt.equals(running)) {
+        return; // It was of a replica that has been discarded.
+      }
       running = null;
       lastAttemptMillis = nowMillis();
       lastDurationMillis = lastAttemptMillis - attempt.startMillis;

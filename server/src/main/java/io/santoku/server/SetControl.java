@@ -56,7 +56,10 @@ final class SetControl implements ReplicaSetControl {
             .max()
             .orElse(0);
     return new Status(
-        node, view.members().stream().map(member -> describe(member, furthest)).toList());
+        node, view.members().stream()
+            // A cluster's nodes without a vote report elsewhere.
+            .filter(member -> member.isVoter() || set.store().shard() == null)
+            .map(member -> describe(member, furthest)).toList());
   }
 
   @Override

@@ -211,7 +211,7 @@ public final class Membership implements AutoCloseable {
       if (theirs != Stage.EMPTY) {
         throw new IOException(
             ("This server has data, and " + peer)
-                + (theirs == Stage.HAS_DATA ? " has data too" : " belongs to a replica set already")
+                + (theirs == Stage.HAS_DATA ? " has data too" : " belongs to a " + kind.noun + " already")
                 + ". Only a set's first member may bring data: start the others with empty directories");
       }
     }
@@ -262,7 +262,7 @@ public final class Membership implements AutoCloseable {
       throw new IOException(options.self() + " is not an empty node");
     }
     kind.require(set, options.self() + " is to join");
-    LOG.log(INFO, "Joining a replica set");
+    LOG.log(INFO, "Joining a " + kind.noun);
     enrolledNanos = System.nanoTime();
     begin(set, List.of(), true);
     return new byte[0];
@@ -304,7 +304,7 @@ public final class Membership implements AutoCloseable {
       }
     } catch (IOException | RuntimeException e) {
       hasFailed = true;
-      LOG.log(ERROR, "This node cannot take its place in a replica set until it is restarted", e);
+      LOG.log(ERROR, "This node cannot take its place in a " + kind.noun + " until it is restarted", e);
     }
     Report own = report();
     view = new View(own, own.raft().members().stream().map(id -> member(id, own)).toList());
@@ -328,7 +328,7 @@ public final class Membership implements AutoCloseable {
       case EMPTY -> {
         List<Report> reports = recent.values().stream().map(Heard::report).toList();
         if (founding.isDue(reports, System.nanoTime())) {
-          LOG.log(INFO, "Founding a replica set of " + Peers.print(options.founders()));
+          LOG.log(INFO, "Founding a " + kind.noun + " of " + Peers.print(options.founders()));
           begin(founding.setName(kind.prefix), options.founders(), false);
         } else if (leader != null) {
           askToJoin(leader.report().id());
@@ -378,7 +378,7 @@ public final class Membership implements AutoCloseable {
     identity = joined;
     listedNanos = System.nanoTime();
     stage = Stage.MEMBER;
-    LOG.log(INFO, "Joined the replica set");
+    LOG.log(INFO, "Joined the " + kind.noun);
   }
 
   private void askToJoin(PeerId leader) {
@@ -399,7 +399,7 @@ public final class Membership implements AutoCloseable {
   private void noteRefusal(String reason) {
     if (!reason.isEmpty() && !reason.equals(lastRefusal)) {
       lastRefusal = reason;
-      LOG.log(WARNING, "Cannot join the replica set yet: " + reason);
+      LOG.log(WARNING, "Cannot join the " + kind.noun + " yet: " + reason);
     }
   }
 
@@ -416,21 +416,21 @@ public final class Membership implements AutoCloseable {
       stage = Stage.MEMBER;
     } else if (stage == Stage.MEMBER && System.nanoTime() - listedNanos >= UNLISTED_NANOS) {
       stage = Stage.REMOVED;
-      LOG.log(WARNING, "This node has been removed from its replica set, and serves no data");
+      LOG.log(WARNING, "This node has been removed from its " + kind.noun + ", and serves no data");
     }
   }
 
   private @Nullable String whyOutOfService() {
     if (hasFailed) {
-      return "This node cannot take its place in a replica set. Its log says why";
+      return "This node cannot take its place in a " + kind.noun + ". Its log says why";
     } else if (replica.failure() != null) {
-      return "This node has left its replica set, because " + replica.failure();
+      return "This node has left its " + kind.noun + ", because " + replica.failure();
     }
     return switch (stage) {
       case LOADING, HAS_DATA, MEMBER -> null;
-      case EMPTY -> "This node is in no replica set yet: " + founding.obstacle();
-      case JOINING -> "This node is joining its replica set";
-      case REMOVED -> "This node has been removed from its replica set";
+      case EMPTY -> "This node is in no " + kind.noun + " yet: " + founding.obstacle();
+      case JOINING -> "This node is joining its " + kind.noun;
+      case REMOVED -> "This node has been removed from its " + kind.noun;
     };
   }
 

@@ -50,7 +50,7 @@ final class Outlook {
     this.knowledge = knowledge;
     this.home = home;
     this.copies = copies;
-    this.topology = survey(List.of());
+    this.topology = survey(List.of(), false);
   }
 
   Topology topology() {
@@ -73,8 +73,9 @@ final class Outlook {
     return replica == null || replica.store().isLoading() ? Standing.ABSENT : Standing.FOLLOWS;
   }
 
-  void refresh(List<PeerId> homeVoters) {
-    Topology surveyed = survey(homeVoters);
+  /// @param isInTouch whether the home's leader still tells this node which nodes are alive
+  void refresh(List<PeerId> homeVoters, boolean isInTouch) {
+    Topology surveyed = survey(homeVoters, isInTouch);
     if (!surveyed.equals(topology)) {
       topology = surveyed;
     }
@@ -116,7 +117,7 @@ final class Outlook {
         || (raft != null && raft.isLeader(false));
   }
 
-  private Topology survey(List<PeerId> homeVoters) {
+  private Topology survey(List<PeerId> homeVoters, boolean isInTouch) {
     Placement placement = knowledge.placement();
     String name = options.member().self().toString();
     var nodes = new TreeMap<String, ClusterNode>();
@@ -129,19 +130,27 @@ final class Outlook {
         placement.epoch(),
         self,
         List.copyOf(nodes.values()),
-        copiesOf(Shard.HOME, homeVoters.stream().map(PeerId::toString), nodes),
+        copiesOf(Shard.HOME, homeVoters.stream().map(PeerId::toString), nodes, isInTouch),
         IntStream.range(0, placement.shards().size())
-            .mapToObj(shard -> copiesOf(shard, placement.shards().get(shard).voters().stream().map(Copy::node), nodes))
+            .mapToObj(shard -> copiesOf(shard, placement.shards().get(shard).voters().stream().map(Copy::node), nodes, isInTouch))
             .toList());
   }
 
-  private Topology.Copies copiesOf(int shard, Stream<String> voters, Map<String, ClusterNode> nodes) {
+  private Topology.Copies copiesOf(int shard, Stream<String> voters, Map<String, ClusterNode> nodes, boolean isInTouch) {
     Lead lead = knowledge.lead(shard);
-    ClusterNode leader = lead == null ? null : nodes.get(lead.node());
+    ClusterNode leader = lead == null || (!isInTouch && hasLongEnded(lead)) ? null : nodes.get(lead.node());
     return new Topology.Copies(
         leader,
         lead == null ? 0 : lead.term(),
         voters.map(nodes::get).filter(node -> node != null && !node.equals(leader)).toList());
+  }
+
+  /// As far as the copy here can tell.
+  private boolean hasLongEnded(Lead lead) {
+    Replica replica = replicaOf(lead.shard());
+    return replica != null
+        && overdue.contains(lead.shard())
+        && replica.leadership().equals(new Leadership(lead.term(), null));
   }
 
   private ClusterNode describe(String id, String name, Profile profile, boolean isAlive) {

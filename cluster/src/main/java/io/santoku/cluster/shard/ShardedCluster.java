@@ -144,7 +144,7 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
         own.add(lead);
       }
     }
-    outlook.refresh(home.membership().view().self().raft().voters());
+    outlook.refresh(home.membership().view().self().raft().voters(), gossip.isInTouch());
     int epoch = knowledge.placement().epoch();
     if (epoch > copies.settledEpoch() && isHomeCurrent) {
       upkeep.wake();

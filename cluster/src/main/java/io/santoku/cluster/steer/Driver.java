@@ -47,7 +47,7 @@ public final class Driver implements AutoCloseable {
 
   /// A change that somebody has asked for.
   interface Amendment {
-    /// It throws, having left the draft alone, if it is refused or cannot be made yet.
+    /// It throws if it is refused or cannot be made yet.
     void applyTo(Draft draft) throws IOException;
   }
 
@@ -145,15 +145,20 @@ public final class Driver implements AutoCloseable {
       return placement;
     }
     ticker.wake();
+    var draft = new Draft(placement);
     try {
-      var draft = new Draft(placement);
       next.amendment.applyTo(draft);
+    } catch (IOException | RuntimeException refusal) {
+      next.result.completeExceptionally(refusal);
+      return placement;
+    }
+    try {
       Placement amended = commit(placement, draft.finish());
       next.result.complete(amended);
       return amended;
     } catch (IOException | RuntimeException e) {
       next.result.completeExceptionally(e);
-      throw new IOException("an amendment has failed", e);
+      throw e;
     }
   }
 

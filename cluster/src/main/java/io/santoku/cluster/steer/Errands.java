@@ -16,13 +16,17 @@ import java.util.concurrent.TimeoutException;
 final class Errands {
   private static final long RETRY_NANOS = 200_000_000;
 
+  /// Clients wait for a handover, so one that keeps failing may take only a tenth of the time.
+  private static final int HANDOVER_REST_FACTOR = 9;
+
   private final Orders orders;
   private final Knowledge knowledge;
   private final Runnable onDone;
   private final Map<Integer, Errand> errands = new HashMap<>();
   private final Map<Integer, String> obstacles = new TreeMap<>();
 
-  private record Errand(Order order, CompletableFuture<?> result, long sentNanos) {}
+  /// @param retryNanos when it may be sent again, which is known once it has ended
+  private record Errand(Order order, CompletableFuture<?> result, CompletableFuture<Long> retryNanos) {}
 
   Errands(Orders orders, Knowledge knowledge, Runnable onDone) {
     this.orders = orders;
@@ -35,12 +39,12 @@ final class Errands {
     Errand last = errands.get(order.shard());
     if (last != null
         && last.order.equals(order)
-        && (!last.result.isDone() || System.nanoTime() - last.sentNanos < RETRY_NANOS)) {
+        && (!last.retryNanos.isDone() || System.nanoTime() - last.retryNanos.join() < 0)) {
       return;
     }
-    CompletableFuture<?> result =
-        orders.send(node, order).thenAccept(lead -> lead.ifPresent(knowledge::learn));
-    errands.put(order.shard(), new Errand(order, result, System.nanoTime()));
+    CompletableFuture<?> result = orders.send(node, order).thenAccept(lead -> lead.ifPresent(knowledge::learn));
+    long sentNanos = System.nanoTime();
+    errands.put(order.shard(), new Errand(order, result, result.handle((_, _) -> retryTime(order, sentNanos))));
     var _ = result.thenRun(onDone);
   }
 
@@ -64,7 +68,7 @@ final class Errands {
     return successors;
   }
 
-  /// Why the step that each move is at last failed. Call it before anything is sent again.
+  /// Call it before anything is sent again.
   void noteObstacles(Placement placement) {
     errands.forEach((shard, errand) -> {
       if (errand.order.version() != placement.shards().get(shard).version()) {
@@ -78,7 +82,13 @@ final class Errands {
     });
   }
 
+  /// Why the step that each move is at last failed.
   Map<Integer, String> obstacles() {
     return new TreeMap<>(obstacles);
+  }
+
+  private static long retryTime(Order order, long sentNanos) {
+    long now = System.nanoTime();
+    return now + RETRY_NANOS + (order.kind() == Order.Kind.HAND_OVER ? HANDOVER_REST_FACTOR * (now - sentNanos) : 0);
   }
 }

@@ -1,5 +1,8 @@
 package io.santoku.wire.cluster;
 
+import java.nio.file.StandardOpenOption;
+import java.nio.file.StandardOpenOption;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,6 +125,33 @@ class RebalancingTest {
       assertThat(cluster.query(0, "CLUSTER", "SET-COPIES", 1)).isEqualTo(Resp.OK);
       assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies")).containsExactlyInAnyOrder("1", "1", "1", "1", "0");
       assertIntact(cluster);
+    }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "santoku.cluster.long", matches = "true")
+  void aDamagedCopyIsMadeAnewElsewhere() throws IOException {
+    try (var cluster = LocalCluster.start(directory, 4, SHARDS)) {
+      fill(cluster);
+      awaitBalance(cluster, 0, _ -> true);
+      String damaged = copiesOnDisk(cluster, 3).getFirst();
+      cluster.stop(3);
+      try (Stream<Path> segments = Files.list(shardsOf(cluster, 3).resolve(damaged).resolve("log"))) {
+        for (Path segment : segments.toList()) {
+          Files.writeString(segment, "rubbish".repeat(1000), StandardOpenOption.WRITE);
+        }
+      }
+      cluster.start(3);
+      awaitBalance(cluster, 0, _ -> !Files.exists(shardsOf(cluster, 3).resolve(damaged)));
+      assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies").stream().mapToInt(Integer::parseInt).sum())
+          .isEqualTo(3 * SHARDS);
+      assertIntact(cluster);
+
+      // With no majority left, clients are not sent to nodes that are gone.
+      IntStream.range(1, 4).forEach(cluster::stop);
+      int shard = Integer.parseInt(copiesOnDisk(cluster, 0).getFirst().split("-")[0]);
+      Eventually.eventually(() ->
+          assertThat(cluster.query(0, "GET", cluster.keyIn(shard)).text()).startsWith("CLUSTERDOWN"));
     }
   }
 
