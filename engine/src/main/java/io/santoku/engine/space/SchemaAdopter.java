@@ -39,6 +39,7 @@ public final class SchemaAdopter {
   }
 
   /// It answers within a second, if only to say that it is at work.
+  @SuppressWarnings("ReferenceEquality") // A job is known by its identity.
   public synchronized CompletableFuture<byte[]> offer(byte[] versions) {
     CompletableFuture<ShardProgress> current =
         job == null ? CompletableFuture.supplyAsync(() -> adopt(versions), threads) : job;
@@ -47,7 +48,7 @@ public final class SchemaAdopter {
     var _ =
         current.whenComplete((progress, failure) -> {
           synchronized (this) {
-            if (!answer.isDone() && current.equals(job)) {
+            if (!answer.isDone() && job == current) {
               job = null;
             }
           }
