@@ -57,7 +57,7 @@ public final class SchemaPublisher implements AutoCloseable {
   public void start() {
     catalog.store.addMirror(
         new Mirror() {
-          /// Whoever still waits is of an earlier spell, whose numbers may be given out again.
+          // Whoever still waits is of an earlier spell, whose numbers may be given out again.
           @Override
           public void promoted(Transaction transaction) {
             dismissAuthors();
