@@ -1,8 +1,5 @@
 package io.santoku.cluster;
 
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-
 import io.santoku.cluster.member.Changes;
 import io.santoku.cluster.member.FormerData;
 import io.santoku.cluster.member.Handover;
@@ -13,10 +10,8 @@ import io.santoku.cluster.replica.Clients;
 import io.santoku.cluster.replica.Replica;
 import io.santoku.cluster.transport.NodeTransport;
 import io.santoku.engine.Role;
-import io.santoku.engine.Store;
 import io.santoku.engine.durability.DurabilityPolicy;
 import io.santoku.engine.durability.DurabilityStatus;
-import io.santoku.engine.durability.LoadProgress;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.engine.durability.SyncMode;
@@ -28,6 +23,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Keeps a store as one member of a replica set: a [Replica], its [transport][NodeTransport] to the
 /// other nodes, and its [Membership].
@@ -93,18 +90,19 @@ public final class ReplicaSet extends RaftPersistence {
 
   /// Says which connections the data is served on.
   public void serveThrough(Network network, Predicate<Connection> servesData) {
-    replica().setClients(
-        new Clients() {
-          @Override
-          public void disconnect() {
-            network.disconnect(servesData);
-          }
+    replica()
+        .setClients(
+            new Clients() {
+              @Override
+              public void disconnect() {
+                network.disconnect(servesData);
+              }
 
-          @Override
-          public void catchUp() {
-            network.catchUp();
-          }
-        });
+              @Override
+              public void catchUp() {
+                network.catchUp();
+              }
+            });
   }
 
   /// In a cluster: has its snapshots and figures take in the node's copies of shards.
@@ -149,7 +147,9 @@ public final class ReplicaSet extends RaftPersistence {
 
   @Override
   public DurabilityStatus status() {
-    return shards.get().stream().map(Persistence::status).reduce(super.status(), DurabilityStatus::plus);
+    return shards.get().stream()
+        .map(Persistence::status)
+        .reduce(super.status(), DurabilityStatus::plus);
   }
 
   /// Whatever the mode, the log is all that is needed.

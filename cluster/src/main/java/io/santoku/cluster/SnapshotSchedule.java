@@ -1,8 +1,5 @@
 package io.santoku.cluster;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import static java.lang.System.Logger.Level.WARNING;
 
 import com.alipay.sofa.jraft.Node;
@@ -12,8 +9,9 @@ import io.santoku.engine.StoreCounter;
 import io.santoku.engine.durability.DurabilityPolicy;
 import io.santoku.engine.durability.DurabilityStatus;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Has Raft take a snapshot when one is asked for, or when its log has grown enough. Thread-safe.
@@ -22,7 +20,6 @@ public final class SnapshotSchedule implements AutoCloseable {
   private static final long RETRY_MILLIS = 2000;
 
   private final Replica replica;
-  
 
   // Guarded by this.
   private @Nullable CompletableFuture<Void> requested;

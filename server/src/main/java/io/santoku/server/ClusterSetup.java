@@ -1,28 +1,27 @@
 package io.santoku.server;
 
-import java.time.Duration;
-import io.santoku.cluster.member.MemberOptions;
-import io.santoku.cluster.shard.ClusterOptions;
-import io.santoku.server.config.Setting;
-import io.santoku.server.config.Settings;
-import io.santoku.server.config.TlsSettings;
-import io.santoku.engine.durability.SetDirectory;
-
-import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
-import static io.santoku.server.config.ClusterSettings.CLUSTER_COPIES;
-import static io.santoku.server.config.ClusterSettings.CLUSTER_ZONE;
-import static io.santoku.server.config.ClusterSettings.CLUSTER_REPLACE_AFTER;
-import static io.santoku.server.config.ClusterSettings.CLUSTER_MAX_MOVES;
-import static io.santoku.server.config.ClusterSettings.CLUSTER_ANNOUNCE_IP;
 import static io.santoku.server.config.ClusterSettings.CLUSTER_ANNOUNCE_HOSTNAME;
+import static io.santoku.server.config.ClusterSettings.CLUSTER_ANNOUNCE_IP;
 import static io.santoku.server.config.ClusterSettings.CLUSTER_ANNOUNCE_PORT;
 import static io.santoku.server.config.ClusterSettings.CLUSTER_ANNOUNCE_TLS_PORT;
+import static io.santoku.server.config.ClusterSettings.CLUSTER_COPIES;
+import static io.santoku.server.config.ClusterSettings.CLUSTER_MAX_MOVES;
 import static io.santoku.server.config.ClusterSettings.CLUSTER_PREFERRED_ENDPOINT_TYPE;
+import static io.santoku.server.config.ClusterSettings.CLUSTER_REPLACE_AFTER;
+import static io.santoku.server.config.ClusterSettings.CLUSTER_SHARDS;
+import static io.santoku.server.config.ClusterSettings.CLUSTER_ZONE;
 import static io.santoku.server.config.SettingCatalog.DIR;
 import static io.santoku.server.config.SettingCatalog.PORT;
 
+import io.santoku.cluster.member.MemberOptions;
 import io.santoku.cluster.placement.Profile;
+import io.santoku.cluster.shard.ClusterOptions;
 import io.santoku.cluster.steer.Policy;
+import io.santoku.engine.durability.SetDirectory;
+import io.santoku.server.config.Setting;
+import io.santoku.server.config.Settings;
+import io.santoku.server.config.TlsSettings;
+import java.time.Duration;
 
 /// Turns the `cluster-` settings into what a node of a cluster is told.
 record ClusterSetup(Settings settings, MemberOptions member) {

@@ -1,7 +1,6 @@
 package io.santoku.server;
 
 import com.alipay.sofa.jraft.Status;
-
 import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.member.Addresses;
@@ -56,10 +55,12 @@ final class SetControl implements ReplicaSetControl {
             .max()
             .orElse(0);
     return new Status(
-        node, view.members().stream()
+        node,
+        view.members().stream()
             // A cluster's nodes without a vote report elsewhere.
             .filter(member -> member.isVoter() || set.store().shard() == null)
-            .map(member -> describe(member, furthest)).toList());
+            .map(member -> describe(member, furthest))
+            .toList());
   }
 
   @Override
@@ -123,7 +124,8 @@ final class SetControl implements ReplicaSetControl {
 
   private Changes changes() {
     if (set.store().shard() != null) {
-      throw new ErrorReply("ERR A cluster chooses its voters by itself: use santoku cluster add, drain or remove");
+      throw new ErrorReply(
+          "ERR A cluster chooses its voters by itself: use santoku cluster add, drain or remove");
     } else if (set.store().role() == Role.PRIMARY) {
       return set.changes();
     }

@@ -1,20 +1,20 @@
 package io.santoku.cluster.copy;
 
 import io.santoku.cluster.member.Directories;
+import io.santoku.cluster.member.Fields;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.Placement;
+import io.santoku.engine.disk.LocalDisk;
 import java.io.IOException;
-import java.util.regex.Pattern;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.List;
-import io.santoku.cluster.placement.Copy;
-import java.util.HexFormat;
-import java.security.SecureRandom;
-import java.nio.file.Files;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.nio.file.Path;
-import io.santoku.cluster.placement.Placement;
-import io.santoku.cluster.member.Fields;
-import io.santoku.engine.disk.LocalDisk;
 
 /// A node's directory of shards: a directory `SHARD-NUMBER` for each [Copy], and a file that says
 /// who the node is. For one thread, though any may ask for the ids.
@@ -119,7 +119,9 @@ public final class CopyFiles {
       return List.of();
     }
     try (Stream<Path> paths = Files.list(directory)) {
-      return paths.filter(path -> COPY_NAME.matcher(path.getFileName().toString()).matches()).toList();
+      return paths
+          .filter(path -> COPY_NAME.matcher(path.getFileName().toString()).matches())
+          .toList();
     }
   }
 

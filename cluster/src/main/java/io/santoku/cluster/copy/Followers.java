@@ -1,17 +1,17 @@
 package io.santoku.cluster.copy;
 
-import io.santoku.cluster.gossip.Questions;
-import java.io.IOException;
-import java.time.Duration;
 import com.alipay.sofa.jraft.core.NodeImpl;
+import io.santoku.cluster.gossip.Questions;
+import io.santoku.cluster.member.Fields;
+import io.santoku.cluster.member.Tasks;
 import io.santoku.cluster.placement.Copy;
 import io.santoku.engine.Role;
-import io.santoku.cluster.member.Fields;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-import io.santoku.cluster.member.Tasks;
-
-/// Asks how far other copies are, and answers for this node's. Thread-safe, and nothing in it waits.
+/// Asks how far other copies are, and answers for this node's. Thread-safe, and nothing in it
+/// waits.
 public final class Followers {
   private static final String TOPIC = "cluster.progress";
   private static final Duration PATIENCE = Duration.ofSeconds(1);

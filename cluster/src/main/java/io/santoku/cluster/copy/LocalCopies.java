@@ -1,37 +1,38 @@
 package io.santoku.cluster.copy;
 
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import io.santoku.cluster.member.RaftCalls;
-import java.util.function.Predicate;
-import java.util.HashSet;
-import io.santoku.cluster.ReplicaSet;
-import io.santoku.cluster.log.SharedLog;
-import java.util.Map;
-import io.santoku.engine.durability.ShutdownMode;
-import io.santoku.cluster.placement.Placement;
-import com.alipay.sofa.jraft.option.NodeOptions;
-import java.util.TreeMap;
-import io.santoku.cluster.member.Directories;
-import io.santoku.cluster.replica.Replica;
-import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.santoku.cluster.placement.Copy;
-import io.santoku.engine.durability.DurabilityPolicy;
-import io.santoku.engine.shard.Shard;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.ArrayList;
-import io.santoku.cluster.placement.PlacedNode;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
+
+import com.alipay.sofa.jraft.option.NodeOptions;
+import io.santoku.cluster.ReplicaSet;
+import io.santoku.cluster.log.SharedLog;
+import io.santoku.cluster.member.Directories;
+import io.santoku.cluster.member.RaftCalls;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.ShutdownMode;
+import io.santoku.engine.shard.Shard;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /// Makes, starts and deletes a node's copies as the committed placement says. One thread does that,
 /// and any may ask.
 ///
@@ -127,7 +128,8 @@ public final class LocalCopies implements AutoCloseable {
       return;
     } else if (!files.clusterId().isEmpty() && !files.clusterId().equals(placement.clusterId())) {
       throw new IOException(
-          "its shards are of the cluster %s, and it has joined %s".formatted(files.clusterId(), placement.clusterId()));
+          "its shards are of the cluster %s, and it has joined %s"
+              .formatted(files.clusterId(), placement.clusterId()));
     }
     PlacedNode own = placement.node(self);
     boolean isListed = own != null && own.id().equals(files.nodeId());
@@ -141,7 +143,8 @@ public final class LocalCopies implements AutoCloseable {
         listed.put(shard, copy);
       }
     }
-    List<Path> unlisted = prepareFiles(placement, listed, own != null && isListed ? own.since() : Integer.MAX_VALUE);
+    List<Path> unlisted =
+        prepareFiles(placement, listed, own != null && isListed ? own.since() : Integer.MAX_VALUE);
     Map<Integer, Copy> wanted = isListed ? listed : Map.of();
     for (ShardReplica shard : opened) {
       Copy held = shard.copy();
@@ -179,7 +182,9 @@ public final class LocalCopies implements AutoCloseable {
   /// Has [#follow] return soon and start nothing more, and has no copy accept the lead.
   public void cancel() {
     isStopping = true;
-    opened.stream().filter(shard -> shard.copy() == null).forEach(shard -> shard.progress().cancel());
+    opened.stream()
+        .filter(shard -> shard.copy() == null)
+        .forEach(shard -> shard.progress().cancel());
   }
 
   /// Once nobody uses the stores.
@@ -191,8 +196,8 @@ public final class LocalCopies implements AutoCloseable {
   }
 
   /// Creates the copies that are new, and returns the directories that are to go.
-  private List<Path> prepareFiles(Placement placement, Map<Integer, Copy> listed, int firstOwnNumber)
-      throws IOException {
+  private List<Path> prepareFiles(
+      Placement placement, Map<Integer, Copy> listed, int firstOwnNumber) throws IOException {
     var unlisted = new HashSet<>(files.list());
     boolean isChanged = files.clusterId().isEmpty();
     for (Map.Entry<Integer, Copy> each : listed.entrySet()) {
@@ -217,7 +222,11 @@ public final class LocalCopies implements AutoCloseable {
       if (!files.has(shard, copy)) {
         gone.put(shard, copy.number());
         if (!missing.containsKey(shard)) {
-          LOG.log(WARNING, "This node's copy of shard " + shard + " is gone, and is replaced if the others are a majority");
+          LOG.log(
+              WARNING,
+              "This node's copy of shard "
+                  + shard
+                  + " is gone, and is replaced if the others are a majority");
         }
       } else if (!isStopping) {
         present.put(open(new Shard(shard, placement.shards().size()), copy), copy);
@@ -237,9 +246,12 @@ public final class LocalCopies implements AutoCloseable {
   private void start(ShardReplica shard, Copy copy, Placement placement) {
     NodeOptions options = home.transport().newShardOptions(electionTimeout);
     options.setServiceFactory(Objects.requireNonNull(sharedLog).storage());
-    RaftCalls.configure(options, placement.shards().get(shard.shard()).founders(copy).stream().map(Copy::peer).toList());
+    RaftCalls.configure(
+        options,
+        placement.shards().get(shard.shard()).founders(copy).stream().map(Copy::peer).toList());
     try {
-      shard.start(copy, files.pathOf(shard.shard(), copy), placement.groupName(shard.shard()), options);
+      shard.start(
+          copy, files.pathOf(shard.shard(), copy), placement.groupName(shard.shard()), options);
     } catch (IOException | RuntimeException e) {
       if (!isStopping) {
         LOG.log(ERROR, "Cannot start this node's copy of shard " + shard.shard(), e);
@@ -271,9 +283,16 @@ public final class LocalCopies implements AutoCloseable {
 
   /// The log that a restart must replay is then about as long as a single server's.
   private static DurabilityPolicy shared(DurabilityPolicy node, int shards) {
-    long share = Math.max(node.minLogBytes() / Math.max(shards, 1), Math.min(node.minLogBytes(), MIN_LOG_BYTES));
+    long share =
+        Math.max(
+            node.minLogBytes() / Math.max(shards, 1), Math.min(node.minLogBytes(), MIN_LOG_BYTES));
     return new DurabilityPolicy(
-        node.logged(), node.syncMode(), node.saveRules(), node.logGrowthPercent(), share,
-        node.snapshotsKept(), node.stopsOnSnapshotError());
+        node.logged(),
+        node.syncMode(),
+        node.saveRules(),
+        node.logGrowthPercent(),
+        share,
+        node.snapshotsKept(),
+        node.stopsOnSnapshotError());
   }
 }

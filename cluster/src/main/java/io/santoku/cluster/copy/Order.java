@@ -1,8 +1,8 @@
 package io.santoku.cluster.copy;
 
-import java.util.List;
-import io.santoku.cluster.placement.Copy;
 import io.santoku.cluster.member.Fields;
+import io.santoku.cluster.placement.Copy;
+import java.util.List;
 
 /// What the home's leader asks of one copy of a shard.
 ///
@@ -29,7 +29,12 @@ public record Order(Kind kind, int shard, String group, long term, int version, 
 
   static Order read(Fields in) {
     return new Order(
-        Kind.valueOf(in.text()), in.integer(), in.text(), in.number(), in.integer(), in.list(Copy::read));
+        Kind.valueOf(in.text()),
+        in.integer(),
+        in.text(),
+        in.number(),
+        in.integer(),
+        in.list(Copy::read));
   }
 
   @Override

@@ -1,25 +1,24 @@
 package io.santoku.cluster.copy;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.ThreadPoolExecutor;
-import io.santoku.cluster.member.RaftCalls;
-import io.santoku.cluster.gossip.Questions;
-import java.util.Map;
-import io.santoku.cluster.gossip.Lead;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import com.alipay.sofa.jraft.core.NodeImpl;
-import io.santoku.cluster.placement.Copy;
-import java.time.Duration;
-import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.conf.Configuration;
-import java.util.HashMap;
-import java.util.concurrent.TimeUnit;
-
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.gossip.Lead;
+import io.santoku.cluster.gossip.Questions;
+import io.santoku.cluster.member.RaftCalls;
 import io.santoku.cluster.member.Tasks;
+import io.santoku.cluster.placement.Copy;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /// Sends [Order]s, and carries out those for this node's copies, one at a time for each shard.
 /// Thread-safe.
@@ -33,7 +32,11 @@ public final class Orders implements AutoCloseable {
   private final Successions successions;
   private final ExecutorService threads =
       new ThreadPoolExecutor(
-          0, MAX_THREADS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(),
+          0,
+          MAX_THREADS,
+          10,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
           Thread.ofPlatform().name("santoku-shard-orders-", 1).factory());
 
   /// The latest for each shard. Under the lock.
@@ -65,8 +68,12 @@ public final class Orders implements AutoCloseable {
   private synchronized CompletableFuture<Optional<Lead>> take(Order order) {
     Taken last = taken.get(order.shard());
     if (last != null && !last.result.isDone()) {
-      return last.order.equals(order) ? last.result.copy() : refuse("it is busy with an earlier step");
-    } else if (last != null && last.order.group().equals(order.group()) && last.order.version() > order.version()) {
+      return last.order.equals(order)
+          ? last.result.copy()
+          : refuse("it is busy with an earlier step");
+    } else if (last != null
+        && last.order.group().equals(order.group())
+        && last.order.version() > order.version()) {
       return refuse("the order is out of date");
     }
     var started = new Taken(order, Tasks.submit(threads, () -> carryOut(order)));

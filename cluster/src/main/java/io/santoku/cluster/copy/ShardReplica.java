@@ -1,24 +1,24 @@
 package io.santoku.cluster.copy;
 
-import java.io.IOException;
-import io.santoku.cluster.replica.Leadership;
+import com.alipay.sofa.jraft.Node;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.option.NodeOptions;
 import io.santoku.cluster.RaftPersistence;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.santoku.cluster.member.Terms;
 import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.gossip.Lead;
-import io.santoku.engine.durability.ShutdownMode;
-import io.santoku.cluster.member.Report;
-import com.alipay.sofa.jraft.option.NodeOptions;
-import io.santoku.cluster.replica.Replica;
-import com.alipay.sofa.jraft.Node;
-import java.util.Objects;
-import com.alipay.sofa.jraft.core.NodeImpl;
-import io.santoku.cluster.placement.Copy;
 import io.santoku.cluster.member.ElectionNudge;
+import io.santoku.cluster.member.Report;
+import io.santoku.cluster.member.Terms;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.replica.Leadership;
+import io.santoku.cluster.replica.Replica;
 import io.santoku.engine.durability.DurabilityPolicy;
+import io.santoku.engine.durability.ShutdownMode;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A node's store for one shard, which holds one [Copy] after another, or none. Only one thread
 /// starts and discards them.
@@ -88,8 +88,7 @@ public final class ShardReplica extends RaftPersistence {
   }
 
   /// Returns when it has loaded its snapshot.
-  void start(Copy copy, Path directory, String group, NodeOptions options)
-      throws IOException {
+  void start(Copy copy, Path directory, String group, NodeOptions options) throws IOException {
     var terms = new Terms();
     var nudge = new ElectionNudge(Duration.ofMillis(options.getElectionTimeoutMs()));
     terms.watch(options);

@@ -1,24 +1,25 @@
 package io.santoku.cluster.copy;
 
-import java.io.IOException;
-import io.santoku.cluster.replica.Leadership;
-import java.util.concurrent.ExecutionException;
-import io.santoku.cluster.member.RaftCalls;
-import io.santoku.engine.durability.Failures;
-import java.util.Map;
-import io.santoku.cluster.gossip.Lead;
-import java.util.Set;
-import java.util.concurrent.Executors;
-import io.santoku.cluster.gossip.Knowledge;
-import java.util.Comparator;
-import io.santoku.cluster.placement.Copy;
-import io.santoku.cluster.member.Tasks;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.ArrayList;
-
 import static java.lang.System.Logger.Level.INFO;
+
+import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.gossip.Lead;
+import io.santoku.cluster.member.RaftCalls;
+import io.santoku.cluster.member.Tasks;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.replica.Leadership;
+import io.santoku.engine.durability.Failures;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+
 /// Has another copy lead a shard. Writes go on until that one has nearly caught up. Thread-safe.
 public final class Successions {
   private static final System.Logger LOG = System.getLogger(Successions.class.getName());
@@ -48,7 +49,8 @@ public final class Successions {
     knowledge.leads().forEach(lead -> leads.merge(lead.node(), 1, Integer::sum));
     long startNanos = System.nanoTime();
     try (var threads =
-        Executors.newFixedThreadPool(PARTING_THREADS, Thread.ofPlatform().name("santoku-parting-", 1).factory())) {
+        Executors.newFixedThreadPool(
+            PARTING_THREADS, Thread.ofPlatform().name("santoku-parting-", 1).factory())) {
       for (ShardReplica shard : copies.running()) {
         if (shard.ownLead() != null || shard.replica().isHandingOver()) {
           threads.execute(() -> part(shard, leads, startNanos));
@@ -80,8 +82,12 @@ public final class Successions {
       while (underWay.contains(shard.shard()) && !hasPassed(PARTING_PATIENCE, startNanos)) {
         Thread.sleep(POLL_MILLIS);
       }
-      while (shard.ownLead() != null && !candidates.isEmpty() && !hasPassed(PARTING_PATIENCE, startNanos)) {
-        Copy next = Collections.min(candidates, Comparator.comparing(copy -> leads.getOrDefault(copy.node(), 0)));
+      while (shard.ownLead() != null
+          && !candidates.isEmpty()
+          && !hasPassed(PARTING_PATIENCE, startNanos)) {
+        Copy next =
+            Collections.min(
+                candidates, Comparator.comparing(copy -> leads.getOrDefault(copy.node(), 0)));
         candidates.remove(next);
         leads.merge(next.node(), 1, Integer::sum);
         try {

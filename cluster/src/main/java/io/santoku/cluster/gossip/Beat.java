@@ -1,9 +1,9 @@
 package io.santoku.cluster.gossip;
 
+import io.santoku.cluster.member.Fields;
 import io.santoku.cluster.placement.Profile;
 import java.util.List;
 import java.util.Map;
-import io.santoku.cluster.member.Fields;
 
 /// What a node tells the home's leader, several times a second.
 ///
@@ -28,8 +28,16 @@ public record Beat(
     implements Fields.Compound {
   public static Beat read(Fields in) {
     return new Beat(
-        in.text(), in.text(), in.text(), Profile.read(in), in.integer(), in.integer(), in.flag(),
-        readNumbers(in), readNumbers(in), in.list(Lead::read));
+        in.text(),
+        in.text(),
+        in.text(),
+        Profile.read(in),
+        in.integer(),
+        in.integer(),
+        in.flag(),
+        readNumbers(in),
+        readNumbers(in),
+        in.list(Lead::read));
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.santoku.cluster.gossip;
 
+import io.santoku.cluster.member.Fields;
 import java.util.List;
 import java.util.Map;
-import io.santoku.cluster.member.Fields;
 
 /// What the home's leader knows beyond the placement.
 ///

@@ -1,16 +1,16 @@
 package io.santoku.cluster.gossip;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.santoku.cluster.member.Membership;
-import java.time.Duration;
-import java.util.Objects;
-import java.util.List;
-import io.santoku.cluster.placement.Placement;
-import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.placement.PlacedNode;
 import io.santoku.cluster.member.Fields;
-import java.util.concurrent.CompletableFuture;
+import io.santoku.cluster.member.Membership;
+import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /// Keeps a node's [Knowledge] fresh.
 ///

@@ -1,13 +1,13 @@
 package io.santoku.cluster.gossip;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.Map;
 import io.santoku.cluster.placement.Placement;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /// The latest that a node has heard, from whomever and in whatever order. Thread-safe.
 public final class Knowledge {

@@ -1,9 +1,9 @@
 package io.santoku.cluster.gossip;
 
-import java.util.Optional;
-import io.santoku.cluster.placement.Placement;
-import org.jspecify.annotations.Nullable;
 import io.santoku.cluster.member.Fields;
+import io.santoku.cluster.placement.Placement;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// The answer to a [Beat]. What the node has already is left out.
 ///
@@ -13,7 +13,8 @@ public record News(
     boolean isListed, @Nullable Placement placement, long stamp, @Nullable Bulletin bulletin)
     implements Fields.Compound {
   static News read(Fields in) {
-    return new News(in.flag(), in.optional(Placement::read), in.number(), in.optional(Bulletin::read));
+    return new News(
+        in.flag(), in.optional(Placement::read), in.number(), in.optional(Bulletin::read));
   }
 
   @Override

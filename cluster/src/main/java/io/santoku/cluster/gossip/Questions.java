@@ -1,16 +1,16 @@
 package io.santoku.cluster.gossip;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.santoku.cluster.member.Peers;
-import java.time.Duration;
-import java.util.Objects;
 import com.alipay.sofa.jraft.entity.PeerId;
-import io.santoku.cluster.transport.NodeTransport;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import io.santoku.cluster.member.Fields;
-import java.util.function.Function;
+import io.santoku.cluster.member.Peers;
+import io.santoku.cluster.transport.NodeTransport;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /// Puts questions to nodes by name, this one included. Thread-safe, and nothing in it waits.
 public final class Questions {

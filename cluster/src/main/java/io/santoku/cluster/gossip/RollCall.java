@@ -1,18 +1,18 @@
 package io.santoku.cluster.gossip;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
 import io.santoku.cluster.member.Membership;
-import java.time.Duration;
-import java.util.Objects;
-import java.util.List;
 import io.santoku.cluster.member.Peers;
-import java.util.Map;
 import io.santoku.cluster.placement.Copy;
 import io.santoku.cluster.placement.Placement;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /// The home leader's end of the [Gossip]: it takes the nodes' [Beat]s, and answers them.
 /// Thread-safe.
@@ -33,7 +33,11 @@ public final class RollCall {
 
   /// @param patience how long a node may go unheard before it counts as silent
   public RollCall(
-      Questions questions, Membership membership, Knowledge knowledge, Duration patience, Runnable onChange) {
+      Questions questions,
+      Membership membership,
+      Knowledge knowledge,
+      Duration patience,
+      Runnable onChange) {
     this.questions = questions;
     this.membership = membership;
     this.knowledge = knowledge;
@@ -72,7 +76,10 @@ public final class RollCall {
 
   /// Of the nodes that are not silent.
   public List<Beat> beats() {
-    heard.values().removeIf(each -> isOld(each.nanos) && knowledge.placement().node(each.beat.name()) == null);
+    heard
+        .values()
+        .removeIf(
+            each -> isOld(each.nanos) && knowledge.placement().node(each.beat.name()) == null);
     return heard.values().stream().filter(each -> !isOld(each.nanos)).map(Heard::beat).toList();
   }
 

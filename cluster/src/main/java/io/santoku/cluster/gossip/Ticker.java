@@ -1,12 +1,12 @@
 package io.santoku.cluster.gossip;
 
+import static java.lang.System.Logger.Level.ERROR;
+
+import io.santoku.engine.Threads;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-import io.santoku.engine.Threads;
-
-import static java.lang.System.Logger.Level.ERROR;
 /// A thread that does its round every so often, and at once when it is woken. Thread-safe.
 public final class Ticker implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Ticker.class.getName());

@@ -2,12 +2,9 @@ package io.santoku.cluster.member;
 
 import static java.lang.System.Logger.Level.INFO;
 
-import com.alipay.sofa.jraft.Status;
-import com.alipay.sofa.jraft.closure.ReadIndexClosure;
 import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.PeerId;
-import com.alipay.sofa.jraft.error.RaftError;
 import io.santoku.cluster.transport.NodeTransport;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package io.santoku.cluster.member;
 
-import java.io.IOException;
 import io.santoku.engine.disk.Disk;
-import java.util.stream.Stream;
+import io.santoku.engine.disk.LocalDisk;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.ByteBuffer;
-import io.santoku.engine.disk.LocalDisk;
+import java.util.stream.Stream;
 
 /// What a node does with its own small files and directories.
 public final class Directories {

@@ -1,8 +1,7 @@
 package io.santoku.cluster.member;
 
-import com.alipay.sofa.jraft.entity.PeerId;
-
 import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.rpc.RpcRequests.RequestVoteResponse;
 import java.time.Duration;
 

@@ -1,19 +1,18 @@
 package io.santoku.cluster.member;
 
-import java.util.Optional;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.Collection;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.alipay.sofa.jraft.entity.PeerId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// A message between nodes, with one field to a line. Those that a later version adds are ignored.
 public final class Fields {

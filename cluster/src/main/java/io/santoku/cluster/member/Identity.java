@@ -1,11 +1,8 @@
 package io.santoku.cluster.member;
 
 import com.alipay.sofa.jraft.entity.PeerId;
-import io.santoku.engine.disk.Disk;
-import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.durability.SetDirectory;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Makes a server's directory a member's. Writing the [Identity] is the one step that decides:
@@ -122,5 +121,4 @@ final class MemberFiles implements Closeable {
     new LocalDisk(home).syncDirectory();
     LOG.log(System.Logger.Level.INFO, "Moved the single server's files to " + aside);
   }
-
 }

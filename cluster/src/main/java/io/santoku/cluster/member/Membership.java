@@ -4,7 +4,6 @@ import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
-import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.option.NodeOptions;
@@ -104,7 +103,8 @@ public final class Membership implements AutoCloseable {
       kind.require(known.set(), "This directory belongs to");
     }
     if (stage == Stage.HAS_DATA) {
-      known = files.createIdentity(kind.prefix + UUID.randomUUID(), options.self(), List.of(), false);
+      known =
+          files.createIdentity(kind.prefix + UUID.randomUUID(), options.self(), List.of(), false);
       LOG.log(INFO, "Founding a replica set with this server's data");
     }
     if (known == null) {
@@ -211,7 +211,9 @@ public final class Membership implements AutoCloseable {
       if (theirs != Stage.EMPTY) {
         throw new IOException(
             ("This server has data, and " + peer)
-                + (theirs == Stage.HAS_DATA ? " has data too" : " belongs to a " + kind.noun + " already")
+                + (theirs == Stage.HAS_DATA
+                    ? " has data too"
+                    : " belongs to a " + kind.noun + " already")
                 + ". Only a set's first member may bring data: start the others with empty directories");
       }
     }
@@ -304,7 +306,8 @@ public final class Membership implements AutoCloseable {
       }
     } catch (IOException | RuntimeException e) {
       hasFailed = true;
-      LOG.log(ERROR, "This node cannot take its place in a " + kind.noun + " until it is restarted", e);
+      LOG.log(
+          ERROR, "This node cannot take its place in a " + kind.noun + " until it is restarted", e);
     }
     Report own = report();
     view = new View(own, own.raft().members().stream().map(id -> member(id, own)).toList());
@@ -314,7 +317,9 @@ public final class Membership implements AutoCloseable {
       nudge.check(running, own.raft(), leader != null && leader.isAlive());
     }
     Heard latest = latestLeader(neighbours.recent(aliveMillis()).values());
-    boolean isBehind = latest != null && (own.raft().leader() == null || own.raft().term() < latest.report().raft().term());
+    boolean isBehind =
+        latest != null
+            && (own.raft().leader() == null || own.raft().term() < latest.report().raft().term());
     likelyLeader = latest != null && isBehind ? latest.report().id() : own.raft().leader();
     replica.store().setOutOfService(whyOutOfService());
     observers.forEach(Runnable::run);

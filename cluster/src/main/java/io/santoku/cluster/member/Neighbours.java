@@ -2,15 +2,12 @@ package io.santoku.cluster.member;
 
 import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.transport.NodeTransport;
-import io.santoku.engine.durability.Failures;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 

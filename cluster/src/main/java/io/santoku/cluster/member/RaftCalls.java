@@ -1,19 +1,18 @@
 package io.santoku.cluster.member;
 
-import java.io.IOException;
 import com.alipay.sofa.jraft.Status;
-import java.util.List;
-import com.alipay.sofa.jraft.entity.PeerId;
-import com.alipay.sofa.jraft.core.NodeImpl;
-import com.alipay.sofa.jraft.option.NodeOptions;
-import com.google.protobuf.Message;
-import java.util.concurrent.ArrayBlockingQueue;
-import com.alipay.sofa.jraft.conf.Configuration;
-import com.alipay.sofa.jraft.error.RaftError;
-import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.closure.ReadIndexClosure;
-
+import com.alipay.sofa.jraft.conf.Configuration;
+import com.alipay.sofa.jraft.core.NodeImpl;
+import com.alipay.sofa.jraft.entity.PeerId;
+import com.alipay.sofa.jraft.error.RaftError;
+import com.alipay.sofa.jraft.option.NodeOptions;
+import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowRequest;
+import com.google.protobuf.Message;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
 
 /// What is asked of Raft about a group's members. A call may block, and throws with the reason.
 public final class RaftCalls {
@@ -29,13 +28,18 @@ public final class RaftCalls {
   public static void configure(NodeOptions options, List<PeerId> founders) {
     options.setInitialConf(new Configuration(founders));
     options.setCatchupMargin(CATCH_UP_ENTRIES);
-    }
+  }
 
   /// Has a follower that is still in that term begin an election, as a leader that hands over does.
   public static void stand(NodeImpl node, long term) {
     String self = node.getServerId().toString();
     node.handleTimeoutNowRequest(
-        TimeoutNowRequest.newBuilder().setGroupId(node.getGroupId()).setServerId(self).setPeerId(self).setTerm(term).build(),
+        TimeoutNowRequest.newBuilder()
+            .setGroupId(node.getGroupId())
+            .setServerId(self)
+            .setPeerId(self)
+            .setTerm(term)
+            .build(),
         new RpcRequestClosure(null) {
           @Override
           public void sendResponse(Message response) {}

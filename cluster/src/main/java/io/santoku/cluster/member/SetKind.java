@@ -23,7 +23,8 @@ enum SetKind {
   void require(String set, String subject) throws IOException {
     SetKind found = set.startsWith(HOME.prefix) ? HOME : REPLICA_SET;
     if (found != this) {
-      throw new IOException(subject + " a " + found.noun + ", and so needs cluster-enabled " + found.clusterEnabled);
+      throw new IOException(
+          subject + " a " + found.noun + ", and so needs cluster-enabled " + found.clusterEnabled);
     }
   }
 }

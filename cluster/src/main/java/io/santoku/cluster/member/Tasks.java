@@ -1,12 +1,11 @@
 package io.santoku.cluster.member;
 
-import java.util.concurrent.ExecutionException;
 import io.santoku.engine.durability.Failures;
-import java.util.concurrent.CompletionException;
-
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 

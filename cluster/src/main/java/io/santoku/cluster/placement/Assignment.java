@@ -1,10 +1,10 @@
 package io.santoku.cluster.placement;
 
-import java.util.Optional;
+import io.santoku.cluster.member.Fields;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.member.Fields;
 
 /// Where one shard is meant to be.
 ///

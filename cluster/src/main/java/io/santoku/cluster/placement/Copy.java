@@ -1,8 +1,8 @@
 package io.santoku.cluster.placement;
 
-import io.santoku.cluster.member.Peers;
 import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.member.Fields;
+import io.santoku.cluster.member.Peers;
 
 /// One copy of a shard, from the moment that it is ordered until it is deleted.
 ///

@@ -1,9 +1,9 @@
 package io.santoku.cluster.placement;
 
-import java.util.TreeMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /// The successor of a [Placement], while it is being decided. Nothing may act on it.

@@ -1,22 +1,22 @@
 package io.santoku.cluster.placement;
 
-import io.santoku.engine.Role;
-import java.io.IOException;
-import io.santoku.cluster.replica.Replica;
-import io.santoku.engine.table.Records;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Slice;
-import java.util.Arrays;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.Transaction;
-import io.santoku.cluster.member.Fields;
-import io.santoku.engine.Store;
-import io.santoku.engine.effect.Cause;
-import java.util.concurrent.CompletableFuture;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.santoku.cluster.member.Fields;
+import io.santoku.cluster.replica.Replica;
 import io.santoku.engine.Entry;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// Keeps the [Placement] as one string in the home store's system database. It is for one thread,
 /// on the home's leader. Each call blocks, and throws unless this node still leads after it.

@@ -1,10 +1,9 @@
 package io.santoku.cluster.placement;
 
+import io.santoku.cluster.member.Fields;
+import io.santoku.network.routing.Steering.Step;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.member.Fields;
-
-import io.santoku.network.routing.Steering.Step;
 
 /// A change to a shard's copies that is under way.
 ///

@@ -12,7 +12,8 @@ public record PlacedNode(
     String name, String id, int since, Profile profile, boolean isDraining, boolean isDead)
     implements Fields.Compound {
   static PlacedNode read(Fields in) {
-    return new PlacedNode(in.text(), in.text(), in.integer(), Profile.read(in), in.flag(), in.flag());
+    return new PlacedNode(
+        in.text(), in.text(), in.integer(), Profile.read(in), in.flag(), in.flag());
   }
 
   /// Whether it is meant to have its share.

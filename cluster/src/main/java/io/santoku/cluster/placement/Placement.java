@@ -1,8 +1,8 @@
 package io.santoku.cluster.placement;
 
+import io.santoku.cluster.member.Fields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.member.Fields;
 
 /// All that a cluster has decided about its nodes and shards. A [Draft] makes the next one.
 ///
@@ -31,7 +31,11 @@ public record Placement(
       throw new IllegalStateException("the placement is in a later format. Use a newer Santoku.");
     }
     return new Placement(
-        in.text(), in.integer(), in.integer(), in.list(PlacedNode::read), in.list(Assignment::read));
+        in.text(),
+        in.integer(),
+        in.integer(),
+        in.list(PlacedNode::read),
+        in.list(Assignment::read));
   }
 
   public boolean isFounded() {

@@ -1,7 +1,5 @@
 package io.santoku.cluster.replica;
 
-import io.santoku.engine.shard.Shard;
-
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
@@ -21,6 +19,7 @@ import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.SnapshotFiles;
+import io.santoku.engine.shard.Shard;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

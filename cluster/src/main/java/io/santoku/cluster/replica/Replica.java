@@ -1,14 +1,14 @@
 package io.santoku.cluster.replica;
 
 import com.alipay.sofa.jraft.Node;
-import io.santoku.cluster.threads.GroupNode;
-import io.santoku.cluster.threads.GroupOptions;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.entity.UserLog;
 import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.option.ApplyTaskMode;
 import com.alipay.sofa.jraft.option.NodeOptions;
+import io.santoku.cluster.threads.GroupNode;
+import io.santoku.cluster.threads.GroupOptions;
 import io.santoku.engine.Engine;
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
@@ -99,7 +99,8 @@ public final class Replica implements AutoCloseable {
               + directory
               + (machine.failure() == null ? "" : ", as " + machine.failure()));
     }
-    var made = new Submitter(
+    var made =
+        new Submitter(
             rounds,
             machine,
             started,

@@ -1,13 +1,13 @@
 package io.santoku.cluster.shard;
 
-import java.time.Duration;
-import io.santoku.cluster.placement.Profile;
 import io.santoku.cluster.member.MemberOptions;
-import io.santoku.cluster.transport.NodeTransport;
+import io.santoku.cluster.placement.Profile;
 import io.santoku.cluster.steer.Policy;
+import io.santoku.cluster.transport.NodeTransport;
 import java.nio.file.Path;
-import java.util.function.Supplier;
+import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /// What a node of a cluster is told. Any thread may call the suppliers, whose answers may change.
 ///

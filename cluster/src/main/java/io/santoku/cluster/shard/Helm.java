@@ -1,28 +1,27 @@
 package io.santoku.cluster.shard;
 
-import io.santoku.cluster.gossip.Gossip;
 import com.alipay.sofa.jraft.Status;
-import io.santoku.cluster.member.Membership;
-import java.util.List;
-import io.santoku.cluster.gossip.Knowledge;
-import io.santoku.cluster.placement.Copy;
-import org.jspecify.annotations.Nullable;
-import io.santoku.network.routing.Topology;
-import io.santoku.cluster.gossip.Bulletin;
-import io.santoku.cluster.placement.Move;
-import io.santoku.cluster.gossip.Questions;
-import io.santoku.cluster.member.Peers;
 import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.gossip.Bulletin;
+import io.santoku.cluster.gossip.Gossip;
+import io.santoku.cluster.gossip.Knowledge;
 import io.santoku.cluster.gossip.Lead;
-import java.util.ArrayList;
-import io.santoku.cluster.placement.Placement;
-import io.santoku.network.routing.Steering;
+import io.santoku.cluster.gossip.Questions;
+import io.santoku.cluster.member.Membership;
+import io.santoku.cluster.member.Peers;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.Move;
 import io.santoku.cluster.placement.PlacedNode;
-import java.util.HashMap;
-import io.santoku.network.routing.ClusterNode;
-import java.util.concurrent.CompletableFuture;
-
+import io.santoku.cluster.placement.Placement;
 import io.santoku.cluster.steer.Request;
+import io.santoku.network.routing.ClusterNode;
+import io.santoku.network.routing.Steering;
+import io.santoku.network.routing.Topology;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// [Steering], from what this node has heard and by [Request]s to the home's leader.
 final class Helm implements Steering {
@@ -32,7 +31,12 @@ final class Helm implements Steering {
   private final Gossip gossip;
   private final Outlook outlook;
 
-  Helm(Questions questions, Membership membership, Knowledge knowledge, Gossip gossip, Outlook outlook) {
+  Helm(
+      Questions questions,
+      Membership membership,
+      Knowledge knowledge,
+      Gossip gossip,
+      Outlook outlook) {
     this.questions = questions;
     this.membership = membership;
     this.knowledge = knowledge;
@@ -92,7 +96,11 @@ final class Helm implements Steering {
     var copies = new HashMap<String, Integer>();
     var leaders = new HashMap<String, Integer>();
     for (int shard = 0; shard < placement.shards().size(); shard++) {
-      placement.shards().get(shard).voters().forEach(copy -> copies.merge(copy.node(), 1, Integer::sum));
+      placement
+          .shards()
+          .get(shard)
+          .voters()
+          .forEach(copy -> copies.merge(copy.node(), 1, Integer::sum));
       Lead lead = knowledge.lead(shard);
       if (lead != null) {
         leaders.merge(lead.node(), 1, Integer::sum);
@@ -116,7 +124,8 @@ final class Helm implements Steering {
   }
 
   private static boolean isShown(Lead lead, Topology topology) {
-    return lead.shard() < topology.shards().size() && topology.copiesOf(lead.shard()).term() == lead.term();
+    return lead.shard() < topology.shards().size()
+        && topology.copiesOf(lead.shard()).term() == lead.term();
   }
 
   private static NodeState stateOf(PlacedNode node) {
@@ -132,7 +141,12 @@ final class Helm implements Steering {
       var move = placement.shards().get(shard).move();
       if (move != null) {
         moves.add(
-            new Move(shard, nodeOf(move.from()), nodeOf(move.to()), move.step(), bulletin.obstacles().getOrDefault(shard, "")));
+            new Move(
+                shard,
+                nodeOf(move.from()),
+                nodeOf(move.to()),
+                move.step(),
+                bulletin.obstacles().getOrDefault(shard, "")));
       }
     }
     return List.copyOf(moves);

@@ -1,32 +1,31 @@
 package io.santoku.cluster.shard;
 
-import java.util.TreeMap;
-import io.santoku.cluster.replica.Replica;
 import com.alipay.sofa.jraft.Node;
-import java.util.List;
-import io.santoku.cluster.copy.LocalCopies;
-import io.santoku.cluster.replica.Leadership;
-import io.santoku.cluster.gossip.Knowledge;
-import io.santoku.cluster.placement.Copy;
-import org.jspecify.annotations.Nullable;
-import io.santoku.network.routing.Topology;
-import io.santoku.network.routing.Standing;
-import io.santoku.engine.Role;
-import java.util.HashSet;
-import io.santoku.cluster.placement.Profile;
-import io.santoku.engine.shard.Shard;
 import com.alipay.sofa.jraft.entity.PeerId;
-import java.util.Map;
-import io.santoku.cluster.gossip.Lead;
-import java.util.stream.Stream;
-import io.santoku.cluster.placement.Placement;
-import io.santoku.cluster.placement.PlacedNode;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.stream.IntStream;
+import io.santoku.cluster.copy.LocalCopies;
 import io.santoku.cluster.copy.ShardReplica;
-
+import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.gossip.Lead;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import io.santoku.cluster.placement.Profile;
+import io.santoku.cluster.replica.Leadership;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.engine.Role;
+import io.santoku.engine.shard.Shard;
 import io.santoku.network.routing.ClusterNode;
+import io.santoku.network.routing.Standing;
+import io.santoku.network.routing.Topology;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Turns what a node knows into what its doors read for each request. One thread refreshes it.
 final class Outlook {
@@ -44,7 +43,12 @@ final class Outlook {
   /// The shards that have been so for too long to wait for. Never changed once it is published.
   private volatile Set<Integer> overdue = Set.of();
 
-  Outlook(ClusterOptions options, String selfId, Knowledge knowledge, Replica home, LocalCopies copies) {
+  Outlook(
+      ClusterOptions options,
+      String selfId,
+      Knowledge knowledge,
+      Replica home,
+      LocalCopies copies) {
     this.options = options;
     this.selfId = selfId;
     this.knowledge = knowledge;
@@ -67,7 +71,9 @@ final class Outlook {
       }
     }
     Topology known = topology;
-    if (shard < known.shards().size() && isUnsettled(known, shard, replica) && !overdue.contains(shard)) {
+    if (shard < known.shards().size()
+        && isUnsettled(known, shard, replica)
+        && !overdue.contains(shard)) {
       return Standing.CHANGING;
     }
     return replica == null || replica.store().isLoading() ? Standing.ABSENT : Standing.FOLLOWS;
@@ -83,9 +89,11 @@ final class Outlook {
     var late = new HashSet<Integer>();
     for (int shard = Shard.HOME; shard < surveyed.shards().size(); shard++) {
       Replica replica = replicaOf(shard);
-      if ((replica != null && replica.store().role() == Role.PRIMARY) || !isUnsettled(surveyed, shard, replica)) {
+      if ((replica != null && replica.store().role() == Role.PRIMARY)
+          || !isUnsettled(surveyed, shard, replica)) {
         unsettledNanos.remove(shard);
-      } else if (now - unsettledNanos.computeIfAbsent(shard, _ -> now) > options.electionPatience().toNanos()) {
+      } else if (now - unsettledNanos.computeIfAbsent(shard, _ -> now)
+          > options.electionPatience().toNanos()) {
         late.add(shard);
       }
     }
@@ -122,7 +130,9 @@ final class Outlook {
     String name = options.member().self().toString();
     var nodes = new TreeMap<String, ClusterNode>();
     for (PlacedNode node : placement.nodes()) {
-      nodes.put(node.name(), describe(node.id(), node.name(), node.profile(), !knowledge.isSilent(node.name())));
+      nodes.put(
+          node.name(),
+          describe(node.id(), node.name(), node.profile(), !knowledge.isSilent(node.name())));
     }
     ClusterNode self = describe(selfId, name, options.profile().get(), true);
     nodes.put(name, self);
@@ -132,13 +142,20 @@ final class Outlook {
         List.copyOf(nodes.values()),
         copiesOf(Shard.HOME, homeVoters.stream().map(PeerId::toString), nodes, isInTouch),
         IntStream.range(0, placement.shards().size())
-            .mapToObj(shard -> copiesOf(shard, placement.shards().get(shard).voters().stream().map(Copy::node), nodes, isInTouch))
+            .mapToObj(shard ->
+                copiesOf(
+                    shard,
+                    placement.shards().get(shard).voters().stream().map(Copy::node),
+                    nodes,
+                    isInTouch))
             .toList());
   }
 
-  private Topology.Copies copiesOf(int shard, Stream<String> voters, Map<String, ClusterNode> nodes, boolean isInTouch) {
+  private Topology.Copies copiesOf(
+      int shard, Stream<String> voters, Map<String, ClusterNode> nodes, boolean isInTouch) {
     Lead lead = knowledge.lead(shard);
-    ClusterNode leader = lead == null || (!isInTouch && hasLongEnded(lead)) ? null : nodes.get(lead.node());
+    ClusterNode leader =
+        lead == null || (!isInTouch && hasLongEnded(lead)) ? null : nodes.get(lead.node());
     return new Topology.Copies(
         leader,
         lead == null ? 0 : lead.term(),
@@ -155,6 +172,12 @@ final class Outlook {
 
   private ClusterNode describe(String id, String name, Profile profile, boolean isAlive) {
     return new ClusterNode(
-        id, name, profile.zone(), options.endpoint().apply(profile), profile.port(), profile.tlsPort(), isAlive);
+        id,
+        name,
+        profile.zone(),
+        options.endpoint().apply(profile),
+        profile.port(),
+        profile.tlsPort(),
+        isAlive);
   }
 }

@@ -1,43 +1,43 @@
 package io.santoku.cluster.shard;
 
-import io.santoku.cluster.gossip.Gossip;
-import java.io.IOException;
-import io.santoku.cluster.copy.Successions;
-import io.santoku.cluster.replica.SharedClients;
-import io.santoku.cluster.replica.Leadership;
-import io.santoku.cluster.copy.LocalCopies;
-import io.santoku.cluster.RaftPersistence;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.santoku.network.Network;
-import io.santoku.cluster.gossip.Questions;
-import io.santoku.cluster.ReplicaSet;
-import io.santoku.cluster.gossip.Ticker;
-import io.santoku.engine.durability.Failures;
-import io.santoku.cluster.gossip.Lead;
-import io.santoku.cluster.placement.Placement;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.cluster.copy.ShardReplica;
-import io.santoku.engine.durability.Persistence;
-import io.santoku.cluster.replica.Replica;
-import java.util.Objects;
-import io.santoku.cluster.gossip.Knowledge;
-import io.santoku.cluster.copy.CopyFiles;
-import io.santoku.cluster.copy.Orders;
-import io.santoku.cluster.placement.Copy;
-import io.santoku.network.routing.Topology;
-import io.santoku.network.routing.Standing;
-import io.santoku.engine.Engine;
-import io.santoku.engine.shard.Shard;
-import io.santoku.cluster.copy.Followers;
-import java.util.ArrayList;
-import io.santoku.network.routing.Steering;
-import java.io.UncheckedIOException;
-import io.santoku.cluster.gossip.Beat;
-
 import static java.lang.System.Logger.Level.WARNING;
+
+import io.santoku.cluster.RaftPersistence;
+import io.santoku.cluster.ReplicaSet;
+import io.santoku.cluster.copy.CopyFiles;
+import io.santoku.cluster.copy.Followers;
+import io.santoku.cluster.copy.LocalCopies;
+import io.santoku.cluster.copy.Orders;
+import io.santoku.cluster.copy.ShardReplica;
+import io.santoku.cluster.copy.Successions;
+import io.santoku.cluster.gossip.Beat;
+import io.santoku.cluster.gossip.Gossip;
+import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.gossip.Lead;
+import io.santoku.cluster.gossip.Questions;
+import io.santoku.cluster.gossip.Ticker;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.Placement;
+import io.santoku.cluster.replica.Leadership;
+import io.santoku.cluster.replica.Replica;
+import io.santoku.cluster.replica.SharedClients;
 import io.santoku.cluster.steer.Driver;
+import io.santoku.engine.Engine;
+import io.santoku.engine.durability.Failures;
+import io.santoku.engine.durability.Persistence;
+import io.santoku.engine.shard.Shard;
+import io.santoku.network.Network;
 import io.santoku.network.routing.Cluster;
+import io.santoku.network.routing.Standing;
+import io.santoku.network.routing.Steering;
+import io.santoku.network.routing.Topology;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// A node's part in a cluster: its copies of shards, beside its membership of the home.
 ///
@@ -74,13 +74,22 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
   private CompletableFuture<Boolean> homeCheck = CompletableFuture.completedFuture(false);
   private boolean hasComparedShardCount;
 
-  public ShardedCluster(ReplicaSet home, Engine engine, Network network, ClusterOptions options) throws IOException {
+  public ShardedCluster(ReplicaSet home, Engine engine, Network network, ClusterOptions options)
+      throws IOException {
     this.home = home;
     this.options = options;
     files = new CopyFiles(options.directory());
     questions = new Questions(home.transport(), options.member().self());
-    copies = new LocalCopies(questions.self(), home, files, options.member().electionTimeout(), new Opener(engine, network));
-    successions = new Successions(copies, new Followers(questions, copies), knowledge, options.shardElectionTimeout());
+    copies =
+        new LocalCopies(
+            questions.self(),
+            home,
+            files,
+            options.member().electionTimeout(),
+            new Opener(engine, network));
+    successions =
+        new Successions(
+            copies, new Followers(questions, copies), knowledge, options.shardElectionTimeout());
     orders = new Orders(questions, copies, successions);
     gossip = new Gossip(questions, home.membership(), knowledge, contact::wake);
     outlook = new Outlook(options, files.nodeId(), knowledge, home.replica(), copies);
@@ -92,7 +101,11 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
   public void start(Host server) throws IOException {
     host = server;
     copies.open();
-    home.cover(() -> copies.running().stream().filter(ShardReplica::isWhole).map(RaftPersistence.class::cast).toList());
+    home.cover(() ->
+        copies.running().stream()
+            .filter(ShardReplica::isWhole)
+            .map(RaftPersistence.class::cast)
+            .toList());
     home.replica().addObserver(contact::wake);
     knowledge.addObserver(contact::wake);
     contact.start();
@@ -115,8 +128,8 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
     return steering;
   }
 
-  /// Before a clean shutdown, and while the network still runs: has other nodes lead its shards.
-  /// No shard is opened afterwards.
+  /// Before a clean shutdown, and while the network still runs: has other nodes lead its shards. No
+  /// shard is opened afterwards.
   public void stepAside() {
     copies.cancel();
     contact.wake();
@@ -181,7 +194,8 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
     try {
       copies.follow(placement);
     } catch (IOException e) {
-      throw new UncheckedIOException("This node cannot take its copies: " + Failures.describe(e), e);
+      throw new UncheckedIOException(
+          "This node cannot take its copies: " + Failures.describe(e), e);
     } finally {
       copies.tend();
     }

@@ -1,24 +1,23 @@
 package io.santoku.cluster.steer;
 
-import io.santoku.cluster.member.Membership;
-import java.time.Duration;
-import io.santoku.cluster.member.Peers;
-import java.util.List;
-import io.santoku.cluster.placement.Assignment;
-import java.util.Comparator;
 import io.santoku.cluster.copy.CopyFiles;
-import io.santoku.cluster.placement.Copy;
-import io.santoku.cluster.member.Report;
-import io.santoku.cluster.placement.Placement;
-import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.placement.Draft;
-import io.santoku.cluster.gossip.RollCall;
-import io.santoku.cluster.placement.PlacedNode;
 import io.santoku.cluster.gossip.Beat;
-
+import io.santoku.cluster.gossip.RollCall;
+import io.santoku.cluster.member.Membership;
+import io.santoku.cluster.member.Peers;
+import io.santoku.cluster.member.Report;
+import io.santoku.cluster.placement.Assignment;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.Draft;
+import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
 import io.santoku.cluster.plan.Group;
 import io.santoku.cluster.plan.Node;
 import io.santoku.cluster.plan.Planner;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Keeps the placement's nodes in step with those that report to the home's leader.
 final class Admissions {
@@ -35,7 +34,8 @@ final class Admissions {
   Placement found(Policy policy) {
     List<Beat> founders = members();
     if (founders.isEmpty()
-        || !membership.view().members().stream().allMatch(each -> roll.isAccountedFor(each.id().toString()))) {
+        || !membership.view().members().stream()
+            .allMatch(each -> roll.isAccountedFor(each.id().toString()))) {
       return Placement.NONE;
     }
     for (Beat beat : founders) {
@@ -45,13 +45,16 @@ final class Admissions {
       }
     }
     List<Node> nodes =
-        founders.stream().map(beat -> new Node(beat.name(), beat.profile().zone(), Node.State.ACTIVE)).toList();
+        founders.stream()
+            .map(beat -> new Node(beat.name(), beat.profile().zone(), Node.State.ACTIVE))
+            .toList();
     return new Placement(
         CopyFiles.newId(),
         Placement.FIRST_EPOCH,
         policy.copies(),
         founders.stream().map(beat -> admit(beat, null, Placement.FIRST_EPOCH)).toList(),
-        new Planner(policy.copies(), 0).first(nodes, policy.shardCount()).stream().map(Admissions::firstAssignment).toList());
+        new Planner(policy.copies(), 0)
+            .first(nodes, policy.shardCount()).stream().map(Admissions::firstAssignment).toList());
   }
 
   void update(Draft draft, Duration replaceAfter) {

@@ -1,21 +1,21 @@
 package io.santoku.cluster.steer;
 
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
+import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.ReplicaSet;
-import io.santoku.engine.durability.Failures;
-import io.santoku.cluster.placement.Placement;
-import java.util.concurrent.CompletableFuture;
+import io.santoku.cluster.gossip.RollCall;
+import io.santoku.cluster.member.Peers;
 import io.santoku.cluster.member.Tasks;
 import io.santoku.cluster.placement.Copy;
 import io.santoku.cluster.placement.Draft;
-import io.santoku.engine.Role;
-import io.santoku.cluster.member.Peers;
-import com.alipay.sofa.jraft.entity.PeerId;
-import io.santoku.cluster.gossip.RollCall;
 import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import io.santoku.engine.Role;
+import io.santoku.engine.durability.Failures;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Carries out [Request]s on the home's leader, or refuses what would cost data or a majority.
 final class Amendments {
@@ -37,7 +37,8 @@ final class Amendments {
     String subject = request.subject();
     CompletableFuture<Placement> done =
         switch (request.verb()) {
-          case ADD -> enrol(subject).thenCompose(_ -> driver.apply(draft -> activate(draft, subject)));
+          case ADD ->
+              enrol(subject).thenCompose(_ -> driver.apply(draft -> activate(draft, subject)));
           case DRAIN -> driver.apply(draft -> drain(draft, find(draft, subject)));
           case REMOVE -> driver.apply(draft -> remove(draft, subject));
           case SET_COPIES -> driver.apply(draft -> setCopies(draft, Integer.parseInt(subject)));
@@ -45,7 +46,8 @@ final class Amendments {
     return done.thenApply(placement -> new Request.Answer("", placement))
         .exceptionallyCompose(failure ->
             failure.getCause() instanceof Refusal refusal
-                ? CompletableFuture.completedFuture(new Request.Answer(Failures.describe(refusal), Placement.NONE))
+                ? CompletableFuture.completedFuture(
+                    new Request.Answer(Failures.describe(refusal), Placement.NONE))
                 : CompletableFuture.failedFuture(failure));
   }
 
@@ -71,7 +73,8 @@ final class Amendments {
   }
 
   private static void drain(Draft draft, PlacedNode node) throws Refusal {
-    long left = draft.nodes().stream().filter(other -> other.isActive() && !other.equals(node)).count();
+    long left =
+        draft.nodes().stream().filter(other -> other.isActive() && !other.equals(node)).count();
     if (!node.isDraining() && left < draft.copies()) {
       throw new Refusal(
           "Without %s there would be %d nodes for %d copies. Add a node, or lower the copies first"
@@ -82,7 +85,8 @@ final class Amendments {
 
   private void remove(Draft draft, String subject) throws IOException {
     // A founder that never started is in the home alone.
-    String name = draft.node(subject) == null && isInHome(subject) ? subject : find(draft, subject).name();
+    String name =
+        draft.node(subject) == null && isInHome(subject) ? subject : find(draft, subject).name();
     if (!draft.nodes().stream().map(PlacedNode::name).allMatch(roll::isAccountedFor)) {
       throw new IOException("the cluster's leader has yet to hear from every node");
     }
@@ -103,8 +107,10 @@ final class Amendments {
   private void requireSpare(Draft draft, int shard, String name, boolean isRunning) throws Refusal {
     List<Copy> voters = draft.shard(shard).voters();
     if (isRunning) {
-      throw new Refusal(name + " still has a copy of shard " + shard + ": wait until it is drained");
-    } else if (2 * voters.stream().filter(copy -> roll.isRunning(shard, copy)).count() <= voters.size()) {
+      throw new Refusal(
+          name + " still has a copy of shard " + shard + ": wait until it is drained");
+    } else if (2 * voters.stream().filter(copy -> roll.isRunning(shard, copy)).count()
+        <= voters.size()) {
       throw new Refusal("Shard " + shard + " has no majority without " + name);
     }
   }
@@ -125,7 +131,9 @@ final class Amendments {
     return draft.nodes().stream()
         .filter(node -> node.name().equals(nameOrId) || node.id().equals(nameOrId))
         .findFirst()
-        .orElseThrow(() -> new Refusal("The cluster has no node with that id, or with that HOST:PORT as its Raft address"));
+        .orElseThrow(() ->
+            new Refusal(
+                "The cluster has no node with that id, or with that HOST:PORT as its Raft address"));
   }
 
   private static @Nullable PeerId addressOrNull(String subject) {

@@ -1,24 +1,24 @@
 package io.santoku.cluster.steer;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.function.Supplier;
-import io.santoku.cluster.gossip.Questions;
 import io.santoku.cluster.ReplicaSet;
-import io.santoku.cluster.gossip.Ticker;
-import io.santoku.cluster.placement.Placement;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.BlockingQueue;
-import io.santoku.cluster.gossip.Knowledge;
 import io.santoku.cluster.copy.Orders;
-import java.util.concurrent.ArrayBlockingQueue;
-import io.santoku.cluster.placement.Draft;
-import io.santoku.engine.Role;
 import io.santoku.cluster.gossip.Bulletin;
-import java.time.Duration;
+import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.gossip.Questions;
 import io.santoku.cluster.gossip.RollCall;
-import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.gossip.Ticker;
+import io.santoku.cluster.placement.Draft;
 import io.santoku.cluster.placement.Ledger;
+import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import io.santoku.engine.Role;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /// Steers the cluster while this node leads the home.
 ///
@@ -55,7 +55,12 @@ public final class Driver implements AutoCloseable {
 
   /// @param patience how long a node may go unheard before it counts as silent
   public Driver(
-      ReplicaSet home, Questions questions, Knowledge knowledge, Orders orders, Duration patience, Supplier<Policy> policy) {
+      ReplicaSet home,
+      Questions questions,
+      Knowledge knowledge,
+      Orders orders,
+      Duration patience,
+      Supplier<Policy> policy) {
     this.home = home;
     this.knowledge = knowledge;
     this.orders = orders;
@@ -129,7 +134,8 @@ public final class Driver implements AutoCloseable {
     var draft = new Draft(placement);
     admissions.update(draft, current.replaceAfter());
     moves.advance(draft);
-    boolean isInformed = draft.nodes().stream().map(PlacedNode::name).allMatch(roll::isAccountedFor);
+    boolean isInformed =
+        draft.nodes().stream().map(PlacedNode::name).allMatch(roll::isAccountedFor);
     if (isInformed) {
       moves.plan(draft, current.maxMoves());
     }
@@ -177,7 +183,8 @@ public final class Driver implements AutoCloseable {
     // Until a node is heard, what the last leader said of it stands.
     List<String> silent =
         names.stream()
-            .filter(name -> roll.isAccountedFor(name) ? roll.isSilent(name) : knowledge.isSilent(name))
+            .filter(
+                name -> roll.isAccountedFor(name) ? roll.isSilent(name) : knowledge.isSilent(name))
             .toList();
     boolean haveAllFollowed =
         names.stream()

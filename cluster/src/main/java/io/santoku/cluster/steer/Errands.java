@@ -26,7 +26,8 @@ final class Errands {
   private final Map<Integer, String> obstacles = new TreeMap<>();
 
   /// @param retryNanos when it may be sent again, which is known once it has ended
-  private record Errand(Order order, CompletableFuture<?> result, CompletableFuture<Long> retryNanos) {}
+  private record Errand(
+      Order order, CompletableFuture<?> result, CompletableFuture<Long> retryNanos) {}
 
   Errands(Orders orders, Knowledge knowledge, Runnable onDone) {
     this.orders = orders;
@@ -42,9 +43,12 @@ final class Errands {
         && (!last.retryNanos.isDone() || System.nanoTime() - last.retryNanos.join() < 0)) {
       return;
     }
-    CompletableFuture<?> result = orders.send(node, order).thenAccept(lead -> lead.ifPresent(knowledge::learn));
+    CompletableFuture<?> result =
+        orders.send(node, order).thenAccept(lead -> lead.ifPresent(knowledge::learn));
     long sentNanos = System.nanoTime();
-    errands.put(order.shard(), new Errand(order, result, result.handle((_, _) -> retryTime(order, sentNanos))));
+    errands.put(
+        order.shard(),
+        new Errand(order, result, result.handle((_, _) -> retryTime(order, sentNanos))));
     var _ = result.thenRun(onDone);
   }
 
@@ -89,6 +93,8 @@ final class Errands {
 
   private static long retryTime(Order order, long sentNanos) {
     long now = System.nanoTime();
-    return now + RETRY_NANOS + (order.kind() == Order.Kind.HAND_OVER ? HANDOVER_REST_FACTOR * (now - sentNanos) : 0);
+    return now
+        + RETRY_NANOS
+        + (order.kind() == Order.Kind.HAND_OVER ? HANDOVER_REST_FACTOR * (now - sentNanos) : 0);
   }
 }

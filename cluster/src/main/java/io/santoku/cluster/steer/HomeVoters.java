@@ -1,25 +1,25 @@
 package io.santoku.cluster.steer;
 
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.ReplicaSet;
-import io.santoku.cluster.member.View;
-import io.santoku.cluster.member.Report;
-import io.santoku.cluster.placement.Placement;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.cluster.member.Handover;
-import java.util.Optional;
-import io.santoku.cluster.member.Tasks;
-import java.util.Comparator;
-import java.time.Duration;
-import io.santoku.cluster.member.Peers;
 import com.alipay.sofa.jraft.entity.PeerId;
-import java.util.ArrayList;
+import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.gossip.RollCall;
-import java.util.concurrent.CompletionException;
+import io.santoku.cluster.member.Handover;
+import io.santoku.cluster.member.Peers;
+import io.santoku.cluster.member.Report;
+import io.santoku.cluster.member.Tasks;
+import io.santoku.cluster.member.View;
 import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// Chooses the home's voters: five if there are five active nodes, or else up to three, in as many
 /// zones as can be. Every other node is a member without a vote. For one thread.
@@ -89,11 +89,14 @@ final class HomeVoters {
       }
     }
     List<PlacedNode> active = placement.nodes().stream().filter(PlacedNode::isActive).toList();
-    List<PlacedNode> voting = active.stream().filter(node -> raft.voters().contains(peerOf(node))).toList();
+    List<PlacedNode> voting =
+        active.stream().filter(node -> raft.voters().contains(peerOf(node))).toList();
     int wanted = active.size() >= MANY ? MANY : Math.min(active.size(), FEW);
     Comparator<PlacedNode> byCrowding = Comparator.comparingLong(node -> crowding(node, voting));
     Optional<PlacedNode> candidate =
-        active.stream().filter(node -> !voting.contains(node) && roll.isReady(node.name())).min(byCrowding);
+        active.stream()
+            .filter(node -> !voting.contains(node) && roll.isReady(node.name()))
+            .min(byCrowding);
     if (voting.size() < wanted && candidate.isPresent()) {
       return home.changes().promote(peerOf(candidate.get()));
     }
@@ -111,7 +114,9 @@ final class HomeVoters {
     if (loser == null || raft.voters().size() <= Math.max(wanted, FEW)) {
       return null;
     } else if (isSelf(loser)) {
-      return handOver(placement) ? new CompletableFuture<Boolean>().completeOnTimeout(true, 1, TimeUnit.SECONDS) : null;
+      return handOver(placement)
+          ? new CompletableFuture<Boolean>().completeOnTimeout(true, 1, TimeUnit.SECONDS)
+          : null;
     }
     return home.changes().demote(loser);
   }
@@ -147,7 +152,8 @@ final class HomeVoters {
   private static long crowding(PlacedNode node, List<PlacedNode> voting) {
     String zone = node.profile().zone();
     return voting.stream()
-        .filter(other -> !zone.isEmpty() && !other.equals(node) && other.profile().zone().equals(zone))
+        .filter(
+            other -> !zone.isEmpty() && !other.equals(node) && other.profile().zone().equals(zone))
         .count();
   }
 

@@ -1,28 +1,27 @@
 package io.santoku.cluster.steer;
 
-import java.util.List;
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.placement.Move;
-import java.util.Map;
-import io.santoku.cluster.gossip.Lead;
-import io.santoku.cluster.placement.Placement;
-import java.util.stream.IntStream;
 import io.santoku.cluster.copy.Order;
-import java.util.Objects;
-import io.santoku.cluster.gossip.Knowledge;
 import io.santoku.cluster.copy.Orders;
-import io.santoku.cluster.placement.Copy;
-import java.util.Comparator;
-import io.santoku.cluster.placement.Draft;
-import io.santoku.cluster.placement.Assignment;
-import io.santoku.cluster.gossip.RollCall;
-import io.santoku.cluster.placement.PlacedNode;
-import java.util.HashMap;
 import io.santoku.cluster.gossip.Beat;
-
+import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.gossip.Lead;
+import io.santoku.cluster.gossip.RollCall;
+import io.santoku.cluster.placement.Assignment;
+import io.santoku.cluster.placement.Copy;
+import io.santoku.cluster.placement.Draft;
+import io.santoku.cluster.placement.Move;
+import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
 import io.santoku.cluster.plan.Step;
 import io.santoku.network.routing.Steering;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Takes each [Move] through its steps, for one spell of leading the home. For one thread.
 ///
@@ -90,8 +89,10 @@ final class Moves {
           switch (step) {
             case Step.Move(_, String from, String to) ->
                 new Move(now.copyOn(from), new Copy(to, draft.epoch()), Steering.Step.PREPARING);
-            case Step.Add(_, String to) -> new Move(null, new Copy(to, draft.epoch()), Steering.Step.PREPARING);
-            case Step.Drop(_, String from) -> Move.dropping(Objects.requireNonNull(now.copyOn(from)));
+            case Step.Add(_, String to) ->
+                new Move(null, new Copy(to, draft.epoch()), Steering.Step.PREPARING);
+            case Step.Drop(_, String from) ->
+                Move.dropping(Objects.requireNonNull(now.copyOn(from)));
             case Step.Lead(int shard, String to) -> {
               plannedLeaders.put(shard, to);
               yield null;
@@ -145,10 +146,12 @@ final class Moves {
     Copy to = move.to();
     List<Copy> voters = assignment.voters();
     boolean areVotersSet = errands.areVotersSet(shard, assignment.version());
-    boolean isSourceLeading = move.from() != null && move.from().equals(leaderOf(shard, assignment));
+    boolean isSourceLeading =
+        move.from() != null && move.from().equals(leaderOf(shard, assignment));
     if (move.step() != Steering.Step.REMOVING && to != null && isUnfit(draft, shard, to)) {
       // Raft may count it by now, unless it has never been asked to.
-      draft.assign(shard, voters, move.step() == Steering.Step.PREPARING ? null : Move.dropping(to));
+      draft.assign(
+          shard, voters, move.step() == Steering.Step.PREPARING ? null : Move.dropping(to));
     } else if (move.step() == Steering.Step.PREPARING && to != null && roll.isRunning(shard, to)) {
       draft.assign(shard, voters, move.at(Steering.Step.COPYING));
     } else if (move.step() == Steering.Step.COPYING && areVotersSet) {
@@ -163,20 +166,27 @@ final class Moves {
 
   private boolean isUnfit(Draft draft, int shard, Copy target) {
     PlacedNode node = draft.node(target.node());
-    return node == null || !node.isActive() || roll.isSilent(node.name()) || roll.isLost(shard, target);
+    return node == null
+        || !node.isActive()
+        || roll.isSilent(node.name())
+        || roll.isLost(shard, target);
   }
 
   /// Null unless that copy itself has lately said that it leads.
   private @Nullable Copy leaderOf(int shard, Assignment assignment) {
     Lead lead = leads.get(shard);
     Beat beat = lead == null ? null : roll.beatOf(lead.node());
-    return lead == null || beat == null || !beat.leads().contains(lead) ? null : assignment.copyOn(lead.node());
+    return lead == null || beat == null || !beat.leads().contains(lead)
+        ? null
+        : assignment.copyOn(lead.node());
   }
 
   private @Nullable Copy successorOf(int shard, Assignment assignment, Move move) {
     return assignment.voters().stream()
         .filter(copy -> !copy.equals(move.from()) && roll.isRunning(shard, copy))
-        .max(Comparator.comparing((Copy copy) -> roll.isReady(copy.node())).thenComparing(copy -> copy.equals(move.to())))
+        .max(
+            Comparator.comparing((Copy copy) -> roll.isReady(copy.node()))
+                .thenComparing(copy -> copy.equals(move.to())))
         .orElse(null);
   }
 
@@ -202,7 +212,13 @@ final class Moves {
     int version = placement.shards().get(shard).version();
     errands.send(
         to.node(),
-        new Order(kind, shard, placement.groupName(shard), lead == null ? 0 : lead.term(), version, copies));
+        new Order(
+            kind,
+            shard,
+            placement.groupName(shard),
+            lead == null ? 0 : lead.term(),
+            version,
+            copies));
   }
 
   private static boolean isLeaving(Move move, Copy leader) {

@@ -1,14 +1,15 @@
 package io.santoku.cluster.steer;
 
-import io.santoku.cluster.placement.Move;
-import java.util.Locale;
+import static java.lang.System.Logger.Level.INFO;
+
 import io.santoku.cluster.placement.Assignment;
 import io.santoku.cluster.placement.Copy;
-import io.santoku.cluster.placement.Placement;
+import io.santoku.cluster.placement.Move;
 import io.santoku.cluster.placement.PlacedNode;
+import io.santoku.cluster.placement.Placement;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-import static java.lang.System.Logger.Level.INFO;
 /// Logs what a committed change of placement has decided.
 final class Narration {
   private static final System.Logger LOG = System.getLogger(Narration.class.getName());
@@ -17,7 +18,10 @@ final class Narration {
 
   static void tell(Placement before, Placement after) {
     if (!before.isFounded()) {
-      LOG.log(INFO, "Founded the cluster %s, with %d shards".formatted(after.clusterId(), after.shards().size()));
+      LOG.log(
+          INFO,
+          "Founded the cluster %s, with %d shards"
+              .formatted(after.clusterId(), after.shards().size()));
       return;
     }
     for (PlacedNode node : after.nodes()) {

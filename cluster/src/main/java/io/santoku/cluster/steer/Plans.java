@@ -1,22 +1,21 @@
 package io.santoku.cluster.steer;
 
-import io.santoku.cluster.placement.Move;
-import java.util.Objects;
-import java.util.List;
-import io.santoku.cluster.placement.Assignment;
-import java.util.Map;
-import io.santoku.cluster.placement.Copy;
-import java.util.ArrayList;
 import io.santoku.cluster.gossip.RollCall;
-import org.jspecify.annotations.Nullable;
+import io.santoku.cluster.placement.Assignment;
+import io.santoku.cluster.placement.Copy;
 import io.santoku.cluster.placement.Draft;
+import io.santoku.cluster.placement.Move;
 import io.santoku.cluster.placement.PlacedNode;
-import io.santoku.cluster.plan.Layout;
-
 import io.santoku.cluster.plan.Group;
+import io.santoku.cluster.plan.Layout;
 import io.santoku.cluster.plan.Node;
 import io.santoku.cluster.plan.Planner;
 import io.santoku.cluster.plan.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Puts the cluster to the [Planner] in its own terms, but not the same question twice running. For
 /// one thread.
@@ -34,12 +33,14 @@ final class Plans {
 
   /// @param leaders the node that leads each shard, where one is known
   /// @param handovers the node that each shard is being handed to
-  List<Step> next(Draft draft, int maxMoves, Map<Integer, String> leaders, Map<Integer, String> handovers) {
+  List<Step> next(
+      Draft draft, int maxMoves, Map<Integer, String> leaders, Map<Integer, String> handovers) {
     var groups = new ArrayList<Group>();
     var underWay = new ArrayList<Step>();
     for (int shard = 0; shard < draft.shardCount(); shard++) {
       Assignment assignment = draft.shard(shard);
-      groups.add(new Group(assignment.voters().stream().map(Copy::node).toList(), leaders.get(shard)));
+      groups.add(
+          new Group(assignment.voters().stream().map(Copy::node).toList(), leaders.get(shard)));
       if (assignment.move() != null) {
         underWay.add(stepOf(shard, assignment.move()));
       } else if (handovers.containsKey(shard)) {
@@ -47,8 +48,11 @@ final class Plans {
       }
     }
     List<Node> nodes =
-        draft.nodes().stream().map(node -> new Node(node.name(), node.profile().zone(), stateOf(node))).toList();
-    var question = new Question(new Planner(draft.copies(), maxMoves), new Layout(nodes, groups, underWay));
+        draft.nodes().stream()
+            .map(node -> new Node(node.name(), node.profile().zone(), stateOf(node)))
+            .toList();
+    var question =
+        new Question(new Planner(draft.copies(), maxMoves), new Layout(nodes, groups, underWay));
     if (!question.equals(last)) {
       steps = question.planner.next(question.layout);
       remaining = question.planner.remaining(question.layout);

@@ -1,17 +1,17 @@
 package io.santoku.cluster.steer;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import io.santoku.cluster.member.Fields;
+import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.gossip.Knowledge;
 import io.santoku.cluster.gossip.Questions;
-import io.santoku.cluster.placement.Placement;
-import java.util.concurrent.CompletableFuture;
+import io.santoku.cluster.member.Fields;
 import io.santoku.cluster.member.Membership;
 import io.santoku.cluster.member.Tasks;
-import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.placement.Placement;
+import java.io.IOException;
 import java.time.Duration;
-import com.alipay.sofa.jraft.entity.PeerId;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// What somebody asks of the home's leader.
 ///
@@ -43,7 +43,8 @@ public record Request(Verb verb, String subject) implements Fields.Compound {
   }
 
   /// It follows changes of leader for a while. When it completes, this node knows the outcome.
-  public CompletableFuture<Void> send(Questions questions, Membership membership, Knowledge knowledge) {
+  public CompletableFuture<Void> send(
+      Questions questions, Membership membership, Knowledge knowledge) {
     var result = new CompletableFuture<Void>();
     long deadlineNanos = System.nanoTime() + PATIENCE.toNanos();
     new Runnable() {
@@ -62,7 +63,8 @@ public record Request(Verb verb, String subject) implements Fields.Compound {
           CompletableFuture.delayedExecutor(RETRY_MILLIS, TimeUnit.MILLISECONDS).execute(this);
         } else {
           result.completeExceptionally(
-              new IOException("The change is not confirmed, and may yet be made: " + Tasks.describe(failure)));
+              new IOException(
+                  "The change is not confirmed, and may yet be made: " + Tasks.describe(failure)));
         }
       }
     }.run();

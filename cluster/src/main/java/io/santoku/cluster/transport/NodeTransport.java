@@ -138,8 +138,8 @@ public final class NodeTransport implements AutoCloseable {
   }
 
   /// Never waits. It fails with a `TimeoutException`, or with an [IOException] that has the reason
-  /// or the handler's message; unless that is a [NotSentException], the handler may have run all the same. A request or an answer may
-  /// have up to 64 MB.
+  /// or the handler's message; unless that is a [NotSentException], the handler may have run all
+  /// the same. A request or an answer may have up to 64 MB.
   public CompletableFuture<byte[]> ask(PeerId peer, String name, byte[] request, Duration timeout) {
     var answer = new CompletableFuture<byte[]>();
     var _ =

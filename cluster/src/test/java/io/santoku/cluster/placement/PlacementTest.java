@@ -1,14 +1,14 @@
 package io.santoku.cluster.placement;
 
-import io.santoku.cluster.member.Fields;
-import org.junit.jupiter.api.Test;
-import com.alipay.sofa.jraft.entity.PeerId;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.member.Fields;
 import io.santoku.network.routing.Steering.Step;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class PlacementTest {
   private static final Copy A = new Copy("a:1", 1);
@@ -33,7 +33,8 @@ class PlacementTest {
 
     assertThat(new String(Fields.encode(draft.finish()), UTF_8)).isEqualTo(stored);
     assertThat(Placement.read(new Fields(stored.getBytes(UTF_8)))).isEqualTo(draft.finish());
-    assertThatThrownBy(() -> Placement.read(new Fields(Fields.encode(2)))).hasMessageContaining("later format");
+    assertThatThrownBy(() -> Placement.read(new Fields(Fields.encode(2))))
+        .hasMessageContaining("later format");
   }
 
   @Test
@@ -69,7 +70,8 @@ class PlacementTest {
     var next = new Copy(A.node(), 2);
     assertThat(next.peer()).isNotEqualTo(A.peer());
     assertThat(PeerId.parsePeer(B.peer().toString())).isEqualTo(B.peer());
-    assertThatThrownBy(() -> new Assignment(2, List.of(A, B), true, new Move(null, next, Step.PREPARING)))
+    assertThatThrownBy(
+            () -> new Assignment(2, List.of(A, B), true, new Move(null, next, Step.PREPARING)))
         .hasMessageContaining("Two copies on one node");
   }
 }

@@ -1,15 +1,14 @@
 package io.santoku.server.config;
 
-import org.jspecify.annotations.Nullable;
-
 import static io.santoku.server.config.NumberTypes.integer;
 import static io.santoku.server.config.Setting.declare;
 import static io.santoku.server.config.WordTypes.oneOf;
-import static io.santoku.server.config.WordTypes.yesOrNo;
 import static io.santoku.server.config.WordTypes.text;
+import static io.santoku.server.config.WordTypes.yesOrNo;
 
 import io.santoku.engine.shard.Shard;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The settings of a sharded cluster, which needs the [RaftSettings] too.
 public final class ClusterSettings {
@@ -64,7 +63,20 @@ public final class ClusterSettings {
           .applied(
               "TCP port on which a cluster serves Redis clients that know nothing of clusters; 0 for none");
 
-  public static final List<Setting<?>> ALL = List.of(CLUSTER_ENABLED, CLUSTER_SHARDS, CLUSTER_COPIES, CLUSTER_ZONE, CLUSTER_REPLACE_AFTER, CLUSTER_MAX_MOVES, CLUSTER_ANNOUNCE_IP, CLUSTER_ANNOUNCE_HOSTNAME, CLUSTER_ANNOUNCE_PORT, CLUSTER_ANNOUNCE_TLS_PORT, CLUSTER_PREFERRED_ENDPOINT_TYPE, ROUTER_PORT);
+  public static final List<Setting<?>> ALL =
+      List.of(
+          CLUSTER_ENABLED,
+          CLUSTER_SHARDS,
+          CLUSTER_COPIES,
+          CLUSTER_ZONE,
+          CLUSTER_REPLACE_AFTER,
+          CLUSTER_MAX_MOVES,
+          CLUSTER_ANNOUNCE_IP,
+          CLUSTER_ANNOUNCE_HOSTNAME,
+          CLUSTER_ANNOUNCE_PORT,
+          CLUSTER_ANNOUNCE_TLS_PORT,
+          CLUSTER_PREFERRED_ENDPOINT_TYPE,
+          ROUTER_PORT);
 
   /// They are shown among other words, in replies such as `MOVED`.
   private static final List<Setting<String>> SINGLE_WORDS =
@@ -78,7 +90,9 @@ public final class ClusterSettings {
       throw new BadValueException("it may have up to 255 letters, digits and any of . : % - _");
     }
     String obstacle = obstacleTo(setting);
-    if (obstacle != null && values.get(CLUSTER_ENABLED) && !values.get(setting).equals(setting.defaultValue())) {
+    if (obstacle != null
+        && values.get(CLUSTER_ENABLED)
+        && !values.get(setting).equals(setting.defaultValue())) {
       throw new BadValueException("it cannot be used with cluster-enabled, since " + obstacle);
     }
   }

@@ -1,11 +1,12 @@
 package io.santoku.wire.cluster;
 
-import java.util.function.Predicate;
-import java.util.concurrent.locks.LockSupport;
-import java.time.Duration;
-import io.santoku.wire.Resp;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.wire.Resp;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 
 /// A node's reply to `CLUSTER STATUS`.
 record ClusterStatus(Resp reply) {
@@ -23,7 +24,9 @@ record ClusterStatus(Resp reply) {
       if (!status.reply.isError() && status.get("balanced").equals("yes") && test.test(status)) {
         return status;
       }
-      assertThat(Duration.ofNanos(System.nanoTime() - startNanos)).as("%s", status).isLessThan(PATIENCE);
+      assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
+          .as("%s", status)
+          .isLessThan(PATIENCE);
       LockSupport.parkNanos(20_000_000);
     }
   }

@@ -1,32 +1,29 @@
 package io.santoku.wire.cluster;
 
-import java.nio.file.StandardOpenOption;
-import java.nio.file.StandardOpenOption;
-
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.ExecutionException;
-import io.santoku.wire.Resp;
-import java.nio.file.Files;
-import java.util.Collections;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.HashMap;
-import io.santoku.wire.RespClient;
-import io.santoku.wire.Eventually;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+import static io.santoku.wire.cluster.ClusterStatus.awaitBalance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.concurrent.FutureTask;
-import static io.santoku.wire.cluster.ClusterStatus.awaitBalance;
-
 import io.santoku.cluster.member.Directories;
+import io.santoku.wire.Eventually;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /// Shards move between nodes in one JVM, and keep their data.
 class RebalancingTest {
@@ -41,25 +38,30 @@ class RebalancingTest {
       fill(cluster);
       // So that a new copy needs a snapshot as well as the log.
       assertThat(cluster.query(0, "SAVE")).isEqualTo(Resp.OK);
-      assertThat(cluster.query(0, "CLUSTER", "DRAIN", cluster.address(0)).text()).contains("Add a node");
+      assertThat(cluster.query(0, "CLUSTER", "DRAIN", cluster.address(0)).text())
+          .contains("Add a node");
 
       var counter = new Counter(cluster);
       try (counter) {
         cluster.start(1);
         cluster.start(2, "cluster-shards 7");
-        ClusterStatus grown = awaitBalance(cluster, 0, status -> status.ofNodes("node").size() == 3);
+        ClusterStatus grown =
+            awaitBalance(cluster, 0, status -> status.ofNodes("node").size() == 3);
         assertThat(grown.ofNodes("copies")).containsExactlyInAnyOrder("3", "3", "2");
         assertThat(grown.ofNodes("leaders")).containsExactlyInAnyOrder("2", "1", "1");
         assertThat(grown.ofNodes("placement-voter")).containsOnly("yes");
 
-        assertThat(cluster.query(1, "CLUSTER", "REMOVE", cluster.address(0)).text()).contains("drain it first");
+        assertThat(cluster.query(1, "CLUSTER", "REMOVE", cluster.address(0)).text())
+            .contains("drain it first");
         assertThat(cluster.query(1, "CLUSTER", "DRAIN", cluster.address(0))).isEqualTo(Resp.OK);
-        assertThat(awaitBalance(cluster, 1, _ -> true).ofNodes("copies")).containsExactlyInAnyOrder("4", "4", "0");
+        assertThat(awaitBalance(cluster, 1, _ -> true).ofNodes("copies"))
+            .containsExactlyInAnyOrder("4", "4", "0");
         assertThat(copiesOnDisk(cluster, 0)).isEmpty();
 
         // Its stores, which have been emptied, take copies again.
         assertThat(cluster.query(1, "CLUSTER", "ADD", cluster.address(0))).isEqualTo(Resp.OK);
-        assertThat(awaitBalance(cluster, 1, _ -> true).ofNodes("copies")).containsExactlyInAnyOrder("3", "3", "2");
+        assertThat(awaitBalance(cluster, 1, _ -> true).ofNodes("copies"))
+            .containsExactlyInAnyOrder("3", "3", "2");
         assertThat(cluster.query(2, "CLUSTER", "DRAIN", cluster.address(1))).isEqualTo(Resp.OK);
         awaitBalance(cluster, 2, _ -> true);
       }
@@ -105,13 +107,15 @@ class RebalancingTest {
       cluster.stop(0);
       cluster.stop(4);
       ClusterStatus mended =
-          awaitBalance(cluster, 1, status -> Collections.frequency(status.ofNodes("state"), "dead") == 2);
+          awaitBalance(
+              cluster, 1, status -> Collections.frequency(status.ofNodes("state"), "dead") == 2);
       assertThat(mended.ofNodes("copies")).containsExactlyInAnyOrder("3", "3", "3", "3", "0", "0");
       assertThat(mended.ofNodes("placement-voter")).filteredOn("yes"::equals).hasSize(3);
 
       assertThat(cluster.query(1, "CLUSTER", "REMOVE", cluster.address(4))).isEqualTo(Resp.OK);
       cluster.start(0);
-      ClusterStatus back = awaitBalance(cluster, 0, status -> !status.ofNodes("state").contains("dead"));
+      ClusterStatus back =
+          awaitBalance(cluster, 0, status -> !status.ofNodes("state").contains("dead"));
       assertThat(back.ofNodes("copies")).containsExactlyInAnyOrder("3", "3", "2", "2", "2");
 
       String lost = copiesOnDisk(cluster, 1).getFirst();
@@ -123,7 +127,8 @@ class RebalancingTest {
       assertThat(copiesOnDisk(cluster, 1)).hasSize(SHARDS).doesNotContain(lost);
 
       assertThat(cluster.query(0, "CLUSTER", "SET-COPIES", 1)).isEqualTo(Resp.OK);
-      assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies")).containsExactlyInAnyOrder("1", "1", "1", "1", "0");
+      assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies"))
+          .containsExactlyInAnyOrder("1", "1", "1", "1", "0");
       assertIntact(cluster);
     }
   }
@@ -136,14 +141,18 @@ class RebalancingTest {
       awaitBalance(cluster, 0, _ -> true);
       String damaged = copiesOnDisk(cluster, 3).getFirst();
       cluster.stop(3);
-      try (Stream<Path> segments = Files.list(shardsOf(cluster, 3).resolve(damaged).resolve("log"))) {
+      try (Stream<Path> segments =
+          Files.list(shardsOf(cluster, 3).resolve(damaged).resolve("log"))) {
         for (Path segment : segments.toList()) {
           Files.writeString(segment, "rubbish".repeat(1000), StandardOpenOption.WRITE);
         }
       }
       cluster.start(3);
       awaitBalance(cluster, 0, _ -> !Files.exists(shardsOf(cluster, 3).resolve(damaged)));
-      assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies").stream().mapToInt(Integer::parseInt).sum())
+      assertThat(
+              awaitBalance(cluster, 0, _ -> true).ofNodes("copies").stream()
+                  .mapToInt(Integer::parseInt)
+                  .sum())
           .isEqualTo(3 * SHARDS);
       assertIntact(cluster);
 
@@ -151,7 +160,8 @@ class RebalancingTest {
       IntStream.range(1, 4).forEach(cluster::stop);
       int shard = Integer.parseInt(copiesOnDisk(cluster, 0).getFirst().split("-")[0]);
       Eventually.eventually(() ->
-          assertThat(cluster.query(0, "GET", cluster.keyIn(shard)).text()).startsWith("CLUSTERDOWN"));
+          assertThat(cluster.query(0, "GET", cluster.keyIn(shard)).text())
+              .startsWith("CLUSTERDOWN"));
     }
   }
 
@@ -171,7 +181,8 @@ class RebalancingTest {
 
       cluster.start(1, "cluster-enabled no", "router-port 0");
       cluster.stop(1);
-      assertThatThrownBy(() -> cluster.start(1)).hasStackTraceContaining("belongs to a replica set");
+      assertThatThrownBy(() -> cluster.start(1))
+          .hasStackTraceContaining("belongs to a replica set");
     }
   }
 
@@ -183,8 +194,10 @@ class RebalancingTest {
 
   private static void assertIntact(LocalCluster cluster) {
     IntStream.range(0, KEYS)
-        .forEach(n -> Eventually.eventually(() ->
-            assertThat(cluster.queryOwner("key" + n, "GET", "key" + n).text()).isEqualTo("" + n)));
+        .forEach(n ->
+            Eventually.eventually(() ->
+                assertThat(cluster.queryOwner("key" + n, "GET", "key" + n).text())
+                    .isEqualTo("" + n)));
   }
 
   private static Path shardsOf(LocalCluster cluster, int node) {
@@ -193,12 +206,16 @@ class RebalancingTest {
 
   private static List<String> copiesOnDisk(LocalCluster cluster, int node) throws IOException {
     try (Stream<Path> paths = Files.list(shardsOf(cluster, node))) {
-      return paths.map(path -> path.getFileName().toString()).filter(name -> name.matches("\\d+-\\d+")).sorted().toList();
+      return paths
+          .map(path -> path.getFileName().toString())
+          .filter(name -> name.matches("\\d+-\\d+"))
+          .sorted()
+          .toList();
     }
   }
 
-  /// Counts in every shard, as a cluster's client would. Any error but `MOVED` fails it, and so does
-  /// a connection that is closed.
+  /// Counts in every shard, as a cluster's client would. Any error but `MOVED` fails it, and so
+  /// does a connection that is closed.
   private static final class Counter implements AutoCloseable {
     private static final int MAX_REDIRECTS = 5;
 
@@ -248,7 +265,10 @@ class RebalancingTest {
 
     private Resp increment(int shard, int[] ports) {
       for (int redirects = 0; ; redirects++) {
-        Resp reply = clients.computeIfAbsent(ports[shard], RespClient::connect).query("INCR", cluster.keyIn(shard));
+        Resp reply =
+            clients
+                .computeIfAbsent(ports[shard], RespClient::connect)
+                .query("INCR", cluster.keyIn(shard));
         if (!reply.isError() || !reply.text().startsWith("MOVED") || redirects == MAX_REDIRECTS) {
           return reply;
         }
