@@ -1,13 +1,6 @@
 package io.santoku.sql;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
-import io.santoku.sql.shard.Routing;
-import io.santoku.sql.runtime.Execution;
 import io.santoku.engine.shard.Shard;
-import io.santoku.sql.shard.Fingerprint;
-
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Change;
@@ -27,13 +20,18 @@ import io.santoku.sql.query.Compilation;
 import io.santoku.sql.query.Context;
 import io.santoku.sql.query.Layout;
 import io.santoku.sql.query.Queries;
+import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.runtime.Program;
 import io.santoku.sql.runtime.ResultColumn;
+import io.santoku.sql.shard.Fingerprint;
+import io.santoku.sql.shard.Routing;
 import io.santoku.sql.value.Text;
 import io.santoku.sql.write.CompiledChange;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Hands each kind of statement to the package that knows it.
 final class Compiler {
@@ -51,7 +49,8 @@ final class Compiler {
     this.context = Context.root(compilation, false);
   }
 
-  static Prepared compile(String text, Schema schema, @Nullable Shard place, Parser parser, long maxTerms) {
+  static Prepared compile(
+      String text, Schema schema, @Nullable Shard place, Parser parser, long maxTerms) {
     Parsed parsed = parser.parse(text);
     var compilation = new Compilation(schema, parser);
     compilation.giveUpAfter(maxTerms);
@@ -64,7 +63,9 @@ final class Compiler {
       var routing = new Routing(place, Objects.requireNonNull(layout.reach()), layout::newFrame);
       sharing =
           new Prepared.Sharing(
-              routing, Fingerprint.of(program.reads()), routing.part(program, parsed.parameters().size()));
+              routing,
+              Fingerprint.of(program.reads()),
+              routing.part(program, parsed.parameters().size()));
       program = route(parsed.statement(), program, routing);
     }
     return new Prepared(

@@ -1,6 +1,5 @@
 package io.santoku.sql;
 
-import io.santoku.sql.shard.Routing;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Schema;
@@ -8,6 +7,7 @@ import io.santoku.engine.space.Space;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.runtime.Program;
+import io.santoku.sql.shard.Routing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -61,7 +61,8 @@ public final class Sql {
     if (known != null) {
       return known;
     }
-    Prepared prepared = Compiler.compile(text, catalog.schema(), catalog.store().shard(), parser, maxTerms);
+    Prepared prepared =
+        Compiler.compile(text, catalog.schema(), catalog.store().shard(), parser, maxTerms);
     if (text.length() <= MAX_CACHED_TEXT) {
       remember(prepared);
     }

@@ -1,6 +1,5 @@
 package io.santoku.redis.sql;
 
-import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.redis.command.Call;

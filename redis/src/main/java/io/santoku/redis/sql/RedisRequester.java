@@ -1,6 +1,5 @@
 package io.santoku.redis.sql;
 
-import io.santoku.sql.run.Identity;
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
@@ -11,6 +10,7 @@ import io.santoku.redis.command.Pause;
 import io.santoku.sql.run.ApplicationLane;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.Clearance;
+import io.santoku.sql.run.Identity;
 import io.santoku.sql.run.Requester;
 import io.santoku.sql.runtime.SqlSession;
 import org.jspecify.annotations.Nullable;

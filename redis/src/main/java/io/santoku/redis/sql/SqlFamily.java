@@ -1,18 +1,17 @@
 package io.santoku.redis.sql;
 
-import io.santoku.engine.shard.Slots;
 import io.santoku.engine.shard.Shard;
-import io.santoku.redis.command.ServerState;
-import java.util.OptionalInt;
-import io.santoku.sql.run.PinnedShard;
-
+import io.santoku.engine.shard.Slots;
 import io.santoku.network.routing.Routing;
-import io.santoku.redis.protocol.Request;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Group;
 import io.santoku.redis.command.Locking;
+import io.santoku.redis.command.ServerState;
+import io.santoku.redis.protocol.Request;
+import io.santoku.sql.run.PinnedShard;
 import java.util.List;
+import java.util.OptionalInt;
 
 /// The command `SQL`. What a statement may do is judged table by table, as a script's is command by
 /// command.

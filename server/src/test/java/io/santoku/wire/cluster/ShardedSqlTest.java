@@ -1,5 +1,12 @@
 package io.santoku.wire.cluster;
 
+import java.io.InputStream;
+import io.santoku.server.tool.Tool;
+import java.io.PrintStream;
+import java.io.OutputStream;
+import java.util.Objects;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
 import java.nio.file.Files;
 import java.util.stream.Stream;
@@ -42,7 +49,13 @@ class ShardedSqlTest {
     Path application =
         Files.writeString(
             directory.resolve("app.lua"),
-            "box.schema.user.grant('guest', 'super', nil, nil, {if_not_exists = true})");
+            """
+            box.schema.user.grant('guest', 'super', nil, nil, {if_not_exists = true})
+            assert(box.execute('CREATE TABLE IF NOT EXISTS seeds (id INT PRIMARY KEY)'))
+            box.once('seeds', function()
+              for id = 1, 4 do assert(box.execute('INSERT INTO seeds VALUES (?)', {id})) end
+            end)
+            """);
     cluster = LocalCluster.start(directory, NODES, SHARDS, "app " + application);
     for (int node : cluster.nodes()) {
       eventually(() -> assertThat(cluster.query(node, "SQL", "SELECT 1").isError()).isFalse());
@@ -199,6 +212,38 @@ class ShardedSqlTest {
       assertThat(transaction(router, "DROP TABLE a").get(1).text()).contains("inside MULTI");
     }
     assertThat(rows("SELECT n FROM a ORDER BY n")).isEqualTo("2 21");
+  }
+
+  @Test
+  void sessionSettingsGoWithAStatement() {
+    run("CREATE TABLE chain (k INT, n INT, PRIMARY KEY (k, n)) WITH SHARD KEY (k)");
+    run(
+        """
+        CREATE TRIGGER grow AFTER INSERT ON chain FOR EACH ROW \
+        BEGIN INSERT INTO chain VALUES (NEW.k, NEW.n + 1); END\
+        """);
+    try (var router = RespClient.connect(cluster.routerPort(0))) {
+      router.query("SQL", "SET SESSION \"sql_recursive_triggers\" = FALSE");
+      router.query("SQL", "INSERT INTO chain VALUES (1, 0)");
+      transaction(router, "INSERT INTO chain VALUES (2, 0)");
+    }
+    assertThat(rows("SELECT * FROM chain")).isEqualTo("1,0 1,1 2,0 2,1");
+  }
+
+  @Test
+  void theShellFollowsATransactionToItsShard() {
+    String transaction = "START TRANSACTION; UPDATE a SET n = n + 10 WHERE id = " + there + "; COMMIT;";
+    var console = new Tool.Console(InputStream.nullInputStream(), new PrintStream(OutputStream.nullOutputStream(), false, UTF_8), System.err, Map.of());
+    for (int node : cluster.nodes()) {
+      List<String> words = List.of("--port", "" + cluster.port(node), "-e", transaction);
+      assertThat(Objects.requireNonNull(Tool.named("sql")).run(words, console)).isZero();
+    }
+    assertThat(rows("SELECT MAX(n) FROM a")).isEqualTo("" + (2 + 10 * NODES));
+  }
+
+  @Test
+  void anApplicationWritesItsFirstRowsOnce() {
+    assertThat(rows("SELECT * FROM seeds")).isEqualTo("1 2 3 4");
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.santoku.sql.ddl;
 
 import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.space.Index;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Schema;

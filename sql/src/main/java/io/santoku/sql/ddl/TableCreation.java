@@ -1,7 +1,5 @@
 package io.santoku.sql.ddl;
 
-import java.util.LinkedHashMap;
-
 import io.santoku.engine.space.KeyTableBuild;
 import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Space;
@@ -12,6 +10,7 @@ import io.santoku.sql.ast.Constraint;
 import io.santoku.sql.ast.Definition.CreateTable;
 import io.santoku.sql.ast.Term;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,8 +1,5 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.MessageWriter;
-import io.santoku.engine.tuple.MessageReader;
-
 import static io.santoku.engine.tuple.FieldType.INTEGER;
 import static io.santoku.engine.tuple.FieldType.NUMBER;
 import static io.santoku.engine.tuple.FieldType.SCALAR;
@@ -10,6 +7,8 @@ import static io.santoku.engine.tuple.FieldType.STRING;
 import static io.santoku.sql.function.BuiltIn.aggregate;
 
 import io.santoku.engine.tuple.ByteBuilder;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.value.Strings;
 import io.santoku.sql.value.Text;

@@ -1,9 +1,8 @@
 package io.santoku.sql.function;
 
-import io.santoku.engine.tuple.MessageWriter;
-import io.santoku.engine.tuple.MessageReader;
-
 import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.value.Arithmetic;
 import io.santoku.sql.value.Numbers;

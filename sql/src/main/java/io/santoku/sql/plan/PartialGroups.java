@@ -1,27 +1,26 @@
 package io.santoku.sql.plan;
 
-import java.util.Set;
-import java.util.HashMap;
-import java.util.HashSet;
 import io.santoku.engine.space.Collation;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Comparator;
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.Messages;
-import io.santoku.engine.tuple.MessageReader;
-import java.util.function.BooleanSupplier;
-
 import io.santoku.sql.expression.Frame;
-import io.santoku.sql.expression.Rows;
-import io.santoku.sql.value.Values;
-import io.santoku.sql.value.Tuples;
-import io.santoku.sql.function.Accumulator;
 import io.santoku.sql.expression.Holding;
+import io.santoku.sql.expression.Rows;
+import io.santoku.sql.function.Accumulator;
 import io.santoku.sql.function.Summable;
+import io.santoku.sql.value.Tuples;
+import io.santoku.sql.value.Values;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// A [Grouping] whose rows are on many shards. For each group a shard sends only what may bear on
 /// the result, as *witnesses*, and the home goes through those in the order of the scan.
@@ -74,7 +73,8 @@ final class PartialGroups {
           () -> {
             var key = frame.evaluate(grouping.keyExpressions);
             Tally group =
-                groups.computeIfAbsent(grouping.keys.keyOf(key), _ -> new Tally(key, holding, sink));
+                groups.computeIfAbsent(
+                    grouping.keys.keyOf(key), _ -> new Tally(key, holding, sink));
             group.add(frame, (byte[]) Objects.requireNonNull(frame.registers[tupleRegister]));
             return !(stopsAtFirst && group.picks[0] != null);
           });

@@ -2,14 +2,13 @@ package io.santoku.sql.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.List;
-import io.santoku.engine.space.Space;
-import io.santoku.engine.space.KeyPart;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-
-import io.santoku.sql.value.Tuples;
 import io.santoku.engine.space.Index;
+import io.santoku.engine.space.KeyPart;
+import io.santoku.engine.space.Space;
+import io.santoku.sql.value.Tuples;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The order in which one server would read a table's rows. A shard sends a *rank* with each row,
 /// by which its rows and the other shards' are put back in that order.

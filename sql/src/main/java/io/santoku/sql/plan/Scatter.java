@@ -1,19 +1,17 @@
 package io.santoku.sql.plan;
 
-import io.santoku.sql.runtime.Demand;
-import io.santoku.sql.runtime.Remote;
-
-import java.util.List;
-import java.util.Objects;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
 import io.santoku.engine.tuple.FieldType;
-import java.util.function.Consumer;
-
+import io.santoku.sql.expression.Expression;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.expression.Rows;
-import io.santoku.sql.expression.Expression;
+import io.santoku.sql.runtime.Demand;
+import io.santoku.sql.runtime.Remote;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// A `SELECT` from one table of a cluster, with its `ORDER BY`. Each shard runs [#forEachOfPart],
 /// and the home merges the parts into the rows that one server would give, in the same order.
@@ -61,7 +59,8 @@ public final class Scatter implements Rows {
         Bound.ofRegister(join.inputs.getFirst().stateRegister(), FieldType.ARRAY, Collated.NONE));
     Rows rows = new Selection(join, null, List.of(), tagged, selection.distinctKeys, List.of());
     long wanted = demand.rows();
-    new Limit(wanted == Long.MAX_VALUE ? rows : sorted(rows, tagged.size()), _ -> wanted, null, false)
+    new Limit(
+            wanted == Long.MAX_VALUE ? rows : sorted(rows, tagged.size()), _ -> wanted, null, false)
         .forEach(
             frame,
             row -> {

@@ -1,8 +1,5 @@
 package io.santoku.sql.query;
 
-import io.santoku.sql.shard.Reach;
-import io.santoku.sql.plan.Scatter;
-
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Definition;
@@ -15,10 +12,12 @@ import io.santoku.sql.plan.Bound;
 import io.santoku.sql.plan.Collated;
 import io.santoku.sql.plan.Grouping;
 import io.santoku.sql.plan.Join;
+import io.santoku.sql.plan.Scatter;
 import io.santoku.sql.plan.Selection;
 import io.santoku.sql.plan.Sort;
 import io.santoku.sql.plan.SortKey;
 import io.santoku.sql.plan.Usage;
+import io.santoku.sql.shard.Reach;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -226,7 +225,9 @@ final class BlockBinder {
     boolean isOneRow = from.isEmpty() || (isGrouped && groups.isEmpty());
     Usage outside = whole.plus(from.usage()).without(scope.own().plus(aggregation.registers()));
     Rows rows =
-        order.isEmpty() ? selection : new Sort(selection, order, columns.size(), context.position());
+        order.isEmpty()
+            ? selection
+            : new Sort(selection, order, columns.size(), context.position());
     Reach reach = context.layout().reach();
     if (reach != null) {
       rows =
@@ -236,10 +237,6 @@ final class BlockBinder {
               !outside.reads().isEmpty());
     }
     return new BoundQuery(
-        rows,
-        columns,
-        outside,
-        isOneRow ? 1 : BoundQuery.GUESSED_ROWS,
-        isMergeable ? from : null);
+        rows, columns, outside, isOneRow ? 1 : BoundQuery.GUESSED_ROWS, isMergeable ? from : null);
   }
 }

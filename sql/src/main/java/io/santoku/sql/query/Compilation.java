@@ -1,7 +1,6 @@
 package io.santoku.sql.query;
 
 import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.tuple.BoxException;

@@ -1,7 +1,5 @@
 package io.santoku.sql.query;
 
-import io.santoku.sql.shard.Reach;
-
 import io.santoku.engine.space.FieldDefinition;
 import io.santoku.engine.space.Index;
 import io.santoku.engine.space.Space;
@@ -20,6 +18,7 @@ import io.santoku.sql.plan.Join;
 import io.santoku.sql.plan.KeyLookup;
 import io.santoku.sql.plan.RegisterSet;
 import io.santoku.sql.plan.Usage;
+import io.santoku.sql.shard.Reach;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

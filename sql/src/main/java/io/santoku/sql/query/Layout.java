@@ -1,13 +1,11 @@
 package io.santoku.sql.query;
 
-import org.jspecify.annotations.Nullable;
-
 import io.santoku.engine.shard.Shard;
-import io.santoku.sql.shard.Reach;
-
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.shard.Reach;
+import org.jspecify.annotations.Nullable;
 
 /// Deals out the registers of one [Frame].
 public final class Layout {

@@ -1,26 +1,23 @@
 package io.santoku.sql.run;
 
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.Prepared;
+import io.santoku.sql.ast.Position;
 import io.santoku.sql.runtime.Demand;
-
+import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Remote;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Objects;
-import java.time.Duration;
-import io.santoku.engine.tuple.ErrorCode;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import io.santoku.engine.tuple.BoxException;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import java.util.ArrayDeque;
 import java.util.function.Consumer;
-
-import io.santoku.sql.runtime.Execution;
-import io.santoku.engine.shard.Shard;
-import io.santoku.sql.runtime.Remote;
-import io.santoku.sql.Prepared;
-import io.santoku.sql.ast.Position;
+import org.jspecify.annotations.Nullable;
 
 /// Sends one statement from a SQL thread of the home store, and waits for the replies.
 final class Dispatch implements Remote {
@@ -93,7 +90,12 @@ final class Dispatch implements Remote {
   private byte[] request(ShardRequest.Kind kind, @Nullable Object[] parameters) {
     long fingerprint = Objects.requireNonNull(statement.sharing()).fingerprint();
     return new ShardRequest(
-            kind, statement.text(), parameters, fingerprint, requester.session(), requester.identity())
+            kind,
+            statement.text(),
+            parameters,
+            fingerprint,
+            requester.session(),
+            requester.identity())
         .encode();
   }
 

@@ -1,20 +1,19 @@
 package io.santoku.sql.run;
 
-import java.util.Objects;
-import java.time.Duration;
-import io.santoku.engine.space.Spaces;
-import java.util.concurrent.TimeUnit;
-import io.santoku.engine.tuple.BoxException;
-import io.santoku.engine.effect.Journal;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
-
-import io.santoku.sql.runtime.Program;
-import io.santoku.sql.runtime.Execution;
-import io.santoku.engine.shard.Shard;
-import io.santoku.sql.runtime.Remote;
-import io.santoku.sql.Prepared;
 import io.santoku.engine.Store;
+import io.santoku.engine.effect.Journal;
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.sql.Prepared;
+import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Program;
+import io.santoku.sql.runtime.Remote;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /// Runs, for one [LongRun] at a cluster's home, the statements that are for a shard or for the
 /// home's leader. This node's schema may be behind theirs, or ahead.
@@ -63,8 +62,7 @@ final class Forwarding {
       route.run(service.sql(), routed, spaces, Objects.requireNonNull(job.parameters()));
       return true;
     } catch (BoxException refusal) {
-      if (!Remote.isOtherSchema(refusal)
-          || System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+      if (!Remote.isOtherSchema(refusal) || System.nanoTime() - startNanos > PATIENCE.toNanos()) {
         throw refusal;
       }
       LockSupport.parkNanos(PAUSE_NANOS);

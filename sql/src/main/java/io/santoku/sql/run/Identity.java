@@ -1,17 +1,16 @@
 package io.santoku.sql.run;
 
+import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.Messages;
 import org.jspecify.annotations.Nullable;
-import io.santoku.engine.tuple.MessageReader;
 
 /// Who sends a statement, in terms that every node of a cluster understands.
 ///
 /// @param userId of the account whose grants count, unless it is [Kind#ACL]
 /// @param login the name of the server's user who has logged in, if any
 /// @param peer its remote address
-public record Identity(
-    Kind kind, int userId, @Nullable String login, long sessionId, String peer) {
+public record Identity(Kind kind, int userId, @Nullable String login, long sessionId, String peer) {
   public enum Kind {
     /// A Redis client.
     ACL,

@@ -1,9 +1,7 @@
 package io.santoku.sql.run;
 
-import java.util.function.Function;
-
 import io.santoku.sql.Prepared;
-
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// A statement that is left to a SQL thread. Until that ends, its client sends nothing else and
@@ -12,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 /// @param parameters null if it is only to be compiled, and its results only begun
 /// @param forwarded what another node has sent, if it is not a client's
 public record Job(
-    Requester requester, String text, @Nullable Parameters parameters, Results results,
+    Requester requester,
+    String text,
+    @Nullable Parameters parameters,
+    Results results,
     @Nullable ShardRequest forwarded) {
   public Job(Requester requester, String text, @Nullable Parameters parameters, Results results) {
     this(requester, text, parameters, results, null);

@@ -1,7 +1,5 @@
 package io.santoku.sql.run;
 
-import java.util.concurrent.CompletableFuture;
-
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.space.ReadView;
@@ -13,6 +11,7 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.Prepared;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 

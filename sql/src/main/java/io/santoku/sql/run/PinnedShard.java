@@ -1,16 +1,15 @@
 package io.santoku.sql.run;
 
 import io.santoku.engine.tuple.BoxException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalInt;
-import java.util.concurrent.CancellationException;
-
-import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.Prepared;
+import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.runtime.MemoryPool;
 import io.santoku.sql.runtime.Route;
 import io.santoku.sql.runtime.SqlSession;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /// Tells, on an event loop and without running it, which shard a statement needs. So a door can
 /// take a transaction there.

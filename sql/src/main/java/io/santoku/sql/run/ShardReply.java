@@ -1,20 +1,19 @@
 package io.santoku.sql.run;
 
-import java.util.List;
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.BoxException;
-import io.santoku.engine.tuple.Messages;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.MessageReader;
-import java.util.function.Consumer;
-
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.engine.tuple.Messages;
 import io.santoku.sql.Prepared;
-import io.santoku.sql.value.Tuples;
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.value.Tuples;
 import io.santoku.sql.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// The reply to a [ShardRequest], as a series of MessagePack values.
 ///

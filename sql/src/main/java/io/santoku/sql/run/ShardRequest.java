@@ -1,17 +1,15 @@
 package io.santoku.sql.run;
 
-import io.santoku.sql.runtime.Remote;
-
-import java.util.Objects;
-import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.MessageWriter;
+import io.santoku.sql.Prepared;
+import io.santoku.sql.runtime.Remote;
+import io.santoku.sql.runtime.SqlSession;
+import io.santoku.sql.value.Tuples;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.santoku.engine.tuple.MessageReader;
-
-import io.santoku.sql.Prepared;
-import io.santoku.sql.value.Tuples;
-import io.santoku.sql.runtime.SqlSession;
 
 /// A statement that a node sends to a shard's leader, or to the home's.
 ///
@@ -52,17 +50,16 @@ record ShardRequest(
     Kind kind = Kind.values()[(int) in.readInteger()];
     String text = in.readString();
     int count = (int) in.readInteger();
-    return new ShardRequest(
-        kind,
-        text,
-        Tuples.read(in.readEncoded(), count),
-        in.readInteger(),
-        new SqlSession((int) in.readInteger(), in.readInteger()),
-        Identity.read(in));
+    var parameters = Tuples.read(in.readEncoded(), count);
+    long fingerprint = in.readInteger();
+    var session = new SqlSession();
+    session.setChangedSettings((int) in.readInteger());
+    session.setRowCount(in.readInteger());
+    return new ShardRequest(kind, text, parameters, fingerprint, session, Identity.read(in));
   }
 
-  /// Returns what is to run here. Throws [Remote#otherSchema] unless it is what the sender has
-  /// in mind.
+  /// Returns what is to run here. Throws [Remote#otherSchema] unless it is what the sender has in
+  /// mind.
   Prepared compile(Function<String, Prepared> compiler) {
     if (kind == Kind.DEFINITION) {
       return compiler.apply(text);

@@ -1,10 +1,9 @@
 package io.santoku.sql.run;
 
+import io.santoku.sql.runtime.SqlSession;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-
-import io.santoku.sql.runtime.SqlSession;
 
 /// The cluster, as the SQL of a node's home store needs it. Thread-safe, and nothing in it waits.
 public interface Shards {

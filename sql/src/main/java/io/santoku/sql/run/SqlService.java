@@ -1,17 +1,15 @@
 package io.santoku.sql.run;
 
-import io.santoku.engine.tuple.BoxException;
-
-import io.santoku.sql.runtime.SqlSession;
-import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.space.Catalog;
+import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.Sql;
 import io.santoku.sql.runtime.Limits;
+import io.santoku.sql.runtime.SqlSession;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -107,7 +105,8 @@ public final class SqlService implements AutoCloseable {
     ShardRequest sent = ShardRequest.decode(request);
     Requester requester = requesters.apply(sent.identity(), sent.session());
     var reply = new ShardReply();
-    return submit(new Job(requester, sent.text(), _ -> sent.parameters(), reply, sent), threadsForNodes)
+    return submit(
+            new Job(requester, sent.text(), _ -> sent.parameters(), reply, sent), threadsForNodes)
         .thenApply(outcome -> new ShardAnswer(outcome, reply));
   }
 

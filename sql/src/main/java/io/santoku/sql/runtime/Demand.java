@@ -1,10 +1,9 @@
 package io.santoku.sql.runtime;
 
-import org.jspecify.annotations.Nullable;
+import io.santoku.sql.value.Text;
 import java.util.Arrays;
 import java.util.Objects;
-
-import io.santoku.sql.value.Text;
+import org.jspecify.annotations.Nullable;
 
 /// What the home asks of each shard's part of a scattered query. It travels as two more parameters.
 ///

@@ -1,11 +1,10 @@
 package io.santoku.sql.runtime;
 
-import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.BoxException;
-
+import io.santoku.engine.tuple.ErrorCode;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// How a statement at a cluster's home reaches the shards. Its methods block.
 public interface Remote {

@@ -9,14 +9,6 @@ public final class SqlSession {
 
   private long rowCount;
 
-  public SqlSession() {}
-
-  /// A copy of one on another node.
-  public SqlSession(int changedSettings, long rowCount) {
-    this.changedSettings = changedSettings;
-    this.rowCount = rowCount;
-  }
-
   /// How many rows its latest statement changed.
   public long rowCount() {
     return rowCount;
@@ -41,6 +33,11 @@ public final class SqlSession {
   /// Two sessions have the same settings just when these are equal.
   public int changedSettings() {
     return changedSettings;
+  }
+
+  /// Makes its settings those of a session on another node.
+  public synchronized void setChangedSettings(int changedSettings) {
+    this.changedSettings = changedSettings;
   }
 
   public boolean isOn(SessionSetting setting) {

@@ -1,15 +1,14 @@
 package io.santoku.sql.shard;
 
-import java.util.concurrent.ThreadLocalRandom;
-
-import java.util.BitSet;
-import java.util.List;
-import io.santoku.engine.space.Space;
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
-import io.santoku.sql.plan.Bound;
+import io.santoku.engine.space.Space;
 import io.santoku.sql.expression.Frame;
+import io.santoku.sql.plan.Bound;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /// Where one run of a statement has its rows.
 ///
@@ -23,8 +22,9 @@ record Destination(BitSet shards, @Nullable String obstacle) {
     for (Reach.Use use : reach.uses.values()) {
       shards.or(pins.shardsOf(use));
       if (obstacle == null && shardCount > 1 && !pins.isKnown(use)) {
-        obstacle = "%s; give %s with = and a constant or a parameter"
-            .formatted(kindOf(reach, writes, "without its shard key"), keyOf(use.space()));
+        obstacle =
+            "%s; give %s with = and a constant or a parameter"
+                .formatted(kindOf(reach, writes, "without its shard key"), keyOf(use.space()));
       }
     }
     for (Reach.Insertion insertion : reach.insertions) {
@@ -44,7 +44,9 @@ record Destination(BitSet shards, @Nullable String obstacle) {
 
   /// Its first shard. If any will do, they take turns at random, which spreads generated keys.
   int shard(int shardCount) {
-    return shards.isEmpty() ? ThreadLocalRandom.current().nextInt(shardCount) : shards.nextSetBit(0);
+    return shards.isEmpty()
+        ? ThreadLocalRandom.current().nextInt(shardCount)
+        : shards.nextSetBit(0);
   }
 
   /// Whether another shard's rows could make no difference to it.

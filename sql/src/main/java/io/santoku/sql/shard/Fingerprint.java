@@ -1,12 +1,9 @@
 package io.santoku.sql.shard;
 
-import java.util.List;
-import io.santoku.engine.space.Space;
-import io.santoku.engine.space.KeyPart;
-import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.space.FieldDefinition;
-
-import io.santoku.engine.space.Index;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.MessageWriter;
+import java.util.List;
 import java.util.zip.CRC32C;
 
 /// Tells whether two stores have compiled a statement from the same definitions. They have not

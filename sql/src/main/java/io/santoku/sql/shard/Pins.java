@@ -1,23 +1,22 @@
 package io.santoku.sql.shard;
 
-import java.util.BitSet;
-import java.util.List;
 import io.santoku.engine.space.Space;
-import java.util.Objects;
 import io.santoku.engine.tuple.BoxException;
-import java.util.ArrayList;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 import io.santoku.engine.tuple.FieldType;
-
-import io.santoku.sql.plan.KeyValues;
-import io.santoku.sql.plan.Bound;
+import io.santoku.sql.ast.Position;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.expression.RegisterValue;
-import io.santoku.sql.value.Casts;
-import io.santoku.sql.ast.Position;
+import io.santoku.sql.plan.Bound;
 import io.santoku.sql.plan.Constraint;
+import io.santoku.sql.plan.KeyValues;
+import io.santoku.sql.value.Casts;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Works out, from a statement's constants and parameters, which shards have the rows that it can
 /// use. It serves one run.
@@ -70,7 +69,8 @@ final class Pins {
   }
 
   /// Null unless every row's shard key is constant. A null key needs no shard, since any can draw
-  /// one of its own from a sequence. It throws as the insertion would, for a value of the wrong type.
+  /// one of its own from a sequence. It throws as the insertion would, for a value of the wrong
+  /// type.
   @Nullable BitSet shardsOf(Space space, List<List<Bound>> keys) {
     List<Integer> fields = ShardKeys.fieldsOf(space);
     var shards = new BitSet();

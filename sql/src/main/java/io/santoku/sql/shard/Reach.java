@@ -1,32 +1,30 @@
 package io.santoku.sql.shard;
 
-import io.santoku.sql.runtime.Demand;
-
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.space.Space;
-import java.util.List;
-import java.util.Set;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.util.function.Consumer;
-import java.util.LinkedHashSet;
 import io.santoku.engine.tuple.FieldType;
-
-import io.santoku.sql.plan.Bound;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.expression.Rows;
+import io.santoku.sql.plan.Bound;
 import io.santoku.sql.plan.Condition;
-import io.santoku.engine.shard.Shard;
-import io.santoku.sql.plan.Input;
-import io.santoku.sql.runtime.Remote;
-import io.santoku.sql.plan.Scatter;
 import io.santoku.sql.plan.Constraint;
+import io.santoku.sql.plan.Input;
+import io.santoku.sql.plan.Scatter;
+import io.santoku.sql.runtime.Demand;
+import io.santoku.sql.runtime.Remote;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/// The tables that the statements of one frame use in a cluster, and what they say of those
-/// tables' columns. It is gathered while they are compiled, and does not change afterwards.
+/// The tables that the statements of one frame use in a cluster, and what they say of those tables'
+/// columns. It is gathered while they are compiled, and does not change afterwards.
 public final class Reach {
   /// One use of a table.
   ///
@@ -86,8 +84,7 @@ public final class Reach {
     Use use = inputs.size() == 1 ? uses.get(inputs.getFirst().firstRegister()) : null;
     Rows rows = local;
     if (use != null && !isCorrelated) {
-      var scatter =
-          new Scatter(block, (frame, demand, sink) -> gather(use, frame, demand, sink));
+      var scatter = new Scatter(block, (frame, demand, sink) -> gather(use, frame, demand, sink));
       uses.put(use.firstRegister, new Use(use.space, use.firstRegister, scatter));
       rows = isAtHome ? scatter : local;
     }

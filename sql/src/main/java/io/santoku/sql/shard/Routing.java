@@ -1,27 +1,23 @@
 package io.santoku.sql.shard;
 
-import io.santoku.sql.runtime.Demand;
-
-import java.util.OptionalInt;
-
-import io.santoku.engine.space.Space;
-import java.util.Objects;
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.tuple.BoxException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.function.BiConsumer;
-
-import io.santoku.sql.ast.Position;
-import io.santoku.sql.runtime.Program;
-import io.santoku.sql.runtime.Execution;
 import io.santoku.engine.shard.Shard;
-import io.santoku.sql.runtime.Remote;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.ast.Position;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.plan.Scatter;
+import io.santoku.sql.runtime.Demand;
+import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Program;
+import io.santoku.sql.runtime.Remote;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/// Fits a compiled statement to its place in a cluster. At the home it goes to the shards, and on
-/// a shard it is checked not to need the rows of another.
+/// Fits a compiled statement to its place in a cluster. At the home it goes to the shards, and on a
+/// shard it is checked not to need the rows of another.
 public final class Routing {
   private final Shard place;
   private final Reach reach;

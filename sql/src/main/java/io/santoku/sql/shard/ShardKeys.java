@@ -1,16 +1,15 @@
 package io.santoku.sql.shard;
 
-import java.util.List;
-import java.util.BitSet;
-import io.santoku.engine.space.Space;
-import java.util.Objects;
-import io.santoku.engine.tuple.MessageWriter;
-import io.santoku.engine.space.ShardKey;
-import org.jspecify.annotations.Nullable;
-
 import io.santoku.engine.shard.Shard;
 import io.santoku.engine.shard.Slots;
+import io.santoku.engine.space.ShardKey;
+import io.santoku.engine.space.Space;
+import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.sql.value.Values;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A space's [ShardKey], for SQL's values.
 public final class ShardKeys {

@@ -1,25 +1,24 @@
 package io.santoku.sql.write;
 
-import io.santoku.sql.query.Scope;
-import io.santoku.sql.plan.Bound;
-import io.santoku.sql.ast.Select;
-import io.santoku.sql.ast.Term;
-import io.santoku.sql.shard.Reach;
-import io.santoku.sql.shard.ShardKeys;
-
 import io.santoku.engine.space.Space;
 import io.santoku.sql.ast.Change;
 import io.santoku.sql.ast.Definition.CreateTrigger.Event;
 import io.santoku.sql.ast.OnConflict;
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.ast.Query;
+import io.santoku.sql.ast.Select;
+import io.santoku.sql.ast.Term;
 import io.santoku.sql.expression.Explanation;
 import io.santoku.sql.expression.Frame;
 import io.santoku.sql.expression.Holding;
 import io.santoku.sql.expression.Rows;
+import io.santoku.sql.plan.Bound;
 import io.santoku.sql.query.Compilation;
 import io.santoku.sql.query.Context;
 import io.santoku.sql.query.Queries;
+import io.santoku.sql.query.Scope;
+import io.santoku.sql.shard.Reach;
+import io.santoku.sql.shard.ShardKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,9 +1,6 @@
 package io.santoku.sql.write;
 
-import io.santoku.sql.shard.Routing;
-import io.santoku.sql.shard.Reach;
 import io.santoku.engine.shard.Shard;
-
 import io.santoku.engine.space.Space;
 import io.santoku.sql.ast.Change;
 import io.santoku.sql.ast.Definition;
@@ -19,6 +16,8 @@ import io.santoku.sql.query.Context;
 import io.santoku.sql.query.Layout;
 import io.santoku.sql.query.Queries;
 import io.santoku.sql.query.Scope;
+import io.santoku.sql.shard.Reach;
+import io.santoku.sql.shard.Routing;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package io.santoku.tarantool.app;
 
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.network.user.User;
 import io.santoku.sql.run.Identity;
 import io.santoku.tarantool.sql.SqlClient;
@@ -21,6 +22,9 @@ public record Caller(long sessionId, int userId, String peer, @Nullable User use
 
   /// For SQL on other nodes, with the grants of a user who may not be its own.
   public Identity identity(int effectiveUserId) {
+    if (user != null && user.isRemoved()) {
+      throw ErrorCode.NO_SUCH_USER.with(user.name()); // The name may be another's by now.
+    }
     return new Identity(
         isApplication() ? Identity.Kind.APPLICATION : Identity.Kind.ACCOUNT,
         effectiveUserId,
