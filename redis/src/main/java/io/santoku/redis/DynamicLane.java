@@ -20,8 +20,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /// The thread that runs [dynamic][Locking#DYNAMIC] commands, for one client after another. It
-/// starts with the first of them, and a shard's ends when it has long been idle. A client is in line
-/// at most once, which bounds the line. Thread-safe.
+/// starts with the first of them, and a shard's ends when it has long been idle. A client is in
+/// line at most once, which bounds the line. Thread-safe.
 final class DynamicLane implements AutoCloseable {
   private static final int WATCH_MILLIS = 10;
   private static final int MAX_SERVED_KEPT = 24;

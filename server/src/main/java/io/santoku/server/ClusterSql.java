@@ -1,24 +1,23 @@
 package io.santoku.server;
 
-import io.santoku.sql.runtime.SqlSession;
-import io.santoku.engine.tuple.ErrorCode;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntFunction;
-import io.santoku.network.routing.Undelivered;
-import java.time.Duration;
-import io.santoku.sql.run.Requester;
-import io.santoku.redis.RedisDoor;
-import io.santoku.sql.run.ShardAnswer;
-import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.effect.Journal;
-import io.santoku.network.user.Users;
 import io.santoku.engine.shard.Shard;
-
+import io.santoku.engine.tuple.BoxException;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.network.routing.Routing;
+import io.santoku.network.routing.Undelivered;
+import io.santoku.network.user.Users;
+import io.santoku.redis.RedisDoor;
 import io.santoku.sql.run.Identity;
 import io.santoku.sql.run.Outcome;
+import io.santoku.sql.run.Requester;
+import io.santoku.sql.run.ShardAnswer;
 import io.santoku.sql.run.Shards;
-import io.santoku.network.routing.Routing;
+import io.santoku.sql.runtime.SqlSession;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /// Carries SQL from this node's home store to the leaders, and runs what other nodes send here.
 final class ClusterSql implements Shards {
@@ -80,15 +79,14 @@ final class ClusterSql implements Shards {
           .sql()
           .answer(request, (who, session) -> new DistantRequester(site, users, who, session))
           .thenCompose(answer ->
-              whenSafe(journal, arrival, answer.outcome())
-                  .thenApply(_ -> answer.reply()));
+              whenSafe(journal, arrival, answer.outcome()).thenApply(_ -> answer.reply()));
     } catch (BoxException refusal) {
       return CompletableFuture.completedFuture(ShardAnswer.failure(refusal));
     }
   }
 
-  /// Even a statement that has only read, or has failed, counts only if this node still led
-  /// at its `arrival`.
+  /// Even a statement that has only read, or has failed, counts only if this node still led at its
+  /// `arrival`.
   private static CompletableFuture<?> whenSafe(Journal journal, long arrival, Outcome outcome) {
     BoxException error = outcome.error();
     if (error != null

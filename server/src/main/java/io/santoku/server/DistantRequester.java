@@ -1,23 +1,22 @@
 package io.santoku.server;
 
-import io.santoku.redis.RedisDoor;
-import java.util.Objects;
-import io.santoku.sql.runtime.SqlSession;
-import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.engine.space.Spaces;
-import io.santoku.sql.run.ApplicationLane;
-import io.santoku.tarantool.app.Caller;
-import io.santoku.tarantool.access.Rights;
 import io.santoku.engine.space.KeyAccess;
-import io.santoku.network.user.Users;
-import io.santoku.engine.space.SpaceAccess;
-import org.jspecify.annotations.Nullable;
-import io.santoku.sql.run.Requester;
 import io.santoku.engine.space.Schema;
-import io.santoku.sql.run.Clearance;
-
-import io.santoku.sql.run.Identity;
+import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.network.user.User;
+import io.santoku.network.user.Users;
+import io.santoku.redis.RedisDoor;
+import io.santoku.sql.run.ApplicationLane;
+import io.santoku.sql.run.Clearance;
+import io.santoku.sql.run.Identity;
+import io.santoku.sql.run.Requester;
+import io.santoku.sql.runtime.SqlSession;
+import io.santoku.tarantool.access.Rights;
+import io.santoku.tarantool.app.Caller;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// The sender of a statement, at a store to which it has no connection. It has the rights there
 /// that its door would give it.

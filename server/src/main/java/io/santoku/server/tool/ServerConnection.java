@@ -1,9 +1,5 @@
 package io.santoku.server.tool;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.net.InetSocketAddress;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -11,6 +7,7 @@ import io.santoku.engine.durability.Failures;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
@@ -20,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Just enough of a Redis client to put a few questions to a server. A reply is given as its
@@ -60,7 +59,8 @@ final class ServerConnection implements Closeable {
   /// A connection, as the same user, to the node that a cluster's `MOVED` names. Null for any other
   /// reply.
   @Nullable ServerConnection follow(@Nullable Object reply) throws IOException {
-    Matcher moved = reply instanceof ReplyReader.Refusal refusal ? MOVED.matcher(refusal.text()) : null;
+    Matcher moved =
+        reply instanceof ReplyReader.Refusal refusal ? MOVED.matcher(refusal.text()) : null;
     if (moved == null || !moved.matches()) {
       return null;
     }

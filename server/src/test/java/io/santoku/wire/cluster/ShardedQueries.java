@@ -1,10 +1,11 @@
 package io.santoku.wire.cluster;
 
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Makes random statements that a cluster must answer just as a single server does.
 final class ShardedQueries {
@@ -49,9 +50,7 @@ final class ShardedQueries {
           """
               .formatted(customer);
       default ->
-          pick("INSERT", "REPLACE")
-              + " INTO orders VALUES "
-              + some(() -> order(customer), 3);
+          pick("INSERT", "REPLACE") + " INTO orders VALUES " + some(() -> order(customer), 3);
     };
   }
 
@@ -102,14 +101,14 @@ final class ShardedQueries {
 
   private String indirect() {
     return pick(
-            "SELECT tag, amount FROM large WHERE id < %d ORDER BY amount",
-            "SELECT * FROM totals WHERE total > %d ORDER BY total DESC",
-            "SELECT MAX(n) FROM (SELECT COUNT(*) AS n FROM orders WHERE id > %d GROUP BY tag)",
-            "SELECT %d + (SELECT SUM(spent) FROM customers)",
-            "SELECT name, score FROM notes WHERE score >= %d ORDER BY score DESC",
-            "SELECT COUNT(*), SUM(score) + %d FROM notes",
-            "SELECT * FROM customers WHERE id = (SELECT %d)",
-            "WITH o AS (SELECT * FROM orders WHERE amount = %d) SELECT DISTINCT tag FROM o")
+                "SELECT tag, amount FROM large WHERE id < %d ORDER BY amount",
+                "SELECT * FROM totals WHERE total > %d ORDER BY total DESC",
+                "SELECT MAX(n) FROM (SELECT COUNT(*) AS n FROM orders WHERE id > %d GROUP BY tag)",
+                "SELECT %d + (SELECT SUM(spent) FROM customers)",
+                "SELECT name, score FROM notes WHERE score >= %d ORDER BY score DESC",
+                "SELECT COUNT(*), SUM(score) + %d FROM notes",
+                "SELECT * FROM customers WHERE id = (SELECT %d)",
+                "WITH o AS (SELECT * FROM orders WHERE amount = %d) SELECT DISTINCT tag FROM o")
             .formatted(small())
         + limit();
   }
@@ -140,7 +139,14 @@ final class ShardedQueries {
 
   private String term() {
     return pick(
-        "customer", "id", "price", "amount", "tag", "mixed", "amount % 3", "tag COLLATE \"binary\"");
+        "customer",
+        "id",
+        "price",
+        "amount",
+        "tag",
+        "mixed",
+        "amount % 3",
+        "tag COLLATE \"binary\"");
   }
 
   private String condition() {

@@ -1,32 +1,31 @@
 package io.santoku.wire.cluster;
 
-import java.io.InputStream;
-import io.santoku.server.tool.Tool;
-import java.io.PrintStream;
-import java.io.OutputStream;
-import java.util.Objects;
+import static io.santoku.wire.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Map;
+import io.santoku.server.tool.Tool;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.tarantool.IprotoSocket;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
-import java.util.stream.Stream;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import io.santoku.wire.Resp;
-import java.io.IOException;
-import io.santoku.wire.ServerUnderTest;
-import io.santoku.wire.RespClient;
-import io.santoku.wire.tarantool.IprotoSocket;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeEach;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
-import static io.santoku.wire.Eventually.eventually;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +41,7 @@ class ShardedSqlTest {
 
   /// The least ids of shards 0 and 1.
   private int here;
+
   private int there;
 
   @BeforeAll
@@ -189,13 +189,17 @@ class ShardedSqlTest {
         run("INSERT INTO wide SELECT k, id + ?, body FROM wide WHERE k = ?", rows, idIn(shard));
       }
     }
-    cluster.nodes().forEach(node -> cluster.query(node, "CONFIG", "SET", "sql-memory-limit", "2mb"));
+    cluster
+        .nodes()
+        .forEach(node -> cluster.query(node, "CONFIG", "SET", "sql-memory-limit", "2mb"));
     try {
       assertThat(refusal("SELECT body FROM wide ORDER BY -id")).contains("sql-memory-limit");
       assertThat(rows("SELECT COUNT(body), COUNT(DISTINCT body) FROM wide")).isEqualTo("1024,1");
       assertThat(run("SELECT body FROM wide ORDER BY k, id LIMIT 3").elements()).hasSize(4);
     } finally {
-      cluster.nodes().forEach(node -> cluster.query(node, "CONFIG", "SET", "sql-memory-limit", "0"));
+      cluster
+          .nodes()
+          .forEach(node -> cluster.query(node, "CONFIG", "SET", "sql-memory-limit", "0"));
     }
   }
 
@@ -232,8 +236,14 @@ class ShardedSqlTest {
 
   @Test
   void theShellFollowsATransactionToItsShard() {
-    String transaction = "START TRANSACTION; UPDATE a SET n = n + 10 WHERE id = " + there + "; COMMIT;";
-    var console = new Tool.Console(InputStream.nullInputStream(), new PrintStream(OutputStream.nullOutputStream(), false, UTF_8), System.err, Map.of());
+    String transaction =
+        "START TRANSACTION; UPDATE a SET n = n + 10 WHERE id = " + there + "; COMMIT;";
+    var console =
+        new Tool.Console(
+            InputStream.nullInputStream(),
+            new PrintStream(OutputStream.nullOutputStream(), false, UTF_8),
+            System.err,
+            Map.of());
     for (int node : cluster.nodes()) {
       List<String> words = List.of("--port", "" + cluster.port(node), "-e", transaction);
       assertThat(Objects.requireNonNull(Tool.named("sql")).run(words, console)).isZero();
@@ -253,7 +263,9 @@ class ShardedSqlTest {
     assertThat(cluster.queryOwner(key, "EVAL", script, 1, key, "SELECT SUM(n) FROM a").get(0))
         .isEqualTo(Resp.integer(2));
     assertThat(
-            cluster.queryOwner(key, "EVAL", script, 1, key, "DELETE FROM a WHERE id = " + here).text())
+            cluster
+                .queryOwner(key, "EVAL", script, 1, key, "DELETE FROM a WHERE id = " + here)
+                .text())
         .contains("its rows are on shard 0");
   }
 
@@ -269,7 +281,8 @@ class ShardedSqlTest {
       }
       router.query("AUTH", "reader", "p");
       assertThat(router.query("SQL", "SELECT * FROM a").elements()).hasSize(3);
-      assertThat(router.query("SQL", "DELETE FROM a WHERE id = ?", here).text()).startsWith("NOPERM");
+      assertThat(router.query("SQL", "DELETE FROM a WHERE id = ?", here).text())
+          .startsWith("NOPERM");
       assertThat(router.query("SQL", "DROP TABLE a").text()).startsWith("NOPERM");
       router.query("AUTH", "narrow", "p");
       for (String rest : List.of("", " LIMIT 0", " WHERE id = 1")) {
