@@ -34,7 +34,12 @@ final class Backlog {
     List<Integer> going = difference(voters, goal.copies.holders(shard));
     going.sort(comparingInt(this::patience));
     while (!coming.isEmpty()) {
-      Integer from = going.stream().min(comparingInt(this::patience).thenComparingInt(node -> crowdingAfter(node, coming, voters))).orElse(null);
+      Integer from =
+          going.stream()
+              .min(
+                  comparingInt(this::patience)
+                      .thenComparingInt(node -> crowdingAfter(node, coming, voters)))
+              .orElse(null);
       if (from != null) {
         going.remove(from);
         voters.clear(from);
@@ -74,7 +79,8 @@ final class Backlog {
   private int crowdingAfter(int from, List<Integer> coming, BitSet voters) {
     var others = (BitSet) voters.clone();
     others.clear(from);
-    return coming.stream().mapToInt(to -> crowding(to, others)).min().orElseThrow() - crowding(from, others);
+    return coming.stream().mapToInt(to -> crowding(to, others)).min().orElseThrow()
+        - crowding(from, others);
   }
 
   private int crowding(int node, BitSet voters) {

@@ -11,8 +11,9 @@ import java.util.stream.IntStream;
 /// under way are done. In order of importance: enough copies, spread over zones, even numbers, and
 /// few changes.
 ///
-/// No copy moves for the sake of leaders. If nodes' copies are within one of each other, so are their
-/// shares when each copy leads an equal part of its shard, and whole leaders can match such shares.
+/// No copy moves for the sake of leaders. If nodes' copies are within one of each other, so are
+/// their shares when each copy leads an equal part of its shard, and whole leaders can match such
+/// shares.
 final class Goal {
   final Roster roster;
   final Holdings copies;

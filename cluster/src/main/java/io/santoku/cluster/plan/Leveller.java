@@ -7,9 +7,9 @@ import java.util.List;
 /// Evens out [Holdings], as far as a rule about who may take what allows.
 ///
 /// It looks for a chain from one of the fullest nodes to one that has at least two fewer, in which
-/// each node passes one shard to the next. Each chain lowers the sum of the loads' squares, and when
-/// there is none that sum is the least possible (Harvey and others, "Semi-matchings for bipartite
-/// graphs and load balancing", 2006). Most chains have one link.
+/// each node passes one shard to the next. Each chain lowers the sum of the loads' squares, and
+/// when there is none that sum is the least possible (Harvey and others, "Semi-matchings for
+/// bipartite graphs and load balancing", 2006). Most chains have one link.
 ///
 /// A link is *free* if it only amends a change that is planned anyway. Free links are tried first,
 /// which keeps the movement close to the least.
@@ -68,7 +68,9 @@ final class Leveller {
     reached.clear();
     unreached.clear();
     unreached.or(uneven);
-    uneven.stream().filter(node -> holdings.load(node) == most).forEach(node -> reach(node, NOBODY));
+    uneven.stream()
+        .filter(node -> holdings.load(node) == most)
+        .forEach(node -> reach(node, NOBODY));
     int triedFree = 0;
     int tried = 0;
     while (tried < reached.size() && !unreached.isEmpty()) {

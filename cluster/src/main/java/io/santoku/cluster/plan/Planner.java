@@ -6,8 +6,8 @@ import java.util.stream.IntStream;
 
 /// Says where a new cluster's shards go, and what to change next in one that runs.
 ///
-/// Taking its steps until there are none leaves each shard with its copies on different nodes and as
-/// many zones as there can be, and the active nodes within one of each other in copies and in
+/// Taking its steps until there are none leaves each shard with its copies on different nodes and
+/// as many zones as there can be, and the active nodes within one of each other in copies and in
 /// leaders, as far as the zones allow. Lost copies are replaced first, then nodes are drained.
 ///
 /// @param copies of each shard; there are fewer while there are fewer nodes
@@ -36,14 +36,15 @@ public record Planner(int copies, int maxMoves) {
       throw new IllegalArgumentException("No node is active");
     }
     return IntStream.range(0, shardCount)
-        .mapToObj(shard -> new Group(
-            goal.copies.holders(shard).stream().mapToObj(goal.roster::nameOf).toList(),
-            goal.roster.nameOf(goal.leaders.holders(shard).nextSetBit(0))))
+        .mapToObj(shard ->
+            new Group(
+                goal.copies.holders(shard).stream().mapToObj(goal.roster::nameOf).toList(),
+                goal.roster.nameOf(goal.leaders.holders(shard).nextSetBit(0))))
         .toList();
   }
 
-  /// The steps to begin now, beside those under way: each for a shard of its own, which has a leader
-  /// and a majority that runs.
+  /// The steps to begin now, beside those under way: each for a shard of its own, which has a
+  /// leader and a majority that runs.
   public List<Step> next(Layout layout) {
     var goal = new Goal(layout, copies);
     return Schedule.pick(layout, goal, new Backlog(goal, copies), maxMoves);

@@ -65,7 +65,8 @@ final class Schedule {
     }
   }
 
-  /// While copies are still to move the goal may shift, so a handover must then be a gain by itself.
+  /// While copies are still to move the goal may shift, so a handover must then be a gain by
+  /// itself.
   private void pickHandovers(List<Step.Lead> steps, boolean areCopiesStill) {
     int[] led = new int[roster.size()];
     IntStream.range(0, goal.leaders.shardCount())

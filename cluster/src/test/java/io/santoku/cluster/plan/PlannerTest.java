@@ -63,11 +63,17 @@ class PlannerTest {
   }
 
   private static List<Group> groups(String... groups) {
-    return Stream.of(groups).map(group -> new Group(letters(group).toList(), group.substring(0, 1))).toList();
+    return Stream.of(groups)
+        .map(group -> new Group(letters(group).toList(), group.substring(0, 1)))
+        .toList();
   }
 
   private static List<Node> nodes(String active, String draining, String down, String dead) {
-    return Stream.of(in(State.ACTIVE, active), in(State.DRAINING, draining), in(State.DOWN, down), in(State.DEAD, dead))
+    return Stream.of(
+            in(State.ACTIVE, active),
+            in(State.DRAINING, draining),
+            in(State.DOWN, down),
+            in(State.DEAD, dead))
         .flatMap(nodes -> nodes)
         .toList();
   }

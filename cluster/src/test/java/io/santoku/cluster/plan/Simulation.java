@@ -121,7 +121,9 @@ final class Simulation {
     String target = targetOf(step);
     if (!target.isEmpty()) {
       assertThat(node(target).state()).as("the target of %s", step).isEqualTo(State.ACTIVE);
-      assertThat(group.voters().contains(target)).as("%s in %s", step, group).isEqualTo(step instanceof Step.Lead);
+      assertThat(group.voters().contains(target))
+          .as("%s in %s", step, group)
+          .isEqualTo(step instanceof Step.Lead);
     }
     if (step instanceof Step.Move move) {
       assertThat(group.voters()).contains(move.from());
@@ -134,7 +136,8 @@ final class Simulation {
     } else if (step instanceof Step.Drop drop) {
       assertThat(group.voters()).contains(drop.from());
       assertThat(group.voters().size())
-          .isGreaterThan(Math.min(planner.copies(), named(node -> node.state().keepsCopies()).size()));
+          .isGreaterThan(
+              Math.min(planner.copies(), named(node -> node.state().keepsCopies()).size()));
     }
   }
 
@@ -147,7 +150,8 @@ final class Simulation {
         switch (step) {
           case Step.Lead(_, String to) -> new Group(voters, to);
           case Step.Add(_, String to) -> new Group(with(voters, to), group.leader());
-          case Step.Move(_, _, String to) when isHalfDone -> new Group(with(voters, to), group.leader());
+          case Step.Move(_, _, String to) when isHalfDone ->
+              new Group(with(voters, to), group.leader());
           case Step.Move(_, String from, String to) ->
               new Group(without(voters, from), from.equals(group.leader()) ? to : group.leader());
           case Step.Drop(_, String from) ->
@@ -169,7 +173,8 @@ final class Simulation {
     int copies = Math.min(planner.copies(), active.size());
     int zones = Math.min(copies, zoneCount(active));
     for (Group group : shards) {
-      List<String> live = group.voters().stream().filter(name -> node(name).state().runs()).toList();
+      List<String> live =
+          group.voters().stream().filter(name -> node(name).state().runs()).toList();
       assertThat(areAllActive(live) && live.size() == copies && zoneCount(live) == zones)
           .as("%s has %d copies in %d zones", group, copies, zones)
           .isTrue();
@@ -187,7 +192,9 @@ final class Simulation {
       List<String> voters = shards.get(shard).voters();
       Step step = underWay.get(shard);
       boolean isInvolved = voters.contains(node.name());
-      if (isInvolved && (!hasMajority(voters, node.name()) || !hasMajority(without(voters, sourceOf(step)), node.name()))) {
+      if (isInvolved
+          && (!hasMajority(voters, node.name())
+              || !hasMajority(without(voters, sourceOf(step)), node.name()))) {
         return false;
       }
     }
@@ -195,7 +202,11 @@ final class Simulation {
   }
 
   private boolean hasMajority(List<String> voters, String stopping) {
-    return 2 * voters.stream().filter(name -> node(name).state().runs() && !name.equals(stopping)).count() > voters.size();
+    return 2
+            * voters.stream()
+                .filter(name -> node(name).state().runs() && !name.equals(stopping))
+                .count()
+        > voters.size();
   }
 
   private Group elect(List<String> voters) {
@@ -208,7 +219,11 @@ final class Simulation {
   }
 
   private int zoneCount(List<String> names) {
-    return (int) names.stream().map(name -> node(name).zone().isEmpty() ? name : node(name).zone()).distinct().count();
+    return (int)
+        names.stream()
+            .map(name -> node(name).zone().isEmpty() ? name : node(name).zone())
+            .distinct()
+            .count();
   }
 
   private Collection<List<String>> byZone(List<String> names) {
@@ -231,7 +246,8 @@ final class Simulation {
   }
 
   /// The cheapest way to any given loads is for the fullest nodes to keep the most.
-  private static int leastCopied(List<String> names, Map<String, Integer> before, Map<String, Integer> after) {
+  private static int leastCopied(
+      List<String> names, Map<String, Integer> before, Map<String, Integer> after) {
     List<Integer> were = names.stream().map(before::get).sorted().toList();
     List<Integer> are = names.stream().map(after::get).sorted().toList();
     return IntStream.range(0, are.size()).map(i -> Math.max(0, are.get(i) - were.get(i))).sum();

@@ -32,9 +32,14 @@ class SimulationTest {
   void twoHundredNodesStayBalancedWithLittleMovement(int seed, int zones) {
     IntFunction<String> zoneOf = node -> zones == 0 ? "" : "zone" + node % zones;
     var cluster =
-        new Simulation(new Random(seed), new Planner(COPIES, 32), 1024, IntStream.range(0, 180).mapToObj(zoneOf).toList());
+        new Simulation(
+            new Random(seed),
+            new Planner(COPIES, 32),
+            1024,
+            IntStream.range(0, 180).mapToObj(zoneOf).toList());
     System.out.printf("%nSeed %d: 1,024 shards, %d copies, %d zones%n", seed, COPIES, zones);
-    System.out.println("event             nodes  copied  at least  handovers  spread of copies, leaders");
+    System.out.println(
+        "event             nodes  copied  at least  handovers  spread of copies, leaders");
     assertThat(settle(cluster, "formed", zones)).isEqualTo(new Simulation.Cost(0, 0, 0));
 
     IntStream.range(180, 199).mapToObj(zoneOf).forEach(cluster::join);
@@ -53,7 +58,9 @@ class SimulationTest {
     IntStream.range(200, 205).mapToObj(zoneOf).forEach(cluster::join);
     settle(cluster, "3 die, 5 join", zones);
     if (zones > COPIES) {
-      cluster.named(node -> node.zone().equals("zone0")).forEach(node -> cluster.change(node, State.DEAD));
+      cluster
+          .named(node -> node.zone().equals("zone0"))
+          .forEach(node -> cluster.change(node, State.DEAD));
       settle(cluster, "a zone dies", zones);
     }
   }
@@ -94,7 +101,13 @@ class SimulationTest {
     List<String> active = cluster.named(node -> node.state() == State.ACTIVE);
     System.out.printf(
         "%-17s %5d %7d %9d %10d  %d, %d%n",
-        event, active.size(), cost.copied(), cost.leastCopied(), cost.handovers(), cluster.copySpread(active), cluster.leaderSpread(active));
+        event,
+        active.size(),
+        cost.copied(),
+        cost.leastCopied(),
+        cost.handovers(),
+        cluster.copySpread(active),
+        cluster.leaderSpread(active));
     assertThat(cost.copied()).isLessThanOrEqualTo(cost.leastCopied() * 105 / 100 + 1);
     // With a copy in every zone, a smaller zone's nodes must have more.
     if (zones != COPIES) {

@@ -37,14 +37,16 @@ final class RaftCommands {
               .handledBy(RaftCommands::add),
           change("RAFT|REMOVE address", "Removes a member.")
               .arity(3)
-              .handledBy((call, arguments, _) -> await(call, changeable(call).remove(arguments.text(2)))),
+              .handledBy(
+                  (call, arguments, _) -> await(call, changeable(call).remove(arguments.text(2)))),
           change("RAFT|REPLACE old new", "Adds one node, and then removes another.")
               .arity(4)
               .handledBy((call, arguments, _) ->
                   await(call, changeable(call).replace(arguments.text(2), arguments.text(3)))),
           change("RAFT|PROMOTE address", "Gives a non-voting member a vote.")
               .arity(3)
-              .handledBy((call, arguments, _) -> await(call, changeable(call).promote(arguments.text(2)))),
+              .handledBy(
+                  (call, arguments, _) -> await(call, changeable(call).promote(arguments.text(2)))),
           SERVER
               .command(
                   "FAILOVER [TO host port [FORCE]] [ABORT] [TIMEOUT milliseconds]",

@@ -1,8 +1,5 @@
 package io.santoku.redis.admin;
 
-import java.util.Objects;
-import io.santoku.network.routing.Routing;
-
 import static io.santoku.redis.command.Flag.BLOCKING;
 import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.LOADING;
@@ -12,6 +9,7 @@ import static io.santoku.redis.command.Group.CONNECTION;
 import static io.santoku.redis.command.Group.SERVER;
 
 import io.santoku.engine.durability.Persistence;
+import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
@@ -26,6 +24,7 @@ import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
@@ -196,7 +195,8 @@ final class RoleCommands {
   }
 
   /// In a cluster the reply follows those to the client's writes, which a majority of their shards'
-  /// voters has synced by then. Nothing is known of the other voters, so there is no more to wait for.
+  /// voters has synced by then. Nothing is known of the other voters, so there is no more to wait
+  /// for.
   private static int followersInMajority(Call call) {
     Routing routing = Objects.requireNonNull(call.server().host().routing());
     return hasUnplacedWrites(call)

@@ -31,13 +31,40 @@ final class ManualCommands {
           manual("MIGRATION action argument...", -4, SLOTS),
           manual("BUMPEPOCH", 2, EPOCHS),
           manual("SET-CONFIG-EPOCH epoch", 3, EPOCHS),
-          manual("MEET host port", -4, AUTOMATIC + "Start the node with raft-peers naming a member, or use CLUSTER ADD"),
+          manual(
+              "MEET host port",
+              -4,
+              AUTOMATIC + "Start the node with raft-peers naming a member, or use CLUSTER ADD"),
           manual("FORGET node-id", 3, AUTOMATIC + "Use CLUSTER DRAIN, and then CLUSTER REMOVE"),
-          manual("REPLICATE node-id", 3, AUTOMATIC + "Every node has copies: CLUSTER SET-COPIES says how many there are"),
-          manual("FAILOVER [FORCE|TAKEOVER]", -2, AUTOMATIC + "Shards elect their leaders; CLUSTER DRAIN takes a node out of use"),
-          refused("RESET [HARD|SOFT]", -2, AUTOMATIC + "Use CLUSTER DRAIN and CLUSTER REMOVE, and then empty the node's directory", ADMIN, NOSCRIPT, STALE),
-          refused("SLOT-STATS filter argument...", -4, "nothing is counted by slot. See CLUSTER COUNTKEYSINSLOT", LOADING, STALE),
-          subcommand("SAVECONFIG", "Does nothing: every change is already on disk.", 2, ADMIN, STALE, NO_ASYNC_LOADING)
+          manual(
+              "REPLICATE node-id",
+              3,
+              AUTOMATIC + "Every node has copies: CLUSTER SET-COPIES says how many there are"),
+          manual(
+              "FAILOVER [FORCE|TAKEOVER]",
+              -2,
+              AUTOMATIC + "Shards elect their leaders; CLUSTER DRAIN takes a node out of use"),
+          refused(
+              "RESET [HARD|SOFT]",
+              -2,
+              AUTOMATIC
+                  + "Use CLUSTER DRAIN and CLUSTER REMOVE, and then empty the node's directory",
+              ADMIN,
+              NOSCRIPT,
+              STALE),
+          refused(
+              "SLOT-STATS filter argument...",
+              -4,
+              "nothing is counted by slot. See CLUSTER COUNTKEYSINSLOT",
+              LOADING,
+              STALE),
+          subcommand(
+                  "SAVECONFIG",
+                  "Does nothing: every change is already on disk.",
+                  2,
+                  ADMIN,
+                  STALE,
+                  NO_ASYNC_LOADING)
               .handledBy((call, _, reply) -> {
                 cluster(call);
                 reply.ok();

@@ -23,7 +23,8 @@ final class SlotCommands {
                 cluster(call);
                 reply.integer(Slots.of(arguments.address(2), arguments.length(2)));
               }),
-          subcommand("COUNTKEYSINSLOT slot", "Counts a slot's keys, by scanning its shard.", 3, STALE)
+          subcommand(
+                  "COUNTKEYSINSLOT slot", "Counts a slot's keys, by scanning its shard.", 3, STALE)
               .slotFrom(SlotCommands::slotIn)
               .locking(Locking.STEPS)
               .handledBy(SlotCommands::count),

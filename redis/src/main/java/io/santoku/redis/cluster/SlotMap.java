@@ -90,7 +90,8 @@ final class SlotMap {
 
   String info() {
     int assigned = ranges.stream().mapToInt(Range::size).sum();
-    int served = ranges.stream().filter(range -> range.leader.isAlive()).mapToInt(Range::size).sum();
+    int served =
+        ranges.stream().filter(range -> range.leader.isAlive()).mapToInt(Range::size).sum();
     return String.join(
         "\r\n",
         "cluster_state:" + (served == Slots.COUNT ? "ok" : "fail"),

@@ -2,12 +2,11 @@ package io.santoku.redis.cluster;
 
 import io.santoku.engine.Databases;
 import io.santoku.engine.memory.Slice;
-
+import io.santoku.engine.shard.Slots;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.SteppedJob;
 import io.santoku.redis.protocol.BulkList;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.engine.shard.Slots;
 import org.jspecify.annotations.Nullable;
 
 /// Finds a slot's keys among all those of its shard. Slots never move by themselves, so an index by

@@ -31,15 +31,39 @@ final class SteeringCommands {
 
   static final List<Command> ALL =
       List.of(
-          subcommand("STATUS", "Describes the nodes and the moves under way.", 2, ADMIN, LOADING, STALE)
+          subcommand(
+                  "STATUS",
+                  "Describes the nodes and the moves under way.",
+                  2,
+                  ADMIN,
+                  LOADING,
+                  STALE)
               .handledBy(SteeringCommands::status),
-          subcommand("PLACEMENT", "Lists each shard's slots, leader and followers.", 2, ADMIN, LOADING, STALE)
+          subcommand(
+                  "PLACEMENT",
+                  "Lists each shard's slots, leader and followers.",
+                  2,
+                  ADMIN,
+                  LOADING,
+                  STALE)
               .handledBy(SteeringCommands::placement),
-          change("ADD node", "Takes in an empty node, or ends a drain.", (steering, arguments) -> steering.add(nodeIn(arguments))),
-          change("DRAIN node", "Starts moving a node's copies to the others.", (steering, arguments) -> steering.drain(nodeIn(arguments))),
-          change("REMOVE node", "Forgets a node that is drained or dead.", (steering, arguments) -> steering.remove(nodeIn(arguments))),
-          change("SET-COPIES count", "Sets how many copies each shard has.",
-              (steering, arguments) -> steering.setCopies(Math.clamp(arguments.integer(2), 0, Integer.MAX_VALUE))));
+          change(
+              "ADD node",
+              "Takes in an empty node, or ends a drain.",
+              (steering, arguments) -> steering.add(nodeIn(arguments))),
+          change(
+              "DRAIN node",
+              "Starts moving a node's copies to the others.",
+              (steering, arguments) -> steering.drain(nodeIn(arguments))),
+          change(
+              "REMOVE node",
+              "Forgets a node that is drained or dead.",
+              (steering, arguments) -> steering.remove(nodeIn(arguments))),
+          change(
+              "SET-COPIES count",
+              "Sets how many copies each shard has.",
+              (steering, arguments) ->
+                  steering.setCopies(Math.clamp(arguments.integer(2), 0, Integer.MAX_VALUE))));
 
   private SteeringCommands() {}
 

@@ -19,8 +19,14 @@ import java.util.function.BiConsumer;
 final class TopologyCommands {
   static final List<Command> ALL =
       List.of(
-          view("INFO", "Says whether every slot is served.", (map, reply) -> reply.verbatim(map.info())),
-          view("NODES", "Lists the nodes, with the slots that each leads.", (map, reply) -> reply.verbatim(map.nodes())),
+          view(
+              "INFO",
+              "Says whether every slot is served.",
+              (map, reply) -> reply.verbatim(map.info())),
+          view(
+              "NODES",
+              "Lists the nodes, with the slots that each leads.",
+              (map, reply) -> reply.verbatim(map.nodes())),
           view("SLOTS", "Lists the ranges of slots, with their leaders.", SlotMap::replySlots),
           view("SHARDS", "Lists each node's slots, as a shard.", SlotMap::replyShards),
           view("LINKS", "Lists nothing, as there is no cluster bus.", (_, reply) -> reply.array(0)),
@@ -28,15 +34,23 @@ final class TopologyCommands {
           ownId("MYSHARDID", "Returns the id of this node's entry in SHARDS."),
           replicas("REPLICAS"),
           replicas("SLAVES"),
-          subcommand("COUNT-FAILURE-REPORTS node-id", "Returns 1 if a node is silent, else 0.", 3, ADMIN, LOADING, STALE)
-              .handledBy((call, arguments, reply) -> reply.flag(!named(call, arguments).isAlive())));
+          subcommand(
+                  "COUNT-FAILURE-REPORTS node-id",
+                  "Returns 1 if a node is silent, else 0.",
+                  3,
+                  ADMIN,
+                  LOADING,
+                  STALE)
+              .handledBy(
+                  (call, arguments, reply) -> reply.flag(!named(call, arguments).isAlive())));
 
   private TopologyCommands() {}
 
   private static Command view(String name, String summary, BiConsumer<SlotMap, Reply> answer) {
     return subcommand(name, summary, 2, LOADING, STALE)
         .handledBy((call, _, reply) ->
-            answer.accept(new SlotMap(cluster(call).topology(), call.client().connection.isTls()), reply));
+            answer.accept(
+                new SlotMap(cluster(call).topology(), call.client().connection.isTls()), reply));
   }
 
   private static Command ownId(String name, String summary) {
@@ -45,7 +59,13 @@ final class TopologyCommands {
   }
 
   private static Command replicas(String name) {
-    return subcommand(name + " node-id", "Lists nothing, as every node is a master. See PLACEMENT.", 3, ADMIN, LOADING, STALE)
+    return subcommand(
+            name + " node-id",
+            "Lists nothing, as every node is a master. See PLACEMENT.",
+            3,
+            ADMIN,
+            LOADING,
+            STALE)
         .handledBy((call, arguments, reply) -> {
           named(call, arguments);
           reply.array(0);

@@ -1,12 +1,11 @@
 package io.santoku.redis.events;
 
-import io.santoku.engine.Store;
-import io.santoku.engine.Role;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.KeyChanges;
 import io.santoku.engine.KeyListeners;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
 import io.santoku.engine.effect.Cause;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.MemoryExhaustedException;

@@ -43,7 +43,9 @@ public final class SortFamily {
   private SortFamily() {}
 
   private static void sort(Call call, Request arguments, Reply reply, boolean mayStore) {
-    var options = new SortOptions(arguments, mayStore, mayReadAnyKey(call, arguments), call.server().isInCluster());
+    var options =
+        new SortOptions(
+            arguments, mayStore, mayReadAnyKey(call, arguments), call.server().isInCluster());
     call.local(Sorter.class, Sorter::new).run(arguments, options, reply);
   }
 

@@ -1,7 +1,6 @@
 package io.santoku.redis.sort;
 
 import io.santoku.engine.shard.Slots;
-
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import java.util.stream.IntStream;
@@ -104,7 +103,9 @@ final class SortOptions {
   private static void checkSlot(boolean isAllowed, String option) {
     if (!isAllowed) {
       throw new ErrorReply(
-          "ERR " + option + " option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.");
+          "ERR "
+              + option
+              + " option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.");
     }
   }
 

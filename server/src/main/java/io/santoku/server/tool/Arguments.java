@@ -1,11 +1,10 @@
 package io.santoku.server.tool;
 
-import java.net.InetAddress;
-import java.net.UnixDomainSocketAddress;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-
+import java.net.UnixDomainSocketAddress;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,8 +53,7 @@ record Arguments(List<Path> paths, Map<String, String> options) {
   }
 
   /// That of `--host` and `--port`, by default 6379 on this machine, or of `--unixsocket`.
-  static SocketAddress toAddress(Map<String, String> options)
-      throws UsageException, IOException {
+  static SocketAddress toAddress(Map<String, String> options) throws UsageException, IOException {
     String socket = options.get("--unixsocket");
     String host = options.get("--host");
     if (socket == null) {

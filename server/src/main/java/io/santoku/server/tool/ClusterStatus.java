@@ -34,7 +34,8 @@ final class ClusterStatus {
 
     String text(String name) {
       Object value = get(name);
-      return ResultTable.escape(value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString());
+      return ResultTable.escape(
+          value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString());
     }
 
     Stream<Fields> each(String name) {

@@ -116,7 +116,8 @@ final class ClusterTool extends Tool {
         return status;
       } else if (waited.compareTo(timeout) >= 0) {
         status.print(out);
-        throw new IOException("Not done after " + timeout.toSeconds() + " s; the cluster carries on");
+        throw new IOException(
+            "Not done after " + timeout.toSeconds() + " s; the cluster carries on");
       } else if (!status.isBalanced() && !status.progress().equals(shown)) {
         shown = status.progress();
         out.printf("%4d s  %s%n", waited.toSeconds(), shown);

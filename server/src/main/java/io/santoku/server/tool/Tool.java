@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /// A subcommand, as in `santoku check DIR`.
 public abstract sealed class Tool
-    permits CheckTool, BackupTool, RestoreTool, ImportTool, ExportTool, CopyTarantoolTool, SqlTool, ClusterTool {
+    permits CheckTool,
+        BackupTool,
+        RestoreTool,
+        ImportTool,
+        ExportTool,
+        CopyTarantoolTool,
+        SqlTool,
+        ClusterTool {
   static final int SUCCESS = 0;
   static final int FAILURE = 1;
   static final int MISUSE = 2;

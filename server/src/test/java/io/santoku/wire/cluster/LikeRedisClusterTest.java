@@ -28,14 +28,23 @@ class LikeRedisClusterTest {
           select 0;select 1;select x;swapdb 0 0;move a 0;copy a {a}b db 1;replicaof no one;role
           sort l by x*;sort l by nosort;sort l by {l}*;sort l by ?{l}*;sort l by {m}*;sort_ro l by *
           sort l get #;sort l get x;sort l get l;sort l get {l}*->f;sort l get *{l};sort l get {}{l}*
-          info cluster"""
+          info cluster\
+          """
               .split("[;\n]", -1));
 
   @Test
   void everyReplyIsTheSame(@TempDir Path directory) throws Exception {
     String busPort = Integer.toString(ServerUnderTest.freePort());
     try (var cluster = LocalCluster.start(directory, 1, 4);
-        var redis = RealRedis.start(RealRedis.REFERENCE, "--cluster-enabled", "yes", "--cluster-port", busPort, "--cluster-announce-ip", "127.0.0.1");
+        var redis =
+            RealRedis.start(
+                RealRedis.REFERENCE,
+                "--cluster-enabled",
+                "yes",
+                "--cluster-port",
+                busPort,
+                "--cluster-announce-ip",
+                "127.0.0.1");
         var theirs = RespClient.connect(redis.port())) {
       RespClient ours = cluster.connect(0);
       theirs.query("CLUSTER", "ADDSLOTSRANGE", 0, 16_383);
@@ -47,7 +56,9 @@ class LikeRedisClusterTest {
           assertThat(client.call("HELLO", version)).contains("mode\r\n$7\r\ncluster", "master");
         }
         for (String request : REQUESTS) {
-          assertThat(ask(ours, cluster.port(0), request)).as(request).isEqualTo(ask(theirs, redis.port(), request));
+          assertThat(ask(ours, cluster.port(0), request))
+              .as(request)
+              .isEqualTo(ask(theirs, redis.port(), request));
         }
       }
     }

@@ -8,18 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.engine.shard.Shard;
 import io.santoku.engine.shard.Slots;
+import io.santoku.server.tool.Tool;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
-import io.santoku.server.tool.Tool;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.util.HashMap;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -202,7 +202,9 @@ public final class LocalCluster implements AutoCloseable {
     all.addAll(List.of("--port", Integer.toString(port(nodes().getFirst()))));
     var output = new ByteArrayOutputStream();
     var printer = new PrintStream(output, true, UTF_8);
-    int status = Objects.requireNonNull(Tool.named("cluster")).run(all, new Tool.Console(printer, printer, Map.of()));
+    int status =
+        Objects.requireNonNull(Tool.named("cluster"))
+            .run(all, new Tool.Console(printer, printer, Map.of()));
     return status + " " + output.toString(UTF_8);
   }
 

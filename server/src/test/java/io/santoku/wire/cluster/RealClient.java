@@ -41,13 +41,16 @@ enum RealClient {
             ClusterClientOptions.builder()
                 .validateClusterNodeMembership(false)
                 .topologyRefreshOptions(
-                    ClusterTopologyRefreshOptions.builder().enablePeriodicRefresh(Duration.ofSeconds(1)).build())
+                    ClusterTopologyRefreshOptions.builder()
+                        .enablePeriodicRefresh(Duration.ofSeconds(1))
+                        .build())
                 .build());
         yield oneByOne(lettuce.connect().sync()::set, lettuce::close);
       }
       case REDIS_CLI ->
           keys -> {
-            String input = keys.stream().map(key -> "SET " + key + " " + key + "\n").collect(joining());
+            String input =
+                keys.stream().map(key -> "SET " + key + " " + key + "\n").collect(joining());
             assertThat(RedisProgram.run(input, "redis-cli", "-c", "-p", port).output().lines())
                 .filteredOn(line -> !line.startsWith("-> Redirected"))
                 .hasSize(keys.size())

@@ -16,11 +16,17 @@ record RedisProgram(int status, String output) {
   private static final int PATIENCE_SECONDS = 60;
 
   static RedisProgram run(String input, String name, Object... arguments) {
-    var command = new ArrayList<>(List.of(RealRedis.home(RealRedis.REFERENCE).resolve("bin", name).toString()));
+    var command =
+        new ArrayList<>(
+            List.of(RealRedis.home(RealRedis.REFERENCE).resolve("bin", name).toString()));
     Stream.of(arguments).map(Object::toString).forEach(command::add);
     try {
       Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-      var _ = process.onExit().orTimeout(PATIENCE_SECONDS, SECONDS).exceptionally(_ -> process.destroyForcibly());
+      var _ =
+          process
+              .onExit()
+              .orTimeout(PATIENCE_SECONDS, SECONDS)
+              .exceptionally(_ -> process.destroyForcibly());
       try (OutputStream stdin = process.getOutputStream()) {
         stdin.write(input.getBytes(UTF_8));
       }

@@ -54,7 +54,9 @@ class RedisProtocolTest {
         for (int number = 0; number < SHARDS; number++) {
           var shard = new Shard(number, SHARDS);
           assertThat(ranges)
-              .filteredOn(range -> range.get(0).asLong() <= shard.firstSlot() && range.get(1).asLong() >= shard.lastSlot())
+              .filteredOn(range ->
+                  range.get(0).asLong() <= shard.firstSlot()
+                      && range.get(1).asLong() >= shard.lastSlot())
               .map(range -> range.get(2).get(1).asLong())
               .containsExactly((long) cluster.port(cluster.leaderOf(number)));
         }
@@ -62,7 +64,9 @@ class RedisProtocolTest {
       String id = cluster.query(node, "CLUSTER", "MYID").text();
       assertThat(cluster.query(node, "CLUSTER", "NODES").text().lines())
           .hasSize(3)
-          .allMatch(line -> line.matches("\\p{XDigit}{40} 127.0.0.1:\\d+@\\d+ (myself,)?master - 0 0 \\d+ connected( \\d+-\\d+)+"))
+          .allMatch(line ->
+              line.matches(
+                  "\\p{XDigit}{40} 127.0.0.1:\\d+@\\d+ (myself,)?master - 0 0 \\d+ connected( \\d+-\\d+)+"))
           .filteredOn(line -> line.contains("myself"))
           .singleElement()
           .asString()
@@ -103,21 +107,28 @@ class RedisProtocolTest {
     "SWAPDB 0 0, not allowed in cluster mode"
   })
   void aRefusalSaysWhy(String command, String reason) {
-    assertThat(cluster.query(0, (Object[]) command.split(" ", -1)).toString()).startsWith("-ERR").contains(reason);
+    assertThat(cluster.query(0, (Object[]) command.split(" ", -1)).toString())
+        .startsWith("-ERR")
+        .contains(reason);
   }
 
   @Test
   void waitCountsTheFollowersOfAMajority() {
     RespClient client = cluster.connect(cluster.leaderOf(cluster.shardOf("w")));
-    assertThat(client.pipeline(List.of(List.of("SET", "w", 1), List.of("WAIT", 2, 0), List.of("WAITAOF", 1, 1, 0))))
-        .containsExactly(Resp.OK, Resp.integer(1), Resp.array(List.of(Resp.integer(1), Resp.integer(1))));
+    assertThat(
+            client.pipeline(
+                List.of(
+                    List.of("SET", "w", 1), List.of("WAIT", 2, 0), List.of("WAITAOF", 1, 1, 0))))
+        .containsExactly(
+            Resp.OK, Resp.integer(1), Resp.array(List.of(Resp.integer(1), Resp.integer(1))));
   }
 
   @Test
   void aMessageReachesEveryNode() {
     List<RespClient> listeners = listenEverywhere("news");
     cluster.query(1, "PUBLISH", "news", "hello");
-    listeners.forEach(each -> assertThat(each.read().texts()).containsExactly("message", "news", "hello"));
+    listeners.forEach(
+        each -> assertThat(each.read().texts()).containsExactly("message", "news", "hello"));
   }
 
   @Test
@@ -131,7 +142,8 @@ class RedisProtocolTest {
     listener.query("SSUBSCRIBE", "room");
     assertThat(cluster.query(leader, "SPUBLISH", "room", "hello").asLong()).isOne();
     assertThat(listener.read().texts()).containsExactly("smessage", "room", "hello");
-    assertThat(listener.query("SUNSUBSCRIBE", "room").texts()).containsExactly("sunsubscribe", "room", "0");
+    assertThat(listener.query("SUNSUBSCRIBE", "room").texts())
+        .containsExactly("sunsubscribe", "room", "0");
   }
 
   @Test
@@ -155,8 +167,13 @@ class RedisProtocolTest {
   void theToolShowsTheNodesAndPassesRefusalsOn() {
     assertThat(cluster.steer("status", "--wait"))
         .startsWith("0 ")
-        .contains("Shards: 4. Copies of each: 3.", cluster.address(0), cluster.address(2), "Now: balanced.");
-    assertThat(cluster.steer("remove", cluster.address(1))).startsWith("1 santoku cluster: The server refused");
+        .contains(
+            "Shards: 4. Copies of each: 3.",
+            cluster.address(0),
+            cluster.address(2),
+            "Now: balanced.");
+    assertThat(cluster.steer("remove", cluster.address(1)))
+        .startsWith("1 santoku cluster: The server refused");
     assertThat(cluster.steer("drain")).startsWith("2 santoku cluster: NODE is missing");
     assertThat(cluster.steer("status", "--timeout", "1")).startsWith("2 ").contains("--wait");
   }

@@ -20,7 +20,17 @@ class CommandMetadataTest extends BothServers {
 
   private static final int KEY_SPECIFICATIONS = 8;
   private static final int MAX_ARGUMENTS = 6;
-  private static final Set<String> OWN_COMMANDS = Set.of("delprefix", "raft", "sql", "cluster|status", "cluster|placement", "cluster|add", "cluster|drain", "cluster|remove", "cluster|set-copies");
+  private static final Set<String> OWN_COMMANDS =
+      Set.of(
+          "delprefix",
+          "raft",
+          "sql",
+          "cluster|status",
+          "cluster|placement",
+          "cluster|add",
+          "cluster|drain",
+          "cluster|remove",
+          "cluster|set-copies");
 
   @AutoClose RealRedis valkey;
 
