@@ -122,7 +122,8 @@ class SharedLogTest {
     wiped.appendEntries(steps.entries(1, 5));
     wiped.shutdown();
     disks.remove(pathOf(0));
-    List<LogEntry> stored = List.of(steps.data(1, 10));
+    // So large that it has no copy, which would mend it again.
+    List<LogEntry> stored = List.of(steps.data(1, SharingWriter.MAX_COPIED_BYTES));
     open(shared, 0).appendEntries(stored);
 
     crash(SimulatedDisk::afterPowerLoss);
