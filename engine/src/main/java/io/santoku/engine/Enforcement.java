@@ -1,16 +1,15 @@
 package io.santoku.engine;
 
-import io.santoku.engine.lock.PartitionLocks;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-
 import io.santoku.engine.lock.LockSet;
+import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Holds one transaction's changes to the [KeyRule]s.
 ///

@@ -11,8 +11,8 @@ import java.util.concurrent.locks.LockSupport;
 /// The engine's one background thread. It keeps every store, compacts, and gives memory back.
 ///
 /// It polls, because an injected clock can jump at any moment. It holds one partition's lock at a
-/// time, for tens of microseconds, and passes over partitions that are busy. Of many stores,
-/// as a cluster's node has, each tick takes only some, and those that have work left.
+/// time, for tens of microseconds, and passes over partitions that are busy. Of many stores, as a
+/// cluster's node has, each tick takes only some, and those that have work left.
 final class Housekeeper implements AutoCloseable {
   private static final long TICK_NANOS = 20_000_000;
   private static final long MEMORY_REVIEW_NANOS = 500_000_000;

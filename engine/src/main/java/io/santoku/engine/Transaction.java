@@ -14,7 +14,6 @@ import io.santoku.engine.table.Prefetcher;
 import io.santoku.engine.table.Records;
 import io.santoku.engine.table.TableWorkspace;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -359,7 +358,9 @@ public final class Transaction implements AutoCloseable {
 
   /// Has this object repeat from now on what another server has done. Only that one decides what
   /// has expired, so nothing looks so.
-  public void beginReplaying() { ignoresDeadlines = true; }
+  public void beginReplaying() {
+    ignoresDeadlines = true;
+  }
 
   public boolean isReplaying() {
     return ignoresDeadlines;
@@ -531,8 +532,6 @@ public final class Transaction implements AutoCloseable {
     state = State.DECLARED;
     return true;
   }
-
-  
 
   /// From here on it only repeats effects. They were judged by the rules when they were made, and
   /// come with all that follows from them.

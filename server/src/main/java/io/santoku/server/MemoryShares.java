@@ -1,18 +1,17 @@
 package io.santoku.server;
 
-import io.santoku.engine.eviction.MemoryPolicy;
-import io.santoku.engine.Store;
-import java.util.Collection;
-import io.santoku.network.routing.ClusterNode;
-import io.santoku.network.routing.Cluster;
 import io.santoku.engine.Chore;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-
+import io.santoku.engine.Store;
+import io.santoku.engine.eviction.MemoryPolicy;
+import io.santoku.network.routing.Cluster;
+import io.santoku.network.routing.ClusterNode;
 import io.santoku.network.routing.Topology;
+import java.util.Collection;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// Divides a node's `maxmemory` equally among the copies of shards that it has. Followers count, since
-/// they grow as their leaders do.
+/// Divides a node's `maxmemory` equally among the copies of shards that it has. Followers count,
+/// since they grow as their leaders do.
 final class MemoryShares implements Chore {
   private final Store home;
   private final Cluster cluster;
@@ -33,7 +32,8 @@ final class MemoryShares implements Chore {
     Topology topology = cluster.topology();
     if (topology != counted) {
       counted = topology;
-      copies = (int) topology.shards().stream().filter(shard -> isAmong(topology.self(), shard)).count();
+      copies =
+          (int) topology.shards().stream().filter(shard -> isAmong(topology.self(), shard)).count();
     }
     MemoryPolicy share = home.memoryPolicy().sharedBy(Math.max(copies, 1));
     for (ShardService shard : shards) {
@@ -49,6 +49,7 @@ final class MemoryShares implements Chore {
   public void close() {}
 
   private static boolean isAmong(ClusterNode node, Topology.Copies shard) {
-    return Stream.concat(Stream.ofNullable(shard.leader()), shard.followers().stream()).anyMatch(holder -> holder.id().equals(node.id()));
+    return Stream.concat(Stream.ofNullable(shard.leader()), shard.followers().stream())
+        .anyMatch(holder -> holder.id().equals(node.id()));
   }
 }

@@ -1,11 +1,10 @@
 package io.santoku.fault;
 
+import io.santoku.network.routing.Steering.Step;
+import io.santoku.wire.Resp;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.List;
-import io.santoku.wire.Resp;
-
-import io.santoku.network.routing.Steering.Step;
 
 /// A node's reply to `CLUSTER STATUS`.
 record ClusterStatus(Resp reply) {
@@ -14,7 +13,9 @@ record ClusterStatus(Resp reply) {
 
   /// Empty if it is down.
   static Optional<ClusterStatus> of(Node node) {
-    return Optional.of(node.ask("CLUSTER", "STATUS")).filter(reply -> !reply.isError()).map(ClusterStatus::new);
+    return Optional.of(node.ask("CLUSTER", "STATUS"))
+        .filter(reply -> !reply.isError())
+        .map(ClusterStatus::new);
   }
 
   static Resp field(Resp map, String name) {
@@ -40,8 +41,13 @@ record ClusterStatus(Resp reply) {
 
   List<Move> moves() {
     return field(reply, "moves").elements().stream()
-        .map(move -> new Move((int) field(move, "shard").asLong(), field(move, "from").text(), field(move, "to").text(),
-            Step.valueOf(field(move, "step").text().toUpperCase(Locale.ROOT).replace('-', '_'))))
+        .map(move ->
+            new Move(
+                (int) field(move, "shard").asLong(),
+                field(move, "from").text(),
+                field(move, "to").text(),
+                Step.valueOf(
+                    field(move, "step").text().toUpperCase(Locale.ROOT).replace('-', '_'))))
         .toList();
   }
 }

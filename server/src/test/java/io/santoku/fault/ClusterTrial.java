@@ -1,34 +1,34 @@
 package io.santoku.fault;
 
-import java.io.IOException;
-import io.santoku.engine.shard.Slots;
-import java.util.stream.IntStream;
-import io.santoku.engine.shard.Shard;
-import java.io.UncheckedIOException;
-import java.util.LongSummaryStatistics;
-import java.util.concurrent.TimeUnit;
-import java.util.Set;
-import java.util.Optional;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.santoku.wire.RespClient;
-import java.util.function.Supplier;
-import java.util.concurrent.locks.LockSupport;
-import io.santoku.fault.history.Operation;
-import io.santoku.wire.Resp;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import static io.santoku.fault.ClusterStatus.field;
-import io.santoku.fault.ClusterStatus.Move;
-import io.santoku.fault.history.Request;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
-/// A cluster of four nodes, one of which is by turns drained and added, through a series of [Strike]s.
-/// It has one history, which is checked after each.
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.shard.Slots;
+import io.santoku.fault.ClusterStatus.Move;
+import io.santoku.fault.history.Operation;
+import io.santoku.fault.history.Request;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// A cluster of four nodes, one of which is by turns drained and added, through a series of
+/// [Strike]s. It has one history, which is checked after each.
 ///
-/// Clients keep asking every node for keys of every shard. So if two nodes ever served one shard, both
-/// would append to its lists, and the history would not be linearizable.
+/// Clients keep asking every node for keys of every shard. So if two nodes ever served one shard,
+/// both would append to its lists, and the history would not be linearizable.
 final class ClusterTrial extends Experiment {
   private static final int SHARDS = 4;
   private static final int COPIES = 3;
@@ -41,10 +41,13 @@ final class ClusterTrial extends Experiment {
   /// Enough for a snapshot, so that a new copy needs one.
   private static final int BALLAST_BYTES = 400 << 10;
 
-  private static final Set<String> REFUSALS = Set.of("MOVED", "CLUSTERDOWN", "TRYAGAIN", "READONLY", "LOADING", "MASTERDOWN", "EXECABORT");
+  private static final Set<String> REFUSALS =
+      Set.of("MOVED", "CLUSTERDOWN", "TRYAGAIN", "READONLY", "LOADING", "MASTERDOWN", "EXECABORT");
 
-  private final List<String> tags = IntStream.range(0, SHARDS).mapToObj(ClusterTrial::tagIn).toList();
-  private final List<Subject> subjects = tags.stream().flatMap(tag -> Subject.named(tag).stream()).toList();
+  private final List<String> tags =
+      IntStream.range(0, SHARDS).mapToObj(ClusterTrial::tagIn).toList();
+  private final List<Subject> subjects =
+      tags.stream().flatMap(tag -> Subject.named(tag).stream()).toList();
   private @Nullable Node drained;
 
   ClusterTrial(Nodes nodes, long seed) {
@@ -84,14 +87,18 @@ final class ClusterTrial extends Experiment {
 
   /// Returns whether it has struck. If not, the cluster is balanced again.
   private boolean rebalanceAndTry(Strike strike) {
-    Node changed = drained == null ? nodes.members().get(random.nextInt(nodes.members().size())) : drained;
+    Node changed =
+        drained == null ? nodes.members().get(random.nextInt(nodes.members().size())) : drained;
     String change = drained == null ? "DRAIN" : "ADD";
     drained = drained == null ? changed : null;
-    await("the cluster accepts " + change, () -> !changed.ask("CLUSTER", change, nodes.proxies.addressOf(changed)).isError());
+    await(
+        "the cluster accepts " + change,
+        () -> !changed.ask("CLUSTER", change, nodes.proxies.addressOf(changed)).isError());
     return awaitValue("the moves are over", () -> watch(strike));
   }
 
-  /// Asks the placement leader again and again, for steps are short. Empty if it must be found anew.
+  /// Asks the placement leader again and again, for steps are short. Empty if it must be found
+  /// anew.
   private Optional<Boolean> watch(Strike strike) {
     Node leader = placementLeader();
     long startNanos = System.nanoTime();
@@ -129,26 +136,46 @@ final class ClusterTrial extends Experiment {
   }
 
   private Node placementLeader() {
-    return awaitValue("there is a placement leader", () ->
-        nodes.running().stream()
-            .filter(node -> ClusterStatus.of(node).filter(status -> status.placementLeader().equals(nodes.proxies.addressOf(node))).isPresent())
-            .findFirst());
+    return awaitValue(
+        "there is a placement leader",
+        () ->
+            nodes.running().stream()
+                .filter(node ->
+                    ClusterStatus.of(node)
+                        .filter(status ->
+                            status.placementLeader().equals(nodes.proxies.addressOf(node)))
+                        .isPresent())
+                .findFirst());
   }
 
   private boolean isAtRest(ClusterStatus status) {
     String empty = drained == null ? "" : nodes.proxies.addressOf(drained);
     return status.isBalanced()
         && status.nodes().size() == nodes.members().size()
-        && status.nodes().stream().allMatch(node ->
-            field(node, "alive").text().equals("yes") && (field(node, "copies").asLong() == 0) == field(node, "node").text().equals(empty));
+        && status.nodes().stream()
+            .allMatch(node ->
+                field(node, "alive").text().equals("yes")
+                    && (field(node, "copies").asLong() == 0)
+                        == field(node, "node").text().equals(empty));
   }
 
   private void awaitBalance() {
-    ClusterStatus status = awaitValue("the cluster is balanced", () -> ClusterStatus.of(placementLeader()).filter(this::isAtRest));
+    ClusterStatus status =
+        awaitValue(
+            "the cluster is balanced",
+            () -> ClusterStatus.of(placementLeader()).filter(this::isAtRest));
     for (String what : List.of("copies", "leaders")) {
-      LongSummaryStatistics counts = status.nodes().stream().filter(node -> field(node, "copies").asLong() > 0).mapToLong(node -> field(node, what).asLong()).summaryStatistics();
-      assertThat(counts.getMax() - counts.getMin()).as("the spread of %s", what).isLessThanOrEqualTo(1);
-      assertThat(counts.getSum()).as(what).isEqualTo(what.equals("copies") ? SHARDS * COPIES : SHARDS);
+      LongSummaryStatistics counts =
+          status.nodes().stream()
+              .filter(node -> field(node, "copies").asLong() > 0)
+              .mapToLong(node -> field(node, what).asLong())
+              .summaryStatistics();
+      assertThat(counts.getMax() - counts.getMin())
+          .as("the spread of %s", what)
+          .isLessThanOrEqualTo(1);
+      assertThat(counts.getSum())
+          .as(what)
+          .isEqualTo(what.equals("copies") ? SHARDS * COPIES : SHARDS);
     }
   }
 
@@ -160,10 +187,13 @@ final class ClusterTrial extends Experiment {
     checkRefusalsAreAmong(REFUSALS);
     for (String tag : tags) {
       assertThat(askOwner("STRLEN", tag + "ballast").asLong()).isEqualTo(BALLAST_BYTES);
-      await("exactly " + COPIES + " nodes have " + tag + ", and alike", () -> {
-        List<String> copies = nodes.members().stream().flatMap(node -> copyOf(tag, node).stream()).toList();
-        return copies.size() == COPIES && Set.copyOf(copies).size() == 1;
-      });
+      await(
+          "exactly " + COPIES + " nodes have " + tag + ", and alike",
+          () -> {
+            List<String> copies =
+                nodes.members().stream().flatMap(node -> copyOf(tag, node).stream()).toList();
+            return copies.size() == COPIES && Set.copyOf(copies).size() == 1;
+          });
     }
   }
 
@@ -171,23 +201,38 @@ final class ClusterTrial extends Experiment {
   private static Optional<String> copyOf(String tag, Node node) {
     try (RespClient client = node.connect()) {
       client.query("READONLY");
-      List<Resp> parts = List.of(
-          client.query("LRANGE", tag + "list", 0, -1),
-          client.query("LRANGE", tag + "left", 0, -1),
-          client.query("MGET", tag + "counter", tag + "register:1", tag + "register:2"),
-          client.query("DIGEST", tag + "ballast"));
-      return parts.stream().anyMatch(Resp::isError) ? Optional.empty() : Optional.of(parts.stream().map(Resp::wire).collect(joining()));
+      List<Resp> parts =
+          List.of(
+              client.query("LRANGE", tag + "list", 0, -1),
+              client.query("LRANGE", tag + "left", 0, -1),
+              client.query("MGET", tag + "counter", tag + "register:1", tag + "register:2"),
+              client.query("DIGEST", tag + "ballast"));
+      return parts.stream().anyMatch(Resp::isError)
+          ? Optional.empty()
+          : Optional.of(parts.stream().map(Resp::wire).collect(joining()));
     } catch (UncheckedIOException busy) {
       return Optional.empty();
     }
   }
 
   private void awaitAnswer(Subject subject, Supplier<Request> request) {
-    await("some node serves " + subject, () ->
-        nodes.running().stream().anyMatch(node -> attempt(node, subject, request.get()).filter(Operation::isAcknowledged).isPresent()));
+    await(
+        "some node serves " + subject,
+        () ->
+            nodes.running().stream()
+                .anyMatch(node ->
+                    attempt(node, subject, request.get())
+                        .filter(Operation::isAcknowledged)
+                        .isPresent()));
   }
 
   private Resp askOwner(Object... command) {
-    return awaitValue("some node serves " + command[1], () -> nodes.running().stream().map(node -> node.ask(command)).filter(reply -> !reply.isError()).findFirst());
+    return awaitValue(
+        "some node serves " + command[1],
+        () ->
+            nodes.running().stream()
+                .map(node -> node.ask(command))
+                .filter(reply -> !reply.isError())
+                .findFirst());
   }
 }

@@ -1,20 +1,21 @@
 package io.santoku.fault;
 
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.SplittableRandom;
-import java.io.UncheckedIOException;
-import java.util.Set;
-import java.util.Optional;
-import java.util.List;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.Supplier;
-import java.time.Duration;
-import io.santoku.fault.history.Request;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import java.util.random.RandomGenerator;
-import io.santoku.fault.history.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.santoku.fault.history.Operation;
+import io.santoku.fault.history.Request;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 
 /// Some nodes, a seed, and the history of their clients.
 abstract class Experiment {
@@ -103,5 +104,4 @@ abstract class Experiment {
       LockSupport.parkNanos(POLL_NANOS);
     }
   }
-
 }

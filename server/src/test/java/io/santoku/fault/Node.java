@@ -26,8 +26,8 @@ final class Node implements AutoCloseable {
   final int port;
   final int raftPort;
 
- /// Zero outside a cluster.
- final int routerPort;
+  /// Zero outside a cluster.
+  final int routerPort;
 
   private final Path directory;
   private final List<String> pastOutput = new ArrayList<>();
@@ -38,11 +38,18 @@ final class Node implements AutoCloseable {
     this.name = name;
     this.directory = directory;
     this.port = port;
-    this.raftPort = raftPort; this.routerPort = routerPort;
+    this.raftPort = raftPort;
+    this.routerPort = routerPort;
   }
 
   void configure(List<String> settings) throws IOException {
-    var lines = new ArrayList<>(List.of("bind 127.0.0.1", "port " + port, "raft-port " + raftPort, "router-port " + routerPort));
+    var lines =
+        new ArrayList<>(
+            List.of(
+                "bind 127.0.0.1",
+                "port " + port,
+                "raft-port " + raftPort,
+                "router-port " + routerPort));
     lines.addAll(settings);
     Files.write(Files.createDirectories(directory).resolve("test.conf"), lines);
   }
@@ -82,9 +89,11 @@ final class Node implements AutoCloseable {
     return life != null && !life.process.isAlive();
   }
 
-  RespClient connect() { return connect(port); }
+  RespClient connect() {
+    return connect(port);
+  }
 
- static RespClient connect(int port) {
+  static RespClient connect(int port) {
     return RespClient.connect(port).timeout(PATIENCE);
   }
 

@@ -1,7 +1,5 @@
 package io.santoku.fault;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
@@ -11,6 +9,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /// A replica set or a cluster of real processes, and the network between them.
 final class Nodes implements AutoCloseable {
@@ -19,7 +18,7 @@ final class Nodes implements AutoCloseable {
 
   static final String CLUSTER = "cluster-enabled yes";
 
- private static final int LOG_LINES = 40;
+  private static final int LOG_LINES = 40;
 
   final Proxies proxies = new Proxies();
 
@@ -116,7 +115,13 @@ final class Nodes implements AutoCloseable {
 
   private Node newNode() throws IOException {
     String name = "node" + (everyNode.size() + 1);
-    var node = new Node(name, directory.resolve(name), freePort(), freePort(), settings.contains(CLUSTER) ? freePort() : 0);
+    var node =
+        new Node(
+            name,
+            directory.resolve(name),
+            freePort(),
+            freePort(),
+            settings.contains(CLUSTER) ? freePort() : 0);
     everyNode.add(node);
     proxies.add(node);
     return node;

@@ -1,9 +1,8 @@
 package io.santoku.fault;
 
+import io.santoku.network.routing.Steering.Step;
 import java.util.List;
 import java.util.stream.Stream;
-
-import io.santoku.network.routing.Steering.Step;
 
 /// A fault at one step of a shard's move.
 record Strike(Step step, Victim victim) {
@@ -18,7 +17,9 @@ record Strike(Step step, Victim victim) {
   }
 
   static List<Strike> all() {
-    return Stream.of(Step.values()).flatMap(step -> Stream.of(Victim.values()).map(victim -> new Strike(step, victim))).toList();
+    return Stream.of(Step.values())
+        .flatMap(step -> Stream.of(Victim.values()).map(victim -> new Strike(step, victim)))
+        .toList();
   }
 
   static Strike parse(String text) {

@@ -16,11 +16,11 @@ sealed interface Subject {
   /// Lists come first, as they give the plainest evidence.
   static List<Subject> named(String prefix) {
     return List.of(
-          new Ledger(prefix + "list"),
-          new Twins(prefix + "left", prefix + "right"),
-          new Counter(prefix + "counter"),
-          new Register(prefix + "register:1"),
-          new Register(prefix + "register:2"));
+        new Ledger(prefix + "list"),
+        new Twins(prefix + "left", prefix + "right"),
+        new Counter(prefix + "counter"),
+        new Register(prefix + "register:1"),
+        new Register(prefix + "register:2"));
   }
 
   /// One of the ways to ask it. The last reply is the result.
@@ -121,6 +121,7 @@ sealed interface Subject {
         return replies
         """;
     List<List<String>> words = Stream.of(commands).map(Command::words).toList();
-    return List.of(Command.of("EVAL", script, 1, words.getFirst().get(1), words.getFirst().size(), words));
+    return List.of(
+        Command.of("EVAL", script, 1, words.getFirst().get(1), words.getFirst().size(), words));
   }
 }

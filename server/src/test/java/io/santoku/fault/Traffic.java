@@ -22,7 +22,7 @@ final class Traffic implements AutoCloseable {
   private static final Executor NEW_THREAD = Thread::startVirtualThread;
 
   private final List<Subject> subjects;
-private final History history;
+  private final History history;
   private final Lock activity;
   private final SplittableRandom seeds;
   private final List<CompletableFuture<Void>> clients = new ArrayList<>();
@@ -30,16 +30,17 @@ private final History history;
 
   /// The lock is a shared one, which a client holds during each operation.
   Traffic(List<Subject> subjects, History history, Lock activity, SplittableRandom seeds) {
-    this.subjects = subjects; this.history = history;
+    this.subjects = subjects;
+    this.history = history;
     this.activity = activity;
     this.seeds = seeds;
   }
 
   /// In a cluster, half of the clients use its router port.
- void aimAt(Node node) {
+  void aimAt(Node node) {
     for (int i = 0; i < CLIENTS_PER_NODE; i++) {
       SplittableRandom random = seeds.split();
- int port = i % 2 == 0 || node.routerPort == 0 ? node.port : node.routerPort;
+      int port = i % 2 == 0 || node.routerPort == 0 ? node.port : node.routerPort;
       clients.add(CompletableFuture.runAsync(() -> keepConnecting(node, port, random), NEW_THREAD));
     }
   }

@@ -1,12 +1,8 @@
 package io.santoku.fault;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.santoku.fault.history.Operation;
 import io.santoku.fault.history.Request;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,13 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /// One set's life through a series of [Scenario]s, with one history that is checked after each.
@@ -54,8 +43,6 @@ final class Trial extends Experiment {
     Objects.requireNonNull(traffic).aimAt(newcomer);
     return newcomer;
   }
-
-  
 
   Node leader() {
     return leaderAmong(nodes.members());
@@ -130,6 +117,4 @@ final class Trial extends Experiment {
   private Optional<Operation> tryWrite(Node node) {
     return attempt(node, Subject.ALL.getFirst(), Request.write(history.newValue()));
   }
-
-  
 }

@@ -1,42 +1,41 @@
 package io.santoku.sql;
 
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
-import java.util.List;
-import io.santoku.engine.Transaction;
-import io.santoku.engine.space.Schema;
-import io.santoku.engine.space.Spaces;
-import io.santoku.engine.effect.EffectBuffer;
-import java.time.InstantSource;
-import io.santoku.engine.tuple.ErrorCode;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.santoku.engine.space.SpaceAccess;
-import io.santoku.engine.space.Catalog;
-import java.util.Objects;
-import io.santoku.engine.space.SystemSpaces;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.sql.run.Job;
-import io.santoku.sql.runtime.SqlSession;
-import io.santoku.sql.run.ApplicationLane;
-import io.santoku.sql.runtime.Limits;
-import io.santoku.engine.Store;
-import io.santoku.sql.run.Results;
-import io.santoku.sql.ddl.Dialect;
-import io.santoku.sql.run.Identity;
-import io.santoku.engine.shard.Shard;
-import io.santoku.sql.runtime.Remote;
-import io.santoku.sql.run.SqlService;
-import io.santoku.sql.run.ShardAnswer;
-import io.santoku.sql.run.ResultsRoute;
-import io.santoku.sql.run.Shards;
-import io.santoku.sql.runtime.Execution;
-
 import io.santoku.engine.Engine;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.EffectBuffer;
 import io.santoku.engine.effect.Journal;
+import io.santoku.engine.shard.Shard;
+import io.santoku.engine.space.Catalog;
+import io.santoku.engine.space.Schema;
+import io.santoku.engine.space.SpaceAccess;
+import io.santoku.engine.space.Spaces;
+import io.santoku.engine.space.SystemSpaces;
+import io.santoku.engine.tuple.ErrorCode;
+import io.santoku.sql.ddl.Dialect;
+import io.santoku.sql.run.ApplicationLane;
+import io.santoku.sql.run.Identity;
+import io.santoku.sql.run.Job;
 import io.santoku.sql.run.Requester;
+import io.santoku.sql.run.Results;
+import io.santoku.sql.run.ResultsRoute;
+import io.santoku.sql.run.ShardAnswer;
+import io.santoku.sql.run.Shards;
+import io.santoku.sql.run.SqlService;
+import io.santoku.sql.runtime.Execution;
+import io.santoku.sql.runtime.Limits;
+import io.santoku.sql.runtime.Remote;
+import io.santoku.sql.runtime.SqlSession;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -47,7 +46,8 @@ class LostRepliesTest {
   private final Store store = engine.openStore(Shard.home(), new Unheld());
   private final Catalog catalog = new Catalog(store, engine.allocator());
   private final SqlSession session = new SqlSession();
-  private final SqlService service = new SqlService(store, _ -> catalog, () -> new Limits(0, 1 << 20));
+  private final SqlService service =
+      new SqlService(store, _ -> catalog, () -> new Limits(0, 1 << 20));
 
   /// For each call, whether it may be repeated.
   private final List<Boolean> calls = new CopyOnWriteArrayList<>();
@@ -81,7 +81,8 @@ class LostRepliesTest {
   @Test
   void aWriteThatMayHaveRunIsSentOnceAndSaysSo() {
     replies = () -> CompletableFuture.failedFuture(new Shards.NoReply("the link broke", true));
-    assertThat(errorOf("INSERT INTO t VALUES (1)")).contains("outcome", "unknown", "the link broke");
+    assertThat(errorOf("INSERT INTO t VALUES (1)"))
+        .contains("outcome", "unknown", "the link broke");
     assertThat(errorOf("DROP TABLE t")).contains("unknown");
     assertThat(errorOf("SELECT * FROM t WHERE id = 1")).contains("no effect");
     assertThat(calls).containsExactly(false, false, true);

@@ -7,12 +7,12 @@ import com.alipay.sofa.jraft.option.RpcOptions;
 import com.alipay.sofa.jraft.rpc.InvokeCallback;
 import com.alipay.sofa.jraft.rpc.InvokeContext;
 import com.alipay.sofa.jraft.rpc.RpcClient;
+import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import com.alipay.sofa.jraft.util.Endpoint;
 import com.google.protobuf.Message;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.Executor;
-import com.alipay.sofa.jraft.rpc.RpcRequests.AppendEntriesRequest;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 

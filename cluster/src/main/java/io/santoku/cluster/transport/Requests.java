@@ -1,5 +1,6 @@
 package io.santoku.cluster.transport;
 
+import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.rpc.Connection;
 import com.alipay.sofa.jraft.rpc.RaftServerService;
 import com.alipay.sofa.jraft.rpc.RpcContext;
@@ -13,12 +14,11 @@ import com.alipay.sofa.jraft.rpc.impl.core.NodeRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.ReadIndexRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.RequestVoteRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.TimeoutNowRequestProcessor;
-import com.google.protobuf.Message;
-import com.alipay.sofa.jraft.error.RaftError;
 import com.alipay.sofa.jraft.util.RpcFactoryHelper;
-import io.santoku.cluster.threads.GroupNode;
+import com.google.protobuf.Message;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.santoku.cluster.threads.GroupNode;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -114,7 +114,9 @@ final class Requests {
     @Override
     protected Message processRequest0(
         RaftServerService node, AppendEntriesRequest request, RpcRequestClosure done) {
-      if (request.getEntriesCount() > 0 && node instanceof GroupNode group && group.isBacklogged()) {
+      if (request.getEntriesCount() > 0
+          && node instanceof GroupNode group
+          && group.isBacklogged()) {
         return RpcFactoryHelper.responseFactory()
             .newResponse(defaultResp(), RaftError.EBUSY, "the follower is behind with its log");
       }

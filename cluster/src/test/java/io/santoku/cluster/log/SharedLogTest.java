@@ -173,7 +173,10 @@ class SharedLogTest {
     log.shutdown();
     shared.close();
 
-    assertThat(sharedDisk().contents().values()).singleElement().asString().hasSize(SegmentHeader.BYTES);
+    assertThat(sharedDisk().contents().values())
+        .singleElement()
+        .asString()
+        .hasSize(SegmentHeader.BYTES);
     assertThat(disks.values()).allMatch(disk -> disk.openFiles() == 0);
   }
 

@@ -1,7 +1,6 @@
 package io.santoku.engine.eviction;
 
 import java.util.HashMap;
-
 import java.util.Map;
 
 /// How much memory a store and its databases may use, and what happens beyond that.
@@ -39,7 +38,14 @@ public record MemoryPolicy(
   public MemoryPolicy sharedBy(int stores) {
     var ownShares = new HashMap<>(ownMaxBytes);
     ownShares.replaceAll((_, bytes) -> Math.ceilDiv(bytes, stores));
-    return new MemoryPolicy(Math.ceilDiv(maxBytes, stores), eviction, samples, frequencyLogFactor, frequencyDecayMinutes, ownShares, ownEvictions);
+    return new MemoryPolicy(
+        Math.ceilDiv(maxBytes, stores),
+        eviction,
+        samples,
+        frequencyLogFactor,
+        frequencyDecayMinutes,
+        ownShares,
+        ownEvictions);
   }
 
   /// Zero if it has none.

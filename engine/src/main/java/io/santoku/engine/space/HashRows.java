@@ -64,10 +64,13 @@ final class HashRows implements AutoCloseable {
   void deleteExpiredFields(HashLayout layout, byte[] stub) {
     Slice key = stage(layout.keyOf(stub), keyBytes);
     long keyHash = transaction.store().hash(key.address(), key.length());
-    transaction.enforcement().expiring(
-        keyHash,
-        () ->
-            hash.open(entry.find(layout.prefix.database(), key.address(), key.length(), keyHash)));
+    transaction
+        .enforcement()
+        .expiring(
+            keyHash,
+            () ->
+                hash.open(
+                    entry.find(layout.prefix.database(), key.address(), key.length(), keyHash)));
   }
 
   /// Sets the fields whose columns differ, and leaves all others and the key's deadline alone.
@@ -83,14 +86,16 @@ final class HashRows implements AutoCloseable {
     Slice key = stage(name, keyBytes);
     long keyHash = transaction.store().hash(key.address(), key.length());
     try {
-      transaction.enforcement().enforcing(() -> {
-        entry.find(layout.prefix.database(), key.address(), key.length(), keyHash);
-        if (replacement != null) {
-          setColumns(layout, name, old, replacement);
-        } else if (entry.exists()) {
-          entry.delete(Cause.DEL);
-        }
-      });
+      transaction
+          .enforcement()
+          .enforcing(() -> {
+            entry.find(layout.prefix.database(), key.address(), key.length(), keyHash);
+            if (replacement != null) {
+              setColumns(layout, name, old, replacement);
+            } else if (entry.exists()) {
+              entry.delete(Cause.DEL);
+            }
+          });
     } catch (KeyRuleException refusal) {
       throw refusal.getCause() instanceof BoxException reason ? reason : refusal;
     }

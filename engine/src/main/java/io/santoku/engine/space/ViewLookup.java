@@ -23,7 +23,8 @@ final class ViewLookup {
     return tuple != null && (!space.isView() || spaces.access().shows(space, tuple)) ? tuple : null;
   }
 
-  private static byte @Nullable [] primaryKeyOf(Spaces spaces, Space space, Index index, byte[] key) {
+  private static byte @Nullable [] primaryKeyOf(
+      Spaces spaces, Space space, Index index, byte[] key) {
     TreeReader entries = spaces.readers.take(space.tree(index.id()));
     entries.start(EncodedRange.of(IteratorType.EQ, key), false);
     byte[] entry = entries.next() ? entries.key() : null;

@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -167,7 +166,10 @@ abstract class ScanFixture extends SpaceFixture {
       Person stored = expected.get(sought.id());
       if (key != null) {
         assertThat(reader.get(people, people.index(index), Messages.tuple(key)))
-            .isEqualTo(stored != null && key.equals(stored.entry(index).getFirst()) ? stored.tuple() : null);
+            .isEqualTo(
+                stored != null && key.equals(stored.entry(index).getFirst())
+                    ? stored.tuple()
+                    : null);
       }
     }
   }

@@ -345,8 +345,10 @@ class TablesOverKeysTest extends SpaceFixture {
     try (var name = new GrowableBuffer(engine.allocator())) {
       Slice key = stage("row:" + id, name);
       long hash = store.hash(key.address(), key.length());
-      writer.enforcement().enforcing(
-          () -> change.accept(new Entry(writer).find(0, key.address(), key.length(), hash)));
+      writer
+          .enforcement()
+          .enforcing(
+              () -> change.accept(new Entry(writer).find(0, key.address(), key.length(), hash)));
     }
   }
 

@@ -21,7 +21,9 @@ final class RuledRun implements AutoCloseable {
     ReplyBuffer clientsBuffer = reply.buffer();
     reply.setBuffer(spool);
     try {
-      call.transaction().enforcement().enforcing(() -> command.handler().run(call, arguments, reply));
+      call.transaction()
+          .enforcement()
+          .enforcing(() -> command.handler().run(call, arguments, reply));
       clientsBuffer.write(spool.address(), spool.length());
     } finally {
       reply.setBuffer(clientsBuffer);

@@ -1,11 +1,10 @@
 package io.santoku.redis.command;
 
-import org.jspecify.annotations.Nullable;
 import io.santoku.engine.Store;
-
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /// What the thread that runs scripts shares with the others. Thread-safe.
 public final class ScriptFacts {

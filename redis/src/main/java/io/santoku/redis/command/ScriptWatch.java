@@ -1,14 +1,13 @@
 package io.santoku.redis.command;
 
-import java.util.Comparator;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
-
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
+import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The script that is running, as other threads see it: whether it has made the server *busy*, and
@@ -29,7 +28,7 @@ public final class ScriptWatch {
   private static final long MAX_MILLIS_AT_SHUTDOWN = 5000;
 
   private final List<ScriptWatch> shards = new CopyOnWriteArrayList<>();
- private volatile long busyAfterMillis;
+  private volatile long busyAfterMillis;
   private volatile @Nullable ErrorReply busy;
 
   // Under the lock. There is a request only while a script runs.
@@ -53,9 +52,12 @@ public final class ScriptWatch {
     return made;
   }
 
-  /// Of this and its shards', the one whose script has run for longest. Commands without keys mean that.
+  /// Of this and its shards', the one whose script has run for longest. Commands without keys mean
+  /// that.
   public ScriptWatch longestRunning() {
-    return Stream.concat(Stream.of(this), shards.stream()).max(Comparator.comparingLong(ScriptWatch::millisOrNone)).orElseThrow();
+    return Stream.concat(Stream.of(this), shards.stream())
+        .max(Comparator.comparingLong(ScriptWatch::millisOrNone))
+        .orElseThrow();
   }
 
   /// Zero for never.

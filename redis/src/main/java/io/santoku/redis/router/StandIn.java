@@ -15,7 +15,12 @@ public record StandIn(User user, int version, boolean noTouch, int sqlSettings, 
   private static final int DETAILS = 4;
 
   static StandIn of(Client client) {
-    return new StandIn(client.user(), client.reply.version(), client.noTouch, client.sqlSession().changedSettings(), client.name);
+    return new StandIn(
+        client.user(),
+        client.reply.version(),
+        client.noTouch,
+        client.sqlSession().changedSettings(),
+        client.name);
   }
 
   /// Makes a new client the one that is introduced, or throws an [Undelivered].
@@ -32,6 +37,8 @@ public record StandIn(User user, int version, boolean noTouch, int sqlSettings, 
   }
 
   byte[] introduction() {
-    return new Introduction(user, (version + " " + noTouch + " " + sqlSettings + " " + name).getBytes(ISO_8859_1)).toBytes();
+    return new Introduction(
+            user, (version + " " + noTouch + " " + sqlSettings + " " + name).getBytes(ISO_8859_1))
+        .toBytes();
   }
 }

@@ -1,31 +1,32 @@
 package io.santoku.redis.script;
 
-import io.santoku.redis.command.Call;
-import io.santoku.engine.Entry;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.HashValue;
-import io.santoku.redis.rdb.StoredLibraries;
-import io.santoku.engine.Transaction;
-import java.util.concurrent.TimeUnit;
-import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.engine.effect.Cause;
-import java.util.Optional;
-import io.santoku.engine.Role;
-import io.santoku.engine.Store;
-import java.util.concurrent.CompletableFuture;
-import io.santoku.engine.table.Records;
-import io.santoku.engine.effect.EffectReader;
-import java.util.Objects;
-import io.santoku.engine.memory.Slice;
-import java.util.ArrayList;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-/// A cluster's libraries and loaded scripts. They are in the home's system database, so that every shard
-/// can run them, wherever it moves. Only a dynamic command may use it.
+import io.santoku.engine.Entry;
+import io.santoku.engine.HashValue;
+import io.santoku.engine.Role;
+import io.santoku.engine.Store;
+import io.santoku.engine.Transaction;
+import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectReader;
+import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
+import io.santoku.redis.command.Call;
+import io.santoku.redis.protocol.ErrorReply;
+import io.santoku.redis.rdb.StoredLibraries;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// A cluster's libraries and loaded scripts. They are in the home's system database, so that every
+/// shard can run them, wherever it moves. Only a dynamic command may use it.
 final class ClusterCode implements AutoCloseable {
   /// A hash of sources, by digest.
   private static final String SCRIPTS = "scripts";
@@ -53,7 +54,9 @@ final class ClusterCode implements AutoCloseable {
 
   /// Null outside a cluster.
   static @Nullable ClusterCode of(Call call) {
-    return call.server().store().shard() == null ? null : call.local(ClusterCode.class, ClusterCode::new);
+    return call.server().store().shard() == null
+        ? null
+        : call.local(ClusterCode.class, ClusterCode::new);
   }
 
   static boolean isFlushedBy(EffectReader effect) {
@@ -78,7 +81,8 @@ final class ClusterCode implements AutoCloseable {
     return known.isPresent() || !catchUp() ? known : read(() -> findScript(digest));
   }
 
-  /// Waits a moment for what another node may just have acknowledged. Returns whether there may have been any.
+  /// Waits a moment for what another node may just have acknowledged. Returns whether there may
+  /// have been any.
   boolean catchUp() {
     Store home = transaction.store();
     if (!isForShard || home.role() == Role.PRIMARY) {
@@ -117,7 +121,8 @@ final class ClusterCode implements AutoCloseable {
   }
 
   static ErrorReply notWithKeys() {
-    return new ErrorReply("ERR In a cluster, this command cannot be in a transaction that has keys");
+    return new ErrorReply(
+        "ERR In a cluster, this command cannot be in a transaction that has keys");
   }
 
   private void checkWritable() {
@@ -131,7 +136,9 @@ final class ClusterCode implements AutoCloseable {
 
   private Optional<byte[]> findScript(String digest) {
     HashValue scripts = hash.open(find(SCRIPTS));
-    return scripts.find(call.offHeap(digest.getBytes(ISO_8859_1))) ? Optional.of(scripts.value().toByteArray()) : Optional.empty();
+    return scripts.find(call.offHeap(digest.getBytes(ISO_8859_1)))
+        ? Optional.of(scripts.value().toByteArray())
+        : Optional.empty();
   }
 
   private <T> T read(Supplier<T> reading) {
@@ -150,6 +157,7 @@ final class ClusterCode implements AutoCloseable {
     names.truncate(0);
     names.append(key.getBytes(US_ASCII));
     long keyHash = transaction.store().hash(names.address(), names.length());
-    return new Entry(transaction).find(Store.SYSTEM_DATABASE, names.address(), names.length(), keyHash);
+    return new Entry(transaction)
+        .find(Store.SYSTEM_DATABASE, names.address(), names.length(), keyHash);
   }
 }

@@ -88,7 +88,9 @@ final class Libraries implements AutoCloseable {
   /// Shows each library's code as it is stored, without running any.
   void forEachCode(Consumer<Slice> visitor) {
     if (facts.home != null) {
-      Objects.requireNonNull(ClusterCode.of(call)).libraries().forEach(code -> visitor.accept(call.offHeap(code)));
+      Objects.requireNonNull(ClusterCode.of(call))
+          .libraries()
+          .forEach(code -> visitor.accept(call.offHeap(code)));
       return;
     }
     HashValue codes = open();
@@ -143,13 +145,14 @@ final class Libraries implements AutoCloseable {
   }
 
   /// Returns whether there was such a library, or may have been.
- boolean delete(Slice name) {
+  boolean delete(Slice name) {
     boolean found = open().remove(name, Cause.NONE);
     Library library = found ? byName.get(name.toString()) : null;
     if (library != null) {
       forget(library);
     }
-    countChange(); return found || isRepeatable();
+    countChange();
+    return found || isRepeatable();
   }
 
   void flush() {
@@ -180,7 +183,8 @@ final class Libraries implements AutoCloseable {
 
   private boolean clashes(String name, Slice code) {
     Library present = byName.get(name);
-    return present != null && !(isRepeatable() && present.source().is(code.address(), code.length()));
+    return present != null
+        && !(isRepeatable() && present.source().is(code.address(), code.length()));
   }
 
   private Entry find() {

@@ -1,7 +1,5 @@
 package io.santoku.redis.script;
 
-import java.util.Optional;
-
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.ScriptFacts;
@@ -13,14 +11,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// The scripts that clients have sent, by digest, and their interpreter.
 ///
-/// Those that came by `SCRIPT LOAD` stay until a flush, in a cluster as [ClusterCode]. Of those that came only by `EVAL`, the most
-/// recently used do, as some clients make a new script for every call.
+/// Those that came by `SCRIPT LOAD` stay until a flush, in a cluster as [ClusterCode]. Of those
+/// that came only by `EVAL`, the most recently used do, as some clients make a new script for every
+/// call.
 final class ScriptCache implements AutoCloseable {
   private static final int MAX_UNLOADED = 500;
 
@@ -56,7 +56,7 @@ final class ScriptCache implements AutoCloseable {
 
   private @Nullable LuaRuntime runtime;
   private @Nullable Script lastRun;
- private long knownFlushes;
+  private long knownFlushes;
 
   private ScriptCache(Call call) {
     this.call = call;

@@ -56,7 +56,8 @@ public final class RaftSettings {
   public static final Setting<Integer> RAFT_ELECTION_TIMEOUT =
       declare("raft-election-timeout", integer(100, 60_000), "500")
           .startupOnly()
-          .applied("Milliseconds of a leader's silence after which another is elected. A cluster's shards wait twice as long");
+          .applied(
+              "Milliseconds of a leader's silence after which another is elected. A cluster's shards wait twice as long");
 
   public static final Setting<Integer> SENTINEL_PORT =
       declare("sentinel-port", integer(0, 65_535), "0")

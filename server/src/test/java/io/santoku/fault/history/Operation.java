@@ -22,9 +22,11 @@ public record Operation(
     return outcome == Outcome.ACKNOWLEDGED;
   }
 
-  public boolean isRefused() { return outcome == Outcome.REFUSED; }
+  public boolean isRefused() {
+    return outcome == Outcome.REFUSED;
+  }
 
- /// Whether it is known to have changed the data.
+  /// Whether it is known to have changed the data.
   public boolean hasWritten() {
     return isAcknowledged()
         && switch (request.kind()) {

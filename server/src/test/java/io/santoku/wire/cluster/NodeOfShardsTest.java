@@ -1,23 +1,24 @@
 package io.santoku.wire.cluster;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import io.santoku.wire.RespClient;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import io.santoku.wire.Resp;
-import org.junit.jupiter.api.AfterAll;
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.santoku.wire.Eventually.eventually;
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// What a client of one node sees of that node's several stores.
 class NodeOfShardsTest {
   private static final int SHARDS = 4;
-  private static final String LIBRARY = "#!lua name=lib\nredis.register_function('answer', function() return %d end)";
+  private static final String LIBRARY =
+      "#!lua name=lib\nredis.register_function('answer', function() return %d end)";
 
   @TempDir static Path directory;
   private static LocalCluster cluster;
@@ -37,14 +38,17 @@ class NodeOfShardsTest {
     int node = cluster.leaderOf(0);
     List<String> keys = IntStream.range(0, 2000).mapToObj(n -> "counter" + n % 100).toList();
 
-    List<Resp> replies = cluster.connect(node).pipeline(keys.stream().map(key -> List.of("INCR", key)).toList());
+    List<Resp> replies =
+        cluster.connect(node).pipeline(keys.stream().map(key -> List.of("INCR", key)).toList());
 
     int[] leaders = IntStream.range(0, SHARDS).map(cluster::leaderOf).toArray();
     for (int i = 0; i < keys.size(); i++) {
       if (leaders[cluster.shardOf(keys.get(i))] == node) {
         assertThat(replies.get(i)).isEqualTo(Resp.integer(i / 100 + 1));
       } else {
-        assertThat(replies.get(i).text()).startsWith("MOVED ").endsWith(":" + cluster.port(1 - node));
+        assertThat(replies.get(i).text())
+            .startsWith("MOVED ")
+            .endsWith(":" + cluster.port(1 - node));
       }
     }
   }
@@ -67,31 +71,48 @@ class NodeOfShardsTest {
   void aScriptLoadedOnAnyNodeRunsOnEveryShardUntilAFlush() {
     String digest = cluster.query(1, "SCRIPT", "LOAD", "return KEYS[1]").text();
     assertThat(cluster.query(0, "SCRIPT", "LOAD", "return KEYS[1]").text()).isEqualTo(digest);
-    keys().forEach(key -> assertThat(cluster.queryOwner(key, "EVALSHA", digest, 1, key).text()).isEqualTo(key));
+    keys()
+        .forEach(key ->
+            assertThat(cluster.queryOwner(key, "EVALSHA", digest, 1, key).text()).isEqualTo(key));
 
-    cluster.nodes().forEach(node -> assertThat(cluster.query(node, "SCRIPT", "FLUSH")).isEqualTo(Resp.OK));
+    cluster
+        .nodes()
+        .forEach(node -> assertThat(cluster.query(node, "SCRIPT", "FLUSH")).isEqualTo(Resp.OK));
 
-    keys().forEach(key -> assertThat(cluster.queryOwner(key, "EVALSHA", digest, 1, key).text()).startsWith("NOSCRIPT"));
+    keys()
+        .forEach(key ->
+            assertThat(cluster.queryOwner(key, "EVALSHA", digest, 1, key).text())
+                .startsWith("NOSCRIPT"));
   }
 
   @Test
   void aLibraryMayBeSentToEveryNodeAndRunsOnEveryShard() {
     for (int node : cluster.nodes()) {
-      assertThat(cluster.query(node, "FUNCTION", "LOAD", LIBRARY.formatted(1)).text()).isEqualTo("lib");
+      assertThat(cluster.query(node, "FUNCTION", "LOAD", LIBRARY.formatted(1)).text())
+          .isEqualTo("lib");
     }
-    keys().forEach(key -> assertThat(cluster.queryOwner(key, "FCALL", "answer", 1, key).asLong()).isEqualTo(1));
-    assertThat(cluster.query(0, "FUNCTION", "LOAD", LIBRARY.formatted(2)).text()).contains("already exists");
+    keys()
+        .forEach(key ->
+            assertThat(cluster.queryOwner(key, "FCALL", "answer", 1, key).asLong()).isEqualTo(1));
+    assertThat(cluster.query(0, "FUNCTION", "LOAD", LIBRARY.formatted(2)).text())
+        .contains("already exists");
 
-    cluster.nodes().forEach(node -> cluster.query(node, "FUNCTION", "LOAD", "REPLACE", LIBRARY.formatted(2)));
+    cluster
+        .nodes()
+        .forEach(node -> cluster.query(node, "FUNCTION", "LOAD", "REPLACE", LIBRARY.formatted(2)));
 
-    keys().forEach(key -> assertThat(cluster.queryOwner(key, "FCALL", "answer", 1, key).asLong()).isEqualTo(2));
+    keys()
+        .forEach(key ->
+            assertThat(cluster.queryOwner(key, "FCALL", "answer", 1, key).asLong()).isEqualTo(2));
   }
 
   @Test
   void aScriptCannotReachAnotherShard() {
     String own = cluster.keyIn(0);
 
-    Resp reply = cluster.queryOwner(own, "EVAL", "return redis.call('SET', ARGV[1], 'v')", 1, own, cluster.keyIn(1));
+    Resp reply =
+        cluster.queryOwner(
+            own, "EVAL", "return redis.call('SET', ARGV[1], 'v')", 1, own, cluster.keyIn(1));
 
     assertThat(reply.text()).contains("non local key");
   }
@@ -103,9 +124,11 @@ class NodeOfShardsTest {
     cluster.queryOwner(tag, "SET", tag + "large", "x".repeat(3 << 20));
     try {
       cluster.query(node, "CONFIG", "SET", "maxmemory", "8mb");
-      eventually(() -> assertThat(cluster.query(node, "SET", tag + "small", "v").text()).startsWith("OOM"));
+      eventually(() ->
+          assertThat(cluster.query(node, "SET", tag + "small", "v").text()).startsWith("OOM"));
       cluster.query(node, "CONFIG", "SET", "maxmemory", "16mb");
-      eventually(() -> assertThat(cluster.query(node, "SET", tag + "small", "v")).isEqualTo(Resp.OK));
+      eventually(
+          () -> assertThat(cluster.query(node, "SET", tag + "small", "v")).isEqualTo(Resp.OK));
     } finally {
       cluster.query(node, "CONFIG", "SET", "maxmemory", "0");
     }
