@@ -307,8 +307,10 @@ public final class Connection implements Parcel.Source {
     var _ = channel.eventLoop().schedule(resume, 0, MICROSECONDS);
   }
 
-  /// Parks the connection for a moment, until something that gives no signal may have changed.
+  /// Parks the connection for a moment, until something that gives no signal may have changed. It
+  /// gives up its place in the queue for locks, since that change may need them.
   public void retrySoon() {
+    leaveQueue();
     parked = true;
     var _ = channel.eventLoop().schedule(resume, RETRY_MICROS, MICROSECONDS);
   }

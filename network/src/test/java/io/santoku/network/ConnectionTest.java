@@ -45,6 +45,22 @@ class ConnectionTest {
   }
 
   @Test
+  void aClientThatIsPutOffWhileQueuedPassesItsTurnOn() throws IOException {
+    try (Transaction holder = lockTheKey()) {
+      Client first = server.send("g0");
+      assertThat(first.hearsNothing()).isTrue();
+      server.store.setOutOfService("it is handing over");
+      Client second = server.send("w0");
+      assertThat(second.hearsNothing()).isTrue();
+
+      holder.commit();
+      assertThat(second.read(1)).isEqualTo("w");
+      server.store.setOutOfService(null);
+      assertThat(first.read(1)).isEqualTo("g");
+    }
+  }
+
+  @Test
   void waitingForALockIsNotIdleness() throws Exception {
     server.network.setLimits(TinyServer.limits(true, Duration.ofMillis(500)));
     try (Transaction holder = lockTheKey()) {

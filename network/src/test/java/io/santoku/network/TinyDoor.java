@@ -15,7 +15,8 @@ import java.util.concurrent.locks.LockSupport;
 /// digit, and its reply is the verb. All requests use one key, so they contend for one lock.
 ///
 /// `w` writes, `r` reads, `p` touches no data, and `s` keeps the event loop busy for [#SLOW]. `a`
-/// pushes `!` to every client, and `x` does so in a transaction that goes on to write.
+/// pushes `!` to every client, and `x` does so in a transaction that goes on to write. `g` writes
+/// too, but is put off while the store is out of service.
 final class TinyDoor implements Door {
   static final Duration SLOW = Duration.ofMillis(1500);
   static final long KEY_HASH = 0;
@@ -52,7 +53,10 @@ final class TinyDoor implements Door {
         return 0;
       }
       byte verb = Memory.getByte(input);
-      if (verb == 'a') {
+      if (verb == 'g' && connection.store().outOfService() != null) {
+        connection.retrySoon();
+        return 0;
+      } else if (verb == 'a') {
         announce(connection.worker().network(), connection, '!');
       } else if (verb == 's') {
         long endNanos = System.nanoTime() + SLOW.toNanos();
