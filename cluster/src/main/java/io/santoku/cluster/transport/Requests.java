@@ -12,7 +12,6 @@ import com.alipay.sofa.jraft.rpc.impl.core.GetFileRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.InstallSnapshotRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.NodeRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.ReadIndexRequestProcessor;
-import com.alipay.sofa.jraft.rpc.impl.core.RequestVoteRequestProcessor;
 import com.alipay.sofa.jraft.rpc.impl.core.TimeoutNowRequestProcessor;
 import com.alipay.sofa.jraft.util.RpcFactoryHelper;
 import com.google.protobuf.Message;
@@ -43,7 +42,7 @@ final class Requests {
     processors =
         Map.of(
             Kind.APPEND, new AppendProcessor(),
-            Kind.VOTE, new RequestVoteRequestProcessor(threads.brief),
+            Kind.VOTE, new VoteProcessor(threads.brief),
             Kind.READ_INDEX, new ReadIndexRequestProcessor(threads.brief),
             Kind.TIMEOUT_NOW, new TimeoutNowRequestProcessor(threads.brief),
             Kind.GET_FILE, new GetFileRequestProcessor(threads.brief),

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.conf.Configuration;
+import com.alipay.sofa.jraft.core.NodeImpl;
 import com.alipay.sofa.jraft.entity.PeerId;
 import com.alipay.sofa.jraft.option.NodeOptions;
+import io.santoku.cluster.member.RaftCalls;
 import io.santoku.cluster.replica.Replica;
 import io.santoku.engine.Client;
 import io.santoku.engine.Engine;
@@ -35,10 +37,7 @@ class ThreeNodesTest {
   @BeforeEach
   void chooseAddresses() throws IOException {
     while (peers.size() < 3) {
-      PeerId peer = LocalPeers.unused();
-      if (!peers.contains(peer)) {
-        peers.add(peer);
-      }
+      peers.add(newAddress());
     }
   }
 
@@ -80,6 +79,31 @@ class ThreeNodesTest {
   }
 
   @Test
+  void aVoterThatMissedAMoveElectsTheNewcomer() throws Exception {
+    startAll();
+    write("first");
+    awaitEverywhere("first");
+    Member leader = leader();
+    List<Member> followers = running.stream().filter(member -> !member.equals(leader)).toList();
+    PeerId absent = followers.getFirst().self();
+    followers.getFirst().stop();
+
+    PeerId newcomer = newAddress();
+    start(newcomer);
+    var node = (NodeImpl) leader.replica.node();
+    RaftCalls.change(
+        node,
+        new Configuration(List.of(leader.self(), absent, newcomer, followers.getLast().self())));
+    RaftCalls.change(node, new Configuration(List.of(leader.self(), absent, newcomer)));
+    followers.getLast().stop();
+    leader.stop();
+
+    start(absent);
+    write("second");
+    awaitEverywhere("first", "second");
+  }
+
+  @Test
   void aNodeWithADamagedLogSaysSoAndDoesNotStart() throws IOException {
     Path log = directory.resolve(peers.getFirst().getPort() + "/log");
     Files.writeString(Files.createDirectories(log).resolve("0000000001.segment"), "rubbish");
@@ -96,6 +120,14 @@ class ThreeNodesTest {
   /// Called once a node's replica has closed.
   void stopped(NodeTransport transport) {}
 
+  private PeerId newAddress() throws IOException {
+    PeerId peer;
+    do {
+      peer = LocalPeers.unused();
+    } while (peers.contains(peer));
+    return peer;
+  }
+
   private void startAll() throws IOException {
     for (PeerId peer : peers) {
       start(peer);
@@ -108,7 +140,7 @@ class ThreeNodesTest {
     var member = new Member(engine, replica, LocalPeers.listen(self, "secret", null));
     running.add(member);
     NodeOptions options = optionsFor(member.transport, directory.resolve("" + self.getPort()));
-    options.setInitialConf(new Configuration(peers));
+    options.setInitialConf(new Configuration(peers.contains(self) ? peers : List.of()));
     options.getRaftOptions().setMaxElectionDelayMs(300);
     replica.start("group", self, options);
     return member;
@@ -151,6 +183,10 @@ class ThreeNodesTest {
       this.engine = engine;
       this.replica = replica;
       this.transport = transport;
+    }
+
+    PeerId self() {
+      return replica.node().getNodeId().getPeerId();
     }
 
     boolean leads() {
