@@ -124,43 +124,12 @@ public final class LocalCopies implements AutoCloseable {
 
   /// It blocks while copies load. If it throws, it may be called again.
   public void follow(Placement placement) throws IOException {
-    if (placement.epoch() <= settledEpoch || placement.epoch() < files.epoch()) {
-      return;
-    } else if (!files.clusterId().isEmpty() && !files.clusterId().equals(placement.clusterId())) {
-      throw new IOException(
-          "its shards are of the cluster %s, and it has joined %s"
-              .formatted(files.clusterId(), placement.clusterId()));
+    try {
+      carryOut(placement);
+    } catch (IOException | RuntimeException e) {
+      rest();
+      throw e;
     }
-    PlacedNode own = placement.node(self);
-    boolean isListed = own != null && own.id().equals(files.nodeId());
-    if (!isListed && files.clusterId().isEmpty()) {
-      return;
-    }
-    var listed = new TreeMap<Integer, Copy>();
-    for (int shard = 0; shard < placement.shards().size(); shard++) {
-      Copy copy = placement.shards().get(shard).copyOn(self);
-      if (copy != null) {
-        listed.put(shard, copy);
-      }
-    }
-    List<Path> unlisted =
-        prepareFiles(placement, listed, own != null && isListed ? own.since() : Integer.MAX_VALUE);
-    Map<Integer, Copy> wanted = isListed ? listed : Map.of();
-    for (ShardReplica shard : opened) {
-      Copy held = shard.copy();
-      if (held != null && !held.equals(wanted.get(shard.shard()))) {
-        LOG.log(INFO, "Giving up the copy of shard " + shard.shard());
-        if (shard.hasFailed()) {
-          restsUntilNanos = System.nanoTime() + REST_AFTER_FAILURE.toNanos();
-        }
-        shard.discard();
-      }
-    }
-    for (Path path : unlisted) {
-      Directories.deleteTree(path);
-    }
-    start(placement, wanted);
-    settledEpoch = placement.epoch();
   }
 
   /// Every so often: takes the snapshots that are due, and sees to elections.
@@ -193,6 +162,50 @@ public final class LocalCopies implements AutoCloseable {
     try (var _ = sharedLog) {
       opened.forEach(shard -> shard.close(ShutdownMode.SAVE_CACHE));
     }
+  }
+
+  private void rest() {
+    restsUntilNanos = System.nanoTime() + REST_AFTER_FAILURE.toNanos();
+  }
+
+  private void carryOut(Placement placement) throws IOException {
+    if (placement.epoch() <= settledEpoch || placement.epoch() < files.epoch()) {
+      return;
+    } else if (!files.clusterId().isEmpty() && !files.clusterId().equals(placement.clusterId())) {
+      throw new IOException(
+          "its shards are of the cluster %s, and it has joined %s"
+              .formatted(files.clusterId(), placement.clusterId()));
+    }
+    PlacedNode own = placement.node(self);
+    boolean isListed = own != null && own.id().equals(files.nodeId());
+    if (!isListed && files.clusterId().isEmpty()) {
+      return;
+    }
+    var listed = new TreeMap<Integer, Copy>();
+    for (int shard = 0; shard < placement.shards().size(); shard++) {
+      Copy copy = placement.shards().get(shard).copyOn(self);
+      if (copy != null) {
+        listed.put(shard, copy);
+      }
+    }
+    List<Path> unlisted =
+        prepareFiles(placement, listed, own != null && isListed ? own.since() : Integer.MAX_VALUE);
+    Map<Integer, Copy> wanted = isListed ? listed : Map.of();
+    for (ShardReplica shard : opened) {
+      Copy held = shard.copy();
+      if (held != null && !held.equals(wanted.get(shard.shard()))) {
+        LOG.log(INFO, "Giving up the copy of shard " + shard.shard());
+        if (shard.hasFailed()) {
+          rest();
+        }
+        shard.discard();
+      }
+    }
+    for (Path path : unlisted) {
+      Directories.deleteTree(path);
+    }
+    start(placement, wanted);
+    settledEpoch = placement.epoch();
   }
 
   /// Creates the copies that are new, and returns the directories that are to go.

@@ -108,12 +108,15 @@ public final class ShardReplica extends RaftPersistence {
     store().setOutOfService(null);
   }
 
+  /// If it throws, the copy counts as failed, so that no other is started on top of its data.
   void discard() throws IOException {
-    run = null;
+    Run ending = Objects.requireNonNull(run);
+    run = new Run(ending.copy, null, ending.terms, ending.nudge);
     isWhole = false;
     store().setOutOfService(NO_COPY);
     try {
       replica().discard();
+      run = null;
     } finally {
       isWhole = false;
       store().setOutOfService(NO_COPY);

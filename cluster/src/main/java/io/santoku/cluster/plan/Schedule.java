@@ -32,7 +32,13 @@ final class Schedule {
     this.layout = layout;
     this.goal = goal;
     this.roster = goal.roster;
-    layout.underWay().forEach(this::count);
+    for (Step step : layout.underWay()) {
+      if (isStranded(step.shard())) {
+        busy.set(step.shard());
+      } else {
+        count(step);
+      }
+    }
   }
 
   static List<Step> pick(Layout layout, Goal goal, Backlog backlog, int maxMoves) {
@@ -94,6 +100,14 @@ final class Schedule {
   private boolean mayBegin(Step step) {
     int shard = step.shard();
     return isLed(shard) && (missing(shard) > 0 || voters(shard, State.DOWN::equals) == 0);
+  }
+
+  /// A step whose shard has lost its majority may never end, and must not keep others waiting.
+  private boolean isStranded(int shard) {
+    List<String> voters = layout.shards().get(shard).voters();
+    return 2
+            * voters.stream().filter(name -> roster.stateOf(roster.numberOf(name)).isLost()).count()
+        >= voters.size();
   }
 
   private boolean isLed(int shard) {

@@ -169,7 +169,14 @@ final class Moves {
     return node == null
         || !node.isActive()
         || roll.isSilent(node.name())
-        || roll.isLost(shard, target);
+        || roll.isLost(shard, target)
+        || cannotStart(shard, target);
+  }
+
+  /// As on a full disk. The node goes on reporting, and the move would wait for it for ever.
+  private boolean cannotStart(int shard, Copy target) {
+    Beat beat = roll.beatOf(target.node());
+    return beat != null && !beat.isReady() && !roll.isRunning(shard, target);
   }
 
   /// Null unless that copy itself has lately said that it leads.

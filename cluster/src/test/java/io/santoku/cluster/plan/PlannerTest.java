@@ -44,6 +44,14 @@ class PlannerTest {
   }
 
   @Test
+  void aMoveThatHasLostItsMajorityHoldsUpNoOtherRepair() {
+    var layout =
+        new Layout(
+            nodes("ade", "", "", "bc"), groups("abc", "adb"), List.of(new Step.Move(0, "b", "d")));
+    assertThat(planner.next(layout)).containsExactly(new Step.Move(1, "b", "e"));
+  }
+
+  @Test
   void theLastCopyIsNeverDropped() {
     assertThat(next(nodes("", "a", "", ""), "a")).isEmpty();
   }
