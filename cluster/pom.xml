@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>santoku-cluster</artifactId>
-  <description>Replica sets, on SOFAJRaft.</description>
+  <description>Replica sets and sharded clusters, on SOFAJRaft.</description>
 
   <dependencies>
     <dependency>
@@ -47,6 +47,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- JRaft's own version: we consume its rings. -->
+    <dependency>
+      <groupId>com.lmax</groupId>
+      <artifactId>disruptor</artifactId>
+      <version>3.3.7</version>
     </dependency>
   </dependencies>
 

@@ -130,6 +130,7 @@ class ArchitectureTest {
         NULLNESS,
         "com.alipay.sofa.jraft..",
         "com.google.protobuf",
+        "com.lmax.disruptor..",
         "io.netty..",
         "javax.crypto..",
         "javax.net.ssl");

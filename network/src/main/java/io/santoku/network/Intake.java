@@ -26,10 +26,7 @@ final class Intake implements AutoCloseable {
 
   /// The latest question to the journal, for as long as requests that came before it are waiting.
   /// The session is offered no others meanwhile, so that the answer holds for all that it runs.
-  private @Nullable CompletableFuture<Boolean> question;
-
-  private @Nullable Journal questioned;
-  private long receivedBeforeQuestion;
+  private @Nullable Question question;
 
   Intake(Connection connection, ChannelConfig channel, Allocator allocator) {
     this.connection = connection;
@@ -77,23 +74,21 @@ final class Intake implements AutoCloseable {
 
   /// One question serves for all the input that has arrived. See [Connection#freshness].
   Freshness askForFreshness(Journal journal) {
-    if (question == null || !journal.equals(questioned)) {
-      questioned = journal;
-      question = new CompletableFuture<>();
-      receivedBeforeQuestion = connection.receivedBytes();
-      journal.whenCurrent(question::complete);
-      var _ = question.thenRun(connection::wake);
+    if (question == null || !journal.equals(question.journal)) {
+      question = new Question(journal, connection.receivedBytes());
+      journal.whenCurrent(question.answer::complete);
+      var _ = question.answer.thenRun(connection::wake);
       connection.park(false);
       return Freshness.PENDING;
-    } else if (!question.isDone()) {
+    } else if (!question.answer.isDone()) {
       connection.park(false);
       return Freshness.PENDING;
     }
-    return question.resultNow() ? Freshness.CURRENT : Freshness.UNKNOWN;
+    return question.answer.resultNow() ? Freshness.CURRENT : Freshness.UNKNOWN;
   }
 
   boolean isKnownCurrent(Journal journal) {
-    return question != null && journal.equals(questioned) && question.getNow(false);
+    return question != null && journal.equals(question.journal) && question.answer.getNow(false);
   }
 
   /// Allows a further few batches before other connections must be served.
@@ -137,11 +132,9 @@ final class Intake implements AutoCloseable {
 
   private void serveBacklog(Session session) {
     if (question != null) {
-      CompletableFuture<Boolean> asked = question;
-      serveBacklog(session, bytesBeforeQuestion());
-      if (closed
-          || !asked.equals(question)
-          || (bytesBeforeQuestion() > 0 && !connection.canRun())) {
+      Question asked = question;
+      serveBacklog(session, bytesBefore(asked));
+      if (closed || !asked.equals(question) || (bytesBefore(asked) > 0 && !connection.canRun())) {
         return;
       }
       question = null;
@@ -149,8 +142,8 @@ final class Intake implements AutoCloseable {
     serveBacklog(session, backlog.length());
   }
 
-  private int bytesBeforeQuestion() {
-    return (int) (backlog.length() - (connection.receivedBytes() - receivedBeforeQuestion));
+  private int bytesBefore(Question asked) {
+    return (int) (backlog.length() - (connection.receivedBytes() - asked.receivedBytes));
   }
 
   private void serveBacklog(Session session, int bytes) {
@@ -178,5 +171,17 @@ final class Intake implements AutoCloseable {
   private void receiveAtFullRate() {
     bytesWhileWaiting = 0;
     channel.setAutoRead(true);
+  }
+
+  /// Whether a journal's store is current, asked when the connection had received so many bytes.
+  private static final class Question {
+    final Journal journal;
+    final long receivedBytes;
+    final CompletableFuture<Boolean> answer = new CompletableFuture<>();
+
+    Question(Journal journal, long receivedBytes) {
+      this.journal = journal;
+      this.receivedBytes = receivedBytes;
+    }
   }
 }

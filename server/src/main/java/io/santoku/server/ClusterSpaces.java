@@ -89,8 +89,8 @@ final class ClusterSpaces implements SchemaPublisher.Shards, AutoCloseable {
       lane = service.ownLane();
       gateway.add(shard.number(), service.openForShard(shard.redis(), homeVersion));
       var _ =
-          CompletableFuture.supplyAsync(service::launchOnShard, threads)
-              .thenCompose(ended -> ended)
+          CompletableFuture.completedFuture(service)
+              .thenComposeAsync(TarantoolService::launchOnShard, threads)
               .whenComplete((_, failure) -> {
                 if (failure != null) {
                   onFailure.accept(failure.getCause() == null ? failure : failure.getCause());

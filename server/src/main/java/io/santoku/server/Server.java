@@ -1,31 +1,24 @@
 package io.santoku.server;
 
 import static io.santoku.server.config.SettingCatalog.DATABASES;
-import static io.santoku.server.config.SettingCatalog.DIR;
-import static io.santoku.server.config.SettingCatalog.EVENT_LOOPS;
 import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.PROTO_MAX_BULK_LEN;
 import static io.santoku.server.config.SettingCatalog.SHUTDOWN_ON_SIGTERM;
-import static io.santoku.server.config.SettingCatalog.TRANSPORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
-import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.INFO;
 
 import io.santoku.engine.Engine;
 import io.santoku.engine.Entry;
-import io.santoku.engine.Store;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Persistence;
-import io.santoku.engine.durability.SetDirectory;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.memcached.MemcachedDoor;
 import io.santoku.network.Network;
-import io.santoku.network.Transport;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.CommandTable;
@@ -69,19 +62,14 @@ public final class Server implements AutoCloseable {
   private final @Nullable SetService set;
   private final @Nullable ClusterService cluster;
   private final Network network;
+  private final LazySpaces spaces;
   private final RedisDoor door;
   private final MemcachedDoor memcachedDoor;
   private final ReplicaOfService replicaOf;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private final Object spacesLock = new Object();
   private @Nullable TarantoolService tarantool;
   private volatile boolean awaitsApplication;
   private volatile boolean hasFailed;
-
-  // Written under `spacesLock`. The service is made when it is first needed.
-  private boolean isStopping;
-  private volatile @Nullable SpaceService spaces;
-
   private String addresses = "";
   private volatile int maxBulkBytes;
   private @Nullable IOException failureToSave;
@@ -100,6 +88,7 @@ public final class Server implements AutoCloseable {
     this.durability = durability;
     this.set = set;
     this.network = network;
+    this.spaces = new LazySpaces(settings, durability.store(), engine.allocator(), network.users());
     this.cluster =
         set != null && settings.get(ClusterSettings.CLUSTER_ENABLED)
             ? new ClusterService(settings, set, engine, network)
@@ -125,21 +114,7 @@ public final class Server implements AutoCloseable {
     CommandTable commands = Access.commands(settings);
     Backup.refuseIfIncomplete(disk);
     boolean isMember = settings.get(RaftSettings.RAFT_PORT) != 0;
-    if (!isMember) {
-      SetDirectory.refuseIfIn(settings.get(DIR));
-      if (settings.get(ClusterSettings.CLUSTER_ENABLED)) {
-        throw new IOException("cluster-enabled needs raft-port, raft-peers and raft-secret");
-      }
-      if (settings.get(RaftSettings.SENTINEL_PORT) != 0) {
-        throw new IOException(
-            "sentinel-port needs raft-port: only a replica set has a leader to find");
-      }
-    }
-    if (settings.get(ClusterSettings.ROUTER_PORT) != 0
-        && !settings.get(ClusterSettings.CLUSTER_ENABLED)) {
-      throw new IOException(
-          "router-port needs cluster-enabled: only a cluster has shards to route to");
-    }
+    Startup.checkTopology(settings, isMember);
     Import.atFirstStart(settings, commands, disk);
     long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);
     Engine engine = engines.get();
@@ -169,7 +144,7 @@ public final class Server implements AutoCloseable {
               engine,
               durability,
               set,
-              startNetwork(settings, durability.store()),
+              Startup.network(settings, durability.store()),
               disk.exists());
     } catch (IOException | RuntimeException failure) {
       loading.cancel();
@@ -251,7 +226,8 @@ public final class Server implements AutoCloseable {
     if (set != null) {
       set.stepAside();
     }
-    SpaceService opened = stopSql();
+    // Before the doors, since a script or a procedure may be waiting for a statement's locks.
+    SpaceService opened = spaces.stopSql();
     try (engine) {
       try (network;
           memcachedDoor;
@@ -286,10 +262,10 @@ public final class Server implements AutoCloseable {
     if (set != null) {
       set.attach(network, door);
       // It may come to lead at any moment, and must then know its tables over keys.
-      spaces().open();
+      spaces.get().open();
     }
     if (cluster != null) {
-      cluster.routeSql(spaces(), door);
+      cluster.routeSql(spaces.get(), door);
     }
     replicaOf.prepare();
     if (loadsFirst) {
@@ -302,7 +278,7 @@ public final class Server implements AutoCloseable {
         cluster == null ? memcachedDoor : cluster.attach(memcachedDoor));
     awaitData(loading);
     if (cluster != null) {
-      cluster.shareSchema(spaces(), listening.wantsTarantool(), this::applicationFailed);
+      cluster.shareSchema(spaces.get(), listening.wantsTarantool(), this::applicationFailed);
       cluster.start(door);
       listening.openRouter(cluster.routerDoor());
     }
@@ -310,9 +286,9 @@ public final class Server implements AutoCloseable {
       set.openSentinel(listening, network, door);
     }
     if (listening.wantsTarantool()) {
-      spaces().open();
+      spaces.get().open();
       ShardGateway gateway = cluster == null ? null : cluster.spaces().gateway();
-      tarantool = new TarantoolService(settings, spaces(), durability, network, door, gateway);
+      tarantool = new TarantoolService(settings, spaces.get(), durability, network, door, gateway);
       if (set != null && settings.get(TarantoolSettings.APP).isPresent()) {
         var _ = tarantool.launch(door, listening).thenAccept(this::applicationStarted);
       } else {
@@ -337,10 +313,8 @@ public final class Server implements AutoCloseable {
   }
 
   private void applicationFailed(Throwable failure) {
-    synchronized (spacesLock) {
-      if (isStopping) {
-        return;
-      }
+    if (spaces.isStopping()) {
+      return;
     }
     LOG.log(ERROR, Failures.describe(failure));
     hasFailed = true;
@@ -351,57 +325,9 @@ public final class Server implements AutoCloseable {
   private void awaitData(Loading loading) throws IOException {
     loading.await();
     if (durability.store().awaitsKeyRules()) {
-      spaces().open();
+      spaces.get().open();
       durability.store().keyRulesRestored(); // A member's were open already.
     }
-  }
-
-  private SpaceService spaces() {
-    SpaceService made = spaces;
-    if (made != null) {
-      return made;
-    }
-    synchronized (spacesLock) {
-      if (isStopping) {
-        throw new ErrorReply("ERR The server is shutting down");
-      } else if (spaces == null) {
-        spaces =
-            new SpaceService(settings, durability.store(), engine.allocator(), network.users());
-      }
-      return spaces;
-    }
-  }
-
-  /// First of all, since a script or a procedure may be waiting for a statement's locks.
-  private @Nullable SpaceService stopSql() {
-    synchronized (spacesLock) {
-      isStopping = true;
-      if (spaces != null) {
-        spaces.sql().stop();
-      }
-      return spaces;
-    }
-  }
-
-  private static Network startNetwork(Settings settings, Store store) throws IOException {
-    int configured = settings.get(EVENT_LOOPS);
-    int loops = configured == 0 ? Runtime.getRuntime().availableProcessors() : configured;
-    String wanted = settings.get(TRANSPORT);
-    var candidates =
-        wanted.equals("auto") ? List.of(Transport.values()) : List.of(Transport.named(wanted));
-    var failure = new IOException("The transport " + wanted + " does not work on this system");
-    for (Transport transport : candidates) {
-      try {
-        if (transport.isAvailable()) {
-          return new Network(store, transport, loops, LiveSettings.clientLimits(settings));
-        }
-      } catch (RuntimeException refused) {
-        // A kernel that has io_uring may still deny its rings, as under a limit on locked memory.
-        LOG.log(DEBUG, "Cannot use " + transport.label(), refused);
-        failure.addSuppressed(refused);
-      }
-    }
-    throw failure;
   }
 
   private final class RedisHost implements Host {
@@ -430,12 +356,12 @@ public final class Server implements AutoCloseable {
       if (awaitsApplication) {
         throw new ErrorReply("LOADING The application is starting");
       }
-      return spaces().sql();
+      return spaces.get().sql();
     }
 
     @Override
     public Authority authority() {
-      return spaces();
+      return spaces.get();
     }
 
     @Override

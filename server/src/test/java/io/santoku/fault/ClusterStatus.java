@@ -18,36 +18,26 @@ record ClusterStatus(Resp reply) {
         .map(ClusterStatus::new);
   }
 
-  static Resp field(Resp map, String name) {
-    for (int i = 0; i < map.elements().size(); i += 2) {
-      if (map.get(i).text().equals(name)) {
-        return map.get(i + 1);
-      }
-    }
-    throw new AssertionError(map + " has no " + name);
-  }
-
   String placementLeader() {
-    return field(reply, "placement-leader").text();
+    return reply.field("placement-leader").text();
   }
 
   boolean isBalanced() {
-    return field(reply, "balanced").text().equals("yes");
+    return reply.field("balanced").text().equals("yes");
   }
 
   List<Resp> nodes() {
-    return field(reply, "nodes").elements();
+    return reply.field("nodes").elements();
   }
 
   List<Move> moves() {
-    return field(reply, "moves").elements().stream()
+    return reply.field("moves").elements().stream()
         .map(move ->
             new Move(
-                (int) field(move, "shard").asLong(),
-                field(move, "from").text(),
-                field(move, "to").text(),
-                Step.valueOf(
-                    field(move, "step").text().toUpperCase(Locale.ROOT).replace('-', '_'))))
+                (int) move.field("shard").asLong(),
+                move.field("from").text(),
+                move.field("to").text(),
+                Step.valueOf(move.field("step").text().toUpperCase(Locale.ROOT).replace('-', '_'))))
         .toList();
   }
 }

@@ -1,6 +1,5 @@
 package io.santoku.fault;
 
-import static io.santoku.fault.ClusterStatus.field;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -154,9 +153,9 @@ final class ClusterTrial extends Experiment {
         && status.nodes().size() == nodes.members().size()
         && status.nodes().stream()
             .allMatch(node ->
-                field(node, "alive").text().equals("yes")
-                    && (field(node, "copies").asLong() == 0)
-                        == field(node, "node").text().equals(empty));
+                node.field("alive").text().equals("yes")
+                    && (node.field("copies").asLong() == 0)
+                        == node.field("node").text().equals(empty));
   }
 
   private void awaitBalance() {
@@ -167,8 +166,8 @@ final class ClusterTrial extends Experiment {
     for (String what : List.of("copies", "leaders")) {
       LongSummaryStatistics counts =
           status.nodes().stream()
-              .filter(node -> field(node, "copies").asLong() > 0)
-              .mapToLong(node -> field(node, what).asLong())
+              .filter(node -> node.field("copies").asLong() > 0)
+              .mapToLong(node -> node.field(what).asLong())
               .summaryStatistics();
       assertThat(counts.getMax() - counts.getMin())
           .as("the spread of %s", what)

@@ -81,6 +81,16 @@ public record Resp(char type, String header, @Nullable String payload, List<Resp
     return elements.get(index);
   }
 
+  /// The value after a name, where the elements are names and values in turn.
+  public Resp field(String name) {
+    for (int i = 0; i < elements.size(); i += 2) {
+      if (get(i).text().equals(name)) {
+        return get(i + 1);
+      }
+    }
+    throw new AssertionError(this + " has no " + name);
+  }
+
   /// The [#text] of each element.
   public List<String> texts() {
     return elements.stream().map(Resp::text).toList();

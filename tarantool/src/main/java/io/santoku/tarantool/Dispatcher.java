@@ -16,7 +16,6 @@ import io.santoku.network.Connection;
 import io.santoku.network.NetworkCounter;
 import io.santoku.network.Worker;
 import io.santoku.network.Workspace;
-import io.santoku.tarantool.access.Privilege;
 import io.santoku.tarantool.access.Rights;
 import io.santoku.tarantool.app.Caller;
 import io.santoku.tarantool.app.Procedures;
@@ -242,11 +241,7 @@ final class Dispatcher implements Worker.Local {
 
   private boolean call(TarantoolSession session, Request request, Rights rights) {
     // The application checks too, but a stranger is not to take up its time.
-    if (request.type == RequestType.EVAL) {
-      rights.check(Privilege.EXECUTE);
-    } else {
-      rights.checkCall(request.name());
-    }
+    request.checkRightToRun(rights);
     if (!admission.admitCall(session) || !session.errands.haveRoom()) {
       return false;
     }

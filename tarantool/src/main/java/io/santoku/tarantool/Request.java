@@ -3,6 +3,8 @@ package io.santoku.tarantool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.santoku.engine.tuple.BoxException;
+import io.santoku.tarantool.access.Privilege;
+import io.santoku.tarantool.access.Rights;
 import org.jspecify.annotations.Nullable;
 
 /// One packet, parsed. It owns its bytes, so it may be handed to another thread.
@@ -70,5 +72,14 @@ final class Request {
 
   String name() {
     return new String(text, UTF_8);
+  }
+
+  /// For a call or an evaluation.
+  void checkRightToRun(Rights rights) {
+    if (type == RequestType.EVAL) {
+      rights.check(Privilege.EXECUTE);
+    } else {
+      rights.checkCall(name());
+    }
   }
 }

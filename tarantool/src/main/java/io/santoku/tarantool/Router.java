@@ -8,7 +8,6 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.network.Connection;
 import io.santoku.network.routing.Forwarder;
 import io.santoku.network.routing.Undelivered;
-import io.santoku.tarantool.access.Privilege;
 import io.santoku.tarantool.access.Rights;
 import io.santoku.tarantool.app.Caller;
 import java.util.concurrent.CompletableFuture;
@@ -181,11 +180,7 @@ final class Router implements ShardLink, AutoCloseable {
   private boolean call(Request request, Rights rights) {
     ClusterCall named = ClusterCall.of(request, rights);
     if (named == null) {
-      if (request.type == RequestType.EVAL) {
-        rights.check(Privilege.EXECUTE);
-      } else {
-        rights.checkCall(request.name());
-      }
+      request.checkRightToRun(rights);
       var _ = forward(Shard.HOME, request);
       return true;
     }
@@ -271,14 +266,15 @@ final class Router implements ShardLink, AutoCloseable {
     var _ =
         shards
             .whenHomeIsCurrent()
-            .thenAccept(isCurrent ->
-                connection.schedule(
-                    () -> {
-                      leadersVersion = isCurrent ? version : leadersVersion;
-                      then.run();
-                      connection.wake();
-                    },
-                    0));
+            .thenAccept(isCurrent -> {
+              Runnable resume =
+                  () -> {
+                    leadersVersion = isCurrent ? version : leadersVersion;
+                    then.run();
+                    connection.wake();
+                  };
+              var _ = connection.schedule(resume, 0);
+            });
   }
 
   private boolean awaitReply() {

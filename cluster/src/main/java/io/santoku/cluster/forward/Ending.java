@@ -30,7 +30,6 @@ record Ending(Kind kind, long begun, String reason) {
         Kind.values()[fields.get()], fields.getLong(), UTF_8.decode(fields).toString());
   }
 
-  @SuppressWarnings("EnumOrdinal") // Every node has the same kinds.
   byte[] toBytes() {
     byte[] text = reason.getBytes(UTF_8);
     return ByteBuffer.allocate(1 + Long.BYTES + text.length)

@@ -47,7 +47,6 @@ public final class LeaderCalls implements ShardCalls {
       return new Result(Verdict.values()[bytes[0]], Arrays.copyOfRange(bytes, 1, bytes.length));
     }
 
-    @SuppressWarnings("EnumOrdinal") // Every node has the same verdicts.
     byte[] toBytes() {
       return ByteBuffer.allocate(1 + body.length).put((byte) verdict.ordinal()).put(body).array();
     }

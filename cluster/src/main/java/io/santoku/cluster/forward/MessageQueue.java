@@ -51,7 +51,6 @@ final class MessageQueue {
     }
   }
 
-  @SuppressWarnings("EnumOrdinal")
   private void writePart(Line line, ByteBuf block) {
     Message message = line.messages.element();
     byte[] body = message.body();

@@ -24,6 +24,8 @@ public final class RaftCalls {
 
   private RaftCalls() {}
 
+  /// Sets who votes at first, and when a newcomer may.
+  ///
   /// @param founders the voters until the log names others
   public static void configure(NodeOptions options, List<PeerId> founders) {
     options.setInitialConf(new Configuration(founders));

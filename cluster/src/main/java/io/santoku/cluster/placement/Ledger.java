@@ -29,8 +29,6 @@ public final class Ledger {
   private byte[] lastBytes = {};
   private Placement last = Placement.NONE;
 
-  private record Visit(byte[] found, CompletableFuture<Boolean> isCommitted) {}
-
   public Ledger(Replica home) {
     this.home = home;
     this.store = home.store();
@@ -38,7 +36,7 @@ public final class Ledger {
 
   /// It is committed, and was the latest at some moment during the call.
   public Placement read() throws IOException {
-    byte[] found = await(visit(null));
+    byte[] found = visit(null);
     if (!Arrays.equals(found, lastBytes)) {
       last = found.length == 0 ? Placement.NONE : Placement.read(new Fields(found));
       lastBytes = found;
@@ -50,20 +48,22 @@ public final class Ledger {
   /// may yet commit.
   public void write(Placement next) throws IOException {
     byte[] bytes = Fields.encode(next);
-    if (!Arrays.equals(await(visit(bytes)), lastBytes)) {
+    if (!Arrays.equals(visit(bytes), lastBytes)) {
       throw new IOException("another leader has changed the placement");
     }
     last = next;
     lastBytes = bytes;
   }
 
-  private Visit visit(byte @Nullable [] replacement) throws IOException {
+  /// Returns what it found, once that and the replacement are committed.
+  private byte[] visit(byte @Nullable [] replacement) throws IOException {
+    byte[] found;
+    CompletableFuture<Boolean> isCommitted;
     try (Transaction transaction = store.newTransaction();
         var buffer = new GrowableBuffer(store.allocator())) {
       buffer.append(KEY);
       buffer.append(replacement == null ? new byte[0] : replacement);
       long key = buffer.address();
-      byte[] found;
       long position;
       transaction.beginDynamic();
       try {
@@ -82,15 +82,12 @@ public final class Ledger {
         position = transaction.commit();
         transaction.reportMemory();
       }
-      return new Visit(found, home.whenCommitted(position));
+      isCommitted = home.whenCommitted(position);
     }
-  }
-
-  private byte[] await(Visit visit) throws IOException {
-    if (!visit.isCommitted.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join()
+    if (!isCommitted.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join()
         || store.role() != Role.PRIMARY) {
       throw new IOException("a majority has not confirmed this node as the cluster's leader");
     }
-    return visit.found;
+    return found;
   }
 }

@@ -41,11 +41,11 @@ final class Backlog {
                       .thenComparingInt(node -> crowdingAfter(node, coming, voters)))
               .orElse(null);
       if (from != null) {
-        going.remove(from);
+        going.remove(/* element */ from);
         voters.clear(from);
       }
       Integer to = Collections.min(coming, comparingInt(node -> crowding(node, voters)));
-      coming.remove(to);
+      coming.remove(/* element */ to);
       voters.set(to);
       copySteps.add(
           from == null

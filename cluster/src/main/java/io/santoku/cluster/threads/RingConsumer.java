@@ -65,7 +65,7 @@ final class RingConsumer {
       while (awaitEvent()) {
         batches.execute(this::handlePublished);
         if (hasEvent()) {
-          Thread.yield();
+          letOthersRun();
         }
       }
       if (hasEvent()) {
@@ -84,13 +84,18 @@ final class RingConsumer {
         if (barrier.waitFor(next) >= next) {
           return true;
         }
-        Thread.yield(); // Its place is claimed, but not yet filled.
+        letOthersRun(); // Its place is claimed, but not yet filled.
       } catch (TimeoutException _) {
         // The log's ring wakes its consumer now and then, for nothing.
       } catch (AlertException _) {
         return false;
       }
     }
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are never preempted.
+  private static void letOthersRun() {
+    Thread.yield();
   }
 
   private boolean hasEvent() {

@@ -3,16 +3,24 @@ package io.santoku.cluster.transport;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.ssl.SslHandler;
 import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
@@ -61,6 +69,25 @@ final class Handshake extends ByteToMessageDecoder {
     byte[] address = identity.address.getBytes(UTF_8);
     ByteBuffer greeting = ByteBuffer.allocate(MAGIC.length + 1 + NONCE_BYTES + address.length);
     ownGreeting = greeting.put(MAGIC).put(VERSION).put(nonce).put(address).array();
+  }
+
+  /// Connects to another node. `next` comes after the handshake.
+  static ChannelFuture call(
+      InetSocketAddress address, Identity identity, EventLoop loop, ChannelHandler next) {
+    return new Bootstrap()
+        .group(loop)
+        .channel(NioSocketChannel.class)
+        .option(ChannelOption.TCP_NODELAY, true)
+        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, DEADLINE_MILLIS)
+        .handler(
+            new ChannelInitializer<>() {
+              @Override
+              protected void initChannel(Channel made) {
+                addTo(made, identity, true);
+                made.pipeline().addLast(next);
+              }
+            })
+        .connect(address);
   }
 
   static void addTo(Channel channel, Identity identity, boolean isCaller) {

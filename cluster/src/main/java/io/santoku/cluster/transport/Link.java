@@ -1,15 +1,11 @@
 package io.santoku.cluster.transport;
 
 import com.alipay.sofa.jraft.util.Endpoint;
-import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
@@ -175,21 +171,7 @@ final class Link {
       if (address == null || address.isUnresolved()) {
         end(failure == null ? "its name is unknown" : Reasons.of(failure));
       } else if (isCurrent()) {
-        var connecting =
-            new Bootstrap()
-                .group(loop)
-                .channel(NioSocketChannel.class)
-                .option(ChannelOption.TCP_NODELAY, true)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, Handshake.DEADLINE_MILLIS)
-                .handler(
-                    new ChannelInitializer<>() {
-                      @Override
-                      protected void initChannel(Channel made) {
-                        Handshake.addTo(made, identity, true);
-                        made.pipeline().addLast(Attempt.this);
-                      }
-                    })
-                .connect(address);
+        var connecting = Handshake.call(address, identity, loop, this);
         channel = connecting.channel();
         var _ =
             connecting.addListener(done -> {

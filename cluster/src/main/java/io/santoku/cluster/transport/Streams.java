@@ -1,16 +1,12 @@
 package io.santoku.cluster.transport;
 
 import com.alipay.sofa.jraft.entity.PeerId;
-import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
@@ -81,20 +77,7 @@ public final class Streams {
       return;
     }
     var _ =
-        new Bootstrap()
-            .group(loop)
-            .channel(NioSocketChannel.class)
-            .option(ChannelOption.TCP_NODELAY, true)
-            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, Handshake.DEADLINE_MILLIS)
-            .handler(
-                new ChannelInitializer<>() {
-                  @Override
-                  protected void initChannel(Channel made) {
-                    Handshake.addTo(made, identity, true);
-                    made.pipeline().addLast(opener);
-                  }
-                })
-            .connect(address)
+        Handshake.call(address, identity, loop, opener)
             .addListener(done -> {
               if (!done.isSuccess()) {
                 opener.opened.completeExceptionally(done.cause());

@@ -83,7 +83,9 @@ class ManyGroupsTest {
     for (int i = 0; i < count; i++) {
       start(spin);
     }
-    nodes.subList(1, nodes.size()).forEach(ManyGroupsTest::apply);
+    for (GroupNode node : nodes.subList(1, nodes.size())) {
+      var _ = apply(node);
+    }
     await("all to be busy", () -> busy.get() == count);
 
     CompletableFuture<Status> applied = apply(other);

@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -100,7 +101,7 @@ class SchemaPublisherTest implements SchemaPublisher.Shards {
     CompletableFuture<?> outcome =
         define(spaces -> write(spaces, SystemSpaces.SPACE, spaceRow(typed("any", "any", "map"))));
     while (!in(shards.get(1), Spaces::awaitsVerdict)) {
-      Thread.yield();
+      LockSupport.parkNanos(1_000_000);
     }
 
     assertThatThrownBy(() -> insert(1, 2, "text")).hasMessageContaining("takes no writes until");

@@ -27,23 +27,29 @@ public interface Steering {
     /// The target catches up, and then becomes a voter.
     COPYING,
 
-    /// The source led the shard, and lets another node.
+    /// The source led the shard, and hands the lead to another node.
     HANDING_OVER,
 
     /// The source ceases to be a voter, and then deletes its copy.
     REMOVING
   }
 
+  /// A node, and its share of the shards.
+  ///
   /// @param copies how many shards it votes in
   /// @param leaders how many of those it leads
   record NodeStatus(
       ClusterNode node, NodeState state, boolean isHomeVoter, int copies, int leaders) {}
 
+  /// A move that is under way.
+  ///
   /// @param from the name of the node that gives its copy up; null if a copy is only added
   /// @param to likewise; null if a copy is only dropped
   /// @param obstacle why the step last failed, or empty
   record Move(int shard, @Nullable String from, @Nullable String to, Step step, String obstacle) {}
 
+  /// The whole cluster, as this node knows it.
+  ///
   /// @param clusterId empty until the cluster has formed
   /// @param copies how many each shard is meant to have
   /// @param homeLeader the name of the node that drives the moves, or null if none is known

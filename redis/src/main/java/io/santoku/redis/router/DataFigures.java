@@ -31,7 +31,6 @@ public record DataFigures(
     return databases.stream().mapToLong(DatabaseSummary::keys).sum();
   }
 
-  @SuppressWarnings("EnumOrdinal")
   public long count(StoreCounter counter) {
     return counts.get(counter.ordinal());
   }

@@ -32,15 +32,11 @@ record ClusterStatus(Resp reply) {
   }
 
   String get(String name) {
-    return field(reply, name).text();
+    return reply.field(name).text();
   }
 
   /// One field of each node.
   List<String> ofNodes(String name) {
-    return field(reply, "nodes").elements().stream().map(node -> field(node, name).text()).toList();
-  }
-
-  private static Resp field(Resp map, String name) {
-    return map.get(map.elements().indexOf(Resp.bulk(name)) + 1);
+    return reply.field("nodes").elements().stream().map(node -> node.field(name).text()).toList();
   }
 }

@@ -74,8 +74,11 @@ class MemcachedRouterTest {
     try {
       Map<String, Object> items =
           IntStream.range(0, 300).boxed().collect(toMap(n -> "key" + n, n -> "value" + n));
-      items.forEach((key, value) -> spy.set(key, 0, value));
+      var stored = items.keySet().stream().map(key -> spy.set(key, 0, items.get(key))).toList();
       assertThat(spy.getBulk(items.keySet())).isEqualTo(items);
+      for (var outcome : stored) {
+        assertThat(outcome.get()).isTrue();
+      }
 
       long token = spy.gets("key1").getCas();
       assertThat(spy.cas("key1", token, "new")).isEqualTo(CASResponse.OK);

@@ -158,7 +158,7 @@ class RebalancingTest {
 
       // With no majority left, clients are not sent to nodes that are gone.
       IntStream.range(1, 4).forEach(cluster::stop);
-      int shard = Integer.parseInt(copiesOnDisk(cluster, 0).getFirst().split("-")[0]);
+      int shard = Integer.parseInt(copiesOnDisk(cluster, 0).getFirst().split("-", 2)[0]);
       Eventually.eventually(() ->
           assertThat(cluster.query(0, "GET", cluster.keyIn(shard)).text())
               .startsWith("CLUSTERDOWN"));

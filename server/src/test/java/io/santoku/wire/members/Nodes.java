@@ -94,14 +94,14 @@ final class Nodes implements AutoCloseable {
 
   /// A field of `RAFT STATUS` about the node itself.
   String status(int node, String name) {
-    return field(query(node, "RAFT", "STATUS"), name).text();
+    return query(node, "RAFT", "STATUS").field(name).text();
   }
 
   /// The addresses of those that the leader lists, with a vote or without.
   List<String> members(boolean areVoters) {
-    return field(query(leader(), "RAFT", "STATUS"), "members").elements().stream()
-        .filter(member -> field(member, "voter").text().equals(areVoters ? "yes" : "no"))
-        .map(member -> field(member, "node").text())
+    return query(leader(), "RAFT", "STATUS").field("members").elements().stream()
+        .filter(member -> member.field("voter").text().equals(areVoters ? "yes" : "no"))
+        .map(member -> member.field("node").text())
         .toList();
   }
 
@@ -120,13 +120,13 @@ final class Nodes implements AutoCloseable {
   /// Until each serves, and the leader has heard from all of them and no other.
   void awaitMembers(int... nodes) {
     eventually(() -> {
-      List<Resp> members = field(query(leader(), "RAFT", "STATUS"), "members").elements();
+      List<Resp> members = query(leader(), "RAFT", "STATUS").field("members").elements();
       assertThat(members)
-          .map(member -> field(member, "node").text())
+          .map(member -> member.field("node").text())
           .containsExactlyInAnyOrderElementsOf(
               IntStream.of(nodes).mapToObj(this::address).toList());
       assertThat(members)
-          .map(member -> field(member, "state").text())
+          .map(member -> member.field("state").text())
           .isSubsetOf("leader", "follower");
     });
   }
@@ -147,14 +147,5 @@ final class Nodes implements AutoCloseable {
 
   private int raftPort(int node) {
     return raftPorts.computeIfAbsent(node, _ -> ServerUnderTest.freePort());
-  }
-
-  private static Resp field(Resp map, String name) {
-    for (int i = 0; i < map.elements().size(); i += 2) {
-      if (map.get(i).text().equals(name)) {
-        return map.get(i + 1);
-      }
-    }
-    throw new AssertionError("no " + name + " in " + map);
   }
 }

@@ -3,9 +3,12 @@ package io.santoku.wire.tarantool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tarantool.driver.api.TarantoolClient;
 import io.tarantool.driver.api.TarantoolClientFactory;
+import io.tarantool.driver.api.TarantoolResult;
 import io.tarantool.driver.api.conditions.Conditions;
 import io.tarantool.driver.api.tuple.DefaultTarantoolTupleFactory;
+import io.tarantool.driver.api.tuple.TarantoolTuple;
 import io.tarantool.driver.api.tuple.operations.TupleOperations;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,17 +29,21 @@ class CartridgeDriverTest {
 
   @TempDir Path directory;
 
+  /// Logs in as `app`, with the password `secret`.
+  static TarantoolClient<TarantoolTuple, TarantoolResult<TarantoolTuple>> connect(int port) {
+    return TarantoolClientFactory.createClient()
+        .withAddress("127.0.0.1", port)
+        .withCredentials("app", "secret")
+        .withConnectTimeout(30_000)
+        .withReadTimeout(30_000)
+        .withRequestTimeout(30_000)
+        .build();
+  }
+
   @Test
   void readsTheSchemaAndUsesASpace() throws Exception {
     try (var server = new AppServer(directory, APP);
-        var client =
-            TarantoolClientFactory.createClient()
-                .withAddress("127.0.0.1", server.port())
-                .withCredentials("app", "secret")
-                .withConnectTimeout(30_000)
-                .withReadTimeout(30_000)
-                .withRequestTimeout(30_000)
-                .build()) {
+        var client = connect(server.port())) {
       var tuples = new DefaultTarantoolTupleFactory(client.getConfig().getMessagePackMapper());
       var people = client.space("people");
       people.insert(tuples.create(1, "Ann", 0)).get();

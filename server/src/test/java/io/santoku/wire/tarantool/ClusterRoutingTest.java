@@ -9,7 +9,6 @@ import io.santoku.wire.tarantool.IprotoSocket.Answer;
 import io.santoku.wire.tarantool.RandomDataRequests.Field;
 import io.santoku.wire.tarantool.RandomDataRequests.Index;
 import io.santoku.wire.tarantool.RandomDataRequests.Sample;
-import io.tarantool.driver.api.TarantoolClientFactory;
 import io.tarantool.driver.api.conditions.Conditions;
 import io.tarantool.driver.api.tuple.DefaultTarantoolTupleFactory;
 import java.io.IOException;
@@ -48,66 +47,13 @@ class ClusterRoutingTest {
   /// Each unique index has the primary key, which is the shard key.
   private static final List<List<Index>> SPACES =
       List.of(
-          List.of(
-              new Index("TREE", "parts = {1, 'unsigned'}", Field.ID),
-              new Index(
-                  "TREE",
-                  "unique = false, parts = {{2, 'string'}, {3, 'number', is_nullable = true}}",
-                  Field.WORD,
-                  Field.NUMBER_OR_NIL),
-              new Index(
-                  "TREE",
-                  "unique = false, parts = {{2, 'string', collation = 'unicode_ci'}}",
-                  Field.WORD),
-              new Index("TREE", "unique = false, parts = {8, 'scalar'}", Field.SCALAR)),
+          RandomDataRequests.TREES,
           List.of(
               new Index("HASH", "parts = {1, 'unsigned'}", Field.ID),
               new Index("TREE", "parts = {4, 'unsigned', 1, 'unsigned'}", Field.BITS, Field.ID),
               new Index(
                   "TREE", "unique = false, parts = {{6, 'unsigned', path = '[*]'}}", Field.BITS)),
-          List.of(
-              new Index("TREE", "parts = {2, 'string', 1, 'integer'}", Field.WORD, Field.ID),
-              new Index("BITSET", "unique = false, parts = {4, 'unsigned'}", Field.BITS),
-              new Index("RTREE", "unique = false, parts = {5, 'array'}", Field.BOX)));
-
-  private static final String APP =
-      """
-      box.once('schema', function()
-        %s
-        local accounts = box.schema.space.create('accounts', {id = 600, shard_key = {'owner'},
-            format = {{'owner', 'string'}, {'name', 'string'}, {'balance', 'integer'}}})
-        accounts:create_index('primary', {parts = {'owner', 'name'}})
-        accounts:insert{'bank', 'reserve', 1000}
-        local numbers = box.schema.space.create('numbers', {id = 601})
-        numbers:create_index('primary')
-        numbers:create_index('rest', {unique = false, parts = {2, 'unsigned'}})
-        box.schema.func.create('transfer', {opts = {key_argument = 1}})
-        box.schema.func.create('reserve')
-        box.schema.func.create('reserve_as_owner', {setuid = true})
-        box.schema.user.create('app', {password = 'secret'})
-        box.schema.user.grant('app', 'super')
-        box.schema.user.create('clerk', {password = 'secret'})
-        box.schema.user.grant('clerk', 'read', 'space', 'numbers')
-        box.schema.user.grant('clerk', 'execute', 'function', 'reserve')
-        box.schema.user.grant('clerk', 'execute', 'function', 'reserve_as_owner')
-      end)
-
-      function transfer(owner, from, to, amount)
-        return box.atomic(function()
-          box.space.accounts:update({owner, to}, {{'+', 'balance', amount}})
-          local left = box.space.accounts:update({owner, from}, {{'-', 'balance', amount}}).balance
-          assert(left >= 0, 'overdrawn')
-          return left
-        end)
-      end
-      function reserve() return box.space.accounts:get{'bank', 'reserve'}.balance end
-      reserve_as_owner = reserve
-      function shard() return cluster.shard end
-      function fail_on(shard) assert(cluster.shard ~= shard, 'unlucky') end
-      function count_numbers() return box.space.numbers:len() end
-      function sum(list) return require('fun').iter(list):sum() end
-      function set_key(key, value) return redis.call('SET', key, value) end
-      """;
+          RandomDataRequests.BITSET_AND_RTREE);
 
   @TempDir static Path home;
   private static LocalCluster cluster;
@@ -117,7 +63,7 @@ class ClusterRoutingTest {
   @BeforeAll
   static void start() throws IOException {
     requests = new RandomDataRequests(SPACES, SEED);
-    Path app = Files.writeString(home.resolve("app.lua"), APP.formatted(requests.schema()));
+    Path app = Files.writeString(home.resolve("app.lua"), application(requests.schema()));
     cluster = LocalCluster.start(home, NODES, SHARDS, "app " + app);
     for (int node : cluster.nodes()) {
       eventually(() -> assertThat(cluster.server(node).tarantoolPort()).isPositive());
@@ -331,14 +277,7 @@ class ClusterRoutingTest {
 
   @Test
   void theJavaConnectorWorksUnchanged() throws Exception {
-    try (var client =
-        TarantoolClientFactory.createClient()
-            .withAddress("127.0.0.1", cluster.server(NODES - 1).tarantoolPort())
-            .withCredentials("app", "secret")
-            .withConnectTimeout(30_000)
-            .withReadTimeout(30_000)
-            .withRequestTimeout(30_000)
-            .build()) {
+    try (var client = CartridgeDriverTest.connect(cluster.server(NODES - 1).tarantoolPort())) {
       var tuples = new DefaultTarantoolTupleFactory(client.getConfig().getMessagePackMapper());
       var accounts = client.space("accounts");
       accounts.insert(tuples.create("java", "a", 5)).get();
@@ -367,11 +306,10 @@ class ClusterRoutingTest {
         c:eval("box.schema.space.create('later', {id = 800}):create_index('primary')")
         c:reload_schema()
         show(c.space.later:insert{1})
-        """;
+        """
+            .formatted(cluster.server(NODES - 1).tarantoolPort());
 
-    assertThat(
-            RealTarantool.run(
-                directory, script.formatted(cluster.server(NODES - 1).tarantoolPort())))
+    assertThat(RealTarantool.run(directory, script))
         .isEqualTo(
             """
             [5,["lua","a",5]]
@@ -379,6 +317,47 @@ class ClusterRoutingTest {
             [3000]
             [[1]]
             """);
+  }
+
+  private static String application(String schema) {
+    return """
+    box.once('schema', function()
+      %s
+      local accounts = box.schema.space.create('accounts', {id = 600, shard_key = {'owner'},
+          format = {{'owner', 'string'}, {'name', 'string'}, {'balance', 'integer'}}})
+      accounts:create_index('primary', {parts = {'owner', 'name'}})
+      accounts:insert{'bank', 'reserve', 1000}
+      local numbers = box.schema.space.create('numbers', {id = 601})
+      numbers:create_index('primary')
+      numbers:create_index('rest', {unique = false, parts = {2, 'unsigned'}})
+      box.schema.func.create('transfer', {opts = {key_argument = 1}})
+      box.schema.func.create('reserve')
+      box.schema.func.create('reserve_as_owner', {setuid = true})
+      box.schema.user.create('app', {password = 'secret'})
+      box.schema.user.grant('app', 'super')
+      box.schema.user.create('clerk', {password = 'secret'})
+      box.schema.user.grant('clerk', 'read', 'space', 'numbers')
+      box.schema.user.grant('clerk', 'execute', 'function', 'reserve')
+      box.schema.user.grant('clerk', 'execute', 'function', 'reserve_as_owner')
+    end)
+
+    function transfer(owner, from, to, amount)
+      return box.atomic(function()
+        box.space.accounts:update({owner, to}, {{'+', 'balance', amount}})
+        local left = box.space.accounts:update({owner, from}, {{'-', 'balance', amount}}).balance
+        assert(left >= 0, 'overdrawn')
+        return left
+      end)
+    end
+    function reserve() return box.space.accounts:get{'bank', 'reserve'}.balance end
+    reserve_as_owner = reserve
+    function shard() return cluster.shard end
+    function fail_on(shard) assert(cluster.shard ~= shard, 'unlucky') end
+    function count_numbers() return box.space.numbers:len() end
+    function sum(list) return require('fun').iter(list):sum() end
+    function set_key(key, value) return redis.call('SET', key, value) end
+    """
+        .formatted(schema);
   }
 
   private IprotoSocket connect(int node, String user) {
@@ -412,7 +391,7 @@ class ClusterRoutingTest {
     List<Answer> answers =
         Stream.generate(server::read)
             .limit(samples.size())
-            .sorted(Comparator.comparing(Answer::sync))
+            .sorted(Comparator.comparingLong(Answer::sync))
             .toList();
     return IntStream.range(0, samples.size())
         .mapToObj(i -> samples.get(i).shown(answers.get(i)))

@@ -21,30 +21,19 @@ class DataDifferentialTest {
 
   private static final List<List<Index>> SPACES =
       List.of(
-          List.of(
-              new Index("TREE", "parts = {1, 'unsigned'}", Field.ID),
-              new Index(
-                  "TREE",
-                  "unique = false, parts = {{2, 'string'}, {3, 'number', is_nullable = true}}",
-                  Field.WORD,
-                  Field.NUMBER_OR_NIL),
-              new Index(
-                  "TREE",
-                  "unique = false, parts = {{2, 'string', collation = 'unicode_ci'}}",
-                  Field.WORD),
-              new Index("TREE", "unique = false, parts = {8, 'scalar'}", Field.SCALAR)),
-          List.of(
-              new Index("HASH", "parts = {1, 'unsigned'}", Field.ID),
-              new Index("HASH", "parts = {2, 'string', 4, 'unsigned'}", Field.WORD, Field.BITS)),
-          List.of(
-              new Index("TREE", "parts = {2, 'string', 1, 'integer'}", Field.WORD, Field.ID),
-              new Index("BITSET", "unique = false, parts = {4, 'unsigned'}", Field.BITS),
-              new Index("RTREE", "unique = false, parts = {5, 'array'}", Field.BOX)),
-          List.of(
-              new Index("TREE", "parts = {1, 'unsigned'}", Field.ID),
-              new Index(
-                  "TREE", "unique = false, parts = {{6, 'unsigned', path = '[*]'}}", Field.BITS),
-              new Index("TREE", "parts = {{7, 'unsigned', path = 'n'}}", Field.ID)));
+          RandomDataRequests.TREES,
+              List.of(
+                  new Index("HASH", "parts = {1, 'unsigned'}", Field.ID),
+                  new Index(
+                      "HASH", "parts = {2, 'string', 4, 'unsigned'}", Field.WORD, Field.BITS)),
+          RandomDataRequests.BITSET_AND_RTREE,
+              List.of(
+                  new Index("TREE", "parts = {1, 'unsigned'}", Field.ID),
+                  new Index(
+                      "TREE",
+                      "unique = false, parts = {{6, 'unsigned', path = '[*]'}}",
+                      Field.BITS),
+                  new Index("TREE", "parts = {{7, 'unsigned', path = 'n'}}", Field.ID)));
 
   @TempDir Path directory;
 

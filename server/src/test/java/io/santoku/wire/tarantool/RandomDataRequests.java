@@ -13,6 +13,25 @@ import java.util.stream.Stream;
 
 /// Seeded data requests, most of them valid, for spaces that have these indexes.
 final class RandomDataRequests {
+  static final List<Index> TREES =
+      List.of(
+          new Index("TREE", "parts = {1, 'unsigned'}", Field.ID),
+          new Index(
+              "TREE",
+              "unique = false, parts = {{2, 'string'}, {3, 'number', is_nullable = true}}",
+              Field.WORD,
+              Field.NUMBER_OR_NIL),
+          new Index(
+              "TREE",
+              "unique = false, parts = {{2, 'string', collation = 'unicode_ci'}}",
+              Field.WORD),
+          new Index("TREE", "unique = false, parts = {8, 'scalar'}", Field.SCALAR));
+  static final List<Index> BITSET_AND_RTREE =
+      List.of(
+          new Index("TREE", "parts = {2, 'string', 1, 'integer'}", Field.WORD, Field.ID),
+          new Index("BITSET", "unique = false, parts = {4, 'unsigned'}", Field.BITS),
+          new Index("RTREE", "unique = false, parts = {5, 'array'}", Field.BOX));
+
   private static final int FIRST_SPACE = 512;
   private static final int ITERATORS = 12;
 
