@@ -434,7 +434,11 @@ public final class Connection implements Parcel.Source {
     flushIsOwed = false;
     transaction.reportMemory();
     deliverParcels();
+    boolean wasClear = !outbox.hasInFlight();
     long sent = outbox.flush(channel, worker.network().journals());
+    if (wasClear && outbox.hasInFlight()) {
+      timers.active(); // A subscriber that has long been quiet has not yet failed to read this.
+    }
     workspace.counters().add(NetworkCounter.BYTES_SENT, sent);
     sentBytes += sent;
     if (hasOverflowed()) {

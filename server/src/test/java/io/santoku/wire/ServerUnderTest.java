@@ -1,5 +1,10 @@
 package io.santoku.wire;
 
+import java.net.ServerSocket;
+import java.net.InetAddress;
+import java.net.BindException;
+import java.util.concurrent.atomic.AtomicInteger;
+
 import io.santoku.Santoku;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +18,12 @@ import javax.net.ssl.SSLContext;
 /// An embedded Santoku on a free port. It has four event loops whatever the machine, so that a
 /// test's connections are served by different threads.
 public final class ServerUnderTest implements AutoCloseable {
+  private static final int FIRST_PORT = 20_000;
+  private static final int PORTS = 10_000;
+
+  /// Test runs on one machine start at different places.
+  private static final AtomicInteger NEXT_PORT = new AtomicInteger((int) (ProcessHandle.current().pid() * 499 % PORTS));
+
   private final Santoku santoku;
   private final List<Runnable> closers = Collections.synchronizedList(new ArrayList<>());
 
@@ -49,12 +60,18 @@ public final class ServerUnderTest implements AutoCloseable {
     return start(Santoku.builder().memcachedPort(0).tarantoolPort(0), settings);
   }
 
-  /// A port that nothing listens on now, for a setting that cannot ask for any.
+  /// A port that nothing listens on now, for a setting that cannot ask for any. It is below those
+  /// of outgoing connections, one of which might take it first.
   public static int freePort() {
-    try {
-      return RealRedis.freePort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    while (true) {
+      int port = FIRST_PORT + NEXT_PORT.getAndIncrement() % PORTS;
+      try (var _ = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return port;
+      } catch (BindException _) {
+        // Try the next.
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 

@@ -196,6 +196,6 @@ public final class Driver implements AutoCloseable {
         silent,
         moves.obstacles(),
         moves.left(placement),
-        isHomeSettled && haveAllFollowed && moves.areDone(placement));
+        isHomeSettled && haveAllFollowed && moves.areDone(placement, silent));
   }
 }

@@ -134,8 +134,8 @@ final class Moves {
     return (int) underWay + Math.max(plans.remaining().moves() - begun, 0);
   }
 
-  boolean areDone(Placement placement) {
-    return left(placement) == 0
+  /// Not while a node that is heard from has yet to be ready for its share.
+ boolean areDone(Placement placement, List<String> silent) { return left(placement) == 0 && silent.containsAll(plans.downNodes())
         && plans.remaining().isNothing()
         && handovers.isEmpty()
         && IntStream.range(0, placement.shards().size())

@@ -66,6 +66,11 @@ final class Plans {
     return remaining;
   }
 
+  /// Those that could not be planned for, as of the last question.
+  List<String> downNodes() {
+    return last == null ? List.of() : last.layout.nodes().stream().filter(node -> node.state() == Node.State.DOWN).map(Node::name).toList();
+  }
+
   private Node.State stateOf(PlacedNode node) {
     if (roll.isReady(node.name())) {
       return node.isDraining() ? Node.State.DRAINING : Node.State.ACTIVE;

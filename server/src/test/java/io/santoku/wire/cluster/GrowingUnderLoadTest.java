@@ -19,16 +19,19 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
 import org.junit.jupiter.api.io.TempDir;
 
 /// Redis's own clients and tools work on while a cluster grows from three nodes to five and back.
 @Tag("peers")
-@EnabledIfSystemProperty(named = "cluster.growing", matches = "true")
+
 class GrowingUnderLoadTest {
   private static final int SHARDS = 8;
   private static final int KEYS_PER_TURN = 20;
   private static final int MAX_TURNS = 20_000;
+  /// A run of `redis-benchmark` keeps its connections to a node that has been removed.
+  private static final int TURNS_TO_FORGET_A_NODE = 2;
+
   private static final Duration PAUSE = Duration.ofMillis(50);
 
   /// It gives up when a slot moves to a node that led none at its start.
@@ -98,7 +101,8 @@ class GrowingUnderLoadTest {
     for (int node : List.of(4, 1)) {
       steer(cluster, "drain", cluster.address(node));
       steer(cluster, "remove", cluster.address(node));
-      cluster.stop(node);
+      awaitTurns(TURNS_TO_FORGET_A_NODE);
+ cluster.stop(node);
     }
     checkAtRest(cluster, 3);
   }
@@ -117,9 +121,13 @@ class GrowingUnderLoadTest {
     RedisProgram run = benchmark(cluster.port(0));
     assertThat(run.status()).as(run.output()).isZero();
     assertThat(run.output()).contains("Cluster has " + nodes + " master nodes", "SET: ", "GET: ");
+    awaitTurns(1);
+  }
+
+  private void awaitTurns(int count) {
     for (Load load : loads) {
-      int before = load.turns.get();
-      eventually(() -> assertThat(load.end.isDone() || load.turns.get() > before).isTrue());
+      int goal = load.turns.get() + count;
+      eventually(() -> assertThat(load.end.isDone() || load.turns.get() >= goal).isTrue());
       assertThat(load.end).isNotDone();
     }
   }
