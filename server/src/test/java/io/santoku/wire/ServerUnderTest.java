@@ -1,18 +1,17 @@
 package io.santoku.wire;
 
-import java.net.ServerSocket;
-import java.net.InetAddress;
-import java.net.BindException;
-import java.util.concurrent.atomic.AtomicInteger;
-
 import io.santoku.Santoku;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLContext;
 
 /// An embedded Santoku on a free port. It has four event loops whatever the machine, so that a
@@ -22,7 +21,8 @@ public final class ServerUnderTest implements AutoCloseable {
   private static final int PORTS = 10_000;
 
   /// Test runs on one machine start at different places.
-  private static final AtomicInteger NEXT_PORT = new AtomicInteger((int) (ProcessHandle.current().pid() * 499 % PORTS));
+  private static final AtomicInteger NEXT_PORT =
+      new AtomicInteger((int) (ProcessHandle.current().pid() * 499 % PORTS));
 
   private final Santoku santoku;
   private final List<Runnable> closers = Collections.synchronizedList(new ArrayList<>());

@@ -1,6 +1,7 @@
 package io.santoku.cluster.log;
 
 import com.alipay.sofa.jraft.entity.LogEntry;
+import io.santoku.engine.disk.DamageException;
 import io.santoku.engine.disk.Disk;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,7 +14,8 @@ import java.util.function.Function;
 /// Makes again, at a start, the writes of which the [SharedLog] has copies.
 ///
 /// That needs no knowledge of how the groups' logs were cut since: no place in a segment is written
-/// twice, and what is void there stays so. A segment that is gone is passed over.
+/// twice, and what is void there stays so. A segment that is gone is passed over, and so is one
+/// with a damaged header, which only its own group need fail for.
 final class SegmentRepair implements Closeable {
   private final Function<String, Disk> directories;
   private final Map<Redo.Target, Optional<Disk.File>> segments = new HashMap<>();
@@ -67,7 +69,7 @@ final class SegmentRepair implements Closeable {
       return header.salt() == target.salt()
           ? Optional.of(disk.openToWrite(header.name()))
           : Optional.empty();
-    } catch (NoSuchFileException _) {
+    } catch (NoSuchFileException | DamageException _) {
       return Optional.empty();
     }
   }

@@ -31,7 +31,7 @@ final class Schedule {
     this.goal = goal;
     this.roster = goal.roster;
     for (Step step : layout.underWay()) {
-      if (isStranded(step.shard())) {
+      if (isStranded(layout.shards().get(step.shard()).voters())) {
         busy.set(step.shard());
       } else {
         count(step);
@@ -101,8 +101,7 @@ final class Schedule {
   }
 
   /// A step whose shard has lost its majority may never end, and must not keep others waiting.
-  private boolean isStranded(int shard) {
-    List<String> voters = layout.shards().get(shard).voters();
+  private boolean isStranded(List<String> voters) {
     return 2
             * voters.stream().filter(name -> roster.stateOf(roster.numberOf(name)).isLost()).count()
         >= voters.size();

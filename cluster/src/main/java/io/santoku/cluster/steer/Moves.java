@@ -135,7 +135,9 @@ final class Moves {
   }
 
   /// Not while a node that is heard from has yet to be ready for its share.
- boolean areDone(Placement placement, List<String> silent) { return left(placement) == 0 && silent.containsAll(plans.downNodes())
+  boolean areDone(Placement placement, List<String> silent) {
+    return left(placement) == 0
+        && silent.containsAll(plans.downNodes())
         && plans.remaining().isNothing()
         && handovers.isEmpty()
         && IntStream.range(0, placement.shards().size())

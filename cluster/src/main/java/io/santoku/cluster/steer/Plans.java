@@ -68,7 +68,12 @@ final class Plans {
 
   /// Those that could not be planned for, as of the last question.
   List<String> downNodes() {
-    return last == null ? List.of() : last.layout.nodes().stream().filter(node -> node.state() == Node.State.DOWN).map(Node::name).toList();
+    return last == null
+        ? List.of()
+        : last.layout.nodes().stream()
+            .filter(node -> node.state() == Node.State.DOWN)
+            .map(Node::name)
+            .toList();
   }
 
   private Node.State stateOf(PlacedNode node) {

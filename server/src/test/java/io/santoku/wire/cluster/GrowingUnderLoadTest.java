@@ -19,16 +19,15 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-
 import org.junit.jupiter.api.io.TempDir;
 
 /// Redis's own clients and tools work on while a cluster grows from three nodes to five and back.
 @Tag("peers")
-
 class GrowingUnderLoadTest {
   private static final int SHARDS = 8;
   private static final int KEYS_PER_TURN = 20;
   private static final int MAX_TURNS = 20_000;
+
   /// A run of `redis-benchmark` keeps its connections to a node that has been removed.
   private static final int TURNS_TO_FORGET_A_NODE = 2;
 
@@ -102,7 +101,7 @@ class GrowingUnderLoadTest {
       steer(cluster, "drain", cluster.address(node));
       steer(cluster, "remove", cluster.address(node));
       awaitTurns(TURNS_TO_FORGET_A_NODE);
- cluster.stop(node);
+      cluster.stop(node);
     }
     checkAtRest(cluster, 3);
   }
