@@ -19,7 +19,6 @@ final class Schedule {
   /// A node that took in more at once would get none of them sooner.
   private static final int MAX_ARRIVALS_PER_NODE = 2;
 
-  private final Layout layout;
   private final Goal goal;
   private final Roster roster;
   private final List<Step> chosen = new ArrayList<>();
@@ -29,7 +28,6 @@ final class Schedule {
   private int handovers;
 
   private Schedule(Layout layout, Goal goal) {
-    this.layout = layout;
     this.goal = goal;
     this.roster = goal.roster;
     for (Step step : layout.underWay()) {
