@@ -110,7 +110,7 @@ final class Errands implements Parcel.Recipient {
     count++;
     latest++;
     bytes.addAndGet(request.bytes);
-    return new Answer(request.sync, request.bytes, request.type == RequestType.CALL_16);
+    return new Answer(request.sync, request.bytes, request.type);
   }
 
   /// What Tarantool 1.6 made of a function's results: a lone list of tuples is the list itself, and
@@ -139,19 +139,19 @@ final class Errands implements Parcel.Recipient {
   private final class Answer implements Procedures.Completion {
     private final long sync;
     private final int requestBytes;
-    private final boolean wantsTuples;
+    private final RequestType type;
 
-    Answer(long sync, int requestBytes, boolean wantsTuples) {
+    Answer(long sync, int requestBytes, RequestType type) {
       this.sync = sync;
       this.requestBytes = requestBytes;
-      this.wantsTuples = wantsTuples;
+      this.type = type;
     }
 
     @Override
     public void succeeded(byte[] results, long position) {
       var reply = new Reply();
       int version = services.catalog().schema().version();
-      if (wantsTuples) {
+      if (type == RequestType.CALL_16) {
         writeAsTuples(results, reply.beginData(sync, version));
       } else {
         reply.succeed(sync, version, results);
@@ -161,7 +161,13 @@ final class Errands implements Parcel.Recipient {
 
     @Override
     public void failed(BoxException error, long position) {
-      send(new Reply().fail(sync, services.catalog().schema().version(), error), position);
+      boolean isProcedure =
+          type == RequestType.CALL || type == RequestType.CALL_16 || type == RequestType.EVAL;
+      BoxException told =
+          isProcedure && services.catalog().store().shard() != null
+              ? ShardLink.ofOneStep(error)
+              : error;
+      send(new Reply().fail(sync, services.catalog().schema().version(), told), position);
     }
 
     private void send(Reply reply, long position) {
@@ -183,7 +189,7 @@ final class Errands implements Parcel.Recipient {
 
     @Override
     public void failed(BoxException error, long position) {
-      new Answer(0, 0, false).failed(error, position);
+      new Answer(0, 0, RequestType.NOP).failed(error, position);
     }
   }
 

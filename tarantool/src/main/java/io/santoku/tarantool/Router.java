@@ -198,11 +198,15 @@ final class Router implements ShardLink, AutoCloseable {
     CompletableFuture<byte[]> mapped = spaces.callEverywhere(named.call());
     var _ =
         gather(
-            request,
-            reducer == null
-                ? mapped
-                : mapped.thenCompose(list -> ask(Shard.HOME, Request.call(reducer, list))));
+            request, reducer == null ? mapped : mapped.thenCompose(list -> reduce(reducer, list)));
     return true;
+  }
+
+  private CompletableFuture<byte[]> reduce(byte[] reducer, byte[] list) {
+    return ask(Shard.HOME, Request.call(reducer, list))
+        .exceptionally(failure -> {
+          throw ShardLink.ofOneStep(ShardLink.errorOf(failure));
+        });
   }
 
   private CompletableFuture<Void> gather(Request request, CompletableFuture<byte[]> results) {

@@ -24,6 +24,19 @@ interface ShardLink {
             "The request has not reached its shard, and nothing was done: " + why.getMessage());
   }
 
+  /// The error of one step, as that of a request whose other steps may have run. Two codes claim
+  /// that nothing was done, and connectors send the whole request again after them.
+  static BoxException ofOneStep(BoxException error) {
+    boolean invitesRepeat =
+        error.code() == ErrorCode.NO_CONNECTION.number()
+            || error.code() == ErrorCode.WRONG_SCHEMA_VERSION.number();
+    return invitesRepeat
+        ? new BoxException(
+            ErrorCode.SYSTEM.number(),
+            "A step has failed, but others may have run: " + error.text())
+        : error;
+  }
+
   /// Why a future that stems from [#ask] has failed.
   static BoxException errorOf(@Nullable Throwable failure) {
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;

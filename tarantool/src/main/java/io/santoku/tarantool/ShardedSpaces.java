@@ -115,7 +115,7 @@ final class ShardedSpaces {
                 link.ask(shard, call)
                     .handle((results, failure) -> {
                       if (failure != null) {
-                        throw blame(shard, ShardLink.errorOf(failure));
+                        throw blame(shard, ShardLink.ofOneStep(ShardLink.errorOf(failure)));
                       }
                       var reader = new MessageReader(results);
                       byte[] first = reader.readArrayHeader() == 0 ? NIL : reader.readEncoded();
@@ -204,8 +204,7 @@ final class ShardedSpaces {
 
   private static BoxException blame(int shard, BoxException error) {
     return new BoxException(
-        // Connectors send a request again after this error, which claims that nothing was done.
-        error.code() == ErrorCode.NO_CONNECTION.number() ? ErrorCode.SYSTEM.number() : error.code(),
+        error.code(),
         "%s (on shard %d; others may have run the function)".formatted(error.text(), shard));
   }
 

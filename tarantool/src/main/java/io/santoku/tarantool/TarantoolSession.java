@@ -65,7 +65,8 @@ final class TarantoolSession implements Session {
 
   @Override
   public boolean hasRequestUnderWay() {
-    return deferred != null || !errands.isEmpty();
+    // A router's statement is the work of other stores, and outlasts a change of the home's leader.
+    return (deferred != null && router == null) || !errands.isEmpty();
   }
 
   @Override

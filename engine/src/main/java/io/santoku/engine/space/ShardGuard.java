@@ -1,6 +1,7 @@
 package io.santoku.engine.space;
 
 import io.santoku.engine.shard.Shard;
+import io.santoku.engine.shard.Slots;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.Objects;
@@ -38,10 +39,21 @@ final class ShardGuard {
 
   /// For a tuple that fits its format.
   void checkPlace(Space space, byte[] tuple) {
-    if (space.isSystem()) {
-      return;
+    if (!space.isSystem()) {
+      checkSlot(space, Objects.requireNonNull(space.shardKey()).slotOfTuple(tuple));
     }
-    int slot = Objects.requireNonNull(space.shardKey()).slotOfTuple(tuple);
+  }
+
+  /// For a valid key that tuples are to equal. To find none here would say nothing of the cluster.
+  void checkKey(Space space, Index index, byte[] key) {
+    ShardKey shardKey = space.isSystem() ? null : space.shardKey();
+    int slot = shardKey == null ? Slots.NONE : shardKey.slotOfKey(index, key);
+    if (slot != Slots.NONE) {
+      checkSlot(space, slot);
+    }
+  }
+
+  private void checkSlot(Space space, int slot) {
     if (!shard.owns(slot)) {
       throw ErrorCode.UNSUPPORTED.with(
           "Shard " + shard.number(),

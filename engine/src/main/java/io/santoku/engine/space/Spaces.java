@@ -142,7 +142,11 @@ public final class Spaces implements AutoCloseable {
 
   public Cursor search(Space space, Index index, IteratorType iterator, byte[] key) {
     checkRead(space);
-    return new Cursor(space, index, iterator, key);
+    var cursor = new Cursor(space, index, iterator, key);
+    if (iterator == IteratorType.EQ || iterator == IteratorType.REQ) {
+      checkPlace(space, index, key);
+    }
+    return cursor;
   }
 
   /// By the whole key of a unique index.
@@ -151,6 +155,7 @@ public final class Spaces implements AutoCloseable {
       Keys.exact(index, key);
       holdView();
       checkRead(space);
+      checkPlace(space, index, key);
       return ViewLookup.find(this, space, index, key);
     }
     checkRead(space);
@@ -356,10 +361,14 @@ public final class Spaces implements AutoCloseable {
 
   byte @Nullable [] find(Space space, Index index, byte[] key) {
     byte[] encoded = Keys.exact(index, key);
-    if (index.isPrimary() && !space.isView()) {
-      return tupleWith(space, encoded);
+    byte[] tuple =
+        index.isPrimary() && !space.isView()
+            ? tupleWith(space, encoded)
+            : new Cursor(space, index, IteratorType.EQ, key).next(this, space, false);
+    if (tuple == null) {
+      checkPlace(space, index, key);
     }
-    return new Cursor(space, index, IteratorType.EQ, key).next(this, space, false);
+    return tuple;
   }
 
   private static void expect(
@@ -385,6 +394,12 @@ public final class Spaces implements AutoCloseable {
   private void checkHasTuples(Space space) {
     if (catalog.guard != null) {
       catalog.guard.checkRead(space);
+    }
+  }
+
+  private void checkPlace(Space space, Index index, byte[] key) {
+    if (catalog.guard != null) {
+      catalog.guard.checkKey(space, index, key);
     }
   }
 

@@ -71,7 +71,7 @@ final class SteeringCommands {
       String usage, String summary, BiFunction<Steering, Request, CompletableFuture<Void>> change) {
     return subcommand(usage, summary, 3, ADMIN, NOSCRIPT, NO_MULTI, STALE)
         .handledBy((call, arguments, _) ->
-            call.await(
+            call.awaitElsewhere(
                 new Awaited(
                     // A copy, since a client that leaves cancels what it waits for.
                     change.apply(cluster(call).steering(), arguments).copy(),

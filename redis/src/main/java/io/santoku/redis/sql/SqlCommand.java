@@ -49,9 +49,14 @@ final class SqlCommand implements AutoCloseable {
       if (!service.isOpen() || !tryHere(service, job, parameters, results)) {
         CompletableFuture<Outcome> outcome = service.submit(job);
         Connection connection = call.client().connection;
-        call.await(
+        var awaited =
             new Awaited(
-                outcome, (_, later) -> answer(outcome.resultNow(), results, connection, later)));
+                outcome, (_, later) -> answer(outcome.resultNow(), results, connection, later));
+        if (service.isHome()) {
+          call.awaitElsewhere(awaited); // Even a definition is sent to whichever node leads.
+        } else {
+          call.await(awaited);
+        }
       }
     } catch (BoxException refusal) {
       throw SqlErrors.replyTo(refusal);

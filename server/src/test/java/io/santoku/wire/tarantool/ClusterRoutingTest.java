@@ -182,7 +182,7 @@ class ClusterRoutingTest {
     assertThat(client.eval("return redis.call('GET', 'missing')").shown()).isEqualTo("[false]");
     assertThat(client.eval("redis.call('LPOP', ...)", key).error()).contains("WRONGTYPE");
     assertThat(client.eval("redis.call('MGET', 'a', 'b')").error()).contains("same slot");
-    assertThat(client.eval("redis.call('DBSIZE')").error()).contains("cluster.map_reduce");
+    assertThat(client.eval("redis.call('DBSIZE')").error()).contains("router port");
     assertThat(connect(node, "app").eval("redis.call('GET', ...)", key).error()).contains("ACL");
 
     client.call("cluster.call", key, "set_key", List.of(key, "v")).data();

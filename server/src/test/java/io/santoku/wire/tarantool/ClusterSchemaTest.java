@@ -8,10 +8,13 @@ import io.santoku.wire.tarantool.IprotoSocket.Answer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// One schema, and one application, on all the shards of a cluster.
 class ClusterSchemaTest {
@@ -187,6 +190,38 @@ class ClusterSchemaTest {
     assertThat(eval("return on_shards('return refusal(box.schema.space.create, [[own]])')"))
         .doesNotContain("passed")
         .contains("A shard cannot change the schema");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "s:get{1, 0}",
+        "s:update({1, 0}, {})",
+        "s:delete{1, 0}",
+        "s:select{1}",
+        "s:count{1}"
+      })
+  void aShardDoesNotPassAnotherShardsTupleOffAsMissing(String use) {
+    eval("if not box.space.sought then filled('sought', 0) end");
+
+    assertThat(
+            eval(
+                "return on_shards('local s = box.space.sought return refusal(function() %s end)')"
+                    .formatted(use)))
+        .containsOnlyOnce("passed")
+        .contains("whose shard key belongs to shard");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {77, 109})
+  void aProcedureNeverFailsWithACodeThatInvitesItsRepetition(int code) {
+    String failing = "box.error{code = %d, reason = 'halfway'}".formatted(code);
+
+    assertThat(client.eval(failing).shown()).startsWith("115: ").contains("halfway");
+    assertThat(client.call("cluster.call", 1, "here", List.of(failing)).shown())
+        .startsWith("115: ");
+    assertThat(client.call("cluster.map_reduce", "here", List.of(failing)).shown())
+        .startsWith("115: ");
   }
 
   @Test

@@ -5,7 +5,7 @@ local codec, shards = import("codec"), import("shards")
 
 local NEEDS_NO_KEYS = { ECHO = true, PING = true, PUBLISH = true, TIME = true }
 local NO_SLOT = "ERR In a cluster's home application, a Redis command must be a valid one with keys, all in the same slot."
-  .. " To run one on every shard, put it in a function for cluster.map_reduce"
+  .. " Those that span shards, such as DBSIZE and SCAN, work on the router port"
 
 local function routed(run_here, is_own)
   return function(...)
