@@ -20,6 +20,7 @@ import io.santoku.network.routing.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,9 @@ final class Helm implements Steering {
         gossip.isInTouch()
             && bulletin.epoch() == placement.epoch()
             && topology.epoch() == placement.epoch()
-            && bulletin.leads().stream().allMatch(lead -> isShown(lead, topology));
+            && bulletin.leads().stream().allMatch(lead -> isShown(lead, topology))
+            && topology.nodes().stream()
+                .allMatch(node -> node.isAlive() != bulletin.silent().contains(node.name()));
     PeerId homeLeader = membership.likelyLeader();
     return new Status(
         placement.clusterId(),
@@ -101,11 +104,11 @@ final class Helm implements Steering {
           .get(shard)
           .voters()
           .forEach(copy -> copies.merge(copy.node(), 1, Integer::sum));
-      Lead lead = knowledge.lead(shard);
-      if (lead != null) {
-        leaders.merge(lead.node(), 1, Integer::sum);
-      }
     }
+    topology.shards().stream()
+        .map(Topology.Copies::leader)
+        .filter(Objects::nonNull)
+        .forEach(leader -> leaders.merge(leader.name(), 1, Integer::sum));
     List<PeerId> homeVoters = membership.view().self().raft().voters();
     var nodes = new ArrayList<NodeStatus>();
     for (ClusterNode node : topology.nodes()) {

@@ -4,6 +4,7 @@ import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.copy.Orders;
 import io.santoku.cluster.gossip.Bulletin;
 import io.santoku.cluster.gossip.Knowledge;
+import io.santoku.cluster.gossip.Lead;
 import io.santoku.cluster.gossip.Questions;
 import io.santoku.cluster.gossip.RollCall;
 import io.santoku.cluster.gossip.Ticker;
@@ -190,12 +191,13 @@ public final class Driver implements AutoCloseable {
         names.stream()
             .map(roll::beatOf)
             .allMatch(beat -> beat == null || beat.settledEpoch() == placement.epoch());
+    List<Lead> leads = knowledge.leads();
     return new Bulletin(
         placement.epoch(),
-        knowledge.leads(),
+        leads,
         silent,
         moves.obstacles(),
         moves.left(placement),
-        isHomeSettled && haveAllFollowed && moves.areDone(placement, silent));
+        isHomeSettled && haveAllFollowed && moves.areDone(placement, silent, leads));
   }
 }

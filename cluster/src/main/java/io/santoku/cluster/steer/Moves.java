@@ -134,9 +134,11 @@ final class Moves {
     return (int) underWay + Math.max(plans.remaining().moves() - begun, 0);
   }
 
-  /// Not while a node that is heard from has yet to be ready for its share.
-  boolean areDone(Placement placement, List<String> silent) {
+  /// Not while a node that is heard from has yet to be ready for its share, nor if a leader has
+  /// changed since the plan.
+  boolean areDone(Placement placement, List<String> silent, List<Lead> latest) {
     return left(placement) == 0
+        && latest.stream().allMatch(lead -> lead.equals(leads.get(lead.shard())))
         && silent.containsAll(plans.downNodes())
         && plans.remaining().isNothing()
         && handovers.isEmpty()

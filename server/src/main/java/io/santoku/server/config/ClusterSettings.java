@@ -86,13 +86,14 @@ public final class ClusterSettings {
 
   /// Throws if a setting's value makes no sense in a cluster.
   static void check(Setting<?> setting, Values values) throws BadValueException {
-    if (SINGLE_WORDS.contains(setting) && !values.print(setting).matches("[\\w.:%-]{0,255}")) {
+    if (!values.get(CLUSTER_ENABLED)) {
+      return;
+    } else if (SINGLE_WORDS.contains(setting)
+        && !values.print(setting).matches("[\\w.:%-]{0,255}")) {
       throw new BadValueException("it may have up to 255 letters, digits and any of . : % - _");
     }
     String obstacle = obstacleTo(setting);
-    if (obstacle != null
-        && values.get(CLUSTER_ENABLED)
-        && !values.get(setting).equals(setting.defaultValue())) {
+    if (obstacle != null && !values.get(setting).equals(setting.defaultValue())) {
       throw new BadValueException("it cannot be used with cluster-enabled, since " + obstacle);
     }
   }

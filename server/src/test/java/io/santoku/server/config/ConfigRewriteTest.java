@@ -91,6 +91,8 @@ class ConfigRewriteTest {
       }
       values.put(
           MemcachedSettings.MEMCACHED_DB, random.nextInt(values.get(SettingCatalog.DATABASES)));
+      // A cluster refuses several of the other values.
+      values.put(ClusterSettings.CLUSTER_ENABLED, false);
 
       ConfigRewrite.rewrite(file, values, NO_USERS);
 

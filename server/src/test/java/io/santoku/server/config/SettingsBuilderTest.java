@@ -119,7 +119,6 @@ class SettingsBuilderTest {
         "aof-load-truncated no",
         "tls-cluster yes",
         "tls-dh-params-file dh.pem",
-        "cluster-enabled yes",
         "loadmodule search.so",
         "min-replicas-to-write 1",
         "maxmemory-clients 10%",
