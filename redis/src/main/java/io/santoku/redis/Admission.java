@@ -3,6 +3,7 @@ package io.santoku.redis;
 import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
+import io.santoku.engine.shard.Shard;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
@@ -13,6 +14,7 @@ import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.Pause;
+import io.santoku.redis.command.Route;
 import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
@@ -165,7 +167,17 @@ final class Admission {
     if (busy != null && !command.has(Flag.ALLOW_BUSY) && client.visitor().blocked() == null) {
       return busy;
     }
-    return checkDisk(client, command);
+    return isOnlyRefused(command) ? null : checkDisk(client, command);
+  }
+
+  /// A write that gets as far as a cluster's home has no keys, so its handler will say what is
+  /// wrong.
+  private boolean isOnlyRefused(Command command) {
+    Shard shard = store.shard();
+    return shard != null
+        && shard.isHome()
+        && command.writes()
+        && command.route() instanceof Route.ByKeys;
   }
 
   boolean isPaused(Client client, KnownCommand known, Request request) {
