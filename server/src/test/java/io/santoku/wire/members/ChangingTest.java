@@ -87,7 +87,7 @@ class ChangingTest {
     assertThat(client.query("FAILOVER", "TO", "127.0.0.1", nodes.port(next))).isEqualTo(Resp.OK);
 
     assertThat(client.readUntilClosed()).isEmpty();
- eventually(() -> assertThat(nodes.leader()).isEqualTo(next));
+    eventually(() -> assertThat(nodes.leader()).isEqualTo(next));
     assertThat(nodes.query(next, "GET", "k").text()).isEqualTo("v");
     eventually(() ->
         assertThat(Info.of(nodes.connect(old)).fields())
