@@ -25,6 +25,7 @@
     <module>memcached</module>
     <module>tarantool</module>
     <module>cluster</module>
+    <module>console</module>
     <module>server</module>
     <module>bench</module>
   </modules>
@@ -32,7 +33,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Tests tagged "peers" need the real servers; the profile of that name runs them. -->
+    <!-- Tests tagged "peers" need real servers or a browser; the profile of that name runs them. -->
     <excludedGroups>peers</excludedGroups>
     <!-- Ordinals index arrays on the hot path, and are never stored. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
@@ -55,11 +56,23 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-bom</artifactId>
+        <version>1.18.1</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <!-- Or the older ones of a test's client library would be shipped. -->
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>tools.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>3.1.8</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>

@@ -26,15 +26,24 @@
       <artifactId>santoku-tarantool</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- The executable has these three. A program that embeds a server adds those that it needs. -->
+    <dependency>
+      <groupId>io.santoku</groupId>
+      <artifactId>santoku-console</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>io.santoku</groupId>
       <artifactId>santoku-cluster</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline</artifactId>
       <version>4.6.0</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.lettuce</groupId>
@@ -89,6 +98,19 @@
       <artifactId>jakarta.servlet-api</artifactId>
       <version>6.1.0</version>
       <scope>test</scope>
+    </dependency>
+    <!-- It drives the machine's own Node.js and Chromium. -->
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

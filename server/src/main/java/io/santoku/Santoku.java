@@ -10,6 +10,7 @@ import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.disk.NoDisk;
 import io.santoku.server.Server;
+import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
@@ -73,6 +74,11 @@ public final class Santoku implements AutoCloseable {
     return server.tarantoolPort();
   }
 
+  /// The TCP port of the web console and the metrics, or zero if there is none.
+  public int httpPort() {
+    return server.httpPort();
+  }
+
   /// Disconnects all clients, ends the server's threads and frees its memory. It returns when that
   /// is done, and does nothing the second time.
   ///
@@ -115,6 +121,12 @@ public final class Santoku implements AutoCloseable {
     /// file of the [setting][#set] `app` grants some.
     public Builder tarantoolPort(int port) {
       return listenOn(TarantoolSettings.TARANTOOL_PORT, port);
+    }
+
+    /// Opens a port for the web console and the metrics. Zero picks a free one. It needs
+    /// `santoku-console` on the class path.
+    public Builder httpPort(int port) {
+      return listenOn(HttpSettings.HTTP_PORT, port);
     }
 
     /// The clock by which keys expire and age. The server's threads read it, so it must be

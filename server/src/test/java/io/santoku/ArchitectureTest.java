@@ -19,6 +19,7 @@ class ArchitectureTest {
   private static final String MEMCACHED = "io.santoku.memcached..";
   private static final String TARANTOOL = "io.santoku.tarantool..";
   private static final String CLUSTER = "io.santoku.cluster..";
+  private static final String CONSOLE = "io.santoku.console..";
   private static final String PLATFORM = "java..";
   private static final String NULLNESS = "org.jspecify..";
 
@@ -134,6 +135,32 @@ class ArchitectureTest {
         "io.netty..",
         "javax.crypto..",
         "javax.net.ssl");
+  }
+
+  @Test
+  void theConsoleReachesDataOnlyAsAClientOfTheRedisDoor() {
+    assertUsesOnly(
+        CONSOLE,
+        CONSOLE,
+        "io.santoku.redis.client",
+        "io.santoku.redis.text",
+        "io.santoku.engine",
+        NETWORK,
+        PLATFORM,
+        NULLNESS,
+        "io.netty..",
+        "javax.net.ssl",
+        "io.micrometer..",
+        "io.prometheus..",
+        "tools.jackson..",
+        "com.fasterxml.jackson.annotation");
+    noClasses()
+        .that()
+        .resideInAPackage(CONSOLE)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("io\\.santoku\\.engine\\.(?!Threads).*")
+        .check(PRODUCT);
   }
 
   @Test

@@ -19,7 +19,8 @@ public record Endpoints(
   /// Where a listening Unix socket is, which need not be where it was bound.
   static final AttributeKey<Path> SOCKET_FILE = AttributeKey.valueOf(Endpoints.class, "socketFile");
 
-  static Endpoints of(Channel channel) {
+  /// Of a channel that a listener has accepted.
+  public static Endpoints of(Channel channel) {
     int descriptor = channel instanceof UnixChannel unix ? unix.fd().intValue() : -1;
     Path socketFile = channel.parent().attr(SOCKET_FILE).get();
     if (socketFile != null) {

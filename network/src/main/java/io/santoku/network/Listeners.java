@@ -10,7 +10,6 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.ServerChannel;
-import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -20,17 +19,20 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /// The sockets on which a server accepts clients. For the thread that starts and stops the server.
-public final class Listeners {
+public final class Listeners implements AutoCloseable {
+  /// Takes over each client that is accepted. Two that are equal can share a wildcard socket.
+  public interface Receiver {
+    /// Called on the listeners' loop, with a channel that is on none yet.
+    void adopt(Channel accepted);
+  }
+
   private static final System.Logger LOG = System.getLogger(Listeners.class.getName());
 
-  private final Network network;
+  private final Transport transport;
   private final EventLoop loop;
   private final List<Channel> channels = new ArrayList<>();
 
@@ -39,27 +41,25 @@ public final class Listeners {
 
   private final List<Path> socketFiles = new ArrayList<>();
 
-  Listeners(Network network, EventLoop loop) {
-    this.network = network;
+  /// The loop must be one of that transport.
+  public Listeners(Transport transport, EventLoop loop) {
+    this.transport = transport;
     this.loop = loop;
   }
 
-  /// Returns the port, which the system picks if the address has zero. With `tls`, each client gets
-  /// the context that it supplies at that moment.
-  public int openTcp(
-      Door door, @Nullable Supplier<TlsContext> tls, InetSocketAddress address, int backlog)
-      throws IOException {
+  /// Returns the port, which the system picks if the address has zero.
+  public int openTcp(Receiver receiver, InetSocketAddress address, int backlog) throws IOException {
     boolean isWildcard = address.getAddress().isAnyLocalAddress();
     Acceptor acceptor = isWildcard ? wildcards.get(address.getPort()) : null;
-    if (acceptor != null && acceptor.door.equals(door) && Objects.equals(acceptor.tls, tls)) {
+    if (acceptor != null && acceptor.receiver.equals(receiver)) {
       acceptor.families.add(address.getAddress().getClass());
       return address.getPort();
     }
-    acceptor = new Acceptor(door, tls);
+    acceptor = new Acceptor(receiver);
     acceptor.families.add(address.getAddress().getClass());
     ServerChannel channel;
     try {
-      channel = network.transport().newTcpListener();
+      channel = transport.newTcpListener();
     } catch (RuntimeException unsupported) {
       throw new IOException("this system lacks that address family", unsupported);
     }
@@ -73,19 +73,20 @@ public final class Listeners {
   }
 
   /// `permissions` is a mode as for chmod, or zero to leave it to the umask.
-  public void openUnix(Door door, Path path, int permissions, int backlog) throws IOException {
+  public void openUnix(Receiver receiver, Path path, int permissions, int backlog)
+      throws IOException {
     SocketFiles.removeStale(path);
-    ServerChannel channel = network.transport().newUnixListener();
+    ServerChannel channel = transport.newUnixListener();
     channel.attr(Endpoints.SOCKET_FILE).set(path);
     SocketFiles.create(
         path,
         permissions,
-        at ->
-            bind(channel, new Acceptor(door, null), network.transport().unixAddress(at), backlog));
+        at -> bind(channel, new Acceptor(receiver), transport.unixAddress(at), backlog));
     socketFiles.add(path);
   }
 
-  void close() {
+  @Override
+  public void close() {
     channels.forEach(channel -> channel.close().awaitUninterruptibly());
     for (Path path : socketFiles) {
       try {
@@ -115,13 +116,11 @@ public final class Listeners {
   }
 
   private final class Acceptor extends ChannelInboundHandlerAdapter {
-    private final Door door;
-    private final @Nullable Supplier<TlsContext> tls;
+    private final Receiver receiver;
     private final Set<Class<?>> families = new CopyOnWriteArraySet<>();
 
-    Acceptor(Door door, @Nullable Supplier<TlsContext> tls) {
-      this.door = door;
-      this.tls = tls;
+    Acceptor(Receiver receiver) {
+      this.receiver = receiver;
     }
 
     @Override
@@ -131,7 +130,7 @@ public final class Listeners {
           && !families.contains(peer.getAddress().getClass())) {
         channel.unsafe().closeForcibly();
       } else {
-        network.assign(channel, door, tls == null ? null : tls.get());
+        receiver.adopt(channel);
       }
     }
 

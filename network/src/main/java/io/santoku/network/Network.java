@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A server's event loops and clients. Its public methods are thread-safe.
@@ -54,7 +55,7 @@ public final class Network implements AutoCloseable {
       stopWorkers();
       throw failure;
     }
-    this.listeners = new Listeners(this, workers.getFirst().loop());
+    this.listeners = new Listeners(transport, workers.getFirst().loop());
     workers.forEach(Worker::start);
     var _ =
         workers
@@ -74,6 +75,17 @@ public final class Network implements AutoCloseable {
 
   public Listeners listeners() {
     return listeners;
+  }
+
+  /// Brings the clients of its [#listeners] to a door. With `tls`, each gets the context that it
+  /// supplies at that moment.
+  public Listeners.Receiver entranceTo(Door door, @Nullable Supplier<TlsContext> tls) {
+    return new Entrance(this, door, tls);
+  }
+
+  /// Whether protected mode turns away a client that is not on this machine.
+  public boolean servesOnlyLocalClients() {
+    return limits.protectedMode() && !users.requiresLogin();
   }
 
   public Transport transport() {
@@ -186,14 +198,9 @@ public final class Network implements AutoCloseable {
     stopWorkers();
   }
 
-  void assign(Channel accepted, Door door, @Nullable TlsContext tls) {
-    long id = ++lastClientId;
-    workerOf(id).adopt(accepted, door, tls, id);
-  }
-
   /// Counts a client in, or says why not.
   Door.@Nullable Refusal admit(Endpoints endpoints) {
-    if (limits.protectedMode() && !users.requiresLogin() && !endpoints.isLocal()) {
+    if (servesOnlyLocalClients() && !endpoints.isLocal()) {
       return Door.Refusal.PROTECTED_MODE;
     }
     return tryCountIn() ? null : Door.Refusal.TOO_MANY_CLIENTS;
@@ -241,5 +248,14 @@ public final class Network implements AutoCloseable {
     workers.forEach(Worker::awaitStop);
     workers.forEach(Worker::close);
     allocator.close();
+  }
+
+  private record Entrance(Network network, Door door, @Nullable Supplier<TlsContext> tls)
+      implements Listeners.Receiver {
+    @Override
+    public void adopt(Channel accepted) {
+      long id = ++network.lastClientId;
+      network.workerOf(id).adopt(accepted, door, tls == null ? null : tls.get(), id);
+    }
   }
 }

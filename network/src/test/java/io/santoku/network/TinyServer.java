@@ -33,7 +33,7 @@ final class TinyServer implements AutoCloseable {
     store = engine.openStore(10, journal);
     network = new Network(store, Transport.NIO, 1, limits(true, Duration.ZERO));
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    port = network.listeners().openTcp(new TinyDoor(), null, address, 16);
+    port = network.listeners().openTcp(network.entranceTo(new TinyDoor(), null), address, 16);
   }
 
   static ClientLimits limits(boolean protectedMode, Duration idleTimeout) {

@@ -1,5 +1,7 @@
 package io.santoku.server;
 
+import static io.santoku.server.config.HttpSettings.HTTP_PORT;
+import static io.santoku.server.config.HttpSettings.HTTP_TLS_PORT;
 import static io.santoku.server.config.MemcachedSettings.MEMCACHED_PORT;
 import static io.santoku.server.config.MemcachedSettings.MEMCACHED_TLS_PORT;
 import static io.santoku.server.config.SettingCatalog.BIND;
@@ -12,7 +14,7 @@ import static io.santoku.server.config.TarantoolSettings.TARANTOOL_PORT;
 import static io.santoku.server.config.TlsSettings.TLS_PORT;
 
 import io.santoku.network.Door;
-import io.santoku.network.Listeners;
+import io.santoku.network.Network;
 import io.santoku.network.tls.TlsContext;
 import io.santoku.network.tls.TlsException;
 import io.santoku.server.config.BindAddress;
@@ -47,16 +49,22 @@ final class Listening {
     }
   }
 
+  /// Opens one socket, and returns its port.
+  interface Binder {
+    int listen(@Nullable Supplier<TlsContext> tls, InetSocketAddress address, int backlog)
+        throws IOException;
+  }
+
   private final Settings settings;
-  private final Listeners listeners;
+  private final Network network;
   private final Set<Setting<Integer>> anyPorts;
   private final List<String> doors = new CopyOnWriteArrayList<>();
   private @Nullable Supplier<TlsContext> tls;
 
   /// The system picks the ports of `anyPorts`, whatever the settings say.
-  Listening(Settings settings, Listeners listeners, Set<Setting<Integer>> anyPorts) {
+  Listening(Settings settings, Network network, Set<Setting<Integer>> anyPorts) {
     this.settings = settings;
-    this.listeners = listeners;
+    this.network = network;
     this.anyPorts = anyPorts;
   }
 
@@ -74,23 +82,39 @@ final class Listening {
   void openTarantool(Door door, @Nullable Wish wish) throws IOException {
     List<String> opened =
         wish == null || isWanted(TARANTOOL_PORT)
-            ? openPort(door, TARANTOOL_PORT, null)
-            : openPort(door, TARANTOOL_PORT, null, wish.binds(settings), wish.port);
+            ? openPort(to(door), TARANTOOL_PORT, null)
+            : openPort(to(door), TARANTOOL_PORT, null, wish.binds(settings), wish.port);
     note("Tarantool", List.of(), opened, List.of());
   }
 
   void open(Door redis, Door memcached) throws IOException {
     // First, so that a bad certificate stops the start before any client is served.
-    tls = isWanted(TLS_PORT) || isWanted(MEMCACHED_TLS_PORT) ? followTlsSettings() : null;
-    note("Redis", openPort(redis, TLS_PORT, tls), openPort(redis, PORT, null), openSocket(redis));
+    tls =
+        Stream.of(TLS_PORT, MEMCACHED_TLS_PORT, HTTP_TLS_PORT).anyMatch(this::isWanted)
+            ? followTlsSettings()
+            : null;
+    note(
+        "Redis",
+        openPort(to(redis), TLS_PORT, tls),
+        openPort(to(redis), PORT, null),
+        openSocket(redis));
     note(
         "Memcached",
-        openPort(memcached, MEMCACHED_TLS_PORT, tls),
-        openPort(memcached, MEMCACHED_PORT, null),
+        openPort(to(memcached), MEMCACHED_TLS_PORT, tls),
+        openPort(to(memcached), MEMCACHED_PORT, null),
         List.of());
     if (doors.isEmpty() && !wantsTarantool()) {
       throw new IOException("There is nowhere to listen: set port and bind, or unixsocket");
     }
+  }
+
+  boolean wantsHttp() {
+    return isWanted(HTTP_PORT) || isWanted(HTTP_TLS_PORT);
+  }
+
+  /// After [#open].
+  void openHttp(Binder http) throws IOException {
+    note("HTTP", openPort(http, HTTP_TLS_PORT, tls), openPort(http, HTTP_PORT, null), List.of());
   }
 
   /// It has TLS if that is the only way to the Redis port.
@@ -98,16 +122,21 @@ final class Listening {
     note(
         "Redis router",
         List.of(),
-        openPort(door, ClusterSettings.ROUTER_PORT, tlsIfOnlyWay()),
+        openPort(to(door), ClusterSettings.ROUTER_PORT, tlsIfOnlyWay()),
         List.of());
   }
 
   /// It has TLS if the port that it tells clients of has.
   void openSentinel(Supplier<Door> door) throws IOException {
     if (isWanted(RaftSettings.SENTINEL_PORT)) {
-      List<String> opened = openPort(door.get(), RaftSettings.SENTINEL_PORT, tlsIfOnlyWay());
+      List<String> opened = openPort(to(door.get()), RaftSettings.SENTINEL_PORT, tlsIfOnlyWay());
       note("Sentinel", List.of(), opened, List.of());
     }
+  }
+
+  private Binder to(Door door) {
+    return (tls, address, backlog) ->
+        network.listeners().openTcp(network.entranceTo(door, tls), address, backlog);
   }
 
   private @Nullable Supplier<TlsContext> tlsIfOnlyWay() {
@@ -127,7 +156,13 @@ final class Listening {
       return List.of();
     }
     try {
-      listeners.openUnix(door, socket, settings.get(UNIXSOCKETPERM), settings.get(TCP_BACKLOG));
+      network
+          .listeners()
+          .openUnix(
+              network.entranceTo(door, null),
+              socket,
+              settings.get(UNIXSOCKETPERM),
+              settings.get(TCP_BACKLOG));
     } catch (IOException e) {
       throw cannotListen(socket.toString(), e);
     }
@@ -149,13 +184,14 @@ final class Listening {
   }
 
   private List<String> openPort(
-      Door door, Setting<Integer> setting, @Nullable Supplier<TlsContext> tls) throws IOException {
+      Binder binder, Setting<Integer> setting, @Nullable Supplier<TlsContext> tls)
+      throws IOException {
     int port = anyPorts.contains(setting) ? 0 : settings.get(setting);
-    return isWanted(setting) ? openPort(door, setting, tls, settings.get(BIND), port) : List.of();
+    return isWanted(setting) ? openPort(binder, setting, tls, settings.get(BIND), port) : List.of();
   }
 
   private List<String> openPort(
-      Door door,
+      Binder binder,
       Setting<Integer> setting,
       @Nullable Supplier<TlsContext> tls,
       List<BindAddress> binds,
@@ -168,7 +204,7 @@ final class Listening {
       String host = bind.host().contains(":") ? "[" + bind.host() + "]" : bind.host();
       try {
         var address = new InetSocketAddress(bind.resolve(), port);
-        port = listeners.openTcp(door, tls, address, settings.get(TCP_BACKLOG));
+        port = binder.listen(tls, address, settings.get(TCP_BACKLOG));
         opened.add(host + ":" + port + (tls == null ? "" : " (TLS)"));
       } catch (IOException e) {
         // A port that the system picked for one address may be taken on the next.

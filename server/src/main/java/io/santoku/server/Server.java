@@ -18,6 +18,7 @@ import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.ShutdownMode;
 import io.santoku.memcached.MemcachedDoor;
+import io.santoku.network.Door;
 import io.santoku.network.Network;
 import io.santoku.network.routing.Routing;
 import io.santoku.redis.RedisDoor;
@@ -29,6 +30,7 @@ import io.santoku.redis.command.ReplicaSetControl;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.server.config.ClusterSettings;
 import io.santoku.server.config.DatabaseSettings;
+import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
@@ -68,6 +70,7 @@ public final class Server implements AutoCloseable {
   private final ReplicaOfService replicaOf;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private @Nullable TarantoolService tarantool;
+  private @Nullable ConsoleService console;
   private volatile boolean awaitsApplication;
   private volatile boolean hasFailed;
   private String addresses = "";
@@ -183,6 +186,10 @@ public final class Server implements AutoCloseable {
     return settings.get(TarantoolSettings.TARANTOOL_PORT);
   }
 
+  public int httpPort() {
+    return settings.get(HttpSettings.HTTP_PORT);
+  }
+
   /// Where clients can connect, for people to read.
   String addresses() {
     return addresses;
@@ -219,6 +226,9 @@ public final class Server implements AutoCloseable {
   private synchronized void stop(ShutdownMode mode) {
     if (stopped.getCount() == 0) {
       return;
+    }
+    if (console != null) {
+      console.close();
     }
     if (cluster != null) {
       cluster.stepAside();
@@ -271,11 +281,14 @@ public final class Server implements AutoCloseable {
     if (loadsFirst) {
       awaitData(loading);
     }
-    var listening = new Listening(settings, network.listeners(), anyPorts);
+    var listening = new Listening(settings, network, anyPorts);
     awaitsApplication = listening.wantsTarantool();
-    listening.open(
-        cluster == null ? door : cluster.attach(door),
-        cluster == null ? memcachedDoor : cluster.attach(memcachedDoor));
+    Door redis = cluster == null ? door : cluster.attach(door);
+    listening.open(redis, cluster == null ? memcachedDoor : cluster.attach(memcachedDoor));
+    if (listening.wantsHttp()) {
+      console = new ConsoleService(parts());
+      console.listen(listening);
+    }
     awaitData(loading);
     if (cluster != null) {
       cluster.shareSchema(spaces.get(), listening.wantsTarantool(), this::applicationFailed);
@@ -297,7 +310,15 @@ public final class Server implements AutoCloseable {
       }
     }
     replicaOf.start();
+    if (console != null) {
+      console.serveThrough(redis);
+    }
     addresses = listening.describe();
+  }
+
+  private ServerParts parts() {
+    return new ServerParts(
+        settings, network, durability, door, memcachedDoor, set, cluster, () -> awaitsApplication);
   }
 
   private void applicationStarted(@Nullable Throwable failure) {

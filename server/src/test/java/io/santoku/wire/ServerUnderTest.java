@@ -55,6 +55,11 @@ public final class ServerUnderTest implements AutoCloseable {
     return start(Santoku.builder().memcachedTlsPort(0), settings);
   }
 
+  /// With a free port for the console too.
+  public static ServerUnderTest startWithConsole(InstantSource clock, List<String> settings) {
+    return start(Santoku.builder().clock(clock).httpPort(0), settings);
+  }
+
   /// With free ports for Memcached and Tarantool clients too.
   public static ServerUnderTest startWithAllProtocols(List<String> settings) {
     return start(Santoku.builder().memcachedPort(0).tarantoolPort(0), settings);
@@ -117,6 +122,10 @@ public final class ServerUnderTest implements AutoCloseable {
 
   public int tarantoolPort() {
     return santoku.tarantoolPort();
+  }
+
+  public int httpPort() {
+    return santoku.httpPort();
   }
 
   public int memcachedTlsPort() {

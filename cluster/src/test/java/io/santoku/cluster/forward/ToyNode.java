@@ -81,7 +81,7 @@ final class ToyNode implements Cluster, AutoCloseable {
           }
         };
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    return network.listeners().openTcp(door, null, address, 16);
+    return network.listeners().openTcp(network.entranceTo(door, null), address, 16);
   }
 
   List<Connection> innerConnections() {

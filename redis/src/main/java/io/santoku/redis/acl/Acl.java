@@ -2,6 +2,7 @@ package io.santoku.redis.acl;
 
 import io.santoku.engine.Store;
 import io.santoku.network.Connection;
+import io.santoku.network.Endpoints;
 import io.santoku.network.Network;
 import io.santoku.network.user.Profile;
 import io.santoku.network.user.User;
@@ -70,6 +71,16 @@ public final class Acl implements AccessControl {
           case LUA -> "lua";
         };
     log.add(denial, label, Clients.describe(client).stripTrailing(), clock.millis());
+  }
+
+  /// For a protocol whose callers are not clients of the server.
+  public void logFailedLogin(Endpoints caller, String name, String protocol) {
+    String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
+    log.add(
+        new Denial(Denial.Reason.AUTH, start, "AUTH"),
+        "toplevel",
+        "addr=" + caller.remote() + " laddr=" + caller.local() + " lib-name=" + protocol,
+        clock.millis());
   }
 
   /// Whether new users and selectors start with every channel, or with none.

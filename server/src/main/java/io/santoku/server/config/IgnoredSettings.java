@@ -217,7 +217,6 @@ final class IgnoredSettings {
         declare("hide-user-data-from-log", yesOrNo(), "no"),
         declare("ignore-warnings", text(), ""),
         declare("locale-collate", text(), ""),
-        declare("log-format", oneOf("legacy", "logfmt", "json"), "legacy"),
         declare("log-timestamp-format", oneOf("legacy", "iso8601", "milliseconds"), "legacy"),
         declare("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no"),
         declare("oom-score-adj-values", words(IgnoredSettings::checkOomScores), "0 200 800"),

@@ -62,7 +62,6 @@ final class UnsupportedSettings {
         directive("sentinel").refused(NO_SENTINEL),
 
         // Other protocols and features
-        port("http-port").refused("there is no HTTP interface"),
         port("rdma-port").refused("there is no RDMA"),
         declare("gopher-enabled", yesOrNo(), "no").refused("there is no Gopher protocol"),
         directive("loadmodule").refused("modules cannot be loaded"),

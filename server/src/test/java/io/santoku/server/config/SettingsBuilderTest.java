@@ -122,7 +122,7 @@ class SettingsBuilderTest {
         "loadmodule search.so",
         "min-replicas-to-write 1",
         "maxmemory-clients 10%",
-        "http-port 8080"
+        "rdma-port 8080"
       })
   void aMissingFeatureStopsTheStart(String text) {
     assertThatThrownBy(() -> load(text))

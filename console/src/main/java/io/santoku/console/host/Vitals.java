@@ -1,0 +1,4 @@
+package io.santoku.console.host;
+
+/// What monitoring reads.
+public interface Vitals {}

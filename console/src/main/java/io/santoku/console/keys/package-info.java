@@ -1,0 +1,5 @@
+/// Browsing and editing keys.
+@NullMarked
+package io.santoku.console.keys;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/// The command line.
+@NullMarked
+package io.santoku.console.terminal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+import { useEffect, useState } from "preact/hooks";
+
+/**
+ * A value that outlives components. One that calls `use` is drawn again when it changes.
+ * @template T
+ * @param {T} value
+ */
+export function signal(value) {
+  /** @type {Set<(value: T) => void>} */
+  const listeners = new Set();
+  return {
+    get: () => value,
+
+    /** @param {T} changed */
+    set(changed) {
+      value = changed;
+      for (const listener of listeners) {
+        listener(changed);
+      }
+    },
+
+    use() {
+      const [seen, setSeen] = useState(() => value);
+      useEffect(() => {
+        listeners.add(setSeen);
+        setSeen(value);
+        return () => listeners.delete(setSeen);
+      }, []);
+      return seen;
+    },
+  };
+}

@@ -1,0 +1,17 @@
+package io.santoku.server.config;
+
+import static io.santoku.server.config.Setting.declare;
+import static io.santoku.server.config.WordTypes.oneOf;
+
+import java.util.List;
+
+/// How the executable's log looks.
+public final class LogSettings {
+  public static final Setting<String> LOG_FORMAT =
+      declare("log-format", oneOf("legacy", "logfmt", "json"), "legacy")
+          .applied("legacy for lines of text, logfmt or json");
+
+  public static final List<Setting<?>> ALL = List.of(LOG_FORMAT);
+
+  private LogSettings() {}
+}
