@@ -104,27 +104,33 @@ class RebalancingTest {
       assertThat(grown.ofNodes("copies")).containsOnly("2");
       assertThat(grown.ofNodes("placement-voter")).filteredOn("yes"::equals).hasSize(5);
 
+      // Two that had a shard in common would take its majority with them.
+      int second = nodeWithNoShardOf(cluster, 0);
+      int survivor = second == 1 ? 2 : 1;
       cluster.stop(0);
-      cluster.stop(4);
+      cluster.stop(second);
       ClusterStatus mended =
           awaitBalance(
-              cluster, 1, status -> Collections.frequency(status.ofNodes("state"), "dead") == 2);
+              cluster,
+              survivor,
+              status -> Collections.frequency(status.ofNodes("state"), "dead") == 2);
       assertThat(mended.ofNodes("copies")).containsExactlyInAnyOrder("3", "3", "3", "3", "0", "0");
       assertThat(mended.ofNodes("placement-voter")).filteredOn("yes"::equals).hasSize(3);
 
-      assertThat(cluster.query(1, "CLUSTER", "REMOVE", cluster.address(4))).isEqualTo(Resp.OK);
+      assertThat(cluster.query(survivor, "CLUSTER", "REMOVE", cluster.address(second)))
+          .isEqualTo(Resp.OK);
       cluster.start(0);
       ClusterStatus back =
           awaitBalance(cluster, 0, status -> !status.ofNodes("state").contains("dead"));
       assertThat(back.ofNodes("copies")).containsExactlyInAnyOrder("3", "3", "2", "2", "2");
 
-      String lost = copiesOnDisk(cluster, 1).getFirst();
-      cluster.stop(1);
-      Directories.deleteTree(shardsOf(cluster, 1).resolve(lost));
-      cluster.start(1);
+      String lost = copiesOnDisk(cluster, survivor).getFirst();
+      cluster.stop(survivor);
+      Directories.deleteTree(shardsOf(cluster, survivor).resolve(lost));
+      cluster.start(survivor);
       assertThat(cluster.query(0, "CLUSTER", "SET-COPIES", 5)).isEqualTo(Resp.OK);
       assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies")).containsOnly("4");
-      assertThat(copiesOnDisk(cluster, 1)).hasSize(SHARDS).doesNotContain(lost);
+      assertThat(copiesOnDisk(cluster, survivor)).hasSize(SHARDS).doesNotContain(lost);
 
       assertThat(cluster.query(0, "CLUSTER", "SET-COPIES", 1)).isEqualTo(Resp.OK);
       assertThat(awaitBalance(cluster, 0, _ -> true).ofNodes("copies"))
@@ -202,6 +208,19 @@ class RebalancingTest {
 
   private static Path shardsOf(LocalCluster cluster, int node) {
     return cluster.directory(node).resolve("raft").resolve("shards");
+  }
+
+  private static int nodeWithNoShardOf(LocalCluster cluster, int node) throws IOException {
+    for (int other : cluster.nodes()) {
+      if (Collections.disjoint(shardsOnDisk(cluster, node), shardsOnDisk(cluster, other))) {
+        return other;
+      }
+    }
+    throw new AssertionError("every node shares a shard with node " + node);
+  }
+
+  private static List<String> shardsOnDisk(LocalCluster cluster, int node) throws IOException {
+    return copiesOnDisk(cluster, node).stream().map(copy -> copy.split("-", 2)[0]).toList();
   }
 
   private static List<String> copiesOnDisk(LocalCluster cluster, int node) throws IOException {
