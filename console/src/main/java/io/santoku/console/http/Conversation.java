@@ -67,7 +67,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     LOG.log(DEBUG, "Closing an HTTP connection", cause);
-    var _ = context.close();
+    close(context);
   }
 
   private Response answer(Request request) {
@@ -92,14 +92,17 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   }
 
   private void closeUnlessHeardFrom(ChannelHandlerContext context) {
-    Runnable close = context::close;
-    closing = context.executor().schedule(close, PATIENCE_SECONDS, SECONDS);
+    closing = context.executor().schedule(() -> close(context), PATIENCE_SECONDS, SECONDS);
   }
 
   private void stopTimer() {
     if (closing != null) {
       closing.cancel(false);
     }
+  }
+
+  private static void close(ChannelHandlerContext context) {
+    var _ = context.close();
   }
 
   private static Request copy(FullHttpRequest message, Endpoints endpoints) {
