@@ -53,12 +53,12 @@ public final class RecordApplier implements AutoCloseable {
       for (effect.wrap(effects, length); effect.next(); ) {
         if (effect.database() < 0 && store.role() != Role.REBUILDING) {
           isMirrored = true;
-          store.mirrors.forEach(mirror -> mirror.applying(effect, transaction));
+          store.succession.mirrors.forEach(mirror -> mirror.applying(effect, transaction));
         }
         applier.applyInTransaction(effect);
       }
       if (isMirrored) {
-        store.mirrors.forEach(mirror -> mirror.applied(transaction));
+        store.succession.mirrors.forEach(mirror -> mirror.applied(transaction));
       }
     } finally {
       transaction.commit();

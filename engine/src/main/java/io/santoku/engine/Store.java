@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -52,7 +51,7 @@ public final class Store {
   final Garbage garbage = new Garbage();
   final Queue<Function<Transaction, Chore>> newChores = new ConcurrentLinkedQueue<>();
   final Versions versions;
-  final List<Mirror> mirrors = new CopyOnWriteArrayList<>();
+  final Succession succession = new Succession(this);
 
   /// See [Transaction#disown].
   volatile @Nullable String spoiledBy;
@@ -82,7 +81,6 @@ public final class Store {
   private volatile Encodings encodings = Encodings.DEFAULT;
   private volatile EvictionGroups groups;
   private volatile long stampSeconds;
-  private volatile Role role = Role.PRIMARY;
   private volatile boolean loading;
   private volatile @Nullable String outOfService;
   private volatile boolean awaitsKeyRules;
@@ -115,7 +113,7 @@ public final class Store {
     this.stampSeconds = clock.millis() / 1000;
     this.groups = new EvictionGroups(this, MemoryPolicy.UNLIMITED, stampSeconds, null);
     listeners.add(watches);
-    mirrors.add(watches);
+    succession.mirrors.add(watches);
   }
 
   /// Has the housekeeper make a chore, with a transaction to use, and work on it from then on.
@@ -178,7 +176,7 @@ public final class Store {
   /// While the store is being filled from disk, nothing expires or is evicted, and doors must keep
   /// clients from its data.
   public boolean isLoading() {
-    return loading || role == Role.REBUILDING || outOfService != null;
+    return loading || role() == Role.REBUILDING || outOfService != null;
   }
 
   /// Why it counts as [loading][#isLoading] although it is not, or null.
@@ -194,7 +192,7 @@ public final class Store {
   }
 
   public Role role() {
-    return role;
+    return succession.role();
   }
 
   /// Whether it is one of a replica set's, in whatever role.
@@ -205,31 +203,21 @@ public final class Store {
   /// Whether it is one of a replica set's, and does not lead. Not even the server's own upkeep may
   /// then write to a durable database.
   public boolean isFollower() {
-    return role != Role.PRIMARY && isReplicated();
+    return role() != Role.PRIMARY && isReplicated();
   }
 
   /// Whether only another node may change a database.
   public boolean isReadOnly(int database) {
-    return role != Role.PRIMARY && isDurable(database);
+    return role() != Role.PRIMARY && isDurable(database);
   }
 
   /// For one thread at a time. A transaction that was admitted under the old role still commits.
   public void setRole(Role next) {
-    Role before = role;
-    if (before == Role.REBUILDING && next != before) {
-      finishRebuilding();
-    }
-    if (isFollower() && next == Role.PRIMARY) {
-      promote();
-    }
-    role = next;
-    if ((before == Role.PRIMARY) != (next == Role.PRIMARY)) {
-      mirrors.forEach(Mirror::roleChanged);
-    }
+    succession.changeTo(next);
   }
 
   public void addMirror(Mirror mirror) {
-    mirrors.add(mirror);
+    succession.mirrors.add(mirror);
   }
 
   /// Whoever [captures][Capture] the store, or replaces its data, holds this meanwhile.
@@ -272,7 +260,7 @@ public final class Store {
 
   /// Why a write could not be made safe, or null. Doors refuse writes meanwhile.
   public @Nullable String writeFailure() {
-    return role == Role.PRIMARY ? diskFailure() : "this node is a replica";
+    return role() == Role.PRIMARY ? diskFailure() : "this node is a replica";
   }
 
   /// As [#writeFailure()], for a caller that [minds the role][#isReadOnly] by itself.
@@ -363,31 +351,6 @@ public final class Store {
     }
     return new DatabaseSummary(
         database.sum(KeyTable::size), withDeadline, timeToLive, database.usedBytes.get());
-  }
-
-  /// Whoever adds a mirror in a dynamic transaction so either finds the data whole, or is told.
-  private void finishRebuilding() {
-    try (Transaction transaction = newTransaction()) {
-      transaction.beginExclusive();
-      try {
-        mirrors.forEach(mirror -> mirror.reloaded(transaction));
-        role = Role.REPLICA;
-      } finally {
-        transaction.commit();
-      }
-    }
-  }
-
-  private void promote() {
-    try (Transaction transaction = newTransaction()) {
-      transaction.beginDynamic();
-      try {
-        role = Role.PRIMARY;
-        mirrors.forEach(mirror -> mirror.promoted(transaction));
-      } finally {
-        transaction.commit();
-      }
-    }
   }
 
   /// A database's place among all of them, the system's included.

@@ -150,36 +150,13 @@ public final class LocalConnection extends InputStream {
     }
 
     @Override
-    public Session shown() {
-      return Objects.requireNonNullElse(door, this);
+    public @Nullable Session door() {
+      return door;
     }
 
     @Override
     public int serve(long input, int length) {
       return Objects.requireNonNull(door).serve(input, length);
-    }
-
-    @Override
-    public long queuedBytes() {
-      Session opened = door;
-      return opened == null ? 0 : opened.queuedBytes();
-    }
-
-    @Override
-    public boolean mustLogIn() {
-      return false;
-    }
-
-    @Override
-    public boolean holdsPlaceInLine() {
-      Session opened = door;
-      return opened != null && opened.holdsPlaceInLine();
-    }
-
-    @Override
-    public boolean hasRequestUnderWay() {
-      Session opened = door;
-      return opened != null && opened.hasRequestUnderWay();
     }
 
     @Override

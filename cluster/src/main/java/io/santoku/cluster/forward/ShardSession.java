@@ -128,31 +128,13 @@ final class ShardSession implements Passage, InnerSession {
   }
 
   @Override
-  public Session shown() {
-    return Objects.requireNonNullElse(door, this);
-  }
-
-  @Override
-  public long queuedBytes() {
-    Session opened = door;
-    return opened == null ? 0 : opened.queuedBytes();
-  }
-
-  @Override
-  public boolean mustLogIn() {
-    return false;
-  }
-
-  @Override
-  public boolean holdsPlaceInLine() {
-    Session opened = door;
-    return opened != null && opened.holdsPlaceInLine();
+  public @Nullable Session door() {
+    return door;
   }
 
   @Override
   public boolean hasRequestUnderWay() {
-    Session opened = door;
-    return hasBegun || (opened != null && opened.hasRequestUnderWay());
+    return hasBegun || InnerSession.super.hasRequestUnderWay();
   }
 
   @Override
