@@ -3,6 +3,7 @@ package io.santoku.server.tool;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.FileReport;
+import io.santoku.redis.client.Answer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -78,19 +79,19 @@ final class BackupTool extends Tool {
   private static Path prepare(SocketAddress address, Console console) throws IOException {
     try (var server = ServerConnection.open(address)) {
       server.logIn(null, console.environment());
-      List<String> info = String.join("\n", server.ask("INFO")).lines().toList();
+      List<String> info = server.ask("INFO").text().lines().toList();
       if (info.stream().noneMatch(line -> line.startsWith("santoku_version:"))) {
         throw new IOException("The server at " + address + " is not Santoku");
       }
-      List<String> setting = server.ask("CONFIG", "GET", "dir");
-      if (setting.size() != 2) {
+      Answer directory = server.ask("CONFIG", "GET", "dir").field("dir");
+      if (directory.isNil()) {
         throw new IOException("The server does not say where its data is; use --dir");
       }
       if (!info.contains("loading:1") && !logHasEverything(info)) {
         console.out().println("Waiting for the server to take a snapshot");
         server.askPatiently("SAVE");
       }
-      return Path.of(setting.getLast());
+      return Path.of(directory.text());
     }
   }
 

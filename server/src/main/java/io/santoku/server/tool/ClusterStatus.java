@@ -1,7 +1,6 @@
 package io.santoku.server.tool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.santoku.redis.client.Answer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -9,37 +8,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// One reply to `CLUSTER STATUS`.
 final class ClusterStatus {
   private static final List<String> NODE_COLUMNS =
       List.of("node", "address", "zone", "state", "alive", "copies", "leaders");
 
-  /// Names and values in turn. What is not there reads as empty.
-  private record Fields(List<?> pairs) {
-    static Fields of(@Nullable Object reply) {
-      return new Fields(reply instanceof List<?> list ? list : List.of());
-    }
-
-    Object get(String name) {
-      for (int i = 0; i + 1 < pairs.size(); i += 2) {
-        if (pairs.get(i) instanceof byte[] bytes && new String(bytes, UTF_8).equals(name)) {
-          Object value = pairs.get(i + 1);
-          return value == null ? "" : value;
-        }
-      }
-      return "";
+  /// What is not there reads as empty.
+  private record Fields(Answer pairs) {
+    Answer get(String name) {
+      Answer value = pairs.field(name);
+      return value.isNil() ? new Answer.Status("") : value;
     }
 
     String text(String name) {
-      Object value = get(name);
-      return ResultTable.escape(
-          value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString());
+      return ResultTable.escape(get(name).text());
     }
 
     Stream<Fields> each(String name) {
-      return of(get(name)).pairs.stream().map(Fields::of);
+      Answer list = pairs.field(name);
+      return list.isNil() ? Stream.empty() : list.items().stream().map(Fields::new);
     }
   }
 
@@ -50,7 +38,7 @@ final class ClusterStatus {
   }
 
   static ClusterStatus of(ServerConnection server) throws IOException {
-    return new ClusterStatus(Fields.of(server.askForTree("CLUSTER", "STATUS")));
+    return new ClusterStatus(new Fields(server.ask("CLUSTER", "STATUS")));
   }
 
   boolean isBalanced() {

@@ -57,6 +57,10 @@ final class ClusterTool extends Tool {
       throw new UsageException("begin with status, add, drain, remove or copies");
     }
 
+    String subcommand() {
+      return this == COPIES ? "SET-COPIES" : name();
+    }
+
     /// A node may hear of a change a moment after it has answered for it.
     boolean showsIn(ClusterStatus status, String subject) {
       return switch (this) {
@@ -91,7 +95,7 @@ final class ClusterTool extends Tool {
     try (var server = ServerConnection.open(Arguments.toAddress(options))) {
       server.logIn(options.get("--user"), console.environment());
       if (action != Action.STATUS) {
-        server.ask("CLUSTER", action == Action.COPIES ? "SET-COPIES" : action.name(), subject);
+        server.ask("CLUSTER", action.subcommand(), subject);
       }
       if (waits) {
         awaitBalance(server, action, subject, timeout, out).print(out);

@@ -3,13 +3,13 @@ package io.santoku.server.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.santoku.redis.client.Answer;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jline.utils.WCWidth;
-import org.jspecify.annotations.Nullable;
 
 /// Prints rows in aligned columns. Nothing in a value can act on a terminal.
 final class ResultTable {
@@ -18,7 +18,7 @@ final class ResultTable {
 
   private ResultTable() {}
 
-  /// The first row has the names of the columns. The values are as [ReplyReader] gives them.
+  /// The first row has the names of the columns. A value is an [Answer], or is shown as its text.
   static void print(List<? extends List<?>> rows, PrintWriter out) {
     var widths = new int[rows.getFirst().size()];
     for (List<?> row : rows) {
@@ -65,23 +65,24 @@ final class ResultTable {
       String padding = " ".repeat(Math.max(widths[i] - widthOf(shown), 0));
       boolean isLast = i == widths.length - 1;
       line.add(
-          row.get(i) instanceof ReplyReader.Numeral
+          row.get(i) instanceof Answer.Whole || row.get(i) instanceof Answer.Real
               ? padding + shown
               : isLast ? shown : shown + padding);
     }
     out.println(line);
   }
 
-  private static String show(@Nullable Object value) {
+  private static String show(Object value) {
     return switch (value) {
-      case null -> "NULL";
-      case Boolean flag -> flag ? "TRUE" : "FALSE";
-      case byte[] bytes -> {
+      case Answer.Nil _ -> "NULL";
+      case Answer.Truth(boolean flag) -> flag ? "TRUE" : "FALSE";
+      case Answer.Bulk(byte[] bytes) -> {
         var text = new String(bytes, UTF_8);
         yield Arrays.equals(text.getBytes(UTF_8), bytes)
             ? escape(text)
             : "X'" + HexFormat.of().withUpperCase().formatHex(bytes) + "'";
       }
+      case Answer other -> escape(other.text());
       default -> escape(value.toString());
     };
   }

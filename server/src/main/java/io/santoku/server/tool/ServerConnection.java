@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.santoku.engine.durability.Failures;
+import io.santoku.redis.client.Answer;
+import io.santoku.redis.client.AnswerReader;
+import io.santoku.redis.client.Requests;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -12,31 +15,29 @@ import java.net.SocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Just enough of a Redis client to put a few questions to a server. A reply is given as its
-/// strings, and an error reply is thrown.
+/// Just enough of a Redis client to put a few questions to a server.
 final class ServerConnection implements Closeable {
   private static final int TIMEOUT_SECONDS = 30;
   private static final Pattern MOVED = Pattern.compile("MOVED \\d+ (.+):(\\d{1,5})");
   private static final String PASSWORD_VARIABLE = "SANTOKU_PASSWORD";
 
   private final SocketChannel channel;
-  private final ReplyReader replies;
+  private final AnswerReader answers;
 
   /// The command by which it has logged in, if any.
   private String @Nullable [] login;
 
   private ServerConnection(SocketChannel channel) {
     this.channel = channel;
-    this.replies = new ReplyReader(new BufferedInputStream(Channels.newInputStream(channel)));
+    this.answers = new AnswerReader(new BufferedInputStream(Channels.newInputStream(channel)));
   }
 
   static ServerConnection open(SocketAddress address) throws IOException {
@@ -58,9 +59,8 @@ final class ServerConnection implements Closeable {
 
   /// A connection, as the same user, to the node that a cluster's `MOVED` names. Null for any other
   /// reply.
-  @Nullable ServerConnection follow(@Nullable Object reply) throws IOException {
-    Matcher moved =
-        reply instanceof ReplyReader.Refusal refusal ? MOVED.matcher(refusal.text()) : null;
+  @Nullable ServerConnection follow(Answer reply) throws IOException {
+    Matcher moved = reply instanceof Answer.Refusal refusal ? MOVED.matcher(refusal.line()) : null;
     if (moved == null || !moved.matches()) {
       return null;
     }
@@ -77,12 +77,8 @@ final class ServerConnection implements Closeable {
     }
   }
 
-  List<String> ask(String... command) throws IOException {
-    return texts(askForTree(command));
-  }
-
-  /// Gives a reply that is not an error as [ReplyReader] does.
-  @Nullable Object askForTree(String... command) throws IOException {
+  /// An error reply is thrown, as is the lack of a reply in time.
+  Answer ask(String... command) throws IOException {
     // A Unix socket's channel has no read timeout, but closing it ends the read.
     Future<?> timer =
         ForkJoinPool.commonPool()
@@ -94,7 +90,7 @@ final class ServerConnection implements Closeable {
                 TIMEOUT_SECONDS,
                 SECONDS);
     try {
-      return unlessRefused(command);
+      return askPatiently(command);
     } catch (ClosedChannelException e) {
       throw new IOException("No reply to " + command[0] + " in " + TIMEOUT_SECONDS + " seconds", e);
     } finally {
@@ -102,34 +98,20 @@ final class ServerConnection implements Closeable {
     }
   }
 
-  /// Waits for as long as it takes.
-  List<String> askPatiently(String... command) throws IOException {
-    return texts(unlessRefused(command));
-  }
-
-  private @Nullable Object unlessRefused(String... command) throws IOException {
-    Object reply = exchange(command);
-    if (reply instanceof ReplyReader.Refusal refusal) {
-      throw new IOException("The server refused " + command[0] + ": " + refusal.text());
+  /// Waits for as long as it takes. An error reply is thrown.
+  Answer askPatiently(String... command) throws IOException {
+    Answer reply = exchange(command);
+    if (reply instanceof Answer.Refusal refusal) {
+      throw new IOException("The server refused " + command[0] + ": " + refusal.line());
     }
     return reply;
   }
 
-  private static List<String> texts(@Nullable Object reply) {
-    List<?> elements = reply instanceof List<?> list ? list : Collections.singletonList(reply);
-    return elements.stream()
-        .map(each -> each instanceof byte[] bytes ? new String(bytes, UTF_8) : String.valueOf(each))
-        .toList();
-  }
-
-  /// Gives any reply, even an error, as [ReplyReader] does.
-  @Nullable Object exchange(String... command) throws IOException {
-    var request = new StringBuilder("*" + command.length + "\r\n");
-    for (String word : command) {
-      request.append('$').append(word.getBytes(UTF_8).length).append("\r\n" + word + "\r\n");
-    }
-    Channels.newOutputStream(channel).write(request.toString().getBytes(UTF_8));
-    return replies.read();
+  /// Gives any reply, even an error.
+  Answer exchange(String... command) throws IOException {
+    Channels.newOutputStream(channel)
+        .write(Requests.encode(Stream.of(command).map(word -> word.getBytes(UTF_8)).toList()));
+    return answers.read();
   }
 
   @Override

@@ -1,13 +1,13 @@
 package io.santoku.server.tool;
 
-import io.santoku.server.tool.ReplyReader.Refusal;
+import io.santoku.redis.client.Answer;
+import io.santoku.redis.client.Answer.Refusal;
 import io.santoku.server.tool.StatementSplitter.Statement;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /// Runs lines of SQL on a server, and prints what they give. Its methods return false after an
 /// error, which they have printed.
@@ -131,14 +131,14 @@ final class SqlShell {
   private boolean runTransaction() throws IOException {
     List<Statement> statements = List.copyOf(queued);
     queued.clear();
-    Object outcome = send(statements, server);
+    Answer outcome = send(statements, server);
     try (ServerConnection owner = server.follow(outcome)) {
       if (owner != null) {
         owner.ask("HELLO", "3");
         outcome = send(statements, owner);
       }
     }
-    if (!(outcome instanceof List<?> replies)) {
+    if (!(outcome instanceof Answer.Sequence(List<Answer> replies))) {
       return print(statements.getLast(), outcome);
     }
     for (int i = 0; i < replies.size(); i++) {
@@ -154,8 +154,7 @@ final class SqlShell {
   }
 
   /// Returns the reply to `EXEC`, or an earlier refusal.
-  private static @Nullable Object send(List<Statement> statements, ServerConnection to)
-      throws IOException {
+  private static Answer send(List<Statement> statements, ServerConnection to) throws IOException {
     if (to.exchange("MULTI") instanceof Refusal refusal) {
       return refusal;
     }
@@ -168,14 +167,14 @@ final class SqlShell {
     return to.exchange("EXEC");
   }
 
-  private boolean print(Statement statement, @Nullable Object reply) {
+  private boolean print(Statement statement, Answer reply) {
     if (reply instanceof Refusal refusal) {
       return fail(refusal.text());
-    } else if (reply instanceof List<?> rows) {
-      ResultTable.print(rows.stream().map(row -> (List<?>) row).toList(), out);
+    } else if (reply instanceof Answer.Sequence(List<Answer> rows)) {
+      ResultTable.print(rows.stream().map(Answer::items).toList(), out);
       out.println("(" + Amounts.count(rows.size() - 1, "row") + ")");
     } else if (statement.opening().matches("(INSERT|REPLACE|UPDATE|DELETE|WITH) .*")) {
-      out.println(Amounts.count(Long.parseLong(String.valueOf(reply)), "row") + " changed");
+      out.println(Amounts.count(reply.number(), "row") + " changed");
     } else {
       out.println("OK");
     }

@@ -42,7 +42,7 @@ final class SqlTool extends Tool {
             .options();
     try (var server = ServerConnection.open(Arguments.toAddress(options))) {
       server.logIn(options.get("--user"), console.environment());
-      server.ask("HELLO", "3"); // Which keeps the types of values.
+      server.ask("HELLO", "3"); // RESP3 keeps the types of values.
       String given = options.get("-e");
       if (given == null && isTerminal(console)) {
         SqlPrompt.run(server, console.environment());

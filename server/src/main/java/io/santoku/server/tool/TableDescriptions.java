@@ -3,7 +3,8 @@ package io.santoku.server.tool;
 import static java.util.stream.Collectors.joining;
 
 import io.santoku.engine.tuple.Messages;
-import io.santoku.server.tool.ReplyReader.Refusal;
+import io.santoku.redis.client.Answer;
+import io.santoku.redis.client.Answer.Refusal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ record TableDescriptions(ServerConnection server, PrintWriter out) {
       """;
 
   @Nullable String list() throws IOException {
-    Object reply = server.exchange("SQL", TABLES);
+    Answer reply = server.exchange("SQL", TABLES);
     if (reply instanceof Refusal refusal) {
       return refusal.text();
     }
@@ -44,14 +45,14 @@ record TableDescriptions(ServerConnection server, PrintWriter out) {
 
   @Nullable String describe(String given) throws IOException {
     String name = given.replace("\"", "");
-    Object found = server.exchange("SQL", TABLE, name, name);
+    Answer found = server.exchange("SQL", TABLE, name, name);
     if (found instanceof Refusal refusal) {
       return refusal.text();
     } else if (rowsOf(found).size() == 1) {
       return "there is no table " + given;
     }
-    List<?> table = rowsOf(found).getLast();
-    Object indexes = server.exchange("SQL", INDEXES, String.valueOf(table.getFirst()));
+    List<Answer> table = rowsOf(found).getLast();
+    Answer indexes = server.exchange("SQL", INDEXES, table.getFirst().text());
     if (indexes instanceof Refusal refusal) {
       return refusal.text();
     }
@@ -71,14 +72,14 @@ record TableDescriptions(ServerConnection server, PrintWriter out) {
     ResultTable.print(rows, out);
   }
 
-  private void printIndexes(List<? extends List<?>> indexes, List<?> fields) {
+  private void printIndexes(List<List<Answer>> indexes, List<?> fields) {
     var rows = new ArrayList<List<?>>(List.of(List.of("index", "columns", "unique")));
-    for (List<?> index : indexes.subList(1, indexes.size())) {
+    for (List<Answer> index : indexes.subList(1, indexes.size())) {
       String columns =
           ((List<?>) decode(index.get(2)))
               .stream().map(part -> columnOf(part, fields)).collect(joining(", "));
       boolean isUnique = !Boolean.FALSE.equals(((Map<?, ?>) decode(index.get(1))).get("unique"));
-      rows.add(Arrays.asList(index.get(0), columns, isUnique));
+      rows.add(Arrays.asList(index.get(0), columns, new Answer.Truth(isUnique)));
     }
     ResultTable.print(rows, out);
   }
@@ -92,15 +93,15 @@ record TableDescriptions(ServerConnection server, PrintWriter out) {
         : "field " + (number + 1);
   }
 
-  private static boolean isTrue(Map<?, ?> options, String name) {
-    return Boolean.TRUE.equals(options.get(name));
+  private static Answer isTrue(Map<?, ?> options, String name) {
+    return new Answer.Truth(Boolean.TRUE.equals(options.get(name)));
   }
 
-  private static Object decode(Object packed) {
-    return Objects.requireNonNull(Messages.decode((byte[]) packed));
+  private static Object decode(Answer packed) {
+    return Objects.requireNonNull(Messages.decode(packed.bytes()));
   }
 
-  private static List<? extends List<?>> rowsOf(@Nullable Object reply) {
-    return ((List<?>) Objects.requireNonNull(reply)).stream().map(row -> (List<?>) row).toList();
+  private static List<List<Answer>> rowsOf(Answer reply) {
+    return reply.items().stream().map(Answer::items).toList();
   }
 }
