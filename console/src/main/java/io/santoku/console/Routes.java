@@ -19,7 +19,7 @@ final class Routes {
 
   static final List<Family> FAMILIES =
       List.of(
-          new Family("Logging in", LoginRoutes.ALL),
+          new Family("Logins", LoginRoutes.ALL),
           new Family("Overview", OverviewRoutes.ALL),
           new Family("Keys", KeyRoutes.ALL),
           new Family("Biggest and hottest keys", RankingRoutes.ALL),

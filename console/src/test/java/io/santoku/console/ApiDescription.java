@@ -1,6 +1,7 @@
 package io.santoku.console;
 
 import io.santoku.console.api.Route;
+import java.util.List;
 
 /// What follows from the declarations of the routes.
 final class ApiDescription {
@@ -31,7 +32,9 @@ final class ApiDescription {
     var page = new StringBuilder();
     for (Routes.Family family : Routes.FAMILIES) {
       page.append(
-          "\n## " + family.title() + "\n\n| Route | Body | Response | |\n|---|---|---|---|\n");
+          "\n## "
+              + family.title()
+              + "\n\n| Route | Body | Response | What it does |\n|---|---|---|---|\n");
       for (Route<?, ?> route : family.routes()) {
         String body =
             route.method().equals("GET") ? "" : "`" + shapes.nameOf(route.requestType()) + "`";
@@ -42,9 +45,12 @@ final class ApiDescription {
                     route.path(),
                     body,
                     shapes.nameOf(route.responseType()),
-                    route.summary()));
+                    route.summary().replace("|", "\\|")));
       }
-      page.append("\n```ts\n" + String.join("\n", shapes.takeDeclarations()) + "\n```\n");
+      List<String> declarations = shapes.takeDeclarations();
+      if (!declarations.isEmpty()) {
+        page.append("\n```ts\n" + String.join("\n", declarations) + "\n```\n");
+      }
     }
     return page.toString();
   }

@@ -1,7 +1,5 @@
 package io.santoku.server;
 
-import io.santoku.server.config.Setting;
-import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.SettingsBuilder;
@@ -21,46 +19,6 @@ public final class CommandLine {
 
   /// What the JVM puts in place of an argument's bytes when it cannot decode them.
   private static final char UNDECODABLE = 0xFFFD;
-
-  private static final String USAGE =
-      """
-      Usage: santoku [config-file] [--name value ...] [-]
-             santoku sql | cluster | check | backup | restore | import | export ...
-
-        santoku
-        santoku santoku.conf --port 7000 --maxmemory 2gb
-        echo 'port 7000' | santoku -
-
-      Names and file syntax are redis-server's. Options overrule the file, and - reads
-      more settings from standard input. See docs/configuration.md.
-
-        -h, --help
-            Show this text
-        -v, --version
-            Show the version
-
-      Tools, each with its own --help:
-
-        sql [--port N] [-e STATEMENTS]
-            Run SQL on a server, in a shell or from a pipe
-        cluster status | add | drain | remove | copies ...
-            Show and steer the rebalancing of a cluster
-        check DIR
-            Verify the snapshots and logs in a directory
-        backup DEST (--port N | --unixsocket PATH | --dir DIR)
-            Copy the data of a running server
-        restore BACKUP DIR [--until TIME]
-            Bring data back, if need be as it was at an earlier time
-        import PATH --dir DIR
-            Turn the RDB or AOF files of Redis or Valkey into a snapshot
-        export DIR FILE [--rdb-version N]
-            Write the data as an RDB file, for Redis or Valkey
-        copy-tarantool --from ADDRESS --to ADDRESS
-            Copy the spaces of a running Tarantool into a running server
-
-      Settings, with their defaults (* marks those that CONFIG SET can change):
-
-      """;
 
   /// What the user asked for.
   public sealed interface Request {}
@@ -108,7 +66,7 @@ public final class CommandLine {
       } else if (commandLine.awaitsValue()) {
         commandLine.options.getLast().words().add(argument);
       } else if (argument.equals("--help") || argument.equals("-h")) {
-        return new Print(help());
+        return new Print(Help.text());
       } else if (argument.equals("--version") || argument.equals("-v")) {
         return new Print("Santoku " + Version.NUMBER + "\n");
       } else {
@@ -163,19 +121,5 @@ public final class CommandLine {
   /// Names the argument by its place, because its text could be a password.
   private static SettingException badArgument(int index, String problem) {
     return new SettingException(ORIGIN, "argument " + (index + 1) + " " + problem);
-  }
-
-  private static String help() {
-    StringBuilder help = new StringBuilder(USAGE);
-    for (Setting<?> setting : SettingCatalog.APPLIED) {
-      help.append(setting.isChangeable() ? "* --" : "  --")
-          .append(setting.name())
-          .append(' ')
-          .append(setting.defaultText().isEmpty() ? "\"\"" : setting.defaultText())
-          .append("\n      ")
-          .append(setting.summary())
-          .append('\n');
-    }
-    return help.toString();
   }
 }

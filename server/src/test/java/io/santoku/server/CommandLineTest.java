@@ -96,8 +96,10 @@ class CommandLineTest {
     String help = ((CommandLine.Print) parse("absent.conf", option)).text();
 
     for (Setting<?> setting : SettingCatalog.APPLIED) {
-      assertThat(help).contains("--" + setting.name() + " ", setting.summary());
+      assertThat(help.replaceAll("\\s+", " "))
+          .contains("--" + setting.name() + " ", setting.summary());
     }
+    assertThat(help).contains("--databases 16\n      Number of databases. Takes 1 to 1024.\n");
   }
 
   @ParameterizedTest

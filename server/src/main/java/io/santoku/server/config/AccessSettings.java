@@ -14,17 +14,19 @@ public final class AccessSettings {
   public static final Setting<List<Directive>> USER =
       declare("user", new RepeatedType(), "")
           .hiddenFromClients()
-          .applied("A user's name and rules, as for ACL SETUSER; once for each user");
+          .applied("A user's name and rules, as for ACL SETUSER");
 
   /// Read it with [Settings#locate].
   public static final Setting<Optional<Path>> ACLFILE =
       declare("aclfile", optionalFile(), "")
           .startupOnly()
-          .applied("File of users, for start-up, ACL LOAD and ACL SAVE");
+          .applied(
+              "File of user lines, read at start-up and by ACL LOAD, and written by ACL"
+                  + " SAVE. Not together with user");
 
   public static final Setting<String> ACL_PUBSUB_DEFAULT =
       declare("acl-pubsub-default", oneOf("allchannels", "resetchannels"), "resetchannels")
-          .applied("The channels that a new user starts with: allchannels or resetchannels");
+          .applied("The channels that a new user or selector starts with: all, or none");
 
   public static final Setting<Long> ACLLOG_MAX_LEN =
       declare("acllog-max-len", longInteger(0, Long.MAX_VALUE), "128")
@@ -33,7 +35,7 @@ public final class AccessSettings {
   public static final Setting<List<Directive>> RENAME_COMMAND =
       declare("rename-command", new RepeatedType(), "")
           .hiddenFromClients()
-          .applied("A command and its new name, or \"\" to remove it; once for each command");
+          .applied("A command and the name that clients must use for it, or \"\" to remove it");
 
   public static final List<Setting<?>> ALL =
       List.of(USER, ACLFILE, ACL_PUBSUB_DEFAULT, ACLLOG_MAX_LEN, RENAME_COMMAND);

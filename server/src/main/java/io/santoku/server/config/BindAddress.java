@@ -31,6 +31,11 @@ public record BindAddress(String host, boolean optional) {
     private static final int MAX_ADDRESSES = 16;
 
     @Override
+    public String describe() {
+      return "up to " + MAX_ADDRESSES + " addresses or host names";
+    }
+
+    @Override
     public List<BindAddress> parse(String text) throws BadValueException {
       List<BindAddress> addresses = new ArrayList<>();
       for (String word : WordTypes.split(text)) {

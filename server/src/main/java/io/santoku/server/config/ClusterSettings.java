@@ -15,7 +15,10 @@ public final class ClusterSettings {
   public static final Setting<Boolean> CLUSTER_ENABLED =
       declare("cluster-enabled", yesOrNo(), "no")
           .startupOnly()
-          .applied("Whether this is a node of a sharded cluster; it needs raft-port");
+          .applied(
+              "Whether this is a node of a sharded cluster. It needs raft-port, and refuses"
+                  + " sentinel-port, replicaof, db-durable, memcached-db, raft-ack leader and"
+                  + " raft-voter no");
   public static final Setting<Integer> CLUSTER_SHARDS =
       declare("cluster-shards", integer(0, Shard.MAX_COUNT), "0")
           .startupOnly()
@@ -24,7 +27,9 @@ public final class ClusterSettings {
   public static final Setting<Integer> CLUSTER_COPIES =
       declare("cluster-copies", integer(1, 9), "3")
           .startupOnly()
-          .applied("How many copies of each shard a new cluster keeps");
+          .applied(
+              "How many copies of each shard a new cluster keeps. CLUSTER SET-COPIES"
+                  + " changes it later");
 
   public static final Setting<String> CLUSTER_ZONE =
       declare("cluster-zone", text(), "")
@@ -44,24 +49,29 @@ public final class ClusterSettings {
 
   public static final Setting<String> CLUSTER_ANNOUNCE_HOSTNAME =
       declare("cluster-announce-hostname", text(), "")
-          .applied("The name that they are told, under cluster-preferred-endpoint-type hostname");
+          .applied(
+              "The host name that clients are told, if cluster-preferred-endpoint-type is"
+                  + " hostname");
 
   public static final Setting<Integer> CLUSTER_ANNOUNCE_PORT =
       declare("cluster-announce-port", integer(0, 65_535), "0")
-          .applied("The Redis port that they are told; 0 for the real one");
+          .applied("The Redis port that clients are told; 0 for the real one");
 
   public static final Setting<Integer> CLUSTER_ANNOUNCE_TLS_PORT =
       declare("cluster-announce-tls-port", integer(0, 65_535), "0")
-          .applied("The TLS port that they are told; 0 for the real one");
+          .applied("The TLS port that clients are told; 0 for the real one");
 
   public static final Setting<String> CLUSTER_PREFERRED_ENDPOINT_TYPE =
       declare("cluster-preferred-endpoint-type", oneOf("ip", "hostname", "unknown-endpoint"), "ip")
-          .applied("Which of a node's addresses this one gives its clients");
+          .applied(
+              "What this node's redirects and maps give for a node: its address, its host"
+                  + " name if it has one, or with unknown-endpoint only its port");
   public static final Setting<Integer> ROUTER_PORT =
       declare("router-port", integer(0, 65_535), "0")
           .startupOnly()
           .applied(
-              "TCP port on which a cluster serves Redis clients that know nothing of clusters; 0 for none");
+              "TCP port on which a cluster serves Redis clients that know nothing of"
+                  + " clusters; 0 for none");
 
   public static final List<Setting<?>> ALL =
       List.of(

@@ -13,16 +13,22 @@ import java.util.stream.Collectors;
 public final class DatabaseSettings {
   public static final Setting<SortedMap<Integer, Long>> DB_MAXMEMORY =
       declare("db-maxmemory", new PerDatabaseType<>(memory(0)), "")
-          .applied("A database's number, and the most memory for its data");
+          .applied(
+              "Most memory for one database, within maxmemory. Lines add up, and the value"
+                  + " default takes one back. Santoku's own");
 
   public static final Setting<SortedMap<Integer, String>> DB_MAXMEMORY_POLICY =
       declare("db-maxmemory-policy", new PerDatabaseType<>(WordTypes.evictionPolicy()), "")
-          .applied("A database's number, and its own maxmemory-policy");
+          .applied(
+              "One database's own maxmemory-policy. Lines add up, and the value default"
+                  + " takes one back. Santoku's own");
 
   public static final Setting<SortedMap<Integer, Boolean>> DB_DURABLE =
       declare("db-durable", new PerDatabaseType<>(WordTypes.yesOrNo()), "")
           .startupOnly()
-          .applied("A database's number, and whether the log and snapshots hold it");
+          .applied(
+              "With no, the log and snapshots leave that database out. Lines add up."
+                  + " Santoku's own");
 
   static final List<Setting<?>> ALL = List.of(DB_MAXMEMORY, DB_MAXMEMORY_POLICY, DB_DURABLE);
 

@@ -10,7 +10,9 @@ import java.util.List;
 public final class FeedSettings {
   public static final Setting<Long> REPL_BACKLOG_SIZE =
       declare("repl-backlog-size", memory(1), "1mb")
-          .applied("How much of the latest writes is kept for a replica that reconnects");
+          .applied(
+              "How much of the latest writes is kept for a replica that reconnects. The"
+                  + " memory is taken when the first replica comes");
 
   public static final Setting<Long> REPL_BACKLOG_TTL =
       declare("repl-backlog-ttl", longInteger(0, Long.MAX_VALUE), "3600")

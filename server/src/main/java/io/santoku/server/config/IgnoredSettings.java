@@ -170,7 +170,7 @@ final class IgnoredSettings {
         declare("cluster-slot-stats-enabled", someOf("no", "yes", "cpu", "net", "mem"), "no"),
         declare(
             "slot-migration-max-failover-repl-bytes",
-            words(IgnoredSettings::checkMemoryOrUnlimited),
+            words("a size, or -1", IgnoredSettings::checkMemoryOrUnlimited),
             "0"));
   }
 
@@ -219,7 +219,10 @@ final class IgnoredSettings {
         declare("locale-collate", text(), ""),
         declare("log-timestamp-format", oneOf("legacy", "iso8601", "milliseconds"), "legacy"),
         declare("oom-score-adj", oneOf("no", "yes", "relative", "absolute"), "no"),
-        declare("oom-score-adj-values", words(IgnoredSettings::checkOomScores), "0 200 800"),
+        declare(
+            "oom-score-adj-values",
+            words("three scores", IgnoredSettings::checkOomScores),
+            "0 200 800"),
         declare("proc-title-template", text(), "{title} {listen-addr} {server-mode}"),
         declare("server-cpulist", text(), "").alias("server_cpulist").startupOnly(),
         declare("set-proc-title", yesOrNo(), "yes").startupOnly(),

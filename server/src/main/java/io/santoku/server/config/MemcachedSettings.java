@@ -22,7 +22,8 @@ public final class MemcachedSettings {
           .applied("The database that Memcached clients use");
   public static final Setting<Long> MEMCACHED_MAX_ITEM_SIZE =
       declare("memcached-max-item-size", memory(1 << 10), "1mb")
-          .applied("Longest value that a Memcached client may store");
+          .applied(
+              "Longest value that a Memcached client may store; more than 512mb acts as 512mb");
 
   public static final List<Setting<?>> ALL =
       List.of(MEMCACHED_PORT, MEMCACHED_TLS_PORT, MEMCACHED_DB, MEMCACHED_MAX_ITEM_SIZE);

@@ -20,7 +20,7 @@ public final class MigrationSettings {
   private static final Setting<String> APPENDDIRNAME =
       declare("appenddirname", text(), "appendonlydir")
           .startupOnly()
-          .applied("Redis's directory of AOF files in dir, to import likewise");
+          .applied("Redis's directory of AOF files in dir, to import at the first start");
 
   private static final Setting<String> APPENDFILENAME =
       declare("appendfilename", text(), "appendonly.aof")
@@ -28,26 +28,29 @@ public final class MigrationSettings {
           .applied("Redis's AOF file, or the start of its manifest's name");
 
   private static final Setting<String> REPLICAOF =
-      declare("replicaof", words(MigrationSettings::checkAddress), "")
+      declare("replicaof", words("a host and a port", MigrationSettings::checkAddress), "")
           .alias("slaveof")
           .startupOnly()
-          .applied("Host and port of a Redis, Valkey or Santoku to follow");
+          .applied("A Redis, Valkey or Santoku to follow. The command REPLICAOF changes it");
 
   public static final Setting<Password> MASTERAUTH =
       declare("masterauth", Password.TYPE, "")
           .alias("primaryauth")
-          .applied("Password to give that primary");
+          .applied("Password to give the primary");
 
   public static final Setting<String> MASTERUSER =
-      declare("masteruser", text(), "").alias("primaryuser").applied("User to log in to it as");
+      declare("masteruser", text(), "")
+          .alias("primaryuser")
+          .applied("User to log in to the primary as");
 
   public static final Setting<Boolean> TLS_REPLICATION =
-      declare("tls-replication", yesOrNo(), "no").applied("Use TLS to reach that primary");
+      declare("tls-replication", yesOrNo(), "no")
+          .applied("Whether to reach the primary by TLS, with the tls- settings");
 
   public static final Setting<Boolean> REPLICA_SERVE_STALE_DATA =
       declare("replica-serve-stale-data", yesOrNo(), "yes")
           .alias("slave-serve-stale-data")
-          .applied("Answer reads while the link to that primary is down");
+          .applied("With no, clients are told MASTERDOWN while the link to the primary is down");
 
   static final List<Setting<?>> ALL =
       List.of(

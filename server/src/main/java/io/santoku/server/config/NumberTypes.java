@@ -92,6 +92,14 @@ final class NumberTypes {
     return count;
   }
 
+  /// It leaves out a bound that is only that of the number's width.
+  private static String describeRange(long min, long max) {
+    if (max < Integer.MAX_VALUE) {
+      return min + " to " + max;
+    }
+    return min > Integer.MIN_VALUE ? min + " or more" : "an integer";
+  }
+
   private static BadValueException notAnInteger() {
     return new BadValueException("argument couldn't be parsed into an integer");
   }
@@ -101,6 +109,11 @@ final class NumberTypes {
   }
 
   private record IntType(int min, long max) implements ValueType<Integer> {
+    @Override
+    public String describe() {
+      return describeRange(min, max);
+    }
+
     @Override
     public Integer parse(String text) throws BadValueException {
       return Math.clamp(parseInteger(text, min, max), min, Integer.MAX_VALUE);
@@ -114,6 +127,11 @@ final class NumberTypes {
 
   private record LongType(long min, long max) implements ValueType<Long> {
     @Override
+    public String describe() {
+      return describeRange(min, max);
+    }
+
+    @Override
     public Long parse(String text) throws BadValueException {
       return parseInteger(text, min, max);
     }
@@ -125,6 +143,11 @@ final class NumberTypes {
   }
 
   private record MemoryType(long min) implements ValueType<Long> {
+    @Override
+    public String describe() {
+      return min == 0 ? "a size" : "a size of at least " + toWords(min).getFirst();
+    }
+
     @Override
     public Long parse(String text) throws BadValueException {
       return parseMemory(text, min);
@@ -147,6 +170,11 @@ final class NumberTypes {
   }
 
   private record MemoryOrPercentType() implements ValueType<String> {
+    @Override
+    public String describe() {
+      return "a size or a percentage";
+    }
+
     @Override
     public String parse(String text) throws BadValueException {
       long percent;
@@ -171,6 +199,11 @@ final class NumberTypes {
   }
 
   private record PermissionsType() implements ValueType<Integer> {
+    @Override
+    public String describe() {
+      return "0 to 777, in octal";
+    }
+
     @Override
     public Integer parse(String text) throws BadValueException {
       if (text.isEmpty() || countLeadingDigits(text, '7') < text.length()) {

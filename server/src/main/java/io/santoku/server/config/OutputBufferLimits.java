@@ -20,6 +20,11 @@ public record OutputBufferLimits(Limit normal, Limit replica, Limit pubsub) {
     private static final int WORDS_PER_CLASS = 4;
 
     @Override
+    public String describe() {
+      return "groups of a class, a hard size, a soft size and seconds";
+    }
+
+    @Override
     public OutputBufferLimits parse(String text) throws BadValueException {
       Limit none = new Limit(0, 0, 0);
       return amend(new OutputBufferLimits(none, none, none), text);

@@ -42,6 +42,11 @@ public final class Password {
 
   private record Type() implements ValueType<Password> {
     @Override
+    public String describe() {
+      return "any bytes";
+    }
+
+    @Override
     public Password parse(String text) {
       return new Password(text);
     }

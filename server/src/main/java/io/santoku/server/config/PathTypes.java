@@ -32,6 +32,11 @@ final class PathTypes {
 
   private record OptionalFileType() implements ValueType<Optional<Path>> {
     @Override
+    public String describe() {
+      return "a path";
+    }
+
+    @Override
     public Optional<Path> parse(String text) throws BadValueException {
       return text.isEmpty() ? Optional.empty() : Optional.of(parsePath(text));
     }
@@ -43,6 +48,11 @@ final class PathTypes {
   }
 
   private record DirectoryType() implements ValueType<Path> {
+    @Override
+    public String describe() {
+      return "a path";
+    }
+
     @Override
     public Path parse(String text) throws BadValueException {
       return amend(Path.of("").toAbsolutePath(), text);

@@ -12,6 +12,11 @@ import java.util.TreeMap;
 /// far. The value `default` takes a database's pair away, and empty text takes away all.
 record PerDatabaseType<T>(ValueType<T> type) implements ValueType<SortedMap<Integer, T>> {
   @Override
+  public String describe() {
+    return "a database's number, then " + type.describe();
+  }
+
+  @Override
   public SortedMap<Integer, T> parse(String text) throws BadValueException {
     return amend(Collections.emptySortedMap(), text);
   }

@@ -23,7 +23,7 @@ public final class RaftSettings {
   public static final Setting<Password> RAFT_SECRET =
       declare("raft-secret", Password.TYPE, "")
           .hiddenFromClients()
-          .applied("What the nodes of a set must all know; required");
+          .applied("What the nodes of a set must all know. It is required");
 
   public static final Setting<String> RAFT_BIND =
       declare("raft-bind", text(), "")
@@ -33,7 +33,8 @@ public final class RaftSettings {
   public static final Setting<String> RAFT_ANNOUNCE =
       declare("raft-announce", text(), "")
           .startupOnly()
-          .applied("HOST:PORT at which the other nodes reach this one, if it is another");
+          .applied(
+              "HOST:PORT at which the other nodes reach this one, if that is not where it listens");
 
   public static final Setting<Boolean> RAFT_TLS =
       declare("raft-tls", yesOrNo(), "no")
@@ -42,8 +43,7 @@ public final class RaftSettings {
 
   public static final Setting<String> RAFT_ACK =
       declare("raft-ack", oneOf("majority", "leader"), "majority")
-          .applied(
-              "Who has a write when it is acknowledged: majority, or leader, which may lose it");
+          .applied("Who has a write when it is acknowledged. With leader, a failover may lose it");
 
   public static final Setting<Boolean> RAFT_STALE_READS =
       declare("raft-stale-reads", yesOrNo(), "no")
@@ -57,7 +57,8 @@ public final class RaftSettings {
       declare("raft-election-timeout", integer(100, 60_000), "500")
           .startupOnly()
           .applied(
-              "Milliseconds of a leader's silence after which another is elected. A cluster's shards wait twice as long");
+              "Milliseconds of a leader's silence after which another is elected. A"
+                  + " cluster's shards wait twice as long");
 
   public static final Setting<Integer> SENTINEL_PORT =
       declare("sentinel-port", integer(0, 65_535), "0")
@@ -77,7 +78,7 @@ public final class RaftSettings {
   public static final Setting<Integer> REPLICA_ANNOUNCE_PORT =
       declare("replica-announce-port", integer(0, 65_535), "0")
           .alias("slave-announce-port")
-          .applied("The Redis port that they are told; 0 for the real one");
+          .applied("The Redis port that clients are told; 0 for the real one");
 
   public static final List<Setting<?>> ALL =
       List.of(

@@ -5,6 +5,11 @@ import java.util.stream.Stream;
 
 /// A directive whose lines add up. They are kept word for word, for whoever knows their meaning.
 record RepeatedType() implements ValueType<List<Directive>> {
+  @Override
+  public String describe() {
+    return "words, on any number of lines";
+  }
+
   /// Only a default is ever given as text, and has no lines.
   @Override
   public List<Directive> parse(String text) throws BadValueException {

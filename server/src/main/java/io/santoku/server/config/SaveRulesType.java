@@ -11,6 +11,11 @@ record SaveRulesType() implements ValueType<List<SaveRule>> {
   private static final String PROBLEM = "Invalid save parameters";
 
   @Override
+  public String describe() {
+    return "pairs of seconds and changes";
+  }
+
+  @Override
   public List<SaveRule> parse(String text) throws BadValueException {
     List<String> words = WordTypes.split(text);
     if (words.size() % 2 != 0) {

@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/// The declaration of one setting. Files, the command line, `CONFIG` and `--help` all follow from
-/// it. Declarations are immutable and live in [SettingCatalog]; values live in [Settings].
+/// The declaration of one setting. Files, the command line, `CONFIG`, `--help` and the manual's
+/// reference all follow from it. Declarations are immutable and [SettingCatalog] has them all;
+/// values live in [Settings].
 ///
 /// @param <T> the type of its value
 public final class Setting<T> {
@@ -72,9 +73,15 @@ public final class Setting<T> {
     return defaultText;
   }
 
-  /// One line on what it does or, if the feature is missing, on what is missing.
+  /// What it does or, if the feature is missing, what is missing. It is plain text, without a last
+  /// full stop.
   public String summary() {
     return summary;
+  }
+
+  /// The values that it takes, in words.
+  public String describeValues() {
+    return type.describe();
   }
 
   /// Whether `CONFIG SET` can change it.

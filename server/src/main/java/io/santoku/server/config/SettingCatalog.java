@@ -18,15 +18,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Every setting. Those that the server obeys are declared here, in [AccessSettings],
-/// [EncodingSettings], [NotificationSettings] and [StatisticsSettings]; the rest of Redis's are in
-/// [UnsupportedSettings] and [IgnoredSettings].
-///
-/// To bring one to life, move its declaration here, end it with `applied`, and add it to [#APPLIED]
-/// and to `docs/configuration.md`. Tests check the last two.
+/// Every setting. Those that the server obeys are declared here or in a class for their topic, and
+/// are listed by [SettingTopic]; the rest of Redis's are in [UnsupportedSettings] and
+/// [IgnoredSettings].
 public final class SettingCatalog {
   public static final int MAX_DATABASES = 1024;
 
@@ -40,7 +36,9 @@ public final class SettingCatalog {
   public static final Setting<List<BindAddress>> BIND =
       declare("bind", BindAddress.LIST_TYPE, "127.0.0.1 -::1")
           .startupOnly()
-          .applied("Addresses to listen on; a leading - makes one optional");
+          .applied(
+              "Addresses to listen on. * is all of IPv4 and ::* all of IPv6. A leading -"
+                  + " lets the server start without that address");
 
   /// Read it with [Settings#locate].
   public static final Setting<Optional<Path>> UNIXSOCKET =
@@ -49,7 +47,7 @@ public final class SettingCatalog {
   public static final Setting<Integer> UNIXSOCKETPERM =
       declare("unixsocketperm", permissions(), "0")
           .startupOnly()
-          .applied("The socket's permissions, in octal; 0 leaves them to the umask");
+          .applied("The socket's permissions; 0 leaves them to the umask");
 
   public static final Setting<Integer> TCP_BACKLOG =
       declare("tcp-backlog", integer(0, MAX_INT), "511")
@@ -65,7 +63,8 @@ public final class SettingCatalog {
           .applied("Serve only this machine while there is no password");
 
   public static final Setting<Password> REQUIREPASS =
-      declare("requirepass", Password.TYPE, "").applied("Password that clients must give");
+      declare("requirepass", Password.TYPE, "")
+          .applied("The password of the user default. It is never logged");
 
   public static final Setting<Integer> MAXCLIENTS =
       declare("maxclients", integer(1, 0xFFFF_FFFFL), "10000")
@@ -73,15 +72,19 @@ public final class SettingCatalog {
 
   public static final Setting<Integer> TIMEOUT =
       declare("timeout", integer(0, MAX_INT), "0")
-          .applied("Seconds before an idle client is dropped; 0 never drops");
+          .applied(
+              "Seconds before an idle client is dropped; 0 never drops. Subscribers,"
+                  + " monitors and blocked clients are never idle");
 
   public static final Setting<Integer> CLIENT_STALL_TIMEOUT =
       declare("client-stall-timeout", integer(1, MAX_INT), "60")
-          .applied("Seconds a client with unsent replies may neither read nor send");
+          .applied(
+              "Seconds after which a client with unsent replies that neither reads nor"
+                  + " sends is dropped. Santoku's own");
 
   public static final Setting<Long> PROTO_MAX_BULK_LEN =
       declare("proto-max-bulk-len", memory(1 << 20), "512mb")
-          .applied("Longest argument of a request; 512mb is the most that takes effect");
+          .applied("Longest argument of a request; more than 512mb acts as 512mb");
 
   public static final Setting<Long> CLIENT_QUERY_BUFFER_LIMIT =
       declare("client-query-buffer-limit", memory(1 << 20), "1gb")
@@ -92,7 +95,11 @@ public final class SettingCatalog {
               "client-output-buffer-limit",
               OutputBufferLimits.TYPE,
               "normal 0 0 0 replica 256mb 64mb 60 pubsub 32mb 8mb 60")
-          .applied("Most unsent output for one client, as: class hard soft seconds");
+          .applied(
+              "A client is dropped when it has the hard size unsent, or after the seconds"
+                  + " above the soft size; 0 sets no limit. Subscribers and monitors are of class"
+                  + " pubsub, those that follow through PSYNC of class replica, and all others"
+                  + " normal");
 
   public static final Setting<Integer> DATABASES =
       declare("databases", integer(1, MAX_DATABASES), "16")
@@ -104,7 +111,10 @@ public final class SettingCatalog {
 
   public static final Setting<String> MAXMEMORY_POLICY =
       declare("maxmemory-policy", WordTypes.evictionPolicy(), "noeviction")
-          .applied("What to evict at maxmemory, such as allkeys-lru or volatile-ttl");
+          .applied(
+              "What happens at maxmemory. noeviction refuses writes, the allkeys policies"
+                  + " evict any key, and the volatile ones only keys that expire. allkeys-s3fifo"
+                  + " is the best for a cache");
 
   public static final Setting<Integer> MAXMEMORY_SAMPLES =
       declare("maxmemory-samples", integer(1, 64), "5").applied("Keys compared for each eviction");
@@ -118,27 +128,33 @@ public final class SettingCatalog {
           .applied("Idle minutes that take one off a key's use counter; 0 never does");
 
   public static final Setting<Boolean> APPENDONLY =
-      declare("appendonly", yesOrNo(), "yes").applied("Log every write before acknowledging it");
+      declare("appendonly", yesOrNo(), "yes")
+          .applied("Log every write before acknowledging it. Redis's default is no");
 
   public static final Setting<String> APPENDFSYNC =
       declare("appendfsync", oneOf("everysec", "always", "no"), "everysec")
-          .applied("When the log is forced to the disk: always, everysec or no");
+          .applied("When the log is forced to the disk");
 
   public static final Setting<List<SaveRule>> SAVE =
       declare("save", new SaveRulesType(), "3600 1 300 100 60 10000")
-          .applied("Pairs of seconds and changes after which to take a snapshot");
+          .applied(
+              "Take a snapshot once both the seconds and the changes of a pair have passed"
+                  + " since the last. The first save line replaces these rules, later ones add to"
+                  + " it, and \"\" clears them");
 
   public static final Setting<Integer> AUTO_AOF_REWRITE_PERCENTAGE =
       declare("auto-aof-rewrite-percentage", integer(0, MAX_INT), "100")
-          .applied("Take a snapshot when the log is this share of the last one; 0 never does");
+          .applied(
+              "Take a snapshot when the log since the last one exceeds this share of its"
+                  + " size; 0 never does");
 
   public static final Setting<Long> AUTO_AOF_REWRITE_MIN_SIZE =
       declare("auto-aof-rewrite-min-size", memory(0), "64mb")
-          .applied("The least log that leads to a snapshot");
+          .applied("A log no longer than this leads to no snapshot");
 
   public static final Setting<Integer> SNAPSHOTS_KEPT =
       declare("snapshots-kept", integer(1, 1000), "2")
-          .applied("Snapshots to keep, with the logs since the oldest");
+          .applied("Snapshots to keep, with the logs since the oldest. Santoku's own");
 
   public static final Setting<Boolean> STOP_WRITES_ON_BGSAVE_ERROR =
       declare("stop-writes-on-bgsave-error", yesOrNo(), "yes")
@@ -146,12 +162,14 @@ public final class SettingCatalog {
 
   public static final Setting<String> SHUTDOWN_ON_SIGTERM =
       declare("shutdown-on-sigterm", shutdownOptions(), "default")
-          .applied("save or nosave; by default a stop saves if there are save rules");
+          .applied(
+              "Whether SIGTERM and SIGINT take a last snapshot; by default they do if there"
+                  + " are save rules. now and force change nothing");
 
   public static final Setting<Boolean> FORCE_RECOVERY =
       declare("force-recovery", yesOrNo(), "no")
           .startupOnly()
-          .applied("Start even if the log is damaged, without the damaged part");
+          .applied("Start even if the log is damaged, without the damaged part. Santoku's own");
 
   /// Absolute, and known to exist at start-up.
   public static final Setting<Path> DIR =
@@ -165,85 +183,29 @@ public final class SettingCatalog {
 
   public static final Setting<String> LOGLEVEL =
       declare("loglevel", oneOf("debug", "verbose", "notice", "warning", "nothing"), "notice")
-          .applied("debug, verbose, notice, warning or nothing");
+          .applied("How much is logged");
 
   /// Read it with [Settings#locate].
   public static final Setting<Optional<Path>> LOGFILE =
       declare("logfile", optionalFile(), "")
           .startupOnly()
-          .applied("File to log to, instead of standard output");
+          .applied(
+              "File to log to, instead of standard output. It can be rotated at any time."
+                  + " Times are in UTC");
 
   public static final Setting<Integer> EVENT_LOOPS =
       declare("event-loops", integer(0, 1024), "0")
           .startupOnly()
-          .applied("Threads that serve clients; 0 means one for each core");
+          .applied("Threads that serve clients; 0 means one for each core. Santoku's own");
 
   public static final Setting<String> TRANSPORT =
       declare("transport", oneOf("auto", "io_uring", "epoll", "nio"), "auto")
           .startupOnly()
-          .applied("io_uring, epoll or nio; auto takes the first that works");
+          .applied("How sockets are served; auto takes the first that works. Santoku's own");
 
-  private static final List<Setting<?>> GENERAL =
-      List.of(
-          PORT,
-          BIND,
-          UNIXSOCKET,
-          UNIXSOCKETPERM,
-          TCP_BACKLOG,
-          TCP_KEEPALIVE,
-          PROTECTED_MODE,
-          REQUIREPASS,
-          MAXCLIENTS,
-          TIMEOUT,
-          CLIENT_STALL_TIMEOUT,
-          PROTO_MAX_BULK_LEN,
-          CLIENT_QUERY_BUFFER_LIMIT,
-          CLIENT_OUTPUT_BUFFER_LIMIT,
-          DATABASES,
-          MAXMEMORY,
-          MAXMEMORY_POLICY,
-          MAXMEMORY_SAMPLES,
-          LFU_LOG_FACTOR,
-          LFU_DECAY_TIME,
-          APPENDONLY,
-          APPENDFSYNC,
-          SAVE,
-          AUTO_AOF_REWRITE_PERCENTAGE,
-          AUTO_AOF_REWRITE_MIN_SIZE,
-          SNAPSHOTS_KEPT,
-          STOP_WRITES_ON_BGSAVE_ERROR,
-          SHUTDOWN_ON_SIGTERM,
-          FORCE_RECOVERY,
-          DIR,
-          PIDFILE,
-          LOGLEVEL,
-          LOGFILE,
-          EVENT_LOOPS,
-          TRANSPORT);
-
-  /// The settings that the server obeys, in the order of `--help`.
+  /// The settings that the server obeys.
   public static final List<Setting<?>> APPLIED =
-      Stream.of(
-              GENERAL,
-              AccessSettings.ALL,
-              EncodingSettings.ALL,
-              DatabaseSettings.ALL,
-              FeedSettings.ALL,
-              MemcachedSettings.ALL,
-              TarantoolSettings.ALL,
-              HttpSettings.ALL,
-              BackupSettings.ALL,
-              LogSettings.ALL,
-              SqlSettings.ALL,
-              RaftSettings.ALL,
-              ClusterSettings.ALL,
-              MigrationSettings.ALL,
-              NotificationSettings.ALL,
-              ScriptSettings.ALL,
-              StatisticsSettings.ALL,
-              TlsSettings.ALL)
-          .flatMap(List::stream)
-          .toList();
+      SettingTopic.all().stream().flatMap(topic -> topic.settings().stream()).toList();
 
   static final List<Setting<?>> ALL = all();
 

@@ -17,7 +17,8 @@ public final class StatisticsSettings {
   private static final Setting<Long> SLOWLOG_LOG_SLOWER_THAN =
       declare("slowlog-log-slower-than", longInteger(-1, MAX_LONG), "10000")
           .alias("commandlog-execution-slower-than")
-          .applied("Microseconds from which a command goes into the slow log; -1 logs none");
+          .applied(
+              "Microseconds from which a command goes into the slow log; 0 logs all, and -1 none");
 
   private static final Setting<Long> SLOWLOG_MAX_LEN =
       declare("slowlog-max-len", longInteger(0, MAX_LONG), "128")
@@ -38,7 +39,9 @@ public final class StatisticsSettings {
 
   private static final Setting<Boolean> LATENCY_TRACKING =
       declare("latency-tracking", yesOrNo(), "yes")
-          .applied("Keep a histogram of each command's times");
+          .applied(
+              "Keep a histogram of each command's times: 24 KB for each command that an"
+                  + " event loop has run");
 
   private static final Setting<List<Double>> LATENCY_TRACKING_INFO_PERCENTILES =
       declare("latency-tracking-info-percentiles", new PercentilesType(), "50 99 99.9")
@@ -68,6 +71,11 @@ public final class StatisticsSettings {
   }
 
   private record PercentilesType() implements ValueType<List<Double>> {
+    @Override
+    public String describe() {
+      return "numbers from 0 to 100";
+    }
+
     @Override
     public List<Double> parse(String text) throws BadValueException {
       var percentiles = new ArrayList<Double>();

@@ -35,7 +35,8 @@ public final class TlsSettings {
       declare("tls-key-file", optionalFile(), "").applied("PEM file of the server's private key");
 
   private static final Setting<Password> KEY_FILE_PASS =
-      declare("tls-key-file-pass", Password.TYPE, "").applied("Password of an encrypted key");
+      declare("tls-key-file-pass", Password.TYPE, "")
+          .applied("Password of an encrypted key. It is never logged");
 
   private static final Setting<Optional<Path>> CA_CERT_FILE =
       declare("tls-ca-cert-file", optionalFile(), "")
@@ -47,23 +48,26 @@ public final class TlsSettings {
 
   private static final Setting<String> AUTH_CLIENTS =
       declare("tls-auth-clients", oneOf("no", "yes", "optional"), "yes")
-          .applied("Whether clients need a certificate: yes, no or optional");
+          .applied("Whether clients need a certificate");
 
   private static final Setting<String> PROTOCOLS =
-      declare("tls-protocols", text(), "").applied("TLSv1.2, TLSv1.3, or by default both");
+      declare("tls-protocols", text(), "")
+          .applied("TLSv1.2, TLSv1.3, or by default \"TLSv1.2 TLSv1.3\"");
 
   private static final Setting<String> CIPHERS =
-      declare("tls-ciphers", text(), "").applied("Ciphers for TLS 1.2, as for OpenSSL");
+      declare("tls-ciphers", text(), "").applied("Ciphers for TLS 1.2, in OpenSSL's syntax");
 
   private static final Setting<String> CIPHERSUITES =
-      declare("tls-ciphersuites", text(), "").applied("Cipher suites for TLS 1.3, as for OpenSSL");
+      declare("tls-ciphersuites", text(), "")
+          .applied("Cipher suites for TLS 1.3, joined by colons");
 
   private static final Setting<Boolean> PREFER_SERVER_CIPHERS =
       declare("tls-prefer-server-ciphers", yesOrNo(), "no")
           .applied("Choose a cipher by the server's order, not the client's");
 
   private static final Setting<Boolean> SESSION_CACHING =
-      declare("tls-session-caching", yesOrNo(), "yes").applied("Let clients resume sessions");
+      declare("tls-session-caching", yesOrNo(), "yes")
+          .applied("Let clients resume sessions, from the cache or by ticket");
 
   private static final Setting<Integer> SESSION_CACHE_SIZE =
       declare("tls-session-cache-size", integer(0, Integer.MAX_VALUE), "20480")
@@ -71,7 +75,7 @@ public final class TlsSettings {
 
   private static final Setting<Integer> SESSION_CACHE_TIMEOUT =
       declare("tls-session-cache-timeout", integer(0, Integer.MAX_VALUE), "300")
-          .applied("Most seconds for which a session can be resumed");
+          .applied("All sessions and tickets are forgotten every this many seconds; 0 means 7200");
 
   public static final List<Setting<?>> ALL =
       List.of(

@@ -6,6 +6,9 @@ import java.util.List;
 interface ValueType<T> {
   T parse(String text) throws BadValueException;
 
+  /// The values that it takes, as words to follow "Takes".
+  String describe();
+
   /// The value as `CONFIG GET` shows it.
   String print(T value);
 

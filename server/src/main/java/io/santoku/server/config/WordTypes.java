@@ -55,8 +55,9 @@ final class WordTypes {
     return new TextType(true);
   }
 
-  static ValueType<String> words(Check check) {
-    return new CheckedWordsType(check);
+  /// @param form what the check wants, as for [ValueType#describe]
+  static ValueType<String> words(String form, Check check) {
+    return new CheckedWordsType(form, check);
   }
 
   /// Splits at each space, as `CONFIG SET` does. Empty text has no words.
@@ -70,6 +71,11 @@ final class WordTypes {
   }
 
   private record YesOrNoType() implements ValueType<Boolean> {
+    @Override
+    public String describe() {
+      return "yes or no";
+    }
+
     @Override
     public Boolean parse(String text) throws BadValueException {
       return switch (text.toLowerCase(Locale.ROOT)) {
@@ -87,6 +93,11 @@ final class WordTypes {
 
   private record ChoiceType(List<String> names, boolean takesSeveralWords)
       implements ValueType<String> {
+    @Override
+    public String describe() {
+      return (takesSeveralWords ? "any of " : "one of ") + String.join(", ", names);
+    }
+
     @Override
     public String parse(String text) throws BadValueException {
       List<String> given = split(text.toLowerCase(Locale.ROOT));
@@ -109,6 +120,11 @@ final class WordTypes {
 
   private record TextType(boolean takesSeveralWords) implements ValueType<String> {
     @Override
+    public String describe() {
+      return takesSeveralWords ? "words" : "text";
+    }
+
+    @Override
     public String parse(String text) {
       return takesSeveralWords ? tidySpaces(text) : text;
     }
@@ -119,7 +135,12 @@ final class WordTypes {
     }
   }
 
-  private record CheckedWordsType(Check check) implements ValueType<String> {
+  private record CheckedWordsType(String form, Check check) implements ValueType<String> {
+    @Override
+    public String describe() {
+      return form;
+    }
+
     @Override
     public String parse(String text) throws BadValueException {
       check.verify(split(text));

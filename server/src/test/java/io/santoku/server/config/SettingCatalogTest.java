@@ -2,40 +2,30 @@ package io.santoku.server.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.santoku.server.config.Setting.Support;
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.nio.file.Files;
+import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SettingCatalogTest {
-  private static final Path REFERENCE = Path.of("../docs/configuration.md");
-
   @Test
-  void theConstantsAreExactlyTheAppliedSettings() throws IllegalAccessException {
-    List<Setting<?>> constants = new ArrayList<>(EncodingSettings.ALL);
-    constants.addAll(AccessSettings.ALL);
-    constants.addAll(ClusterSettings.ALL);
-    constants.addAll(DatabaseSettings.ALL);
-    constants.addAll(FeedSettings.ALL);
-    constants.addAll(MemcachedSettings.ALL);
-    constants.addAll(TarantoolSettings.ALL);
-    constants.addAll(MigrationSettings.ALL);
-    constants.addAll(NotificationSettings.ALL);
-    constants.addAll(ScriptSettings.ALL);
-    constants.addAll(SqlSettings.ALL);
-    constants.addAll(RaftSettings.ALL);
-    constants.addAll(StatisticsSettings.ALL);
-    constants.addAll(TlsSettings.ALL);
-    for (Field field : SettingCatalog.class.getFields()) {
-      if (field.get(null) instanceof Setting<?> setting) {
-        constants.add(setting);
+  void everyDeclaredConstantIsInATopic() throws ReflectiveOperationException {
+    List<Setting<?>> constants = new ArrayList<>();
+    for (JavaClass type : new ClassFileImporter().importPackagesOf(Setting.class)) {
+      for (Field field : type.reflect().getDeclaredFields()) {
+        if (field.getType() == Setting.class && Modifier.isStatic(field.getModifiers())) {
+          field.setAccessible(true);
+          constants.add((Setting<?>) field.get(null));
+        }
       }
     }
-    assertThat(SettingCatalog.APPLIED).containsExactlyInAnyOrderElementsOf(constants);
+    assertThat(SettingCatalog.APPLIED).hasSameElementsAs(constants);
     assertThat(SettingCatalog.ALL)
         .filteredOn(setting -> setting.support() == Support.APPLIED)
         .containsExactlyElementsOf(SettingCatalog.APPLIED);
@@ -47,24 +37,6 @@ class SettingCatalogTest {
     for (Setting<?> setting : SettingCatalog.ALL) {
       Object readBack = setting.type().parse(defaults.print(setting));
       assertThat(readBack).as(setting.name()).isEqualTo(setting.defaultValue());
-    }
-  }
-
-  @Test
-  void theReferenceHasARowForEveryAppliedSetting() throws IOException {
-    String page = Files.readString(REFERENCE);
-    for (Setting<?> setting : SettingCatalog.APPLIED) {
-      String defaultText = setting.defaultText().isEmpty() ? "\"\"" : setting.defaultText();
-      String live = setting.isChangeable() ? "yes" : "no";
-      assertThat(page).contains("| `%s` | `%s` | %s |".formatted(setting, defaultText, live));
-    }
-  }
-
-  @Test
-  void theReferenceNamesEveryUnsupportedSetting() throws IOException {
-    String page = Files.readString(REFERENCE);
-    for (Setting<?> setting : UnsupportedSettings.all()) {
-      assertThat(page).contains("`" + setting + "`");
     }
   }
 
