@@ -107,12 +107,6 @@ public final class SettingsBuilder {
           "memcached-db: must be less than databases, which is "
               + result.get(SettingCatalog.DATABASES));
     }
-    if (result.get(ClusterSettings.CLUSTER_ENABLED)
-        && result.get(MemcachedSettings.MEMCACHED_DB) != 0) {
-      throw new SettingException(
-          origins.getOrDefault(MemcachedSettings.MEMCACHED_DB, "settings"),
-          "memcached-db: must be 0 in a cluster, which has no other database");
-    }
     return new Settings(result, new StartupNotes(warnings, ignoredNames), configFile);
   }
 
