@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Makes and keeps the builds that ./santoku runs. Sourced after tools.sh, with $root set.
+# Makes and keeps the builds that ./santoku runs. Sourced after tools.sh and launch.sh, with $root set.
 #
 # A JVM reads its jars for as long as it runs, so each build is a copy that never changes:
 #
@@ -25,13 +25,6 @@ build_is_fresh() {
   read_current_build || return 1
   [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/scripts/jvm.options \
     -newer "$build/started" -print -quit) ]]
-}
-
-# Sets java_command to what runs the build in directory $1, up to the main class.
-set_java_command() {
-  local jars=("$1"/lib/*.jar)
-  local IFS=:
-  java_command=("$JAVA_HOME/bin/java" "@$root/scripts/jvm.options" -cp "${jars[*]}")
 }
 
 # Builds, unless another launcher has done so while this one waited for its turn.
@@ -70,22 +63,20 @@ make_build() {
     fail "the build failed"
   fi
   cp server/target/santoku-server-*.jar server/target/lib/*.jar "$new/lib"
-  make_aot_cache "$new"
+  # A server runs without the cache too, so a failure only leaves training.log behind.
+  make_aot_cache "$new" || rm -f "$new"/training.aot*
 
   echo "${new##*/}" >"$builds/next"
   mv -f "$builds/next" "$builds/current"
   remove_unused_builds "$new"
 }
 
-# Records the classes that a short training run loads, which shortens every later start. A server
-# runs without the cache too, so a failure only leaves training.log behind.
+# Records the classes that a short training run of the build in $1 loads, which shortens every
+# later start. Further arguments are options for the JVM.
 make_aot_cache() {
   set_java_command "$1"
-  if (cd "$1" && "${java_command[@]}" -XX:AOTCacheOutput=training.aot \
-    io.santoku.server.TrainingRun && mv training.aot classes.aot) >"$1/training.log" 2>&1; then
-    return
-  fi
-  rm -f "$1"/training.aot*
+  (cd "$1" && "${java_command[@]:?}" "${@:2}" -XX:AOTCacheOutput=training.aot \
+    io.santoku.server.TrainingRun && mv training.aot classes.aot) >"$1/training.log" 2>&1
 }
 
 # Removes every build but $1 and those that a server is still running from.

@@ -3,6 +3,7 @@ package io.santoku.server;
 import static io.santoku.server.config.SettingCatalog.APPENDFSYNC;
 import static io.santoku.server.config.SettingCatalog.APPENDONLY;
 import static io.santoku.server.config.SettingCatalog.DIR;
+import static io.santoku.server.config.SettingCatalog.MAXMEMORY;
 import static io.santoku.server.config.SettingCatalog.PIDFILE;
 import static io.santoku.server.config.SettingCatalog.SAVE;
 import static java.lang.System.Logger.Level.ERROR;
@@ -67,6 +68,9 @@ public final class Main {
             + started.network().transport().label());
     log.log(INFO, describeStorage());
     log.log(INFO, "Ready to accept connections: " + started.addresses());
+    MemoryLimit.ofThisProcess()
+        .flatMap(limit -> limit.warningAbout(settings.get(MAXMEMORY)))
+        .ifPresent(warning -> log.log(WARNING, warning));
   }
 
   private void serveUntilStopped() throws IOException, InterruptedException {

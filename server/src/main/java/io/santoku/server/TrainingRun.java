@@ -3,6 +3,7 @@ package io.santoku.server;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.santoku.engine.disk.LocalDisk;
+import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
@@ -116,7 +117,10 @@ public final class TrainingRun {
                 settings,
                 InstantSource.system(),
                 new LocalDisk(directory),
-                Set.of(SettingCatalog.PORT, MemcachedSettings.MEMCACHED_PORT));
+                Set.of(
+                    SettingCatalog.PORT,
+                    MemcachedSettings.MEMCACHED_PORT,
+                    HttpSettings.HTTP_PORT));
         var socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       new Main(settings).announce(server);
       var client = new TrainingRun(socket);
@@ -127,6 +131,7 @@ public final class TrainingRun {
         client.setAndGet(LONE_REQUESTS, 1);
         client.useCollections();
         useMemcached(server.memcachedPort());
+        useHttp(server.httpPort());
       }
       // Stopping without a snapshot leaves both one and a log for the next run to load.
       client.exchange(OTHER_REQUESTS, Integer.MAX_VALUE);
@@ -140,6 +145,16 @@ public final class TrainingRun {
       client.storeAndFetch(KEYS / 2, PIPELINE);
       client.storeAndFetch(LONE_REQUESTS, 1);
       client.exchange(OTHER_MEMCACHED_REQUESTS, Integer.MAX_VALUE);
+    }
+  }
+
+  private static void useHttp(int port) throws IOException {
+    for (String path : List.of("/health", "/ready", "/metrics", "/")) {
+      try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        String request =
+            "GET " + path + " HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n\r\n";
+        new TrainingRun(socket).exchange(request, Integer.MAX_VALUE);
+      }
     }
   }
 

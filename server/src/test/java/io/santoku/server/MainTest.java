@@ -60,7 +60,8 @@ class MainTest {
   }
 
   private JavaProcess launchAndAwait() throws IOException {
-    JavaProcess santoku = launch("port 0\nunixsocket s\npidfile pid\n");
+    // Without maxmemory, it would log a warning in a container.
+    JavaProcess santoku = launch("port 0\nunixsocket s\npidfile pid\nmaxmemory 32mb\n");
     try {
       eventually(() -> assertThat(santoku.output()).anyMatch(line -> line.contains("Ready")));
       return santoku;

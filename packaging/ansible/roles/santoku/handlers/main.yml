@@ -1,0 +1,5 @@
+---
+- name: Restart Santoku
+  ansible.builtin.systemd:
+    name: santoku
+    state: restarted

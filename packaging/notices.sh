@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# Gathers the licences and notices of the libraries in $tree/lib. Sourced by scripts/package.
+
+# This jar has the standard texts of the licences.
+readonly LICENCE_TEXTS=org.codehaus.mojo:license-maven-plugin:2.7.0
+
+# Fills directory $1 with a directory for each library. Fails if one's licence is unknown.
+write_notices() {
+  local jar name
+  fetch_licence_texts
+  for jar in "${tree:?}"/lib/*.jar; do
+    name=$(basename "$jar" .jar)
+    [[ $name != santoku-* ]] || continue
+    mkdir -p "$1/$name"
+    copy_notices_in_jar "$jar" "$1/$name" || write_listed_licence "$name" >"$1/$name/LICENSE"
+  done
+  echo "Each directory is for the jar of that name. The Java runtime's are in its legal/." >"$1/README"
+}
+
+fetch_licence_texts() {
+  (cd "${root:?}" && "${maven:?}" --batch-mode --quiet --non-recursive \
+    dependency:unpack -Dartifact=$LICENCE_TEXTS -DoutputDirectory="${work:?}/texts" \
+    -DmarkersDirectory="$work/texts") >"${work:?}/maven.log" 2>&1 ||
+    fail "Maven cannot get $LICENCE_TEXTS" "$(cat "$work/maven.log")"
+}
+
+# Fails if jar $1 has no licence to copy to directory $2.
+copy_notices_in_jar() {
+  local entries
+  mapfile -t entries < <(unzip -Z1 "$1" | grep -E '(LICENSE|NOTICE)(\.txt|\.md)?$')
+  [[ ${entries[*]} == *LICENSE* ]] && unzip -qjn "$1" "${entries[@]}" -d "$2"
+}
+
+write_listed_licence() {
+  local pattern licence notice
+  while read -r pattern _ licence _ notice; do
+    # shellcheck disable=SC2053
+    [[ $1 == $pattern ]] || continue
+    [[ -z $notice ]] || printf '%s\n\n' "$notice"
+    print_terms "$licence"
+    return
+  done <"$root/packaging/libraries.txt"
+  fail "$1.jar holds no licence: add it to packaging/libraries.txt"
+}
+
+print_terms() {
+  local texts=$work/texts/META-INF/licenses
+  case $1 in
+    Apache-2.0) cat "$root/LICENSE" ;;
+    BSD-3-Clause) sed '1,2d; s/[$]{organizationName}/copyright holder/' "$texts/bsd_3/license.txt.ftl" ;;
+    MIT) sed 1,4d "$texts/mit/license.txt.ftl" ;;
+    Unicode-3.0) sed 1,2d "$tree/runtime/legal/java.base/icu.md" ;; # The JDK has ICU's code too.
+    *) fail "there is no text for the licence $1" ;;
+  esac
+}
