@@ -31,6 +31,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   private final Function<Request, Response> handler;
   private final Executor handling;
   private @Nullable Future<?> closing;
+  private boolean awaitsRequest;
 
   Conversation(Function<Request, Response> handler, Executor handling) {
     this.handler = handler;
@@ -40,7 +41,15 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   @Override
   public void channelActive(ChannelHandlerContext context) {
     closeUnlessHeardFrom(context);
-    context.read();
+    readRequest(context);
+  }
+
+  /// A read may have brought only a TLS handshake, or a part of a request.
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    if (awaitsRequest) {
+      context.read();
+    }
   }
 
   @Override
@@ -50,6 +59,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, FullHttpRequest message) {
+    awaitsRequest = false;
     stopTimer();
     if (message.decoderResult().isFailure()) {
       send(context, Response.text(400, "The request is not HTTP").with("connection", "close"));
@@ -88,7 +98,12 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
     response.headers().forEach(message.headers()::set);
     message.headers().setInt(HttpHeaderNames.CONTENT_LENGTH, response.body().length);
     closeUnlessHeardFrom(context);
-    var _ = context.writeAndFlush(message).addListener(_ -> context.read());
+    var _ = context.writeAndFlush(message).addListener(_ -> readRequest(context));
+  }
+
+  private void readRequest(ChannelHandlerContext context) {
+    awaitsRequest = true;
+    context.read();
   }
 
   private void closeUnlessHeardFrom(ChannelHandlerContext context) {

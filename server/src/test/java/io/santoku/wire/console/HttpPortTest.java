@@ -134,6 +134,13 @@ class HttpPortTest {
   }
 
   @Test
+  void answersARequestThatTakesManyReads() {
+    String body = "{\"user\": \"nobody\", \"password\": \"x\"}" + " ".repeat(1 << 20);
+
+    assertThat(api.send("POST", "/api/login", body).status()).isEqualTo(401);
+  }
+
+  @Test
   void answersPipelinedRequestsInTheirOrder() {
     String rest = " HTTP/1.1\r\nHost: localhost\r\n";
 
