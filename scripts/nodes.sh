@@ -26,6 +26,11 @@ peers_from() {
   seq -s, -f '127.0.0.1:%g' "$1" $(($1 + $2 - 1))
 }
 
+# Prints the addresses of the three consoles at the ports from FIRST.
+consoles_from() {
+  seq -s ' ' -f 'http://127.0.0.1:%g' "$1" $(($1 + 2))
+}
+
 # Writes a node's configuration, with the further lines that are given.
 configure_node() {
   local directory

@@ -3,7 +3,6 @@ package io.santoku.server;
 import io.santoku.console.Site;
 import io.santoku.console.host.Backups;
 import io.santoku.console.host.ConsoleHost;
-import io.santoku.console.host.Members;
 import io.santoku.console.host.Vitals;
 import io.santoku.console.http.HttpServer;
 import io.santoku.network.Door;
@@ -21,7 +20,6 @@ final class ConsoleService implements ConsoleHost, AutoCloseable {
   private final ServerParts server;
   private final ServerVitals vitals;
   private final ServerBackups backups;
-  private final ServerMembers members;
   private final Site site;
   private final HttpServer http;
   private volatile @Nullable Doors doors;
@@ -30,7 +28,6 @@ final class ConsoleService implements ConsoleHost, AutoCloseable {
     this.server = server;
     this.vitals = new ServerVitals(server);
     this.backups = new ServerBackups(server);
-    this.members = new ServerMembers(server);
     this.site = new Site(this, server.redis().state().engine().clock());
     this.http = new HttpServer(site::answer);
   }
@@ -78,11 +75,6 @@ final class ConsoleService implements ConsoleHost, AutoCloseable {
   @Override
   public Backups backups() {
     return backups;
-  }
-
-  @Override
-  public Members members() {
-    return members;
   }
 
   /// Before anything that its requests use.

@@ -4,13 +4,13 @@ import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.member.Addresses;
-import io.santoku.cluster.member.Changes;
 import io.santoku.cluster.member.Handover;
 import io.santoku.cluster.member.Peers;
+import io.santoku.cluster.member.Petitions;
+import io.santoku.cluster.member.Petitions.Verb;
 import io.santoku.cluster.member.Report;
 import io.santoku.cluster.member.Stage;
 import io.santoku.cluster.member.View;
-import io.santoku.engine.Role;
 import io.santoku.redis.command.ReplicaSetControl;
 import io.santoku.redis.protocol.ErrorReply;
 import java.time.Duration;
@@ -20,14 +20,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// `RAFT` and `FAILOVER`, carried out on a [ReplicaSet].
 final class SetControl implements ReplicaSetControl {
   private final ReplicaSet set;
+  private final Petitions petitions;
 
   SetControl(ReplicaSet set) {
     this.set = set;
+    this.petitions =
+        new Petitions(set.membership(), set.transport(), set.changes(), set.handover());
   }
 
   static String stateOf(Report report) {
@@ -65,22 +69,27 @@ final class SetControl implements ReplicaSetControl {
 
   @Override
   public CompletableFuture<?> add(String node, boolean isVoter) {
-    return changes().add(parse(node), isVoter);
+    return submit(isVoter ? Verb.ADD_VOTER : Verb.ADD_NON_VOTER, node);
   }
 
   @Override
   public CompletableFuture<?> remove(String node) {
-    return changes().remove(parseOther(node));
+    return submit(Verb.REMOVE, node);
   }
 
   @Override
   public CompletableFuture<?> replace(String old, String successor) {
-    return changes().replace(parseOther(old), parse(successor));
+    return submit(Verb.REPLACE, old, successor);
   }
 
   @Override
   public CompletableFuture<?> promote(String node) {
-    return changes().promote(parse(node));
+    return submit(Verb.PROMOTE, node);
+  }
+
+  @Override
+  public CompletableFuture<?> beginHandover(String node) {
+    return submit(Verb.HAND_OVER, node);
   }
 
   @Override
@@ -122,27 +131,12 @@ final class SetControl implements ReplicaSetControl {
     throw new ErrorReply("ERR FAILOVER target HOST and PORT is not a replica.");
   }
 
-  private Changes changes() {
+  private CompletableFuture<?> submit(Verb verb, String... nodes) {
     if (set.store().shard() != null) {
       throw new ErrorReply(
           "ERR A cluster chooses its voters by itself: use santoku cluster add, drain or remove");
-    } else if (set.store().role() == Role.PRIMARY) {
-      return set.changes();
     }
-    Addresses leader = set.membership().view().leaderAddresses();
-    throw new ErrorReply(
-        leader == null
-            ? "ERR Only the leader changes the set, and there is none now"
-            : "ERR Only the leader changes the set, and that is " + print(leader));
-  }
-
-  /// A leader that stood down in the middle would close the connection without an answer.
-  private PeerId parseOther(String node) {
-    PeerId peer = parse(node);
-    if (peer.equals(set.membership().view().self().id())) {
-      throw new ErrorReply("ERR " + peer + " is the leader: send it FAILOVER first");
-    }
-    return peer;
+    return petitions.submit(verb, Stream.of(nodes).map(SetControl::parse).toList());
   }
 
   private static PeerId parse(String node) {

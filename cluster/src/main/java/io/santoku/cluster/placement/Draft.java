@@ -11,11 +11,13 @@ public final class Draft {
   private final Placement base;
   private final Map<String, PlacedNode> nodes = new TreeMap<>();
   private final List<Assignment> shards;
+  private final Map<Integer, Copy> pins;
   private int copies;
 
   public Draft(Placement base) {
     this.base = base;
     this.shards = new ArrayList<>(base.shards());
+    this.pins = new TreeMap<>(base.pins());
     this.copies = base.copies();
     base.nodes().forEach(this::put);
   }
@@ -65,12 +67,30 @@ public final class Draft {
     Assignment old = shards.get(shard);
     boolean isAsFounded = old.isAsFounded() && old.voters().equals(voters);
     shards.set(shard, new Assignment(epoch(), voters, isAsFounded, move));
+    pins.computeIfPresent(shard, (_, pinned) -> voters.contains(pinned) ? pinned : null);
+  }
+
+  /// Null unless a voter is pinned.
+  public @Nullable Copy pinOf(int shard) {
+    return pins.get(shard);
+  }
+
+  /// It lasts as long as the copy is a voter.
+  public void pin(int shard, Copy voter) {
+    pins.put(shard, voter);
+  }
+
+  public void unpin(int shard) {
+    pins.remove(shard);
   }
 
   /// It equals the base if nothing has changed.
   public Placement finish() {
     boolean isSame =
-        copies == base.copies() && nodes().equals(base.nodes()) && shards.equals(base.shards());
-    return isSame ? base : new Placement(base.clusterId(), epoch(), copies, nodes(), shards);
+        copies == base.copies()
+            && nodes().equals(base.nodes())
+            && shards.equals(base.shards())
+            && pins.equals(base.pins());
+    return isSame ? base : new Placement(base.clusterId(), epoch(), copies, nodes(), shards, pins);
   }
 }

@@ -1,7 +1,10 @@
 package io.santoku.cluster.placement;
 
 import io.santoku.cluster.member.Fields;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /// All that a cluster has decided about its nodes and shards. A [Draft] makes the next one.
@@ -10,24 +13,33 @@ import org.jspecify.annotations.Nullable;
 /// @param epoch rises by one with each change
 /// @param copies how many each shard is meant to have
 /// @param shards by number
+/// @param pins by shard, the voter that an operator has chosen to lead it
 public record Placement(
-    String clusterId, int epoch, int copies, List<PlacedNode> nodes, List<Assignment> shards)
+    String clusterId,
+    int epoch,
+    int copies,
+    List<PlacedNode> nodes,
+    List<Assignment> shards,
+    Map<Integer, Copy> pins)
     implements Fields.Compound {
   /// Before the founding.
-  public static final Placement NONE = new Placement("", 0, 0, List.of(), List.of());
+  public static final Placement NONE = new Placement("", 0, 0, List.of(), List.of(), Map.of());
 
   public static final int FIRST_EPOCH = 1;
   public static final int MAX_COPIES = 9;
 
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
+  private static final int FORMAT_WITHOUT_PINS = 1;
 
   public Placement {
     nodes = List.copyOf(nodes);
     shards = List.copyOf(shards);
+    pins = Collections.unmodifiableMap(new TreeMap<>(pins));
   }
 
   public static Placement read(Fields in) {
-    if (in.integer() != FORMAT) {
+    int format = in.integer();
+    if (format != FORMAT && format != FORMAT_WITHOUT_PINS) {
       throw new IllegalStateException("the placement is in a later format. Use a newer Santoku.");
     }
     return new Placement(
@@ -35,7 +47,8 @@ public record Placement(
         in.integer(),
         in.integer(),
         in.list(PlacedNode::read),
-        in.list(Assignment::read));
+        in.list(Assignment::read),
+        format == FORMAT_WITHOUT_PINS ? Map.of() : in.map(Fields::integer, Copy::read));
   }
 
   public boolean isFounded() {
@@ -53,6 +66,6 @@ public record Placement(
 
   @Override
   public Object[] fields() {
-    return new Object[] {FORMAT, clusterId, epoch, copies, nodes, shards};
+    return new Object[] {FORMAT, clusterId, epoch, copies, nodes, shards, pins};
   }
 }

@@ -5,11 +5,12 @@ import static java.util.Comparator.comparingInt;
 import io.santoku.cluster.plan.Node.State;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /// Where the copies and the leaders should end up, starting from where they will be once the steps
-/// under way are done. In order of importance: enough copies, spread over zones, even numbers, and
-/// few changes.
+/// under way are done. In order of importance: enough copies, spread over zones, pins, even
+/// numbers, and few changes.
 ///
 /// No copy moves for the sake of leaders. If nodes' copies are within one of each other, so are
 /// their shares when each copy leads an equal part of its shard, and whole leaders can match such
@@ -22,8 +23,11 @@ final class Goal {
   /// How many copies each shard is to have.
   final int wanted;
 
+  private final Map<Integer, String> pins;
+
   Goal(Layout layout, int copiesPerShard) {
     roster = new Roster(layout);
+    pins = layout.pins();
     wanted = Math.clamp(roster.count(State::keepsCopies), 1, copiesPerShard);
     var voters = new BitSet[layout.shards().size()];
     var leading = new BitSet[voters.length];
@@ -41,6 +45,10 @@ final class Goal {
     leaders = new Holdings(leading, roster.size());
     placeCopies();
     placeLeaders();
+  }
+
+  boolean isPinned(int shard, int node) {
+    return roster.nameOf(node).equals(pins.get(shard));
   }
 
   private void assume(Step step, BitSet voters, BitSet leader) {
@@ -76,6 +84,9 @@ final class Goal {
         copies,
         roster.active(),
         (shard, giver) -> {
+          if (isPinned(shard, giver)) {
+            return new BitSet();
+          }
           var others = (BitSet) copies.holders(shard).clone();
           others.clear(giver);
           return roster.roomFor(others, roster.crowding(giver, others) + 1);
@@ -88,7 +99,7 @@ final class Goal {
     roster.filter(holders, state -> !state.keepsCopies()).stream()
         .forEach(node -> copies.take(shard, node));
     while (holders.cardinality() > wanted) {
-      copies.take(shard, mostCrowded(holders, holders));
+      copies.take(shard, mostCrowded(shard, holders));
     }
   }
 
@@ -109,7 +120,7 @@ final class Goal {
   private void spread(int shard) {
     BitSet holders = copies.holders(shard);
     for (int turn = 0; turn < wanted; turn++) {
-      int giver = mostCrowded(roster.filter(holders, State.ACTIVE::equals), holders);
+      int giver = mostCrowded(shard, roster.filter(holders, State.ACTIVE::equals));
       if (giver < 0 || roster.roomFor(holders, roster.crowding(giver, holders) - 1).isEmpty()) {
         return;
       }
@@ -118,11 +129,13 @@ final class Goal {
     }
   }
 
-  private int mostCrowded(BitSet candidates, BitSet holders) {
+  private int mostCrowded(int shard, BitSet candidates) {
+    BitSet holders = copies.holders(shard);
     return candidates.stream()
         .boxed()
         .max(
             comparingInt((Integer node) -> roster.crowding(node, holders))
+                .thenComparing(node -> !isPinned(shard, node))
                 .thenComparingInt(copies::load))
         .orElse(-1);
   }
@@ -146,6 +159,11 @@ final class Goal {
   private BitSet mayLead(int shard) {
     BitSet nodes = roster.active();
     nodes.and(copies.holders(shard));
+    String pinned = pins.get(shard);
+    if (pinned != null && roster.has(pinned) && nodes.get(roster.numberOf(pinned))) {
+      nodes.clear();
+      nodes.set(roster.numberOf(pinned));
+    }
     return nodes;
   }
 

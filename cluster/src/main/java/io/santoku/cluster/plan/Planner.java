@@ -8,7 +8,8 @@ import java.util.stream.IntStream;
 ///
 /// Taking its steps until there are none leaves each shard with its copies on different nodes and
 /// as many zones as there can be, and the active nodes within one of each other in copies and in
-/// leaders, as far as the zones allow. Lost copies are replaced first, then nodes are drained.
+/// leaders, as far as the zones and pins allow. Lost copies are replaced first, then nodes are
+/// drained.
 ///
 /// @param copies of each shard; there are fewer while there are fewer nodes
 /// @param maxMoves how many steps that make or end a copy may be under way at once

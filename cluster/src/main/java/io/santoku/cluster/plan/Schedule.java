@@ -70,7 +70,7 @@ final class Schedule {
   }
 
   /// While copies are still to move the goal may shift, so a handover must then be a gain by
-  /// itself.
+  /// itself, or have been asked for.
   private void pickHandovers(List<Step.Lead> steps, boolean areCopiesStill) {
     int[] led = new int[roster.size()];
     IntStream.range(0, goal.leaders.shardCount())
@@ -86,7 +86,9 @@ final class Schedule {
         continue;
       }
       int from = goal.leaders.present(shard).nextSetBit(0);
-      if (areCopiesStill || (!goal.copies.changed().get(shard) && led[from] - led[to] > 1)) {
+      if (areCopiesStill
+          || goal.isPinned(shard, to)
+          || (!goal.copies.changed().get(shard) && led[from] - led[to] > 1)) {
         led[from]--;
         led[to]++;
         choose(step);

@@ -2,6 +2,7 @@ package io.santoku.cluster.shard;
 
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.entity.PeerId;
+import io.santoku.cluster.copy.Lags;
 import io.santoku.cluster.gossip.Bulletin;
 import io.santoku.cluster.gossip.Gossip;
 import io.santoku.cluster.gossip.Knowledge;
@@ -20,6 +21,7 @@ import io.santoku.network.routing.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +33,21 @@ final class Helm implements Steering {
   private final Knowledge knowledge;
   private final Gossip gossip;
   private final Outlook outlook;
+  private final Lags lags;
 
   Helm(
       Questions questions,
       Membership membership,
       Knowledge knowledge,
       Gossip gossip,
-      Outlook outlook) {
+      Outlook outlook,
+      Lags lags) {
     this.questions = questions;
     this.membership = membership;
     this.knowledge = knowledge;
     this.gossip = gossip;
     this.outlook = outlook;
+    this.lags = lags;
   }
 
   @Override
@@ -72,27 +77,47 @@ final class Helm implements Steering {
   }
 
   @Override
+  public @Nullable String pinOf(int shard) {
+    return nodeOf(knowledge.placement().pins().get(shard));
+  }
+
+  @Override
+  public CompletableFuture<List<Map<String, Long>>> lags() {
+    return lags.measure();
+  }
+
+  @Override
   public CompletableFuture<Void> add(String node) {
-    return send(Request.Verb.ADD, node);
+    return send(Request.Verb.ADD, node, 0);
   }
 
   @Override
   public CompletableFuture<Void> drain(String node) {
-    return send(Request.Verb.DRAIN, node);
+    return send(Request.Verb.DRAIN, node, 0);
   }
 
   @Override
   public CompletableFuture<Void> remove(String node) {
-    return send(Request.Verb.REMOVE, node);
+    return send(Request.Verb.REMOVE, node, 0);
   }
 
   @Override
   public CompletableFuture<Void> setCopies(int copies) {
-    return send(Request.Verb.SET_COPIES, Integer.toString(copies));
+    return send(Request.Verb.SET_COPIES, "", copies);
   }
 
-  private CompletableFuture<Void> send(Request.Verb verb, String subject) {
-    return new Request(verb, subject).send(questions, membership, knowledge);
+  @Override
+  public CompletableFuture<Void> pin(int shard, String node) {
+    return send(Request.Verb.PIN, node, shard);
+  }
+
+  @Override
+  public CompletableFuture<Void> unpin(int shard) {
+    return send(Request.Verb.UNPIN, "", shard);
+  }
+
+  private CompletableFuture<Void> send(Request.Verb verb, String node, int number) {
+    return new Request(verb, node, number).send(questions, membership, knowledge);
   }
 
   private List<NodeStatus> nodesOf(Placement placement, Topology topology) {

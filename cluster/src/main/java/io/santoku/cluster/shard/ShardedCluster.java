@@ -6,6 +6,7 @@ import io.santoku.cluster.RaftPersistence;
 import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.copy.CopyFiles;
 import io.santoku.cluster.copy.Followers;
+import io.santoku.cluster.copy.Lags;
 import io.santoku.cluster.copy.LocalCopies;
 import io.santoku.cluster.copy.Orders;
 import io.santoku.cluster.copy.ShardReplica;
@@ -94,7 +95,14 @@ public final class ShardedCluster implements Cluster, AutoCloseable {
     gossip = new Gossip(questions, home.membership(), knowledge, contact::wake);
     outlook = new Outlook(options, files.nodeId(), knowledge, home.replica(), copies);
     driver = new Driver(home, questions, knowledge, orders, options.silence(), options.policy());
-    steering = new Helm(questions, home.membership(), knowledge, gossip, outlook);
+    steering =
+        new Helm(
+            questions,
+            home.membership(),
+            knowledge,
+            gossip,
+            outlook,
+            new Lags(questions, copies, knowledge));
   }
 
   /// Once the home's data is loaded, and the ports are open. It does not wait for any shard.

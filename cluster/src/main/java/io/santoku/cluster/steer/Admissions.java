@@ -17,6 +17,7 @@ import io.santoku.cluster.plan.Planner;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps the placement's nodes in step with those that report to the home's leader.
@@ -54,7 +55,8 @@ final class Admissions {
         policy.copies(),
         founders.stream().map(beat -> admit(beat, null, Placement.FIRST_EPOCH)).toList(),
         new Planner(policy.copies(), 0)
-            .first(nodes, policy.shardCount()).stream().map(Admissions::firstAssignment).toList());
+            .first(nodes, policy.shardCount()).stream().map(Admissions::firstAssignment).toList(),
+        Map.of());
   }
 
   void update(Draft draft, Duration replaceAfter) {

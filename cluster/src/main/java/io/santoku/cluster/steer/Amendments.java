@@ -5,6 +5,7 @@ import io.santoku.cluster.ReplicaSet;
 import io.santoku.cluster.gossip.RollCall;
 import io.santoku.cluster.member.Peers;
 import io.santoku.cluster.member.Tasks;
+import io.santoku.cluster.placement.Assignment;
 import io.santoku.cluster.placement.Copy;
 import io.santoku.cluster.placement.Draft;
 import io.santoku.cluster.placement.PlacedNode;
@@ -34,14 +35,18 @@ final class Amendments {
   /// @param driver applies an amendment on its own thread, and commits the result
   CompletableFuture<Request.Answer> answer(
       Request request, Function<Driver.Amendment, CompletableFuture<Placement>> driver) {
-    String subject = request.subject();
+    String subject = request.node();
+    int number = request.number();
     CompletableFuture<Placement> done =
         switch (request.verb()) {
           case ADD ->
               enrol(subject).thenCompose(_ -> driver.apply(draft -> activate(draft, subject)));
           case DRAIN -> driver.apply(draft -> drain(draft, find(draft, subject)));
           case REMOVE -> driver.apply(draft -> remove(draft, subject));
-          case SET_COPIES -> driver.apply(draft -> setCopies(draft, Integer.parseInt(subject)));
+          case SET_COPIES -> driver.apply(draft -> setCopies(draft, number));
+          case PIN ->
+              driver.apply(draft -> pin(draft, existing(draft, number), find(draft, subject)));
+          case UNPIN -> driver.apply(draft -> draft.unpin(existing(draft, number)));
         };
     return done.thenApply(placement -> new Request.Answer("", placement))
         .exceptionallyCompose(failure ->
@@ -120,6 +125,28 @@ final class Amendments {
       throw new Refusal("A shard may have from 1 to " + Placement.MAX_COPIES + " copies");
     }
     draft.setCopies(copies);
+  }
+
+  private void pin(Draft draft, int shard, PlacedNode node) throws IOException {
+    Assignment assignment = draft.shard(shard);
+    Copy copy = assignment.copyOn(node.name());
+    if (copy == null) {
+      throw new Refusal(node.name() + " has no copy of shard " + shard);
+    } else if (assignment.move() != null) {
+      throw new Refusal("Shard " + shard + " is moving: wait until that is done");
+    } else if (!roll.isAccountedFor(node.name())) {
+      throw new IOException(node.name() + " has yet to report");
+    } else if (!node.isActive() || !roll.isReady(node.name()) || !roll.isRunning(shard, copy)) {
+      throw new Refusal(node.name() + (node.isDraining() ? " is draining" : " cannot lead now"));
+    }
+    draft.pin(shard, copy);
+  }
+
+  private static int existing(Draft draft, int shard) throws Refusal {
+    if (shard < 0 || shard >= draft.shardCount()) {
+      throw new Refusal("The shards are numbered from 0 to " + (draft.shardCount() - 1));
+    }
+    return shard;
   }
 
   private boolean isInHome(String name) {

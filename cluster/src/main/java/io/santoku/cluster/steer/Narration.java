@@ -8,6 +8,7 @@ import io.santoku.cluster.placement.Move;
 import io.santoku.cluster.placement.PlacedNode;
 import io.santoku.cluster.placement.Placement;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Logs what a committed change of placement has decided.
@@ -37,6 +38,11 @@ final class Narration {
       Assignment now = after.shards().get(shard);
       if (now.version() == after.epoch()) {
         LOG.log(INFO, "Shard " + shard + ": " + describe(now));
+      }
+      Copy pinned = after.pins().get(shard);
+      if (!Objects.equals(pinned, before.pins().get(shard))) {
+        String pin = pinned == null ? "no longer pinned" : "pinned to " + pinned.node();
+        LOG.log(INFO, "Shard " + shard + ": its lead is " + pin);
       }
     }
   }

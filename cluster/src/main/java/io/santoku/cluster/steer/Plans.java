@@ -12,6 +12,7 @@ import io.santoku.cluster.plan.Node;
 import io.santoku.cluster.plan.Planner;
 import io.santoku.cluster.plan.Step;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,10 +38,15 @@ final class Plans {
       Draft draft, int maxMoves, Map<Integer, String> leaders, Map<Integer, String> handovers) {
     var groups = new ArrayList<Group>();
     var underWay = new ArrayList<Step>();
+    var pins = new HashMap<Integer, String>();
     for (int shard = 0; shard < draft.shardCount(); shard++) {
       Assignment assignment = draft.shard(shard);
       groups.add(
           new Group(assignment.voters().stream().map(Copy::node).toList(), leaders.get(shard)));
+      Copy pinned = draft.pinOf(shard);
+      if (pinned != null) {
+        pins.put(shard, pinned.node());
+      }
       if (assignment.move() != null) {
         underWay.add(stepOf(shard, assignment.move()));
       } else if (handovers.containsKey(shard)) {
@@ -52,7 +58,8 @@ final class Plans {
             .map(node -> new Node(node.name(), node.profile().zone(), stateOf(node)))
             .toList();
     var question =
-        new Question(new Planner(draft.copies(), maxMoves), new Layout(nodes, groups, underWay));
+        new Question(
+            new Planner(draft.copies(), maxMoves), new Layout(nodes, groups, underWay, pins));
     if (!question.equals(last)) {
       steps = question.planner.next(question.layout);
       remaining = question.planner.remaining(question.layout);

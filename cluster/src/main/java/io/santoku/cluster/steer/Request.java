@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /// What somebody asks of the home's leader.
 ///
-/// @param subject a node's name or id, or a number of copies
-public record Request(Verb verb, String subject) implements Fields.Compound {
+/// @param node its name or id, if the verb takes one
+/// @param number of copies, or of a shard, if the verb takes one
+public record Request(Verb verb, String node, int number) implements Fields.Compound {
   static final String TOPIC = "cluster.request";
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -27,7 +28,9 @@ public record Request(Verb verb, String subject) implements Fields.Compound {
     ADD,
     DRAIN,
     REMOVE,
-    SET_COPIES
+    SET_COPIES,
+    PIN,
+    UNPIN
   }
 
   /// @param refusal empty if it is done
@@ -39,7 +42,7 @@ public record Request(Verb verb, String subject) implements Fields.Compound {
   }
 
   static Request read(Fields in) {
-    return new Request(Verb.valueOf(in.text()), in.text());
+    return new Request(Verb.valueOf(in.text()), in.text(), in.integer());
   }
 
   /// It follows changes of leader for a while. When it completes, this node knows the outcome.
@@ -73,7 +76,7 @@ public record Request(Verb verb, String subject) implements Fields.Compound {
 
   @Override
   public Object[] fields() {
-    return new Object[] {verb, subject};
+    return new Object[] {verb, node, number};
   }
 
   private CompletableFuture<Answer> ask(Questions questions, @Nullable PeerId leader) {

@@ -8,6 +8,7 @@ import com.alipay.sofa.jraft.entity.PeerId;
 import io.santoku.cluster.member.Fields;
 import io.santoku.network.routing.Steering.Step;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PlacementTest {
@@ -20,21 +21,34 @@ class PlacementTest {
           1,
           2,
           List.of(new PlacedNode("a:1", "id", 1, new Profile("", "a", "", 6379, 0), true, false)),
-          List.of(new Assignment(1, List.of(A, B), true, null)));
+          List.of(new Assignment(1, List.of(A, B), true, null)),
+          Map.of());
 
   @Test
   void itsFormatStaysAsItIs() {
     var draft = new Draft(FIRST);
     draft.assign(0, List.of(A, B), new Move(null, C, Step.COPYING));
-    String stored =
-        ("1|0123456789abcdef|2|2|1|a:1|id|1||a||6379|0|true|false|"
-                + "1|2|2|a:1|1|[::1]:2|1|true|1|0|1|c:3|2|COPYING|")
-            .replace('|', '\n');
+    String common =
+        "0123456789abcdef|2|2|1|a:1|id|1||a||6379|0|true|false|"
+            + "1|2|2|a:1|1|[::1]:2|1|true|1|0|1|c:3|2|COPYING|";
+    assertThat(read("1|" + common)).isEqualTo(draft.finish());
 
-    assertThat(new String(Fields.encode(draft.finish()), UTF_8)).isEqualTo(stored);
-    assertThat(Placement.read(new Fields(stored.getBytes(UTF_8)))).isEqualTo(draft.finish());
-    assertThatThrownBy(() -> Placement.read(new Fields(Fields.encode(2))))
-        .hasMessageContaining("later format");
+    draft.pin(0, A);
+    String stored = "2|" + common + "1|0|a:1|1|";
+    assertThat(new String(Fields.encode(draft.finish()), UTF_8).replace('\n', '|'))
+        .isEqualTo(stored);
+    assertThat(read(stored)).isEqualTo(draft.finish());
+    assertThatThrownBy(() -> read("3|")).hasMessageContaining("later format");
+  }
+
+  @Test
+  void aPinLastsAsLongAsItsCopyVotes() {
+    var draft = new Draft(FIRST);
+    draft.pin(0, A);
+    draft.assign(0, List.of(A, B, C), Move.dropping(A));
+    assertThat(draft.finish().pins()).isEqualTo(Map.of(0, A));
+    draft.assign(0, List.of(B, C), null);
+    assertThat(draft.finish().pins()).isEmpty();
   }
 
   @Test
@@ -73,5 +87,9 @@ class PlacementTest {
     assertThatThrownBy(
             () -> new Assignment(2, List.of(A, B), true, new Move(null, next, Step.PREPARING)))
         .hasMessageContaining("Two copies on one node");
+  }
+
+  private static Placement read(String fields) {
+    return Placement.read(new Fields(fields.replace('|', '\n').getBytes(UTF_8)));
   }
 }

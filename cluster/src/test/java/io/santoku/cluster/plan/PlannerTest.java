@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.cluster.plan.Node.State;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Nodes have names of one letter, and a group's first is its leader.
 class PlannerTest {
@@ -66,8 +69,38 @@ class PlannerTest {
             List.of(new Step.Lead(1, "d"), new Step.Lead(3, "c")));
   }
 
+  @Test
+  void aPinMovesALeadAndAnotherShardEvensThatOut() {
+    List<Node> nodes = nodes("abc", "", "", "");
+    assertThat(next(nodes, Map.of(0, "b"), "abc", "bac", "cab"))
+        .containsExactlyInAnyOrder(new Step.Lead(0, "b"), new Step.Lead(1, "a"));
+    assertThat(next(nodes, Map.of(0, "b", 1, "b", 2, "b"), "bac", "bac", "bac")).isEmpty();
+  }
+
+  @Test
+  void aPinWaitsForItsNodeAndYieldsToADrain() {
+    assertThat(next(nodes("ac", "", "b", ""), Map.of(0, "b"), "abc")).isEmpty();
+    assertThat(next(nodes("acd", "b", "", ""), Map.of(0, "b"), "bac"))
+        .containsExactly(new Step.Move(0, "b", "d"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aPinnedCopyIsNotTheOneThatGoes(int shard) {
+    var single = new Planner(1, 2);
+    List<Node> nodes = nodes("ab", "", "", "");
+    assertThat(single.next(new Layout(nodes, groups("a", "a"), List.of(), Map.of(shard, "a"))))
+        .containsExactly(new Step.Move(1 - shard, "a", "b"));
+    assertThat(single.next(new Layout(nodes, groups("ab", "ab"), List.of(), Map.of(shard, "a"))))
+        .containsExactlyInAnyOrder(new Step.Drop(shard, "b"), new Step.Drop(1 - shard, "a"));
+  }
+
+  private List<Step> next(List<Node> nodes, Map<Integer, String> pins, String... groups) {
+    return planner.next(new Layout(nodes, groups(groups), List.of(), pins));
+  }
+
   private List<Step> next(List<Node> nodes, String... groups) {
-    return planner.next(new Layout(nodes, groups(groups), List.of()));
+    return next(nodes, Map.of(), groups);
   }
 
   private static List<Group> groups(String... groups) {

@@ -30,6 +30,7 @@ final class Simulation {
   private final Map<String, Node> nodes = new TreeMap<>();
   private final List<Group> shards;
   private final Map<Integer, Step> underWay = new TreeMap<>();
+  private final Map<Integer, String> pins = new TreeMap<>();
   private Planner planner;
   private int joined;
   private int copied;
@@ -44,7 +45,14 @@ final class Simulation {
   }
 
   Layout layout() {
-    return new Layout(List.copyOf(nodes.values()), shards, List.copyOf(underWay.values()));
+    pins.entrySet().removeIf(pin -> !shards.get(pin.getKey()).voters().contains(pin.getValue()));
+    return new Layout(List.copyOf(nodes.values()), shards, List.copyOf(underWay.values()), pins);
+  }
+
+  void pinAny() {
+    int shard = random.nextInt(shards.size());
+    List<String> voters = shards.get(shard).voters();
+    pins.put(shard, voters.get(random.nextInt(voters.size())));
   }
 
   void join(String zone) {
@@ -84,15 +92,25 @@ final class Simulation {
     Map<String, Integer> before = copyCounts();
     copied = 0;
     handovers = 0;
-    for (int rounds = 0; round(); rounds++) {
-      assertThat(rounds).as("rounds without coming to rest").isLessThan(MAX_ROUNDS);
-    }
+    comeToRest();
     checkRest(active);
     // With a copy in every zone, none can leave its zone.
     Collection<List<String>> pools =
         zoneCount(active) == planner.copies() ? byZone(active) : List.of(active);
     int least = pools.stream().mapToInt(pool -> leastCopied(pool, before, copyCounts())).sum();
     return new Cost(copied, least, handovers);
+  }
+
+  /// Runs until there is nothing to do, and checks only the pins, which may forbid a balance.
+  void comeToRest() {
+    for (int rounds = 0; round(); rounds++) {
+      assertThat(rounds).as("rounds without coming to rest").isLessThan(MAX_ROUNDS);
+    }
+    pins.forEach((shard, node) -> {
+      if (node(node).state() == State.ACTIVE) {
+        assertThat(shards.get(shard).leader()).as("pinned shard %d", shard).isEqualTo(node);
+      }
+    });
   }
 
   /// Begins the next steps, and takes some further. Returns false if there were none.

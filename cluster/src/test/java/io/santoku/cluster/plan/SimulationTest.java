@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.santoku.cluster.plan.Node.State;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,6 +69,16 @@ class SimulationTest {
   @ParameterizedTest
   @MethodSource("smallClusters")
   void anyEventsInTheMidstOfMovesEndInBalance(int seed) {
+    runEvents(seed, 0, Simulation::settle);
+  }
+
+  @ParameterizedTest
+  @MethodSource("smallClusters")
+  void pinsHoldThroughAnyEvents(int seed) {
+    runEvents(seed, 2, Simulation::comeToRest);
+  }
+
+  private static void runEvents(int seed, int pinsPerEvent, Consumer<Simulation> check) {
     var random = new Random(seed);
     int zones = random.nextInt(5);
     IntFunction<String> anyZone = _ -> zones == 0 ? "" : "zone" + random.nextInt(zones);
@@ -88,10 +99,11 @@ class SimulationTest {
         case 6 -> cluster.changeAny(State.DOWN, State.DEAD);
         default -> cluster.changeAny(State.ACTIVE, State.DOWN);
       }
+      IntStream.range(0, pinsPerEvent).forEach(_ -> cluster.pinAny());
       IntStream.range(0, random.nextInt(4)).forEach(_ -> cluster.round());
       if (event % 8 == 0) {
         while (cluster.changeAny(State.DOWN, State.ACTIVE)) {}
-        cluster.settle();
+        check.accept(cluster);
       }
     }
   }

@@ -30,6 +30,4 @@ public interface ConsoleHost {
   Vitals vitals();
 
   Backups backups();
-
-  Members members();
 }

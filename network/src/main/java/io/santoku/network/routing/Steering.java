@@ -1,6 +1,7 @@
 package io.santoku.network.routing;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,13 @@ public interface Steering {
   /// As this node has lately heard.
   Status status();
 
+  /// The name of the node that a shard's lead is pinned to, or null.
+  @Nullable String pinOf(int shard);
+
+  /// For each shard, how many entries of the log each other copy has yet to apply of those that the
+  /// leader has, by the name of its node. A copy is left out if it or its leader does not answer.
+  CompletableFuture<List<Map<String, Long>>> lags();
+
   /// Takes in a running node that is empty, or lets one that is draining have copies again.
   CompletableFuture<Void> add(String node);
 
@@ -80,4 +88,10 @@ public interface Steering {
 
   /// Sets how many copies each shard is meant to have.
   CompletableFuture<Void> setCopies(int copies);
+
+  /// Has a node that has a copy of the shard lead it, whenever it can and until that copy goes.
+  CompletableFuture<Void> pin(int shard, String node);
+
+  /// Lets the shard's lead be moved again to even the nodes out.
+  CompletableFuture<Void> unpin(int shard);
 }

@@ -47,6 +47,10 @@ final class RaftCommands {
               .arity(3)
               .handledBy(
                   (call, arguments, _) -> await(call, changeable(call).promote(arguments.text(2)))),
+          change("RAFT|HANDOVER address", "Starts handing the leadership over to a voter.")
+              .arity(3)
+              .handledBy((call, arguments, _) ->
+                  await(call, changeable(call).beginHandover(arguments.text(2)))),
           SERVER
               .command(
                   "FAILOVER [TO host port [FORCE]] [ABORT] [TIMEOUT milliseconds]",

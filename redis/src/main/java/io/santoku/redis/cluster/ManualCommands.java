@@ -43,7 +43,8 @@ final class ManualCommands {
           manual(
               "FAILOVER [FORCE|TAKEOVER]",
               -2,
-              AUTOMATIC + "Shards elect their leaders; CLUSTER DRAIN takes a node out of use"),
+              AUTOMATIC
+                  + "CLUSTER PIN chooses a shard's leader; CLUSTER DRAIN takes a node out of use"),
           refused(
               "RESET [HARD|SOFT]",
               -2,

@@ -21,6 +21,7 @@ import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
@@ -47,29 +48,47 @@ final class SteeringCommands {
                   LOADING,
                   STALE)
               .handledBy(SteeringCommands::placement),
+          subcommand(
+                  "LAG",
+                  "Measures how far each shard's followers are behind.",
+                  2,
+                  ADMIN,
+                  NOSCRIPT,
+                  NO_MULTI,
+                  LOADING,
+                  STALE)
+              .handledBy(SteeringCommands::lag),
           change(
               "ADD node",
               "Takes in an empty node, or ends a drain.",
-              (steering, arguments) -> steering.add(nodeIn(arguments))),
+              (steering, arguments) -> steering.add(nodeAt(arguments, 2))),
           change(
               "DRAIN node",
               "Starts moving a node's copies to the others.",
-              (steering, arguments) -> steering.drain(nodeIn(arguments))),
+              (steering, arguments) -> steering.drain(nodeAt(arguments, 2))),
           change(
               "REMOVE node",
               "Forgets a node that is drained or dead.",
-              (steering, arguments) -> steering.remove(nodeIn(arguments))),
+              (steering, arguments) -> steering.remove(nodeAt(arguments, 2))),
           change(
               "SET-COPIES count",
               "Sets how many copies each shard has.",
-              (steering, arguments) ->
-                  steering.setCopies(Math.clamp(arguments.integer(2), 0, Integer.MAX_VALUE))));
+              (steering, arguments) -> steering.setCopies(numberIn(arguments))),
+          change(
+              "PIN shard node",
+              "Hands a shard's lead to one of its copies, and keeps it there.",
+              (steering, arguments) -> steering.pin(numberIn(arguments), nodeAt(arguments, 3))),
+          change(
+              "UNPIN shard",
+              "Lets a shard's lead move again.",
+              (steering, arguments) -> steering.unpin(numberIn(arguments))));
 
   private SteeringCommands() {}
 
   private static Command change(
       String usage, String summary, BiFunction<Steering, Request, CompletableFuture<Void>> change) {
-    return subcommand(usage, summary, 3, ADMIN, NOSCRIPT, NO_MULTI, STALE)
+    int arity = 1 + usage.split(" ", -1).length;
+    return subcommand(usage, summary, arity, ADMIN, NOSCRIPT, NO_MULTI, STALE)
         .handledBy((call, arguments, _) ->
             call.awaitElsewhere(
                 new Awaited(
@@ -83,8 +102,12 @@ final class SteeringCommands {
                     })));
   }
 
-  private static String nodeIn(Request arguments) {
-    return arguments.excerpt(2, MAX_NAME_BYTES);
+  private static String nodeAt(Request arguments, int index) {
+    return arguments.excerpt(index, MAX_NAME_BYTES);
+  }
+
+  private static int numberIn(Request arguments) {
+    return Math.clamp(arguments.integer(2), Integer.MIN_VALUE, Integer.MAX_VALUE);
   }
 
   private static void status(Call call, Request arguments, Reply reply) {
@@ -129,13 +152,14 @@ final class SteeringCommands {
   }
 
   private static void placement(Call call, Request arguments, Reply reply) {
+    Steering steering = cluster(call).steering();
     List<Topology.Copies> shards = cluster(call).topology().shards();
     reply.array(shards.size());
     for (int number = 0; number < shards.size(); number++) {
       var shard = new Shard(number, shards.size());
       Topology.Copies copies = shards.get(number);
       ClusterNode leader = copies.leader();
-      reply.map(5);
+      reply.map(6);
       reply.field("shard", number);
       reply.field("first-slot", shard.firstSlot());
       reply.field("last-slot", shard.lastSlot());
@@ -143,7 +167,22 @@ final class SteeringCommands {
       reply.bulk("followers");
       reply.array(copies.followers().size());
       copies.followers().forEach(follower -> reply.bulk(follower.name()));
+      reply.field("pinned-to", requireNonNullElse(steering.pinOf(number), ""));
     }
+  }
+
+  private static void lag(Call call, Request arguments, Reply unused) {
+    CompletableFuture<List<Map<String, Long>>> lags = cluster(call).steering().lags();
+    call.awaitElsewhere(
+        new Awaited(
+            lags,
+            (_, reply) -> {
+              reply.array(lags.resultNow().size());
+              for (Map<String, Long> shard : lags.resultNow()) {
+                reply.map(shard.size());
+                shard.forEach(reply::field);
+              }
+            }));
   }
 
   private static String yesOrNo(boolean isSo) {

@@ -24,6 +24,9 @@ public interface ReplicaSetControl {
 
   CompletableFuture<?> promote(String node);
 
+  /// As [#beginFailover], but on any member, like the changes above.
+  CompletableFuture<?> beginHandover(String node);
+
   /// With no target, the voter that is furthest takes over. A timeout of zero is none.
   void beginFailover(@Nullable Target target, long timeoutMillis);
 

@@ -25,11 +25,13 @@ final class ClusterTool extends Tool {
       Shows and steers a cluster through the Redis port of any node, by default 6379
       on this machine. Put any password in SANTOKU_PASSWORD.
 
-        status        Show the nodes, and the moves under way
-        add NODE      Take in a running node that is empty, or end a drain
-        drain NODE    Move all of a node's copies to the others
-        remove NODE   Forget a node that is drained or dead
-        copies N      Set how many copies each shard has
+        status           Show the nodes, and the moves under way
+        add NODE         Take in a running node that is empty, or end a drain
+        drain NODE       Move all of a node's copies to the others
+        remove NODE      Forget a node that is drained or dead
+        copies N         Set how many copies each shard has
+        pin SHARD NODE   Hand a shard's lead to one of its copies, and keep it there
+        unpin SHARD      Let a shard's lead move again
 
       A NODE is a Raft address, HOST:PORT, or an id.
 
@@ -43,10 +45,19 @@ final class ClusterTool extends Tool {
 
   private enum Action {
     STATUS,
-    ADD,
-    DRAIN,
-    REMOVE,
-    COPIES;
+    ADD("NODE"),
+    DRAIN("NODE"),
+    REMOVE("NODE"),
+    COPIES("N"),
+    PIN("SHARD", "NODE"),
+    UNPIN("SHARD");
+
+    @SuppressWarnings("ImmutableEnumChecker") // It is from List.of.
+    private final List<String> operands;
+
+    Action(String... operands) {
+      this.operands = List.of(operands);
+    }
 
     static Action named(String word) throws UsageException {
       for (Action action : values()) {
@@ -54,7 +65,7 @@ final class ClusterTool extends Tool {
           return action;
         }
       }
-      throw new UsageException("begin with status, add, drain, remove or copies");
+      throw new UsageException("begin with status, add, drain, remove, copies, pin or unpin");
     }
 
     String subcommand() {
@@ -64,7 +75,7 @@ final class ClusterTool extends Tool {
     /// A node may hear of a change a moment after it has answered for it.
     boolean showsIn(ClusterStatus status, String subject) {
       return switch (this) {
-        case STATUS -> true;
+        case STATUS, PIN, UNPIN -> true;
         case ADD -> status.stateOf(subject).equals("active");
         case DRAIN -> !status.stateOf(subject).equals("active") && !status.hasCopiesOn(subject);
         case REMOVE -> status.stateOf(subject).isEmpty();
@@ -82,10 +93,13 @@ final class ClusterTool extends Tool {
     var rest = new ArrayList<>(words);
     boolean waits = rest.remove("--wait");
     Action action = Action.named(rest.isEmpty() ? "" : rest.removeFirst());
-    if (action != Action.STATUS && (rest.isEmpty() || rest.getFirst().startsWith("-"))) {
-      throw new UsageException((action == Action.COPIES ? "N" : "NODE") + " is missing");
+    var command = new ArrayList<>(List.of("CLUSTER", action.subcommand()));
+    for (String operand : action.operands) {
+      if (rest.isEmpty() || rest.getFirst().startsWith("-")) {
+        throw new UsageException(operand + " is missing");
+      }
+      command.add(rest.removeFirst());
     }
-    String subject = action == Action.STATUS ? "" : rest.removeFirst();
     Map<String, String> options =
         Arguments.parse(
                 rest, List.of(), List.of("--host", "--port", "--unixsocket", "--user", "--timeout"))
@@ -95,10 +109,10 @@ final class ClusterTool extends Tool {
     try (var server = ServerConnection.open(Arguments.toAddress(options))) {
       server.logIn(options.get("--user"), console.environment());
       if (action != Action.STATUS) {
-        server.ask("CLUSTER", action.subcommand(), subject);
+        server.ask(command.toArray(String[]::new));
       }
       if (waits) {
-        awaitBalance(server, action, subject, timeout, out).print(out);
+        awaitBalance(server, action, command.getLast(), timeout, out).print(out);
       } else if (action == Action.STATUS) {
         ClusterStatus.of(server).print(out);
       } else {

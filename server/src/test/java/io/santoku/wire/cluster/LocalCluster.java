@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// A cluster whose nodes run in this JVM, numbered from zero, with a port open for each protocol.
@@ -39,12 +40,13 @@ public final class LocalCluster implements AutoCloseable {
   private final Path home;
   private final int founders;
   private final int shardCount;
-  private final List<String> settings;
+  private final IntFunction<List<String>> settings;
   private final Map<Integer, Integer> raftPorts = new ConcurrentHashMap<>();
   private final Map<Integer, Integer> routerPorts = new ConcurrentHashMap<>();
   private final Map<Integer, ServerUnderTest> running = new ConcurrentSkipListMap<>();
 
-  private LocalCluster(Path home, int founders, int shardCount, List<String> settings) {
+  private LocalCluster(
+      Path home, int founders, int shardCount, IntFunction<List<String>> settings) {
     this.home = home;
     this.founders = founders;
     this.shardCount = shardCount;
@@ -53,7 +55,13 @@ public final class LocalCluster implements AutoCloseable {
 
   /// Returns once every shard is served. Each setting is a name, a space and a value.
   public static LocalCluster start(Path home, int nodes, int shards, String... settings) {
-    var cluster = new LocalCluster(home, nodes, shards, List.of(settings));
+    return start(home, nodes, shards, _ -> List.of(settings));
+  }
+
+  /// Likewise, with settings for each node.
+  public static LocalCluster start(
+      Path home, int nodes, int shards, IntFunction<List<String>> settings) {
+    var cluster = new LocalCluster(home, nodes, shards, settings);
     try {
       IntStream.range(0, nodes).forEach(node -> cluster.start(node));
       cluster.awaitServing();
@@ -79,7 +87,7 @@ public final class LocalCluster implements AutoCloseable {
     all.add("cluster-enabled yes");
     all.add("cluster-shards " + shardCount);
     all.add("router-port " + routerPort(node));
-    all.addAll(settings);
+    all.addAll(settings.apply(node));
     all.addAll(List.of(own));
     running.put(node, ServerUnderTest.startWithAllProtocols(all));
   }

@@ -31,8 +31,8 @@ class ChangingTest {
     int first = (leader + 1) % 3;
     int second = (leader + 2) % 3;
     RespClient client = nodes.connect(leader);
-    assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(second)).text())
-        .endsWith("and that is 127.0.0.1:" + nodes.port(leader));
+    assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(leader)).text())
+        .endsWith("is the leader: send it FAILOVER first");
     assertThat(client.query("RAFT", "REMOVE", nodes.address(leader)).text()).contains("FAILOVER");
     assertThat(client.query("RAFT", "REMOVE", nodes.address(3)).text()).endsWith("is not a member");
     assertThat(client.query("RAFT", "ADD", "nowhere").text()).endsWith("must be HOST:PORT");

@@ -22,12 +22,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Servers in this JVM, numbered from zero. Each keeps its directory and Raft port over restarts.
-final class Nodes implements AutoCloseable {
+public final class Nodes implements AutoCloseable {
   private final Path home;
   private final Map<Integer, Integer> raftPorts = new HashMap<>();
   private final Map<Integer, ServerUnderTest> running = new TreeMap<>();
 
-  Nodes(Path home) {
+  public Nodes(Path home) {
     this.home = home;
   }
 
@@ -38,7 +38,7 @@ final class Nodes implements AutoCloseable {
     return leader();
   }
 
-  void start(int node, String... settings) {
+  public void start(int node, String... settings) {
     var all = new ArrayList<String>();
     all.add("raft-port " + raftPort(node));
     all.add("raft-secret shared");
@@ -55,15 +55,15 @@ final class Nodes implements AutoCloseable {
         ServerUnderTest.start(Stream.concat(own, Stream.of(settings)).toArray(String[]::new)));
   }
 
-  void stop(int node) {
+  public void stop(int node) {
     Objects.requireNonNull(running.remove(node)).close();
   }
 
-  String peers(int... nodes) {
+  public String peers(int... nodes) {
     return "raft-peers " + IntStream.of(nodes).mapToObj(this::address).collect(joining(","));
   }
 
-  String address(int node) {
+  public String address(int node) {
     return "127.0.0.1:" + raftPort(node);
   }
 
@@ -84,7 +84,7 @@ final class Nodes implements AutoCloseable {
   }
 
   /// On a new connection. One that the node closes gives an error.
-  Resp query(int node, Object... command) {
+  public Resp query(int node, Object... command) {
     try (var client = RespClient.connect(port(node))) {
       return client.query(command);
     } catch (UncheckedIOException e) {
@@ -98,14 +98,14 @@ final class Nodes implements AutoCloseable {
   }
 
   /// The addresses of those that the leader lists, with a vote or without.
-  List<String> members(boolean areVoters) {
+  public List<String> members(boolean areVoters) {
     return query(leader(), "RAFT", "STATUS").field("members").elements().stream()
         .filter(member -> member.field("voter").text().equals(areVoters ? "yes" : "no"))
         .map(member -> member.field("node").text())
         .toList();
   }
 
-  int leader() {
+  public int leader() {
     var found = new ArrayList<Integer>();
     eventually(() -> {
       found.clear();
@@ -118,7 +118,7 @@ final class Nodes implements AutoCloseable {
   }
 
   /// Until each serves, and the leader has heard from all of them and no other.
-  void awaitMembers(int... nodes) {
+  public void awaitMembers(int... nodes) {
     eventually(() -> {
       List<Resp> members = query(leader(), "RAFT", "STATUS").field("members").elements();
       assertThat(members)

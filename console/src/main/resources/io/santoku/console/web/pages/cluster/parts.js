@@ -1,0 +1,84 @@
+/** @import { ComponentChildren } from "preact" */
+/** @import { Question } from "../../ui/messages.js" */
+import { Fragment, h } from "preact";
+import { useState } from "preact/hooks";
+import { formatCount } from "../../core/format.js";
+import { Button, Form } from "../../ui/controls.js";
+import { announce, confirmFirst, Dialog } from "../../ui/messages.js";
+
+/** A copy of a busy shard is always a few entries behind. */
+export const NOTABLE_LAG_ENTRIES = 100;
+
+/**
+ * @typedef {object} Change
+ * @property {() => Promise<unknown>} make
+ * @property {string} outcome what to say once it is made
+ * @property {Question} [question] asked first
+ */
+
+/**
+ * @param {number} count
+ * @param {string} one
+ * @param {string} many
+ */
+export function counted(count, one, many) {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/** @param {number | null | undefined} entries */
+export function describeLag(entries) {
+  return typeof entries === "number" ? counted(entries, "entry", "entries") : "unknown";
+}
+
+/** @param {{ entries: number | null | undefined }} props */
+export function Lag({ entries }) {
+  const look = (entries ?? Infinity) >= NOTABLE_LAG_ENTRIES ? "map-lagging" : undefined;
+  return h("span", { class: look }, describeLag(entries));
+}
+
+/**
+ * @param {Change} change
+ * @param {() => void} reload
+ */
+export async function carryOut({ make, outcome, question }, reload) {
+  if (question === undefined || (await confirmFirst(question))) {
+    await make();
+    announce(outcome);
+    reload();
+  }
+}
+
+/**
+ * @param {{ verb: string, subject: string, change: Change, isDangerous?: boolean, reload: () => void }} props
+ */
+export function ChangeButton({ verb, subject, change, isDangerous, reload }) {
+  const action = () => carryOut(change, reload);
+  return h(
+    Button,
+    { action, label: `${verb} ${subject}`, look: isDangerous ? "danger" : "plain" },
+    verb,
+  );
+}
+
+/**
+ * A button that opens a form, which explains the change and so is its question too.
+ * @param {{ title: string, submit: string, advice: string, change: Change, reload: () => void, children?: ComponentChildren }} props
+ */
+export function ChangeDialog({ title, submit, advice, change, reload, children }) {
+  const [isOpen, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  const action = () => carryOut(change, reload).then(close);
+  return h(
+    Fragment,
+    null,
+    h(Button, { action: () => setOpen(true) }, title),
+    isOpen &&
+      h(
+        Dialog,
+        { title, close },
+        h("p", { class: "muted" }, advice),
+        h(Form, { action, submit }, children),
+        h(Button, { action: close, look: "quiet" }, "Cancel"),
+      ),
+  );
+}
