@@ -3,7 +3,9 @@ package io.santoku.console;
 import io.santoku.console.api.LoginRoutes;
 import io.santoku.console.api.Route;
 import io.santoku.console.backups.BackupRoutes;
+import io.santoku.console.backups.SnapshotRoutes;
 import io.santoku.console.clients.ClientRoutes;
+import io.santoku.console.clients.SlowLogRoutes;
 import io.santoku.console.keys.KeyRoutes;
 import io.santoku.console.members.MemberRoutes;
 import io.santoku.console.overview.OverviewRoutes;
@@ -25,8 +27,10 @@ final class Routes {
           new Family("Biggest and hottest keys", RankingRoutes.ALL),
           new Family("Spaces and SQL", SqlRoutes.ALL),
           new Family("Commands", CommandRoutes.ALL),
-          new Family("Clients and the slow log", ClientRoutes.ALL),
-          new Family("Snapshots and backups", BackupRoutes.ALL),
+          new Family("Clients", ClientRoutes.ALL),
+          new Family("The slow log", SlowLogRoutes.ALL),
+          new Family("Snapshots", SnapshotRoutes.ALL),
+          new Family("Backups", BackupRoutes.ALL),
           new Family("Replica sets and clusters", MemberRoutes.ALL));
 
   static final List<Route<?, ?>> ALL =

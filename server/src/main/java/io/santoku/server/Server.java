@@ -61,6 +61,7 @@ public final class Server implements AutoCloseable {
   private final Settings settings;
   private final Engine engine;
   private final Persistence durability;
+  private final boolean hasDirectory;
   private final @Nullable SetService set;
   private final @Nullable ClusterService cluster;
   private final Network network;
@@ -89,6 +90,7 @@ public final class Server implements AutoCloseable {
     this.settings = settings;
     this.engine = engine;
     this.durability = durability;
+    this.hasDirectory = hasDirectory;
     this.set = set;
     this.network = network;
     this.spaces = new LazySpaces(settings, durability.store(), engine.allocator(), network.users());
@@ -318,7 +320,15 @@ public final class Server implements AutoCloseable {
 
   private ServerParts parts() {
     return new ServerParts(
-        settings, network, durability, door, memcachedDoor, set, cluster, () -> awaitsApplication);
+        settings,
+        network,
+        durability,
+        hasDirectory,
+        door,
+        memcachedDoor,
+        set,
+        cluster,
+        () -> awaitsApplication);
   }
 
   private void applicationStarted(@Nullable Throwable failure) {

@@ -16,6 +16,7 @@ record ServerParts(
     Settings settings,
     Network network,
     Persistence persistence,
+    boolean hasDirectory,
     RedisDoor redis,
     MemcachedDoor memcached,
     @Nullable SetService set,

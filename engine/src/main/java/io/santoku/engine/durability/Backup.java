@@ -87,7 +87,7 @@ public final class Backup {
 
   private static Inspection.Report verify(Disk copy) throws IOException {
     Inspection.Report report = Inspection.of(copy);
-    String problem = report.damage().isEmpty() ? report.obstacle() : report.damage().getFirst();
+    String problem = report.problem();
     if (problem != null) {
       throw new IOException("The copy is not sound; check the original. " + problem);
     }

@@ -20,6 +20,11 @@ public record DurabilityStatus(
     long snapshotsTaken,
     long snapshotBytes,
     long logBytes) {
+  /// Whether one is under way, or has been asked for.
+  public boolean isSnapshotPending() {
+    return runningMillis >= 0 || snapshotScheduled;
+  }
+
   /// Of two stores together, which have been saved only as lately as the earlier one.
   public DurabilityStatus plus(DurabilityStatus other) {
     return new DurabilityStatus(

@@ -32,6 +32,11 @@ public final class Inspection {
       return files.stream().flatMap(file -> file.damage().stream()).toList();
     }
 
+    /// The first thing that is wrong, or null if all is sound.
+    public @Nullable String problem() {
+      return damage().isEmpty() ? obstacle : damage().getFirst();
+    }
+
     /// The least `databases` setting with which a server would start.
     public int databasesNeeded() {
       return files.stream()

@@ -20,6 +20,11 @@ public final class SetDirectory {
     return Files.exists(home.resolve(NAME).resolve(MEMBER_FILE));
   }
 
+  /// Where a member of a replica set has its latest snapshot, laid out as by a single server.
+  public static Path baseIn(Path home) {
+    return home.resolve(NAME).resolve("base");
+  }
+
   /// For whoever would take a member's directory for a single server's, and so for empty.
   public static void refuseIfIn(Path home) throws IOException {
     if (isIn(home) && Files.exists(home.resolve(NAME).resolve(SHARDS))) {
@@ -29,7 +34,7 @@ public final class SetDirectory {
       throw new IOException(
           (home + " belongs to a member of a replica set, which needs raft-port. For a copy of its")
               + " data that a single server and the tools can use, send it SAVE and take "
-              + home.resolve(NAME).resolve("base"));
+              + baseIn(home));
     }
   }
 }

@@ -12,6 +12,7 @@ public final class AdminFamily {
           ClientCommands.ALL,
           ClientFlowCommands.ALL,
           ConfigCommands.ALL,
+          KeyHeatCommands.ALL,
           LatencyCommands.ALL,
           MemoryCommands.ALL,
           ModuleCommands.ALL,

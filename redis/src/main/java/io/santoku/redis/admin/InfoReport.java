@@ -191,8 +191,7 @@ final class InfoReport {
     DurabilityStatus status = server.durability().status();
     List<DurabilityStatus> all =
         server.everyStore().get().map(each -> each.durability().status()).toList();
-    boolean running =
-        all.stream().anyMatch(each -> each.runningMillis() >= 0 || each.snapshotScheduled());
+    boolean running = all.stream().anyMatch(DurabilityStatus::isSnapshotPending);
     String outcome = all.stream().allMatch(each -> each.snapshotFailure() == null) ? "ok" : "err";
     field("loading", store.isLoading() ? 1 : 0);
     if (store.isLoading()) {

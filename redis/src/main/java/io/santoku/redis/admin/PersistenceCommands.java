@@ -9,7 +9,6 @@ import static io.santoku.redis.command.Flag.NO_MULTI;
 import static io.santoku.redis.command.Flag.STALE;
 import static io.santoku.redis.command.Group.SERVER;
 
-import io.santoku.engine.durability.DurabilityStatus;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
@@ -89,7 +88,6 @@ public final class PersistenceCommands {
   }
 
   private static boolean isBusy(Call call) {
-    DurabilityStatus status = call.server().durability().status();
-    return status.runningMillis() >= 0 || status.snapshotScheduled();
+    return call.server().durability().status().isSnapshotPending();
   }
 }

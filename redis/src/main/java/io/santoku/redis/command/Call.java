@@ -17,6 +17,7 @@ import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.stats.KeyHeat;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.tracking.Tracker;
 import java.util.Arrays;
@@ -114,6 +115,7 @@ public final class Call implements AutoCloseable {
     }
     // Under the command's locks, so that monitors see the writes to a key in their true order.
     if (isShown && !isOfferedAgain && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
+      countKeys(command, arguments);
       showToMonitors(command, arguments);
     }
   }
@@ -251,6 +253,15 @@ public final class Call implements AutoCloseable {
       log(denial, context);
     }
     return denial.explain(context);
+  }
+
+  /// Whether the client's user may make the request even if it reads keys that it does not name.
+  public boolean mayReadAnyKey(Request arguments) {
+    if (client().user().isUnrestricted()) {
+      return true;
+    }
+    KnownCommand known = Objects.requireNonNull(server.commands().resolve(arguments));
+    return server.access().allowsReadingAnyKey(client(), known, arguments);
   }
 
   /// Counts a denial in `ACL LOG` and `INFO`.
@@ -470,7 +481,18 @@ public final class Call implements AutoCloseable {
     }
   }
 
+  private void countKeys(Command command, Request arguments) {
+    KeyHeat heat = monitors.runningHeat(server.store().clock().millis());
+    if (heat != null) {
+      int database = client().database;
+      command.forEachKey(arguments, (index, _) -> heat.count(database, arguments.slice(index)));
+    }
+  }
+
   private void showToMonitors(Command command, Request arguments) {
+    if (!monitors.anyClient()) {
+      return;
+    }
     monitors.show(
         command.name(),
         arguments,

@@ -13,7 +13,6 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.Denial;
-import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.ReplicaTerms;
 import io.santoku.redis.command.Replication;
 import io.santoku.redis.command.ServerState;
@@ -22,7 +21,6 @@ import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -71,8 +69,7 @@ public final class FeedCommands {
     } else if (client.isReplica()) {
       return;
     }
-    KnownCommand known = Objects.requireNonNull(server.commands().resolve(arguments));
-    if (!server.access().allowsReadingAnyKey(client, known, arguments)) {
+    if (!call.mayReadAnyKey(arguments)) {
       call.log(new Denial(Denial.Reason.KEY, client.user().name(), "*"), Denial.Context.TOPLEVEL);
       throw new ErrorReply("NOPERM A replica's user must be allowed to read every key");
     }

@@ -9,11 +9,9 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
-import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
-import java.util.Objects;
 
 /// Every command on sorting.
 public final class SortFamily {
@@ -45,15 +43,7 @@ public final class SortFamily {
   private static void sort(Call call, Request arguments, Reply reply, boolean mayStore) {
     var options =
         new SortOptions(
-            arguments, mayStore, mayReadAnyKey(call, arguments), call.server().isInCluster());
+            arguments, mayStore, call.mayReadAnyKey(arguments), call.server().isInCluster());
     call.local(Sorter.class, Sorter::new).run(arguments, options, reply);
-  }
-
-  private static boolean mayReadAnyKey(Call call, Request arguments) {
-    if (call.client().user().isUnrestricted()) {
-      return true;
-    }
-    KnownCommand known = Objects.requireNonNull(call.server().commands().resolve(arguments));
-    return call.server().access().allowsReadingAnyKey(call.client(), known, arguments);
   }
 }

@@ -12,8 +12,10 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/// The clients that have asked to see every command. Thread-safe.
+/// Those who have asked to see every command: clients, and a count of [KeyHeat]. While there are
+/// none, a command pays for one look at [#any]. Thread-safe.
 public final class Monitors {
   private static final byte[] REDACTED = (" \"" + Secrets.REDACTED + "\"").getBytes(ISO_8859_1);
   private static final String NAMED_BYTES = "\\\"\n\r\t\007\b";
@@ -43,14 +45,55 @@ public final class Monitors {
 
   private final Map<Connection, Monitor> monitors = new LinkedHashMap<>();
   private volatile boolean any;
+  private volatile boolean anyClient;
+  private volatile @Nullable KeyHeat runningHeat;
+  private volatile @Nullable KeyHeat latestHeat;
 
   public boolean any() {
     return any;
   }
 
+  public boolean anyClient() {
+    return anyClient;
+  }
+
+  /// The count that is under way, if any. One whose time is up ends here.
+  public @Nullable KeyHeat runningHeat(long nowMillis) {
+    KeyHeat heat = runningHeat;
+    if (heat == null || nowMillis < heat.endMillis()) {
+      return heat;
+    }
+    stopCounting(heat, nowMillis);
+    return null;
+  }
+
+  /// Whether it is under way or has ended.
+  public @Nullable KeyHeat latestHeat() {
+    return latestHeat;
+  }
+
+  /// False if another count is under way.
+  public synchronized boolean startCounting(KeyHeat heat) {
+    if (runningHeat(heat.startMillis()) != null) {
+      return false;
+    }
+    latestHeat = heat;
+    runningHeat = heat;
+    noteChange();
+    return true;
+  }
+
+  public synchronized void stopCounting(KeyHeat heat, long nowMillis) {
+    if (heat.equals(runningHeat)) {
+      heat.endBy(nowMillis);
+      runningHeat = null;
+      noteChange();
+    }
+  }
+
   public synchronized void add(Connection connection) {
     monitors.put(connection, new Monitor(connection));
-    any = true;
+    noteChange();
   }
 
   /// On the connection's event loop. Lines that are still on their way are dropped.
@@ -59,7 +102,7 @@ public final class Monitors {
     if (monitor != null) {
       monitor.ended = true;
     }
-    any = !monitors.isEmpty();
+    noteChange();
   }
 
   /// Shows a command that a client has just run. Monitors that cannot be told are disconnected,
@@ -89,6 +132,11 @@ public final class Monitors {
         monitors.keySet().forEach(Connection::kill);
       }
     }
+  }
+
+  private void noteChange() {
+    anyClient = !monitors.isEmpty();
+    any = anyClient || runningHeat != null;
   }
 
   private static String originOf(Endpoints endpoints) {

@@ -38,7 +38,7 @@ final class CheckTool extends Tool {
     Backup.refuseIfIncomplete(disk);
     Inspection.Report report = Inspection.of(disk);
     report.files().forEach(file -> print(file, console.out()));
-    boolean sound = report.damage().isEmpty() && report.obstacle() == null;
+    boolean sound = report.problem() == null;
     console.out().println((sound ? "Nothing is damaged. " : "There is damage. ") + verdict(report));
     return sound ? SUCCESS : FAILURE;
   }

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /// Opens the directories that a tool is given.
-final class Directories {
+public final class Directories {
   private Directories() {}
 
   static Disk existing(Path directory) throws IOException {
@@ -21,7 +21,7 @@ final class Directories {
   }
 
   /// Whatever it has to create will survive a loss of power.
-  static Disk createdIfMissing(Path directory) throws IOException {
+  public static Disk createdIfMissing(Path directory) throws IOException {
     Path parent = directory.toAbsolutePath().getParent();
     if (parent != null && !Files.exists(directory)) {
       Disk above = Files.isDirectory(parent) ? new LocalDisk(parent) : createdIfMissing(parent);

@@ -23,6 +23,7 @@ class CommandMetadataTest extends BothServers {
   private static final Set<String> OWN_COMMANDS =
       Set.of(
           "delprefix",
+          "keyheat",
           "raft",
           "sql",
           "cluster|status",

@@ -11,13 +11,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /// Looks at and spoils the files of a data directory.
-final class DataFiles {
+public final class DataFiles {
   /// Inside the first frame's payload.
   private static final int EARLY_OFFSET = 86;
 
   private DataFiles() {}
 
-  static List<Path> snapshots(Path directory) throws IOException {
+  public static List<Path> snapshots(Path directory) throws IOException {
     return endingIn(directory, ".snapshot");
   }
 
@@ -40,7 +40,7 @@ final class DataFiles {
     return contents;
   }
 
-  static void damageFirstFrame(Path file) throws IOException {
+  public static void damageFirstFrame(Path file) throws IOException {
     try (var opened = new RandomAccessFile(file.toFile(), "rw")) {
       opened.seek(EARLY_OFFSET);
       int original = opened.read();

@@ -1,6 +1,117 @@
-import { h } from "preact";
-import { Page } from "../../ui/layout.js";
+/** @import { ClientListing, ClientOrder, ConnectedClient } from "santoku-api" */
+import { Fragment, h } from "preact";
+import { useState } from "preact/hooks";
+import { post } from "../../core/api.js";
+import { formatCount } from "../../core/format.js";
+import { useLoaded } from "../../core/loading.js";
+import { Button, Field, Form } from "../../ui/controls.js";
+import { Card, Figures, Page, whenLoaded } from "../../ui/layout.js";
+import { announce, confirmFirst } from "../../ui/messages.js";
+import { table } from "../../ui/table.js";
+import { COLUMNS } from "./columns.js";
+
+/** @typedef {{ order: ClientOrder, isDescending: boolean }} Sorting */
+
+const PERIOD_MILLIS = 5000;
 
 export function ClientsPage() {
-  return h(Page, { title: "Clients" });
+  const [draft, setDraft] = useState("");
+  const [filter, setFilter] = useState("");
+  const [sorting, sort] = useState(/** @type {Sorting} */ ({ order: "age", isDescending: true }));
+  const loaded = useLoaded(() => post("/api/clients", { filter, ...sorting }), [], PERIOD_MILLIS);
+  function applyFilter() {
+    setFilter(draft.trim());
+    loaded.reload();
+  }
+  /** @param {Sorting} next */
+  function sortBy(next) {
+    sort(next);
+    loaded.reload();
+  }
+  const search = h(
+    Form,
+    { action: applyFilter, submit: "Filter", isInline: true },
+    h(Field, { label: "Address, name, user, state or command", value: draft, set: setDraft }),
+  );
+  return h(
+    Page,
+    { title: "Clients" },
+    whenLoaded(loaded, (listing) =>
+      h(
+        Fragment,
+        null,
+        h(Totals, listing),
+        h(
+          Card,
+          { title: describeRows(listing), tools: search },
+          h(Rows, { clients: listing.clients, sorting, sortBy, reload: loaded.reload }),
+        ),
+      ),
+    ),
+  );
+}
+
+/** @param {ClientListing} listing */
+function Totals({ protocols }) {
+  const all = protocols.reduce((sum, { clients }) => sum + clients, 0);
+  /** @type {[string, string][]} */
+  const figures = [["On this node", formatCount(all)]];
+  for (const name of ["Redis", "Memcached", "Tarantool"]) {
+    const found = protocols.find(({ protocol }) => protocol === name.toLowerCase());
+    figures.push([name, formatCount(found?.clients ?? 0)]);
+  }
+  return h(Figures, { figures });
+}
+
+/** @param {ClientListing} listing */
+function describeRows({ clients, matching }) {
+  return clients.length < matching
+    ? `The first ${clients.length} of ${formatCount(matching)}: filter or sort to see others`
+    : "Connections";
+}
+
+/** @param {{ clients: ConnectedClient[], sorting: Sorting, sortBy: (next: Sorting) => void, reload: () => void }} props */
+function Rows({ clients, sorting, sortBy, reload }) {
+  const columns = COLUMNS.map(({ title, order, ...rest }) => {
+    const isCurrent = order === sorting.order;
+    const isDescending = isCurrent ? !sorting.isDescending : rest.isNumeric === true;
+    const direction = sorting.isDescending ? "descending" : "ascending";
+    const heading = h(
+      "button",
+      {
+        type: "button",
+        class: isCurrent ? `sorts ${direction}` : "sorts",
+        "aria-label": `Sort by ${title}`,
+        onClick: () => sortBy({ order, isDescending }),
+      },
+      title,
+    );
+    return { ...rest, title: heading };
+  });
+  /** @param {ConnectedClient} client */
+  const cell = (client) =>
+    h(
+      Button,
+      { key: client.id, look: "danger", action: () => disconnect(client).finally(reload) },
+      "Disconnect",
+    );
+  return table({
+    label: "Clients",
+    columns: [...columns, { title: "", cell, isNumeric: true }],
+    rows: clients,
+    whenEmpty: "There is no such client.",
+  });
+}
+
+/** @param {ConnectedClient} client */
+async function disconnect({ id, address, name }) {
+  const question = {
+    title: `Disconnect ${address}?`,
+    consequence: `${name || "The client"} loses any reply that it is waiting for. It may connect again.`,
+    verb: "Disconnect",
+  };
+  if (await confirmFirst(question)) {
+    await post("/api/clients/disconnect", { id });
+    announce(`Disconnected ${address}`);
+  }
 }
