@@ -10,7 +10,7 @@ public final class MemberRoutes {
   /// By its Raft address.
   record ChosenNode(String node) {}
 
-  record NewSetMember(String node, boolean isVoter) {}
+  record JoiningMember(String node, boolean isVoter) {}
 
   record ChosenShard(int shard) {}
 
@@ -41,7 +41,7 @@ public final class MemberRoutes {
               "/api/set/add",
               "Adds a running node that is empty or was removed, and answers when it is a member."
                   + " After a minute it fails, though the node may yet join. It takes `RAFT ADD`.",
-              NewSetMember.class,
+              JoiningMember.class,
               added ->
                   added.isVoter()
                       ? List.of("RAFT", "ADD", added.node())
