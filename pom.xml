@@ -27,6 +27,7 @@
     <module>cluster</module>
     <module>console</module>
     <module>server</module>
+    <module>junit</module>
     <module>bench</module>
   </modules>
 
@@ -37,6 +38,8 @@
     <excludedGroups>peers</excludedGroups>
     <!-- Ordinals index arrays on the hot path, and are never stored. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <!-- The files that the release profile makes Javadoc of. Only two modules have a public API. -->
+    <api.sources>none</api.sources>
     <hash4j.version>0.31.0</hash4j.version>
   </properties>
 
@@ -78,6 +81,17 @@
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-annotations</artifactId>
         <version>2.22</version>
+      </dependency>
+      <!-- Clients for the tests of more than one module. -->
+      <dependency>
+        <groupId>redis.clients</groupId>
+        <artifactId>jedis</artifactId>
+        <version>8.0.2</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tarantool</groupId>
+        <artifactId>cartridge-driver</artifactId>
+        <version>0.13.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -217,6 +231,45 @@
                     <arg>${errorprone.flags} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Attaches the sources of each module, and Javadoc of the public API. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileIncludes>
+                <include>${api.sources}</include>
+              </sourceFileIncludes>
+              <doclint>all</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -10,6 +10,10 @@
   <artifactId>santoku-server</artifactId>
   <description>Settings, wiring, the command line and the embedding API.</description>
 
+  <properties>
+    <api.sources>io/santoku/*.java</api.sources>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.santoku</groupId>
@@ -54,13 +58,11 @@
     <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
-      <version>8.0.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.tarantool</groupId>
       <artifactId>cartridge-driver</artifactId>
-      <version>0.13.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,32 +1,18 @@
 package io.santoku;
 
-import static io.santoku.server.config.SettingCatalog.APPENDONLY;
-import static io.santoku.server.config.SettingCatalog.DIR;
-import static io.santoku.server.config.SettingCatalog.PORT;
-import static io.santoku.server.config.SettingCatalog.SAVE;
-import static io.santoku.server.config.TlsSettings.TLS_PORT;
-
-import io.santoku.engine.disk.Disk;
-import io.santoku.engine.disk.LocalDisk;
-import io.santoku.engine.disk.NoDisk;
+import io.santoku.server.EmbeddedSetup;
 import io.santoku.server.Server;
 import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.MemcachedSettings;
-import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
-import io.santoku.server.config.Settings;
+import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.TarantoolSettings;
-import java.io.IOException;
+import io.santoku.server.config.TlsSettings;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
-/// A server that runs inside this JVM.
+/// A server that runs inside this JVM. It is thread-safe.
 ///
 /// ```java
 /// try (var db = Santoku.builder().port(0).start()) {
@@ -45,36 +31,51 @@ public final class Santoku implements AutoCloseable {
     this.server = server;
   }
 
+  /// Begins to describe a server.
+  ///
+  /// @return a new builder, with the default settings
   public static Builder builder() {
     return new Builder();
   }
 
-  /// The TCP port on which Redis clients can connect, or zero if there is none.
+  /// Returns the TCP port for Redis clients.
+  ///
+  /// @return the port, or zero if it is not open
   public int port() {
     return server.port();
   }
 
-  /// The same for clients that use TLS.
+  /// Returns the TCP port for Redis clients that use TLS.
+  ///
+  /// @return the port, or zero if it is not open
   public int tlsPort() {
     return server.tlsPort();
   }
 
-  /// The TCP port on which Memcached clients can connect, or zero if there is none.
+  /// Returns the TCP port for Memcached clients.
+  ///
+  /// @return the port, or zero if it is not open
   public int memcachedPort() {
     return server.memcachedPort();
   }
 
-  /// The same for clients that use TLS.
+  /// Returns the TCP port for Memcached clients that use TLS.
+  ///
+  /// @return the port, or zero if it is not open
   public int memcachedTlsPort() {
     return server.memcachedTlsPort();
   }
 
-  /// The TCP port on which Tarantool clients can connect, or zero if there is none.
+  /// Returns the TCP port for Tarantool clients.
+  ///
+  /// @return the port, or zero if it is not open
   public int tarantoolPort() {
     return server.tarantoolPort();
   }
 
-  /// The TCP port of the web console and the metrics, or zero if there is none.
+  /// Returns the TCP port of the web console and the metrics.
+  ///
+  /// @return the port, or zero if it is not open
   public int httpPort() {
     return server.httpPort();
   }
@@ -88,93 +89,99 @@ public final class Santoku implements AutoCloseable {
     server.close();
   }
 
-  /// How to start a server. By default it listens on a free port of the loopback interface.
+  /// How to start a server. By default it listens for Redis clients on a free port of the loopback
+  /// interface. A builder may start many servers, and is not thread-safe.
   public static final class Builder {
-    private final List<Map.Entry<String, String>> settings = new ArrayList<>();
-    private final Set<Setting<Integer>> anyPorts = new HashSet<>(Set.of(PORT));
+    private final EmbeddedSetup setup = new EmbeddedSetup();
     private InstantSource clock = InstantSource.system();
 
     private Builder() {}
 
-    /// The TCP port for Redis clients. Zero picks a free one.
+    /// Chooses the port for Redis clients.
+    ///
+    /// @param port a TCP port, or zero for a free one, which [Santoku#port()] then returns
+    /// @return this builder
     public Builder port(int port) {
-      return listenOn(PORT, port);
+      return listenOn(SettingCatalog.PORT, port);
     }
 
-    /// Opens a port for Redis clients that use TLS. Zero picks a free one. The certificate and the
-    /// rest are [settings][#set], such as `tls-cert-file`.
+    /// Opens a port for Redis clients that use TLS. The certificate and the rest are
+    /// [settings][#set], such as `tls-cert-file`.
+    ///
+    /// @param port a TCP port, or zero for a free one, which [Santoku#tlsPort()] then returns
+    /// @return this builder
     public Builder tlsPort(int port) {
-      return listenOn(TLS_PORT, port);
+      return listenOn(TlsSettings.TLS_PORT, port);
     }
 
-    /// Opens a port for Memcached clients. Zero picks a free one.
+    /// Opens a port for Memcached clients.
+    ///
+    /// @param port a TCP port, or zero for a free one, which [Santoku#memcachedPort()] then returns
+    /// @return this builder
     public Builder memcachedPort(int port) {
       return listenOn(MemcachedSettings.MEMCACHED_PORT, port);
     }
 
-    /// The same for Memcached clients that use TLS, with the settings of [#tlsPort].
+    /// Opens a port for Memcached clients that use TLS, with the settings of [#tlsPort].
+    ///
+    /// @param port a TCP port, or zero for a free one, which [Santoku#memcachedTlsPort()] then
+    ///   returns
+    /// @return this builder
     public Builder memcachedTlsPort(int port) {
       return listenOn(MemcachedSettings.MEMCACHED_TLS_PORT, port);
     }
 
-    /// Opens a port for Tarantool clients. Zero picks a free one. They have no rights until the Lua
-    /// file of the [setting][#set] `app` grants some.
+    /// Opens a port for Tarantool clients. They have no rights until the Lua file of the
+    /// [setting][#set] `app` grants some.
+    ///
+    /// @param port a TCP port, or zero for a free one, which [Santoku#tarantoolPort()] then returns
+    /// @return this builder
     public Builder tarantoolPort(int port) {
       return listenOn(TarantoolSettings.TARANTOOL_PORT, port);
     }
 
-    /// Opens a port for the web console and the metrics. Zero picks a free one. It needs
-    /// `santoku-console` on the class path.
+    /// Opens a port for the web console and the metrics. It needs `io.santoku:santoku-console` on
+    /// the class path.
+    ///
+    /// @param port a TCP port, or zero for a free one, which [Santoku#httpPort()] then returns
+    /// @return this builder
     public Builder httpPort(int port) {
       return listenOn(HttpSettings.HTTP_PORT, port);
     }
 
-    /// The clock by which keys expire and age. The server's threads read it, so it must be
-    /// thread-safe. Network timeouts follow real time.
+    /// Replaces the clock by which keys expire and age. Network timeouts follow real time.
+    ///
+    /// @param clock a thread-safe clock, since the server's threads read it
+    /// @return this builder
     public Builder clock(InstantSource clock) {
       this.clock = Objects.requireNonNull(clock);
       return this;
     }
 
-    /// Any setting, as in a configuration file: `set("maxmemory", "100mb")`. Here, as there, a port
-    /// of zero turns it off.
+    /// Gives any setting, as in a configuration file: `set("maxmemory", "100mb")`. Here, as there,
+    /// a port of zero turns it off.
+    ///
+    /// @param name the setting's name
+    /// @param values its value, in one or more words, which [#start] checks
+    /// @return this builder
     public Builder set(String name, String... values) {
-      settings.add(Map.entry(name, String.join(" ", values)));
-      anyPorts.removeIf(port -> port.name().equalsIgnoreCase(name));
+      setup.set(name, String.join(" ", values));
       return this;
     }
 
-    /// Returns once the server has loaded its data and accepts clients.
+    /// Starts a server, and waits until it has loaded its data and accepts clients.
     ///
-    /// @throws IllegalArgumentException if a setting is unknown or has a bad value
-    /// @throws UncheckedIOException if the server cannot listen, or cannot load its data
+    /// @return the server, which the caller must close
+    /// @throws IllegalArgumentException if a setting is unknown, has a bad value, or needs an
+    ///   artifact that is not on the class path
+    /// @throws UncheckedIOException if the server cannot listen, cannot load its data, or its
+    ///   application fails
     public Santoku start() {
-      try {
-        var builder = Settings.builder();
-        boolean hasDirectory =
-            settings.stream().anyMatch(setting -> setting.getKey().equalsIgnoreCase("dir"));
-        if (!hasDirectory) {
-          builder.set("appendonly", "no").set("save", "");
-        }
-        settings.forEach(setting -> builder.set(setting.getKey(), setting.getValue()));
-        Settings built = builder.build();
-        if (!hasDirectory && (built.get(APPENDONLY) || !built.get(SAVE).isEmpty())) {
-          throw new IllegalArgumentException("appendonly and save need a dir to write to");
-        } else if (!hasDirectory && built.get(RaftSettings.RAFT_PORT) != 0) {
-          throw new IllegalArgumentException("raft-port needs a dir to write to");
-        }
-        Disk disk = hasDirectory ? new LocalDisk(built.get(DIR)) : new NoDisk();
-        return new Santoku(Server.start(built, clock, disk, anyPorts));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e.getMessage(), e);
-      }
+      return new Santoku(setup.start(clock));
     }
 
     private Builder listenOn(Setting<Integer> setting, int port) {
-      set(setting.name(), Integer.toString(port));
-      if (port == 0) {
-        anyPorts.add(setting);
-      }
+      setup.listenOn(setting, port);
       return this;
     }
   }

@@ -7,6 +7,7 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.RecordList;
 import io.santoku.engine.table.Records;
+import java.util.function.IntPredicate;
 
 /// Deletes the keys and hash fields whose deadlines have passed, whether or not anybody reads them.
 final class Expirer implements AutoCloseable {
@@ -37,6 +38,20 @@ final class Expirer implements AutoCloseable {
 
   /// Visits once each table that was due at `nowMillis`. Returns whether any of them has more.
   boolean visitDueTables(long nowMillis) {
+    return visitDueTables(nowMillis, transaction::tryBeginOn);
+  }
+
+  /// Visits them until none has more, and waits for those that are locked.
+  void emptyDueTables(long nowMillis) {
+    IntPredicate waitForLock =
+        lock -> {
+          transaction.beginOn(lock, false);
+          return true;
+        };
+    while (visitDueTables(nowMillis, waitForLock)) {}
+  }
+
+  private boolean visitDueTables(long nowMillis, IntPredicate beginsOnLock) {
     boolean more = false;
     for (int number = Store.LOWEST_DATABASE; number < store.databaseCount(); number++) {
       Database database = store.database(number);
@@ -45,7 +60,7 @@ final class Expirer implements AutoCloseable {
         KeyTable glimpsed = database.tables[partition];
         if (glimpsed != null
             && glimpsed.earliestDeadline() < nowMillis
-            && transaction.tryBeginOn(Partitions.lockOf(number, partition))) {
+            && beginsOnLock.test(Partitions.lockOf(number, partition))) {
           try {
             more |= visit(number, partition, Math.min(nowMillis, transaction.nowMillis()));
           } finally {

@@ -220,6 +220,15 @@ public final class Store {
     succession.mirrors.add(mirror);
   }
 
+  /// Deletes the keys whose deadlines have passed, without waiting for the housekeeper. It blocks.
+  public void expireDueKeys() {
+    try (Transaction transaction = newTransaction();
+        var expirer = new Expirer(transaction)) {
+      expirer.emptyDueTables(clock.millis());
+      transaction.reportMemory();
+    }
+  }
+
   /// Whoever [captures][Capture] the store, or replaces its data, holds this meanwhile.
   public Lock captureLock() {
     return captureLock;

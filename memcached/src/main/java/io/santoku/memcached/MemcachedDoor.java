@@ -81,4 +81,9 @@ public final class MemcachedDoor implements Door, AutoCloseable {
   Desk deskOf(Worker worker) {
     return worker.local(store, Desk.class, workspace -> new Desk(host, statistics, workspace));
   }
+
+  /// Calls off a `flush_all` whose time has yet to come.
+  public void cancelDelayedFlush() {
+    delayedFlush.cancel();
+  }
 }

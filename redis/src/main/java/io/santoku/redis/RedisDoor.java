@@ -186,6 +186,12 @@ public final class RedisDoor implements Door, Guest.Registry, AutoCloseable {
     server.statistics().setPolicy(policy);
   }
 
+  /// Forgets the cached scripts, and has the functions read from the store again.
+  public void forgetCode() {
+    server.scriptFacts().scriptFlushes.incrementAndGet();
+    server.scriptFacts().libraryChanges.incrementAndGet();
+  }
+
   /// Whether `CLIENT PAUSE` is holding writes back.
   public boolean isPaused() {
     return server.pause().holdsBack(true);

@@ -115,6 +115,7 @@ public final class Server implements AutoCloseable {
   static Server start(
       Settings settings, Supplier<Engine> engines, Disk disk, Set<Setting<Integer>> anyPorts)
       throws IOException {
+    Startup.checkModules(settings, anyPorts);
     settings.startupNotes().logTo(LOG);
     CommandTable commands = Access.commands(settings);
     Backup.refuseIfIncomplete(disk);
@@ -206,6 +207,20 @@ public final class Server implements AutoCloseable {
     return hasFailed;
   }
 
+  /// It blocks.
+  void openSpaces() {
+    spaces.get().open();
+  }
+
+  /// Does nothing if the server has stopped, and otherwise keeps it from stopping meanwhile.
+  synchronized boolean ifRunning(Runnable action) {
+    boolean isRunning = stopped.getCount() > 0;
+    if (isRunning) {
+      action.run();
+    }
+    return isRunning;
+  }
+
   /// Returns when the server has been closed, by anyone.
   void awaitStop() throws InterruptedException {
     stopped.await();
@@ -274,7 +289,7 @@ public final class Server implements AutoCloseable {
     if (set != null) {
       set.attach(network, door);
       // It may come to lead at any moment, and must then know its tables over keys.
-      spaces.get().open();
+      openSpaces();
     }
     if (cluster != null) {
       cluster.routeSql(spaces.get(), door);
@@ -301,7 +316,7 @@ public final class Server implements AutoCloseable {
       set.openSentinel(listening, network, door);
     }
     if (listening.wantsTarantool()) {
-      spaces.get().open();
+      openSpaces();
       ShardGateway gateway = cluster == null ? null : cluster.spaces().gateway();
       tarantool = new TarantoolService(settings, spaces.get(), durability, network, door, gateway);
       if (set != null && settings.get(TarantoolSettings.APP).isPresent()) {
@@ -318,7 +333,7 @@ public final class Server implements AutoCloseable {
     addresses = listening.describe();
   }
 
-  private ServerParts parts() {
+  ServerParts parts() {
     return new ServerParts(
         settings,
         network,
@@ -356,7 +371,7 @@ public final class Server implements AutoCloseable {
   private void awaitData(Loading loading) throws IOException {
     loading.await();
     if (durability.store().awaitsKeyRules()) {
-      spaces.get().open();
+      openSpaces();
       durability.store().keyRulesRestored(); // A member's were open already.
     }
   }

@@ -8,7 +8,7 @@ import io.santoku.server.config.Settings;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// What the console is given of a [Server].
+/// What the console and [Rewinder] are given of a [Server].
 ///
 /// @param set null unless it is a member of a replica set or a cluster
 /// @param awaitsApplication whether its Tarantool application has yet to start

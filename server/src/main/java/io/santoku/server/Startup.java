@@ -10,16 +10,51 @@ import io.santoku.engine.durability.SetDirectory;
 import io.santoku.network.Network;
 import io.santoku.network.Transport;
 import io.santoku.server.config.ClusterSettings;
+import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.RaftSettings;
+import io.santoku.server.config.Setting;
+import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 
 /// What the settings decide before there is a [Server].
 final class Startup {
   private static final System.Logger LOG = System.getLogger(Server.class.getName());
 
+  private static final List<OptionalModule> MODULES =
+      List.of(
+          new OptionalModule(
+              "santoku-cluster",
+              "/io/santoku/cluster/ReplicaSet.class",
+              List.of(RaftSettings.RAFT_PORT)),
+          new OptionalModule(
+              "santoku-console",
+              "/io/santoku/console/host/ConsoleHost.class",
+              List.of(HttpSettings.HTTP_PORT, HttpSettings.HTTP_TLS_PORT)));
+
+  private record OptionalModule(String artifact, String classFile, List<Setting<Integer>> ports) {
+    boolean isPresent() {
+      return Startup.class.getResource(classFile) != null;
+    }
+  }
+
   private Startup() {}
+
+  /// Refuses ports that are served by a module which an embedding program has left out.
+  static void checkModules(Settings settings, Set<Setting<Integer>> anyPorts) {
+    MODULES.forEach(module -> {
+      for (Setting<Integer> port : module.ports) {
+        if ((anyPorts.contains(port) || settings.get(port) != 0) && !module.isPresent()) {
+          throw new SettingException(
+              port.name(),
+              "needs io.santoku:%s:%s on the class path"
+                  .formatted(module.artifact, Version.NUMBER));
+        }
+      }
+    });
+  }
 
   /// Refuses settings, and a directory, that are for a replica set or a cluster if this is none.
   static void checkTopology(Settings settings, boolean isMember) throws IOException {

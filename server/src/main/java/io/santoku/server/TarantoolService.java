@@ -80,8 +80,13 @@ final class TarantoolService implements AutoCloseable {
   /// Runs the application, and only then opens the port.
   void start(Guest.Registry guests, Listening listening) throws IOException {
     String instanceUuid = readUuid();
+    Path file = appFile();
     try {
-      application.start(appFile());
+      if (file == null) {
+        application.startOnDemand();
+      } else {
+        application.start(file);
+      }
     } catch (IllegalStateException failure) {
       throw new IOException(failure.getMessage(), failure);
     }

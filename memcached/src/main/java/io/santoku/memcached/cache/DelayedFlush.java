@@ -62,7 +62,7 @@ public final class DelayedFlush implements Mirror, AutoCloseable {
     notifyAll();
   }
 
-  synchronized void cancel() {
+  public synchronized void cancel() {
     dueAtMillis = NEVER;
   }
 

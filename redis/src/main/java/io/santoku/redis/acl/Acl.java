@@ -186,7 +186,8 @@ public final class Acl implements AccessControl {
     dropDispossessed(caller);
   }
 
-  void restore(Map<String, Profile> definitions) {
+  /// Makes these the only defined users, and drops the clients of any other.
+  public void restore(Map<String, Profile> definitions) {
     users.restore(definitions);
     permissions.clear();
     dropDispossessed(null);

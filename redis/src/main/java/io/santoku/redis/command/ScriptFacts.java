@@ -21,7 +21,7 @@ public final class ScriptFacts {
   /// Rises whenever the stored libraries may differ from what some thread has loaded of them.
   public final AtomicLong libraryChanges;
 
-  /// Rises at each `SCRIPT FLUSH` in a cluster.
+  /// Rises at each `SCRIPT FLUSH` in a cluster, and has the cached scripts forgotten.
   public final AtomicLong scriptFlushes;
 
   /// For a shard, the store that has the cluster's libraries and loaded scripts. Otherwise null.

@@ -57,6 +57,12 @@ public final class Settings {
     change(draft -> draft.put(setting, port));
   }
 
+  /// Returns an action that puts every setting back to what it is now.
+  public Runnable savepoint() {
+    Values saved = values;
+    return () -> change(draft -> draft.replaceWith(saved));
+  }
+
   /// These settings as `CONFIG` sees them.
   public Configuration asConfiguration() {
     return new RedisConfiguration(this);

@@ -39,9 +39,14 @@ final class Values {
     return setting.lacksSupportFor(get(setting));
   }
 
+  void replaceWith(Values other) {
+    given.clear();
+    given.putAll(other.given);
+  }
+
   Values copy() {
     Values copy = new Values();
-    copy.given.putAll(given);
+    copy.replaceWith(this);
     return copy;
   }
 }

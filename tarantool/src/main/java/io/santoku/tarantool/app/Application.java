@@ -117,6 +117,12 @@ public final class Application implements Procedures, AutoCloseable {
     }
   }
 
+  /// As [#start] with no file, but Lua is set up only once a request needs it. That takes as long
+  /// as all the rest of a server's start.
+  public void startOnDemand() {
+    scheduler.startOnDemand(List.copyOf(extensions));
+  }
+
   /// As [#start], but it does not wait for the file, which may itself wait for other nodes.
   public CompletableFuture<Long> launch(@Nullable Path appFile) {
     scheduler.start(List.copyOf(extensions));

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// The queues are here and not in Lua, because stopping a fiber unwinds all the Lua that is
 /// running, at any instruction. Each step is a call to `scheduler.lua`, whose results say what the
-/// fiber waits for. Only [#start], [#submit], [#post] and [#close] are for other threads.
+/// fiber waits for. Only the starts, [#submit], [#post] and [#close] are for other threads.
 final class Scheduler {
   static final int MAX_FIBERS = 32_768;
 
@@ -57,6 +57,7 @@ final class Scheduler {
   private volatile @Nullable Watchdog startedWatchdog;
   private volatile boolean isClosing;
   private volatile boolean hasEnded;
+  private @Nullable List<Application.Extension> awaitingDemand;
   private @Nullable Fiber running;
   private long nextId = FIRST_FIBER_ID;
 
@@ -71,24 +72,22 @@ final class Scheduler {
   /// Blocks until everything is installed.
   void start(List<Application.Extension> extensions) {
     var installed = new CompletableFuture<Boolean>();
-    Thread started =
-        Thread.ofPlatform()
-            .name("santoku-app")
-            .daemon()
-            .stackSize(Interpreter.STACK_BYTES)
-            .unstarted(() -> live(extensions, installed));
     synchronized (this) {
       if (isClosing) {
         throw stopped();
       }
-      thread = started;
-      started.start();
+      startThread(extensions, installed);
     }
     try {
       installed.join();
     } catch (CompletionException failure) {
       throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
     }
+  }
+
+  /// Leaves the start to the first request, which waits in the inbox meanwhile.
+  synchronized void startOnDemand(List<Application.Extension> extensions) {
+    awaitingDemand = extensions;
   }
 
   void submit(Request request) {
@@ -109,12 +108,19 @@ final class Scheduler {
 
   void post(Runnable action) {
     inbox.add(action);
+    if (thread == null) {
+      meetDemand();
+    }
     LockSupport.unpark(thread);
   }
 
   void close() {
     synchronized (this) {
       isClosing = true;
+      if (thread == null) {
+        hasEnded = true;
+        refuseTheRest();
+      }
     }
     Watchdog watchdog = startedWatchdog;
     if (watchdog != null) {
@@ -180,6 +186,25 @@ final class Scheduler {
     if (fiber != null) {
       queue.wake(fiber);
     }
+  }
+
+  private synchronized void meetDemand() {
+    if (awaitingDemand != null && thread == null && !isClosing) {
+      // Nobody waits for the outcome, so a failure is logged.
+      startThread(awaitingDemand, CompletableFuture.completedFuture(true));
+    }
+  }
+
+  private void startThread(
+      List<Application.Extension> extensions, CompletableFuture<Boolean> installed) {
+    Thread started =
+        Thread.ofPlatform()
+            .name("santoku-app")
+            .daemon()
+            .stackSize(Interpreter.STACK_BYTES)
+            .unstarted(() -> live(extensions, installed));
+    thread = started;
+    started.start();
   }
 
   private void live(List<Application.Extension> extensions, CompletableFuture<Boolean> installed) {

@@ -1,0 +1,6 @@
+package io.santoku.junit;
+
+@SantokuTest(settings = "databases 3")
+abstract class InjectionBase {
+  SantokuPorts inheritedPorts;
+}

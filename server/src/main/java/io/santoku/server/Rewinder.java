@@ -1,0 +1,53 @@
+package io.santoku.server;
+
+import io.santoku.engine.StoreImage;
+
+/// Takes a server that keeps no files back to an earlier state, while its clients stay connected.
+/// Thread-safe.
+public final class Rewinder {
+  private final Server server;
+  private final ServerParts parts;
+  private final StoreImage image;
+
+  /// Notes the data as it is now.
+  public Rewinder(Server server) {
+    this.server = server;
+    this.parts = server.parts();
+    // Or the first SQL would add system spaces that a restore then took away.
+    server.openSpaces();
+    this.image = new StoreImage(parts.persistence().store());
+  }
+
+  /// Puts back the keys, spaces and functions, and forgets scripts, a pause and a delayed flush.
+  ///
+  /// @throws IllegalStateException if the server has stopped
+  public void restoreData() {
+    boolean isRunning =
+        server.ifRunning(() -> {
+          parts.redis().state().pause().end();
+          parts.memcached().cancelDelayedFlush();
+          image.restore();
+          parts.redis().forgetCode();
+        });
+    if (!isRunning) {
+      throw new IllegalStateException("The server has been shut down");
+    }
+  }
+
+  /// Returns an action that puts the settings and the ACL's users back to what they are now.
+  public Runnable saveConfiguration() {
+    Runnable restoreSettings = parts.settings().savepoint();
+    var users = parts.network().users().definitions();
+    return () ->
+        server.ifRunning(() -> {
+          // First, as a change of `requirepass` changes the default user.
+          restoreSettings.run();
+          parts.redis().acl().restore(users);
+        });
+  }
+
+  /// For after the clock has jumped, so that not even a count includes a key that has expired.
+  public void expireDueKeys() {
+    server.ifRunning(parts.persistence().store()::expireDueKeys);
+  }
+}
