@@ -1,17 +1,27 @@
 # shellcheck shell=bash
 # Installs programs from Debian and conda-forge. Sourced after tools.sh.
 
+apt_get_as_root() {
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get "$@"
+}
+
+# Takes the packages that the lists are needed for.
+update_debian_lists() {
+  type -P apt-get >/dev/null || fail "there is no apt-get here; please install: $*"
+  apt_get_as_root update -qq >&2
+}
+
 # Takes COMMAND=PACKAGE pairs, and installs the package of each command that is missing.
 install_debian_packages() {
-  local pair missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  local pair missing=()
   for pair in "$@"; do
     type -P "${pair%=*}" >/dev/null || missing+=("${pair#*=}")
   done
   ((${#missing[@]} > 0)) || return 0
-  type -P apt-get >/dev/null || fail "there is no apt-get here; please install: ${missing[*]}"
-  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  update_debian_lists "${missing[@]}"
+  apt_get_as_root install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Installs package $2, such as openjdk=25, and any after it, in directory $1.

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /// All that the HTTP port answers, and the checks that come first. Thread-safe.
-public final class Site implements AutoCloseable {
+public final class Site {
   /// Unless a response has its own.
   private static final Map<String, String> HEADERS =
       Map.of(
@@ -49,11 +49,6 @@ public final class Site implements AutoCloseable {
     var headers = new HashMap<>(HEADERS);
     headers.putAll(response.headers());
     return new Response(response.status(), headers, response.body());
-  }
-
-  @Override
-  public void close() {
-    monitoring.close();
   }
 
   private Response dispatch(Request request) {

@@ -75,6 +75,7 @@ final class Dispatcher implements BatchRunner, Worker.Local {
       }
     }
     counters.add(NetworkCounter.REQUESTS, commands);
+    counters.add(NetworkCounter.MEMCACHED_REQUESTS, commands);
     session.guest().countCommands(commands);
     cache.trim();
     return done;

@@ -5,6 +5,9 @@ public enum NetworkCounter {
   CONNECTIONS_ACCEPTED,
   CONNECTIONS_REFUSED,
   REQUESTS,
+  /// This and the next are also among the [#REQUESTS].
+  MEMCACHED_REQUESTS,
+  TARANTOOL_REQUESTS,
   REQUEST_NANOS,
   /// Times that an event loop has read from its ready clients and answered them.
   ROUNDS,

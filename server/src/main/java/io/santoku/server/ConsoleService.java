@@ -20,7 +20,6 @@ final class ConsoleService implements ConsoleHost, AutoCloseable {
   private final ServerParts server;
   private final ServerVitals vitals;
   private final ServerBackups backups;
-  private final Site site;
   private final HttpServer http;
   private volatile @Nullable Doors doors;
 
@@ -28,7 +27,7 @@ final class ConsoleService implements ConsoleHost, AutoCloseable {
     this.server = server;
     this.vitals = new ServerVitals(server);
     this.backups = new ServerBackups(server);
-    this.site = new Site(this, server.redis().state().engine().clock());
+    var site = new Site(this, server.redis().state().engine().clock());
     this.http = new HttpServer(site::answer);
   }
 
@@ -80,8 +79,7 @@ final class ConsoleService implements ConsoleHost, AutoCloseable {
   /// Before anything that its requests use.
   @Override
   public void close() {
-    try (backups;
-        site) {
+    try (backups) {
       http.close();
     }
   }

@@ -1,9 +1,5 @@
 package io.santoku.server;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.logging.Formatter;
@@ -15,39 +11,20 @@ import java.util.logging.LogRecord;
 /// Control characters are escaped and a stack trace is indented, so text that came from a client
 /// can neither pass for a record nor drive a terminal.
 final class LogLineFormatter extends Formatter {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
+  private static final int LEVEL_WIDTH = "warning ".length();
 
   @Override
   public String format(LogRecord record) {
-    StringBuilder text = new StringBuilder();
-    TIME.formatTo(record.getInstant(), text);
-    text.append(' ').append(label(record.getLevel())).append(' ');
-    appendLine(text, String.valueOf(formatMessage(record)));
-    Throwable thrown = record.getThrown();
-    if (thrown != null) {
-      StringWriter trace = new StringWriter();
-      thrown.printStackTrace(new PrintWriter(trace));
-      for (String line : trace.toString().lines().toList()) {
-        appendLine(text.append("    "), line.replace("\t", "  "));
-      }
+    LogEntry entry = LogEntry.of(record, this);
+    boolean isTrouble = record.getLevel().intValue() >= Level.WARNING.intValue();
+    String level = isTrouble ? entry.level().toUpperCase(Locale.ROOT) : entry.level();
+    var text = new StringBuilder(entry.timestamp());
+    text.append(' ').append(level).repeat(' ', LEVEL_WIDTH - level.length());
+    appendLine(text, entry.message());
+    for (String line : entry.stackTrace().lines().toList()) {
+      appendLine(text.append("    "), line.replace("\t", "  "));
     }
     return text.toString();
-  }
-
-  private static String label(Level level) {
-    int severity = level.intValue();
-    if (severity >= Level.SEVERE.intValue()) {
-      return "ERROR  ";
-    }
-    if (severity >= Level.WARNING.intValue()) {
-      return "WARNING";
-    }
-    if (severity >= Level.INFO.intValue()) {
-      return "notice ";
-    }
-    return severity >= Level.FINE.intValue() ? "verbose" : "debug  ";
   }
 
   private static void appendLine(StringBuilder text, String line) {

@@ -1,5 +1,6 @@
 package io.santoku.server;
 
+import static io.santoku.server.config.LogSettings.LOG_FORMAT;
 import static io.santoku.server.config.SettingCatalog.LOGFILE;
 import static io.santoku.server.config.SettingCatalog.LOGLEVEL;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -39,6 +40,7 @@ public final class Logging {
     for (Handler handler : root.getHandlers()) {
       root.removeHandler(handler);
     }
+    settings.follow(LOG_FORMAT, output::followFormat);
     root.addHandler(output);
     settings.follow(LOGLEVEL, output::followLevel);
   }
@@ -61,7 +63,16 @@ public final class Logging {
 
     Output(@Nullable Path file) {
       this.file = file;
-      setFormatter(new LogLineFormatter());
+    }
+
+    void followFormat(String format) {
+      setFormatter(
+          switch (format) {
+            case "legacy", "text" -> new LogLineFormatter();
+            case "logfmt" -> LogFieldFormatter.logfmt();
+            case "json" -> LogFieldFormatter.json();
+            default -> throw new AssertionError("unknown log-format " + format);
+          });
     }
 
     void followLevel(String loglevel) {

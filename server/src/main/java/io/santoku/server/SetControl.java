@@ -51,13 +51,7 @@ final class SetControl implements ReplicaSetControl {
     node.put("set", self.set());
     node.put("leader", Objects.toString(self.raft().leader(), ""));
     describeLog(self, node);
-    long furthest =
-        view.members().stream()
-            .map(View.Member::report)
-            .filter(Objects::nonNull)
-            .mapToLong(report -> report.raft().appliedIndex())
-            .max()
-            .orElse(0);
+    long furthest = view.furthestAppliedIndex();
     return new Status(
         node,
         view.members().stream()

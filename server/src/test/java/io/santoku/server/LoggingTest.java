@@ -33,6 +33,15 @@ class LoggingTest {
   }
 
   @Test
+  void theFormatChangesWhileItRuns() throws IOException {
+    List<String> lines = run("--log-format", "json").lines().toList();
+
+    assertThat(lines.getFirst())
+        .endsWith("Z\",\"level\":\"warning\",\"message\":\"a library's warning\"}");
+    assertThat(lines.getLast()).endsWith("Z notice  stopping");
+  }
+
+  @Test
   void aLogFileIsAppendedTo() throws IOException {
     Path file = Files.writeString(directory.resolve("a.log"), "earlier\n");
 
@@ -82,6 +91,8 @@ class LoggingTest {
       ours.log(Level.DEBUG, "detail, once asked for");
       ours.log(Level.TRACE, "finer detail");
       library.log(Level.INFO, "a library's chatter");
+
+      settings.asConfiguration().set(List.of(Map.entry("log-format", "text")));
 
       Runnable stop =
           () -> {

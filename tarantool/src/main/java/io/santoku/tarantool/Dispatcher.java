@@ -127,6 +127,7 @@ final class Dispatcher implements Worker.Local {
       endRun(connection);
     }
     counters.add(NetworkCounter.REQUESTS, count);
+    counters.add(NetworkCounter.TARANTOOL_REQUESTS, count);
     session.guest().countCommands(count);
     return done;
   }

@@ -2,6 +2,7 @@ package io.santoku.cluster.member;
 
 import com.alipay.sofa.jraft.entity.PeerId;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A set as one node knows it at one moment.
@@ -30,6 +31,16 @@ public record View(Report self, List<Member> members) {
 
   public List<Member> others() {
     return members.stream().filter(member -> !member.id.equals(self.id())).toList();
+  }
+
+  /// How far the member that is furthest has applied the log, as far as is known.
+  public long furthestAppliedIndex() {
+    return members.stream()
+        .map(Member::report)
+        .filter(Objects::nonNull)
+        .mapToLong(report -> report.raft().appliedIndex())
+        .max()
+        .orElse(0);
   }
 
   /// Where clients find the leader, or null if that is unknown.

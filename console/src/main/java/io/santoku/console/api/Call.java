@@ -1,6 +1,7 @@
 package io.santoku.console.api;
 
 import io.santoku.console.host.ConsoleHost;
+import io.santoku.console.host.Vitals;
 import io.santoku.console.http.Request;
 import io.santoku.network.Door;
 import io.santoku.network.Worker;
@@ -59,6 +60,12 @@ public final class Call implements AutoCloseable {
   /// A new connection, as to this node's Redis port.
   public Commands node() {
     return connect(doors().node());
+  }
+
+  /// For a user who may run `INFO`, which shows the same.
+  public Vitals vitals() {
+    node().run("INFO", "cluster"); // A section that costs nothing.
+    return host.vitals();
   }
 
   @Override

@@ -47,6 +47,17 @@ public final class Statistics {
     return total;
   }
 
+  /// Of all commands together. A loop's lock is held for one command at a time.
+  public CommandTally grandTotal(boolean withHistogram) {
+    var total = new CommandTally();
+    for (LoopStatistics loop : loops) {
+      for (int id = 0; id < commandCount; id++) {
+        loop.addTo(total, id, withHistogram);
+      }
+    }
+    return total;
+  }
+
   public Map<String, Long> errorsByCode() {
     var totals = new TreeMap<String, Long>();
     loops.forEach(loop -> loop.addErrorsTo(totals));

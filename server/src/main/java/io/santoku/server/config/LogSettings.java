@@ -8,8 +8,8 @@ import java.util.List;
 /// How the executable's log looks.
 public final class LogSettings {
   public static final Setting<String> LOG_FORMAT =
-      declare("log-format", oneOf("legacy", "logfmt", "json"), "legacy")
-          .applied("legacy for lines of text, logfmt or json");
+      declare("log-format", oneOf("legacy", "text", "logfmt", "json"), "legacy")
+          .applied("text (or legacy, as Valkey calls it), logfmt or json");
 
   public static final List<Setting<?>> ALL = List.of(LOG_FORMAT);
 

@@ -15,6 +15,7 @@ import io.santoku.wire.MemcachedSocket;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.console.ApiClient;
 import io.santoku.wire.tarantool.IprotoSocket;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,20 +48,28 @@ class TroubledDiskTest {
           mayRead.join();
         };
     Path socket = directory.resolve("s");
-    Settings settings = Settings.builder().set("unixsocket", socket.toString()).build();
+    var http = new ApiClient(ServerUnderTest.freePort());
+    Settings settings =
+        Settings.builder()
+            .set("unixsocket", socket.toString())
+            .set("http-port", "" + http.port())
+            .build();
     var starting = new FutureTask<>(() -> start(settings, disk));
     new Thread(starting).start();
     reading.get();
-    eventually(() -> assertThatNoException().isThrownBy(() -> RespClient.connect(socket).close()));
+    eventually(() -> assertThatNoException().isThrownBy(() -> http.get("/health")));
 
     try (var client = RespClient.connect(socket)) {
       assertThat(client.call("GET", "k")).startsWith("-LOADING");
       assertThat(client.call("SET", "k", "v")).startsWith("-LOADING");
       assertThat(Info.of(client).number("loading")).isOne();
+      assertThat(http.get("/health").status()).isEqualTo(200);
+      assertThat(http.get("/ready").status()).isEqualTo(503);
 
       mayRead.complete(null);
       starting.get();
 
+      assertThat(http.get("/ready").status()).isEqualTo(200);
       assertThat(client.query("STRLEN", "k").asLong()).isEqualTo(length);
       assertThat(Info.of(client).number("loading")).isZero();
     } finally {
@@ -72,7 +81,9 @@ class TroubledDiskTest {
   @Test
   void aFullDiskHoldsAndThenRefusesWritesUntilThereIsRoom() throws IOException {
     var disk = new HookedDisk(directory);
-    try (Server server = start(Settings.builder().build(), disk);
+    var http = new ApiClient(ServerUnderTest.freePort());
+    try (Server server =
+            start(Settings.builder().set("http-port", "" + http.port()).build(), disk);
         var writer = RespClient.connect(server.port());
         var other = RespClient.connect(server.port())) {
       // In another database, since a read waits for unsafe writes to the partition that it reads.
@@ -85,6 +96,8 @@ class TroubledDiskTest {
 
       assertThat(other.call("SET", "refused", "v")).startsWith("-MISCONF").contains("No space");
       assertThat(other.query("GET", "old").text()).isEqualTo("v");
+      assertThat(http.get("/ready").body()).isEqualTo("ready: the disk refuses writes\n");
+      assertThat(http.get("/metrics").body()).contains("santoku_disk_refuses_writes 1");
       assertThat(writer.staysSilentFor(Duration.ofMillis(200))).isTrue();
 
       disk.makeRoom();
