@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Turns $tree into each kind of package, in $packages. Sourced by scripts/package.
-# Each must keep the times of the jars, or the JVM would not use the cache.
+# Each keeps the times of the jars, since a JVM may refuse the cache if they have changed.
 
 make_tar() {
   tar --create --gzip --owner=0 --group=0 --numeric-owner --directory="${work:?}" \

@@ -32,8 +32,7 @@ make_runtime() {
 }
 
 make_portable_cache() {
-  # The JVM lets the jars move together, but not change their size or time. Archives keep only
-  # whole seconds.
+  # The cache records the jars' times, of which archives keep only whole seconds.
   touch --date="@$(date +%s)" "$tree"/lib/*.jar
   # Adapters are machine code, which may use instructions that another processor lacks.
   if ! JAVA_HOME=$tree/runtime make_aot_cache "$tree" \

@@ -21,13 +21,15 @@ start_server() {
   directory=$(mktemp -d "${home:?}/data.XXXXXX")
   choose_ports redis memcached tarantool http https
   # In this mode, the JVM refuses to start unless it can use the cache.
-  SANTOKU_JAVA_OPTS="-XX:AOTMode=on -showversion" "$@" --dir "$directory" --bind 127.0.0.1 \
+  SANTOKU_JAVA_OPTS="-XX:AOTMode=on -Xlog:class+load:file=$directory/classes" \
+    "$@" --dir "$directory" --bind 127.0.0.1 \
     --port "${redis:?}" --memcached-port "${memcached:?}" --tarantool-port "${tarantool:?}" \
     --http-port "${http:?}" --http-tls-port "${https:?}" --tls-auth-clients no \
     --tls-cert-file "$home/server.crt" --tls-key-file "$home/server.key" >"$directory/log" 2>&1 &
   server=$!
   await grep -q 'Ready to accept' "$directory/log"
-  expect "the cache is in use" '*, sharing)*' "$(cat "$directory/log")"
+  expect "classes come from the cache" '*source: shared objects file' \
+    "$(grep ' io.santoku.server.Server ' "$directory/classes")"
 }
 
 stop_server() {

@@ -12,6 +12,7 @@
 
 - name: Install the package
   ansible.builtin.import_tasks: install.yml
+  tags: [santoku_package]
 
 - name: Write the configuration
   ansible.builtin.import_tasks: configure.yml
