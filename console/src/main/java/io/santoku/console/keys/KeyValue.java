@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// following page, and null on the last.
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 sealed interface KeyValue {
-  /// @param digest null if the string is cut, so that it cannot be edited
+  /// A string that is cut has no digest, and so cannot be edited.
   @JsonTypeName("string")
   record StringValue(Excerpt value, @Nullable String digest) implements KeyValue {}
 
@@ -25,7 +25,7 @@ sealed interface KeyValue {
   @JsonTypeName("zset")
   record SortedSetPage(List<RankedMember> members, @Nullable String next) implements KeyValue {}
 
-  /// @param groups null if the user may not ask
+  /// The groups are null if the user may not ask for them.
   @JsonTypeName("stream")
   record StreamPage(
       List<StreamEntry> entries, @Nullable List<StreamGroup> groups, @Nullable String next)
@@ -36,10 +36,10 @@ sealed interface KeyValue {
 
   record ListItem(long index, Excerpt value, String digest) {}
 
-  /// @param score a string, since JSON has no infinity
+  /// The score is a string, since JSON has no infinity.
   record RankedMember(long rank, Excerpt member, String score) {}
 
-  /// @param fields the first few of `fieldCount`
+  /// It has only the first few of its fields.
   record StreamEntry(String id, List<StreamField> fields, int fieldCount) {}
 
   record StreamField(Excerpt name, Excerpt value) {}

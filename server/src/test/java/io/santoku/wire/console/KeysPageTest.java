@@ -180,11 +180,13 @@ class KeysPageTest {
   @Test
   void showsARestrictedUserOnlyItsOwnKeys() {
     redis.query("MSET", "app:1", "mine", "secret", "hidden");
+    // So many that the page must ask several times to get past them.
+    redis.query("EVAL", "for i = 1, 12000 do redis.call('SET', i, '') end", 0);
     redis.query("ACL", "SETUSER", "default", "resetkeys", "%R~app:*");
     tab = chromium.open(console.port(), "keys?key=secret");
 
     assertThat(tab.alert()).containsText("NOPERM");
-    assertThat(tab.rows("Keys")).hasCount(1);
+    assertThat(tab.role(AriaRole.HEADING, "1 key")).isVisible();
     tab.link("app:1").click();
     assertThat(tab.field("Value")).hasValue("mine");
     tab.button("Save").click();
