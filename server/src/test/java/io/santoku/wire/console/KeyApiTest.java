@@ -229,7 +229,8 @@ class KeyApiTest {
   @Test
   void reachesEveryShardOfACluster(@TempDir Path home) {
     int port = ServerUnderTest.freePort();
-    try (var cluster = LocalCluster.start(home, 3, 3, node -> List.of("http-port " + (node == 0 ? port : 0)))) {
+    try (var cluster =
+        LocalCluster.start(home, 3, 3, node -> List.of("http-port " + (node == 0 ? port : 0)))) {
       keys = new KeyClient(new ApiClient(port));
       List<String> names = IntStream.range(0, 3).mapToObj(cluster::keyIn).toList();
       for (String key : names) {
