@@ -37,7 +37,10 @@ final class Syntax {
   }
 
   static void reply(String usage, Reply reply) {
-    reply(new Syntax(usage).sequence(), reply);
+    var syntax = new Syntax(usage);
+    List<Argument> arguments = syntax.sequence();
+    assert syntax.next == syntax.tokens.size() : "Alternatives need brackets: " + usage;
+    reply(arguments, reply);
   }
 
   private static void reply(List<Argument> arguments, Reply reply) {
@@ -98,8 +101,10 @@ final class Syntax {
     }
     if (first.type.equals("pure-token")) {
       Argument value = block(parts.subList(1, parts.size()));
-      value.keyword = first.keyword;
-      return value;
+      if (value.keyword == null && !value.flags.contains("optional")) {
+        value.keyword = first.keyword;
+        return value;
+      }
     }
     return new Argument(first.name + "-block", "block", parts);
   }

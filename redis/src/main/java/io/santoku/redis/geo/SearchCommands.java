@@ -19,13 +19,11 @@ import java.util.List;
 
 /// Finding the places within a circle or a box.
 final class SearchCommands {
-  private static final String UNIT = " M|KM|FT|MI";
+  private static final String UNIT = " (M|KM|FT|MI)";
   private static final String AROUND_POINT = " key longitude latitude radius" + UNIT;
   private static final String AROUND_MEMBER = " key member radius" + UNIT;
   private static final String AREA =
-      " FROMMEMBER member|FROMLONLAT longitude latitude BYRADIUS radius"
-          + UNIT
-          + "|BYBOX width height"
+      " (FROMMEMBER member|FROMLONLAT longitude latitude) (BYRADIUS radius|BYBOX width height)"
           + UNIT;
   private static final String CHOICE = " [ASC|DESC] [COUNT count [ANY]]";
   private static final String LISTING = CHOICE + " [WITHCOORD] [WITHDIST] [WITHHASH]";

@@ -23,7 +23,7 @@ final class MoveCommands {
   static final List<Command> ALL =
       List.of(
           LIST.command(
-                  "LMOVE source destination LEFT|RIGHT LEFT|RIGHT",
+                  "LMOVE source destination (LEFT|RIGHT) (LEFT|RIGHT)",
                   "Pops an element, pushes it to a list and returns it.")
               .arity(5)
               .flags(WRITE, DENYOOM)
@@ -40,7 +40,7 @@ final class MoveCommands {
               .key(2, KeyUse.EXTEND)
               .handledBy((call, _, reply) -> move(call, reply, End.RIGHT, End.LEFT)),
           LIST.command(
-                  "BLMOVE source destination LEFT|RIGHT LEFT|RIGHT timeout",
+                  "BLMOVE source destination (LEFT|RIGHT) (LEFT|RIGHT) timeout",
                   "As LMOVE, but waits for an element.")
               .arity(6)
               .flags(WRITE, DENYOOM)

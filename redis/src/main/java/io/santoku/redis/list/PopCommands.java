@@ -52,14 +52,14 @@ final class PopCommands {
               .keys(1, -2, 1, KeyUse.READ_AND_DELETE)
               .handledBy((call, arguments, reply) -> popOrWait(call, arguments, reply, End.RIGHT)),
           LIST.command(
-                  "LMPOP numkeys key [key ...] LEFT|RIGHT [COUNT count]",
+                  "LMPOP numkeys key [key ...] (LEFT|RIGHT) [COUNT count]",
                   "Pops elements from the first list that has any.")
               .arity(-4)
               .flags(WRITE)
               .countedKeys(1, 1, KeyUse.READ_AND_DELETE)
               .handledBy(PopCommands::multiPop),
           LIST.command(
-                  "BLMPOP timeout numkeys key [key ...] LEFT|RIGHT [COUNT count]",
+                  "BLMPOP timeout numkeys key [key ...] (LEFT|RIGHT) [COUNT count]",
                   "Pops elements from the first list that has any, or waits.")
               .arity(-5)
               .flags(WRITE)

@@ -31,7 +31,7 @@ final class SearchCommands {
               .key(1, KeyUse.READ)
               .handledBy(SearchCommands::positions),
           LIST.command(
-                  "LINSERT key BEFORE|AFTER pivot element", "Inserts an element beside another.")
+                  "LINSERT key (BEFORE|AFTER) pivot element", "Inserts an element beside another.")
               .arity(5)
               .flags(WRITE, DENYOOM)
               .key(1, KeyUse.EXTEND)

@@ -24,7 +24,7 @@ final class AddCommands {
       List.of(
           STREAM
               .command(
-                  "XADD key [NOMKSTREAM] %s [%s] <* | id> field value [field value ...]"
+                  "XADD key [NOMKSTREAM] %s [%s] (* | id) field value [field value ...]"
                       .formatted(TrimOptions.REFERENCES_SYNTAX, TrimOptions.SYNTAX),
                   "Adds an entry to a stream, and may trim it.")
               .arity(-5)

@@ -27,7 +27,7 @@ final class GroupCommands {
           CommandTable.help(STREAM, "XGROUP"),
           STREAM
               .command(
-                  "XGROUP|CREATE key group <id | $> [MKSTREAM] [ENTRIESREAD entries-read]",
+                  "XGROUP|CREATE key group (id | $) [MKSTREAM] [ENTRIESREAD entries-read]",
                   "Creates a group that reads on after an ID.")
               .arity(-5)
               .flags(WRITE, DENYOOM)
@@ -35,7 +35,7 @@ final class GroupCommands {
               .handledBy(handler(GroupCommands::create)),
           STREAM
               .command(
-                  "XGROUP|SETID key group <id | $> [ENTRIESREAD entries-read]",
+                  "XGROUP|SETID key group (id | $) [ENTRIESREAD entries-read]",
                   "Makes a group read on after an ID.")
               .arity(-5)
               .flags(WRITE)

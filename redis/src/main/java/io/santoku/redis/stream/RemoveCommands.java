@@ -24,7 +24,7 @@ final class RemoveCommands {
       List.of(
           STREAM
               .command(
-                  "XTRIM key " + TrimOptions.SYNTAX + " " + TrimOptions.REFERENCES_SYNTAX,
+                  "XTRIM key %s %s".formatted(TrimOptions.SYNTAX, TrimOptions.REFERENCES_SYNTAX),
                   "Removes a stream's oldest entries.")
               .arity(-4)
               .flags(WRITE)

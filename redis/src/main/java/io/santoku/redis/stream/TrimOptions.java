@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// How `XADD` or `XTRIM` is asked to trim, and the trimming.
 final class TrimOptions {
   static final String REFERENCES_SYNTAX = "[KEEPREF | DELREF | ACKED]";
-  static final String SYNTAX = "<MAXLEN | MINID> [= | ~] threshold [LIMIT count]";
+  static final String SYNTAX = "(MAXLEN | MINID) [= | ~] threshold [LIMIT count]";
 
   private static final long NOT_GIVEN = -1;
   private static final long NO_LIMIT = 0;

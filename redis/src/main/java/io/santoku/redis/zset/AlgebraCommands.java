@@ -19,7 +19,7 @@ import java.util.List;
 final class AlgebraCommands {
   private static final String KEYS = " numkeys key [key ...]";
   private static final String WEIGHTS =
-      " [WEIGHTS weight [weight ...]] [AGGREGATE SUM|MIN|MAX|COUNT]";
+      " [WEIGHTS weight [weight ...]] [AGGREGATE (SUM|MIN|MAX|COUNT)]";
 
   static final List<Command> ALL =
       List.of(

@@ -36,7 +36,7 @@ final class PopCommands {
               End.MAX),
           SORTED_SET
               .command(
-                  "ZMPOP numkeys key [key ...] MIN|MAX [COUNT count]",
+                  "ZMPOP numkeys key [key ...] (MIN|MAX) [COUNT count]",
                   "Pops members from the first sorted set that has any.")
               .arity(-4)
               .flags(WRITE)
@@ -44,7 +44,7 @@ final class PopCommands {
               .handledBy(PopCommands::multiPop),
           SORTED_SET
               .command(
-                  "BZMPOP timeout numkeys key [key ...] MIN|MAX [COUNT count]",
+                  "BZMPOP timeout numkeys key [key ...] (MIN|MAX) [COUNT count]",
                   "Pops members from the first sorted set that has any, or waits.")
               .arity(-5)
               .flags(WRITE)
