@@ -29,6 +29,29 @@ public final class Words {
     return new Words(line).readAll();
   }
 
+  /// Printable ASCII in double quotes, from which [#split] gives the word back.
+  public static String quote(byte[] word) {
+    var quoted = new StringBuilder("\"");
+    for (byte each : word) {
+      switch (each) {
+        case '"', '\\' -> quoted.append('\\').append((char) each);
+        case '\n' -> quoted.append("\\n");
+        case '\r' -> quoted.append("\\r");
+        case '\t' -> quoted.append("\\t");
+        case '\b' -> quoted.append("\\b");
+        case 0x07 -> quoted.append("\\a");
+        default -> {
+          if (each >= ' ' && each <= '~') {
+            quoted.append((char) each);
+          } else {
+            quoted.append("\\x").append(HexFormat.of().toHexDigits(each));
+          }
+        }
+      }
+    }
+    return quoted.append('"').toString();
+  }
+
   /// Splits at blanks alone: a quote is a character like any other.
   public static List<String> unquoted(String line) {
     return Stream.of(line.split("\\s+")).filter(word -> !word.isEmpty()).toList();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.redis.text.Words;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 
 /// A setting's name and the words of its value, in byte text, with where they were written.
@@ -68,19 +67,7 @@ public record Directive(String origin, String name, List<String> words) {
   }
 
   private static String quoteIfNeeded(String word) {
-    if (word.matches("[!-~&&[^\"'\\\\]]+")) {
-      return word;
-    }
-    var quoted = new StringBuilder("\"");
-    for (int i = 0; i < word.length(); i++) {
-      char c = word.charAt(i);
-      if (c < ' ' || c > '~') {
-        quoted.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
-      } else {
-        quoted.append(c == '"' || c == '\\' ? "\\" : "").append(c);
-      }
-    }
-    return quoted.append('"').toString();
+    return word.matches("[!-~&&[^\"'\\\\]]+") ? word : Words.quote(word.getBytes(ISO_8859_1));
   }
 
   private static BadValueException noValue() {

@@ -1,12 +1,11 @@
 package io.santoku.server.tool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.santoku.redis.client.Answer;
+import io.santoku.redis.client.Literals;
 import java.io.PrintWriter;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jline.utils.WCWidth;
@@ -74,15 +73,8 @@ final class ResultTable {
 
   private static String show(Object value) {
     return switch (value) {
-      case Answer.Nil _ -> "NULL";
-      case Answer.Truth(boolean flag) -> flag ? "TRUE" : "FALSE";
-      case Answer.Bulk(byte[] bytes) -> {
-        var text = new String(bytes, UTF_8);
-        yield Arrays.equals(text.getBytes(UTF_8), bytes)
-            ? escape(text)
-            : "X'" + HexFormat.of().withUpperCase().formatHex(bytes) + "'";
-      }
-      case Answer other -> escape(other.text());
+      case Answer.Bulk bulk when Literals.isText(bulk.content()) -> escape(bulk.text());
+      case Answer other -> escape(Literals.of(other));
       default -> escape(value.toString());
     };
   }

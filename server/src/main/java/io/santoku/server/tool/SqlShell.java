@@ -2,7 +2,8 @@ package io.santoku.server.tool;
 
 import io.santoku.redis.client.Answer;
 import io.santoku.redis.client.Answer.Refusal;
-import io.santoku.server.tool.StatementSplitter.Statement;
+import io.santoku.redis.client.SqlStatement;
+import io.santoku.redis.client.StatementSplitter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ final class SqlShell {
   private final StatementSplitter splitter = new StatementSplitter();
 
   /// Of the open transaction, from its start.
-  private final List<Statement> queued = new ArrayList<>();
+  private final List<SqlStatement> queued = new ArrayList<>();
 
   private boolean hasQuit;
 
@@ -88,8 +89,15 @@ final class SqlShell {
       case "\\?" -> out.print(HELP);
       case "\\d" -> {
         var tables = new TableDescriptions(server, out);
-        String refusal = words.length == 1 ? tables.list() : tables.describe(words[1]);
-        return refusal == null || fail(refusal);
+        try {
+          if (words.length == 1) {
+            tables.list();
+          } else {
+            tables.describe(words[1]);
+          }
+        } catch (TableDescriptions.RefusedException refusal) {
+          return fail(String.valueOf(refusal.getMessage()));
+        }
       }
       default -> {
         return fail("unknown command " + words[0] + "; \\? lists them");
@@ -98,8 +106,8 @@ final class SqlShell {
     return true;
   }
 
-  private boolean runAll(List<Statement> statements) throws IOException {
-    for (Statement statement : statements) {
+  private boolean runAll(List<SqlStatement> statements) throws IOException {
+    for (SqlStatement statement : statements) {
       if (!run(statement)) {
         return false;
       }
@@ -107,14 +115,14 @@ final class SqlShell {
     return true;
   }
 
-  private boolean run(Statement statement) throws IOException {
+  private boolean run(SqlStatement statement) throws IOException {
     long startNanos = System.nanoTime();
     boolean succeeded;
-    if (queued.isEmpty() && !statement.opening().equals("START TRANSACTION")) {
+    if (queued.isEmpty() && !statement.startsTransaction()) {
       succeeded = print(statement, server.exchange("SQL", statement.text()));
     } else {
       queued.add(statement);
-      if (!statement.opening().matches("COMMIT|ROLLBACK")) {
+      if (!statement.endsTransaction()) {
         if (isInteractive) {
           out.println("Queued until COMMIT");
         }
@@ -129,7 +137,7 @@ final class SqlShell {
   }
 
   private boolean runTransaction() throws IOException {
-    List<Statement> statements = List.copyOf(queued);
+    List<SqlStatement> statements = List.copyOf(queued);
     queued.clear();
     Answer outcome = send(statements, server);
     try (ServerConnection owner = server.follow(outcome)) {
@@ -154,11 +162,12 @@ final class SqlShell {
   }
 
   /// Returns the reply to `EXEC`, or an earlier refusal.
-  private static Answer send(List<Statement> statements, ServerConnection to) throws IOException {
+  private static Answer send(List<SqlStatement> statements, ServerConnection to)
+      throws IOException {
     if (to.exchange("MULTI") instanceof Refusal refusal) {
       return refusal;
     }
-    for (Statement statement : statements) {
+    for (SqlStatement statement : statements) {
       if (to.exchange("SQL", statement.text()) instanceof Refusal refusal) {
         to.exchange("DISCARD");
         return refusal;
@@ -167,13 +176,13 @@ final class SqlShell {
     return to.exchange("EXEC");
   }
 
-  private boolean print(Statement statement, Answer reply) {
+  private boolean print(SqlStatement statement, Answer reply) {
     if (reply instanceof Refusal refusal) {
       return fail(refusal.text());
     } else if (reply instanceof Answer.Sequence(List<Answer> rows)) {
       ResultTable.print(rows.stream().map(Answer::items).toList(), out);
       out.println("(" + Amounts.count(rows.size() - 1, "row") + ")");
-    } else if (statement.opening().matches("(INSERT|REPLACE|UPDATE|DELETE|WITH) .*")) {
+    } else if (statement.changesRows()) {
       out.println(Amounts.count(reply.number(), "row") + " changed");
     } else {
       out.println("OK");

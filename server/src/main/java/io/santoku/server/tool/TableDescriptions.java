@@ -1,107 +1,69 @@
 package io.santoku.server.tool;
 
-import static java.util.stream.Collectors.joining;
-
-import io.santoku.engine.tuple.Messages;
 import io.santoku.redis.client.Answer;
-import io.santoku.redis.client.Answer.Refusal;
+import io.santoku.redis.client.SpaceDefinition;
+import io.santoku.redis.client.SystemViews;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 
-/// Prints what the system views say of the tables that a user may see. Its methods return why they
-/// could not, or null.
+/// Prints what the system views say of the tables that a user may see.
 record TableDescriptions(ServerConnection server, PrintWriter out) {
-  private static final String TABLES =
-      """
-      SELECT "name" AS "table" FROM "_vspace" WHERE "id" >= 512 ORDER BY 1\
-      """;
+  /// A failure that leaves the connection usable.
+  static final class RefusedException extends IOException {
+    private RefusedException(String reason) {
+      super(reason);
+    }
+  }
+
+  void list() throws IOException {
+    var rows = new ArrayList<List<?>>(List.of(List.of("table")));
+    new SystemViews<IOException>(this::ask)
+        .list()
+        .forEach(table -> rows.add(List.of(table.name())));
+    ResultTable.print(rows, out);
+  }
 
   /// The name as it was given comes before the name in capitals.
-  private static final String TABLE =
-      """
-      SELECT "id", "format" FROM "_vspace" WHERE "name" = ? OR "name" = UPPER(?)
-      ORDER BY "name" DESC LIMIT 1\
-      """;
-
-  private static final String INDEXES =
-      """
-      SELECT "name", "opts", "parts" FROM "_vindex" WHERE "id" = ? ORDER BY "iid\"\
-      """;
-
-  @Nullable String list() throws IOException {
-    Answer reply = server.exchange("SQL", TABLES);
-    if (reply instanceof Refusal refusal) {
-      return refusal.text();
-    }
-    ResultTable.print(rowsOf(reply), out);
-    return null;
-  }
-
-  @Nullable String describe(String given) throws IOException {
+  void describe(String given) throws IOException {
+    var views = new SystemViews<IOException>(this::ask);
     String name = given.replace("\"", "");
-    Answer found = server.exchange("SQL", TABLE, name, name);
-    if (found instanceof Refusal refusal) {
-      return refusal.text();
-    } else if (rowsOf(found).size() == 1) {
-      return "there is no table " + given;
+    SpaceDefinition table = views.find(name);
+    if (table == null) {
+      table = views.find(name.toUpperCase(Locale.ROOT));
     }
-    List<Answer> table = rowsOf(found).getLast();
-    Answer indexes = server.exchange("SQL", INDEXES, table.getFirst().text());
-    if (indexes instanceof Refusal refusal) {
-      return refusal.text();
+    if (table == null) {
+      throw new RefusedException("there is no table " + given);
     }
-    List<?> fields = (List<?>) decode(table.getLast());
-    printColumns(fields);
+    printColumns(table);
     out.println();
-    printIndexes(rowsOf(indexes), fields);
-    return null;
+    printIndexes(table);
   }
 
-  private void printColumns(List<?> fields) {
+  private void printColumns(SpaceDefinition table) {
     var rows = new ArrayList<List<?>>(List.of(List.of("column", "type", "nullable")));
-    for (Object each : fields) {
-      var field = (Map<?, ?>) each;
-      rows.add(Arrays.asList(field.get("name"), field.get("type"), isTrue(field, "is_nullable")));
+    for (var field : table.fields()) {
+      rows.add(List.of(field.name(), field.type(), new Answer.Truth(field.isNullable())));
     }
     ResultTable.print(rows, out);
   }
 
-  private void printIndexes(List<List<Answer>> indexes, List<?> fields) {
+  private void printIndexes(SpaceDefinition table) {
     var rows = new ArrayList<List<?>>(List.of(List.of("index", "columns", "unique")));
-    for (List<Answer> index : indexes.subList(1, indexes.size())) {
-      String columns =
-          ((List<?>) decode(index.get(2)))
-              .stream().map(part -> columnOf(part, fields)).collect(joining(", "));
-      boolean isUnique = !Boolean.FALSE.equals(((Map<?, ?>) decode(index.get(1))).get("unique"));
-      rows.add(Arrays.asList(index.get(0), columns, new Answer.Truth(isUnique)));
+    for (var index : table.indexes()) {
+      String columns = String.join(", ", index.parts());
+      rows.add(List.of(index.name(), columns, new Answer.Truth(index.isUnique())));
     }
     ResultTable.print(rows, out);
   }
 
-  /// A part is a map, or a list that starts with its field's number.
-  private static String columnOf(Object part, List<?> fields) {
-    Object field = part instanceof Map<?, ?> map ? map.get("field") : ((List<?>) part).getFirst();
-    int number = field instanceof Long given ? given.intValue() : 0;
-    return number < fields.size()
-        ? String.valueOf(((Map<?, ?>) fields.get(number)).get("name"))
-        : "field " + (number + 1);
-  }
-
-  private static Answer isTrue(Map<?, ?> options, String name) {
-    return new Answer.Truth(Boolean.TRUE.equals(options.get(name)));
-  }
-
-  private static Object decode(Answer packed) {
-    return Objects.requireNonNull(Messages.decode(packed.bytes()));
-  }
-
-  private static List<List<Answer>> rowsOf(Answer reply) {
-    return reply.items().stream().map(Answer::items).toList();
+  private Answer ask(String... command) throws IOException {
+    Answer reply = server.exchange(command);
+    if (reply instanceof Answer.Refusal(String reason)) {
+      throw new RefusedException(reason);
+    }
+    return reply;
   }
 }

@@ -1,4 +1,4 @@
-package io.santoku.server.tool;
+package io.santoku.redis.client;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,16 +6,10 @@ import java.util.Locale;
 
 /// Finds the statements in text that comes a line at a time. A `;` ends one, unless it is in
 /// quotes, in a comment or in a trigger's body.
-final class StatementSplitter {
-  /// One without its `;`.
-  ///
-  /// @param opening its first three words, in capitals and with one space between them
-  record Statement(String text, String opening) {}
-
-  private static final int OPENING_WORDS = 3;
-
+public final class StatementSplitter {
   private final StringBuilder text = new StringBuilder();
-  private final List<String> opening = new ArrayList<>();
+  private final List<SqlStatement.Token> outline = new ArrayList<>();
+  private int openParentheses;
 
   /// What will close the quotes or the comment that it is in.
   private String awaited = "";
@@ -23,14 +17,22 @@ final class StatementSplitter {
   private String latestToken = "";
   private boolean isAfterBody;
 
+  /// The statements of a whole text, whose last needs no `;`.
+  public static List<SqlStatement> split(String text) {
+    var splitter = new StatementSplitter();
+    var all = new ArrayList<>(splitter.add(text));
+    all.addAll(splitter.finish());
+    return all;
+  }
+
   /// Whether it holds nothing but space and whole comments.
-  boolean isEmpty() {
-    return opening.isEmpty() && (awaited.isEmpty() || awaited.equals("\n"));
+  public boolean isEmpty() {
+    return outline.isEmpty() && (awaited.isEmpty() || awaited.equals("\n"));
   }
 
   /// Returns the statements that these lines complete.
-  List<Statement> add(String lines) {
-    var complete = new ArrayList<Statement>();
+  public List<SqlStatement> add(String lines) {
+    var complete = new ArrayList<SqlStatement>();
     for (int at = 0; at < lines.length(); ) {
       int end;
       if (!awaited.isEmpty()) {
@@ -39,6 +41,9 @@ final class StatementSplitter {
         awaited = found < 0 ? awaited : "";
       } else if (lines.charAt(at) == ';' && (isAfterBody || !isTrigger())) {
         complete.addAll(finish());
+        at++;
+        continue;
+      } else if (text.isEmpty() && Character.isWhitespace(lines.charAt(at))) {
         at++;
         continue;
       } else {
@@ -51,13 +56,14 @@ final class StatementSplitter {
   }
 
   /// Returns what is left, if that is a statement.
-  List<Statement> finish() {
-    List<Statement> left =
-        opening.isEmpty()
+  public List<SqlStatement> finish() {
+    List<SqlStatement> left =
+        outline.isEmpty()
             ? List.of()
-            : List.of(new Statement(text.toString().strip(), String.join(" ", opening)));
+            : List.of(new SqlStatement(text.toString().stripTrailing(), List.copyOf(outline)));
     text.setLength(0);
-    opening.clear();
+    outline.clear();
+    openParentheses = 0;
     awaited = "";
     latestToken = "";
     isAfterBody = false;
@@ -65,9 +71,9 @@ final class StatementSplitter {
   }
 
   private boolean isTrigger() {
-    return opening.size() > 1
-        && opening.get(0).equals("CREATE")
-        && opening.get(1).equals("TRIGGER");
+    return outline.size() > 1
+        && outline.get(0).word().equals("CREATE")
+        && outline.get(1).word().equals("TRIGGER");
   }
 
   private int passToken(String lines, int at) {
@@ -85,8 +91,13 @@ final class StatementSplitter {
       awaited = first == '\'' || first == '"' ? token : "";
       isAfterBody = token.equals("END") && latestToken.equals(";");
       latestToken = token;
-      if (opening.size() < OPENING_WORDS) {
-        opening.add(token);
+      if (openParentheses == 0) {
+        outline.add(new SqlStatement.Token(token, text.length()));
+      }
+      if (first == '(') {
+        openParentheses++;
+      } else if (first == ')' && openParentheses > 0) {
+        openParentheses--;
       }
     }
     return end;
