@@ -1,11 +1,10 @@
 package io.santoku.junit;
 
-import static io.santoku.junit.WithoutApplicationTest.sql;
+import static io.santoku.junit.Clients.sql;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tarantool.driver.api.TarantoolClient;
-import io.tarantool.driver.api.TarantoolClientFactory;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -32,18 +31,11 @@ class CleanStateTest {
 
   @BeforeAll
   static void connect(SantokuPorts ports) {
-    redis = new Jedis("localhost", ports.redis());
+    redis = Clients.redis(ports);
     clientId = redis.clientId();
     redis.configSet("notify-keyspace-events", "Kg");
     redis.aclSetUser("fixture", "on");
-    tarantool =
-        TarantoolClientFactory.createClient()
-            .withAddress("127.0.0.1", ports.tarantool())
-            .withCredentials("app", "secret")
-            .withConnectTimeout(30_000)
-            .withReadTimeout(30_000)
-            .withRequestTimeout(30_000)
-            .build();
+    tarantool = Clients.tarantool(ports, "app");
   }
 
   @AfterAll

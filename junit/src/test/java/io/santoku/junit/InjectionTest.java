@@ -8,7 +8,6 @@ import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import redis.clients.jedis.Jedis;
 import redis.clients.jedis.params.SetParams;
 
 class InjectionTest extends InjectionBase {
@@ -30,7 +29,7 @@ class InjectionTest extends InjectionBase {
 
   @Test
   void keysAreGoneAsSoonAsTheClockPassesTheirDeadline() {
-    try (var redis = new Jedis("localhost", staticPorts.redis())) {
+    try (var redis = Clients.redis(staticPorts)) {
       for (int i = 0; i < 300; i++) {
         redis.set("key:" + i, "value", SetParams.setParams().ex(60));
       }
@@ -53,7 +52,7 @@ class InjectionTest extends InjectionBase {
   }
 
   private static String databases(SantokuPorts ports) {
-    try (var redis = new Jedis("localhost", ports.redis())) {
+    try (var redis = Clients.redis(ports)) {
       return redis.configGet("databases").get("databases");
     }
   }

@@ -49,7 +49,7 @@ class LifecycleTest {
 
   /// It would fail if another test counted, or had the data cleaned, meanwhile.
   static void countAlone(SantokuPorts ports) {
-    try (var redis = new Jedis("localhost", ports.redis())) {
+    try (var redis = Clients.redis(ports)) {
       for (int count = 1; count <= 50; count++) {
         assertThat(redis.incr("count")).isEqualTo(count);
       }
@@ -104,7 +104,7 @@ class LifecycleTest {
 
     @Test
     void connects(SantokuPorts ports) {
-      client = new Jedis("localhost", ports.redis());
+      client = Clients.redis(ports);
       assertThat(client.ping()).isEqualTo("PONG");
     }
   }

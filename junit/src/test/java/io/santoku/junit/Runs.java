@@ -1,5 +1,7 @@
 package io.santoku.junit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.Stream;
 import org.junit.jupiter.api.ClassOrderer;
 import org.junit.platform.engine.DiscoverySelector;
@@ -38,9 +40,8 @@ final class Runs {
   }
 
   static void assertPassed(EngineExecutionResults results, int tests) {
-    results.allEvents().failed().debug();
-    results.containerEvents().assertStatistics(containers -> containers.failed(0));
-    results.testEvents().assertStatistics(all -> all.failed(0).succeeded(tests));
+    assertThat(failures(results)).isEmpty();
+    assertThat(results.testEvents().succeeded().count()).isEqualTo(tests);
   }
 
   private static EngineTestKit.Builder select(Class<?>... classes) {

@@ -20,7 +20,6 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.test.annotation.DirtiesContext;
-import redis.clients.jedis.Jedis;
 
 class SpringBootIntegrationTest {
   private static final Map<Class<?>, Integer> PORTS = new ConcurrentHashMap<>();
@@ -70,7 +69,7 @@ class SpringBootIntegrationTest {
     @BeforeAll
     static void findsNothingOfAnotherClass(SantokuPorts ports, TestInfo info) {
       PORTS.put(info.getTestClass().orElseThrow(), ports.redis());
-      try (var redis = new Jedis("localhost", ports.redis())) {
+      try (var redis = Clients.redis(ports)) {
         assertThat(redis.dbSize()).isZero();
         assertThat(redis.aclUsers()).doesNotContain("fixture");
         redis.aclSetUser("fixture");
