@@ -17,7 +17,8 @@ final class ProcessMetrics {
         .with("java_version", Runtime.version())
         // Micrometer keeps that suffix only if it follows a dot.
         .gauge("santoku_build.info", 1, "The versions that run");
-    meters.flag("santoku_ready", vitals.readiness().isReady(), "Whether /ready says so");
+    meters.flag(
+        "santoku_ready", vitals.readiness().isReady(), "Whether the node can serve clients");
     Vitals.Usage usage = vitals.run().usage();
     if (usage != null) {
       meters.counter("process_cpu_seconds_total", usage.cpuSeconds(), "CPU time, user and system");

@@ -11,7 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Probes and metrics of the nodes of replica sets and clusters.
+/// Probes and metrics of nodes. Each group has two, so that stopping one ends its majority.
 class MemberMonitoringTest {
   @TempDir Path directory;
 
