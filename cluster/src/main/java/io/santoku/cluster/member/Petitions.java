@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeoutException;
 
 /// Takes what an operator asks of any member of a replica set to its leader, and carries it out
 /// there. Thread-safe, and nothing in it waits. A result fails with the reason.
@@ -37,7 +36,13 @@ public final class Petitions {
     this.transport = transport;
     this.changes = changes;
     this.handover = handover;
-    transport.handle(TOPIC, request -> receive(new Fields(request)).thenApply(_ -> new byte[0]));
+    // A refusal is an answer, so that it is not taken for a lost connection.
+    transport.handle(
+        TOPIC,
+        request ->
+            receive(new Fields(request))
+                .handle(
+                    (_, failure) -> Fields.encode(failure == null ? "" : Tasks.describe(failure))));
   }
 
   public CompletableFuture<?> submit(Verb verb, List<PeerId> nodes) {
@@ -51,12 +56,12 @@ public final class Petitions {
     }
     return transport
         .ask(leader.id(), TOPIC, Fields.encode(self, verb, nodes), PATIENCE)
-        .exceptionallyCompose(failure ->
-            refuse(
-                failure instanceof TimeoutException
-                        || failure.getCause() instanceof TimeoutException
-                    ? "the leader has not answered, and may yet do it"
-                    : Tasks.describe(failure)));
+        .handle((answer, failure) ->
+            failure == null
+                ? new Fields(answer).text()
+                : "the leader has not answered, and may yet do it: " + Tasks.describe(failure))
+        .thenCompose(refusal ->
+            refusal.isEmpty() ? CompletableFuture.completedFuture(true) : refuse(refusal));
   }
 
   /// The sender has checked the user's rights, which a node that was removed no longer knows.

@@ -3,6 +3,8 @@ package io.santoku.wire.console;
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.Resp;
+import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import io.santoku.wire.cluster.LocalCluster;
 import io.santoku.wire.members.Nodes;
@@ -102,6 +104,18 @@ class MembersApiTest {
       eventually(() -> assertThat(lagsOfFirstShard(watcher)).containsExactly("0", "0"));
       assertThat(watcher.post("/api/cluster/failover", "shard", 0, "node", chosen).error())
           .startsWith("403 NOPERM");
+
+      // A script that holds a key keeps its node from applying writes to that.
+      String key = cluster.keyIn(0);
+      RespClient reader = cluster.connect(2);
+      reader.query("CONFIG", "SET", "busy-reply-threshold", 1);
+      reader.query("READONLY");
+      reader.send("EVAL_RO", "while true do end", 1, key);
+      eventually(() -> {
+        cluster.query(1, "INCR", key);
+        assertThat(lagsOfFirstShard(api)).anyMatch(lag -> lag.matches("[0-9]{2,}"));
+      });
+      assertThat(cluster.query(2, "SCRIPT", "KILL")).isEqualTo(Resp.OK);
 
       cluster.stop(1);
       eventually(
