@@ -1,7 +1,6 @@
 package io.santoku.server;
 
 import static io.santoku.server.config.BackupSettings.BACKUP_DIR;
-import static io.santoku.server.config.SettingCatalog.DIR;
 import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 
@@ -10,17 +9,11 @@ import io.santoku.engine.Threads;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.durability.Backup;
-import io.santoku.engine.durability.DurabilityStatus;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Inspection;
-import io.santoku.engine.durability.SetDirectory;
-import io.santoku.server.tool.Directories;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /// Makes backups for the console, one at a time, on a thread of their own. Thread-safe.
@@ -30,9 +23,6 @@ final class ServerBackups implements Backups, AutoCloseable {
   }
 
   private static final System.Logger LOG = System.getLogger(ServerBackups.class.getName());
-
-  /// A backup often shares a disk with the log, which must not find it full.
-  private static final long SPARE_BYTES = 64 << 20;
 
   private final ServerParts server;
   private volatile @Nullable BackupJob job;
@@ -83,7 +73,13 @@ final class ServerBackups implements Backups, AutoCloseable {
   public synchronized BackupJob startMaking() throws IOException {
     BackupShelf shelf = shelf();
     String name = shelf.unusedName(server.persistence().store().clock().instant());
-    return start(BackupWork.MAKE, name, () -> make(shelf, name));
+    return start(
+        BackupWork.MAKE,
+        name,
+        () -> {
+          new BackupMaker(server, shelf).make(name);
+          LOG.log(INFO, "Made " + shelf.home().resolve(name));
+        });
   }
 
   @Override
@@ -157,42 +153,6 @@ final class ServerBackups implements Backups, AutoCloseable {
     } finally {
       job = new BackupJob(started.work(), started.name(), false, failure);
     }
-  }
-
-  private void make(BackupShelf shelf, String name) throws IOException, InterruptedException {
-    Path source = directoryWithEverything();
-    try {
-      Disk destination = Directories.createdIfMissing(shelf.partial(name));
-      long neededBytes = BackupShelf.bytesIn(source) + SPARE_BYTES;
-      if (Files.getFileStore(shelf.home()).getUsableSpace() < neededBytes) {
-        throw new IOException(shelf.home() + " has less than " + (neededBytes >> 20) + " MB free");
-      }
-      Backup.copy(new LocalDisk(source), destination);
-      shelf.markWhole(name);
-    } finally {
-      shelf.deletePartial(name);
-    }
-    LOG.log(INFO, "Made " + shelf.home().resolve(name));
-  }
-
-  /// Returns a directory like a single server's, once all that this node has applied is there.
-  private Path directoryWithEverything() throws IOException, InterruptedException {
-    Path directory = server.settings().get(DIR);
-    boolean isMember = server.set() != null;
-    if (isMember || !logHasEverything(server.persistence().status())) {
-      try {
-        server.persistence().snapshot().get();
-      } catch (ExecutionException failure) {
-        Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
-        throw new IOException("The snapshot failed: " + Failures.describe(cause), failure);
-      }
-    }
-    return isMember ? SetDirectory.baseIn(directory) : directory;
-  }
-
-  /// A snapshot that is under way may be the one that turns the log on.
-  private static boolean logHasEverything(DurabilityStatus status) {
-    return status.logged() && status.writeFailure() == null && !status.isSnapshotPending();
   }
 
   private static void verify(Disk backup) throws IOException {

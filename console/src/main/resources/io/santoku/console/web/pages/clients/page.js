@@ -14,11 +14,21 @@ import { COLUMNS } from "./columns.js";
 
 const PERIOD_MILLIS = 5000;
 
+/** Listing more clients than this holds up the server noticeably, so it is done less often. */
+const MANY_CLIENTS = 1000;
+const PERIOD_FOR_MANY_MILLIS = 60_000;
+
 export function ClientsPage() {
   const [draft, setDraft] = useState("");
   const [filter, setFilter] = useState("");
   const [sorting, sort] = useState(/** @type {Sorting} */ ({ order: "age", isDescending: true }));
-  const loaded = useLoaded(() => post("/api/clients", { filter, ...sorting }), [], PERIOD_MILLIS);
+  const [hasMany, setMany] = useState(false);
+  async function load() {
+    const listing = await post("/api/clients", { filter, ...sorting });
+    setMany(countAll(listing) > MANY_CLIENTS);
+    return listing;
+  }
+  const loaded = useLoaded(load, [], hasMany ? PERIOD_FOR_MANY_MILLIS : PERIOD_MILLIS);
   function applyFilter() {
     setFilter(draft.trim());
     loaded.reload();
@@ -35,7 +45,7 @@ export function ClientsPage() {
   );
   return h(
     Page,
-    { title: "Clients" },
+    { title: "Clients", tools: h(Button, { action: loaded.reload }, "Refresh") },
     whenLoaded(loaded, (listing) =>
       h(
         Fragment,
@@ -52,12 +62,16 @@ export function ClientsPage() {
 }
 
 /** @param {ClientListing} listing */
-function Totals({ protocols }) {
-  const all = protocols.reduce((sum, { clients }) => sum + clients, 0);
+function countAll({ protocols }) {
+  return protocols.reduce((sum, { clients }) => sum + clients, 0);
+}
+
+/** @param {ClientListing} listing */
+function Totals(listing) {
   /** @type {[string, string][]} */
-  const figures = [["On this node", formatCount(all)]];
+  const figures = [["On this node", formatCount(countAll(listing))]];
   for (const name of ["Redis", "Memcached", "Tarantool"]) {
-    const found = protocols.find(({ protocol }) => protocol === name.toLowerCase());
+    const found = listing.protocols.find(({ protocol }) => protocol === name.toLowerCase());
     figures.push([name, formatCount(found?.clients ?? 0)]);
   }
   return h(Figures, { figures });

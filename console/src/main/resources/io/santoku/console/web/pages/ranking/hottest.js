@@ -81,7 +81,8 @@ function Findings({ count, stop }) {
           isNumeric: true,
         },
       ],
-      rows: keys,
+      // Below that, a key that is not listed may well be hotter.
+      rows: keys.filter((row) => row.uses > maxMissedUses),
       whenEmpty: uses === 0 ? "No key has been used." : "No key stands out.",
     }),
     maxMissedUses > 0 &&
