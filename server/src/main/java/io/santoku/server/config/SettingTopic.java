@@ -86,7 +86,7 @@ public record SettingTopic(String title, String introduction, List<Setting<?>> s
             TarantoolSettings.ALL),
         new SettingTopic(
             "HTTP",
-            "These are Santoku's own. See the [HTTP API](http-api.md).",
+            "These are Santoku's own. See the [console](console.md) and [monitoring](monitoring.md).",
             join(HttpSettings.ALL, BackupSettings.ALL)),
         new SettingTopic(
             "SQL",
