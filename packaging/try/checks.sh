@@ -27,7 +27,7 @@ start_server() {
     --http-port "${http:?}" --http-tls-port "${https:?}" --tls-auth-clients no \
     --tls-cert-file "$home/server.crt" --tls-key-file "$home/server.key" >"$directory/log" 2>&1 &
   server=$!
-  await grep -q 'Ready to accept' "$directory/log"
+  await grep -qs 'Ready to accept' "$directory/log"
   expect "classes come from the cache" '*source: shared objects file' \
     "$(grep ' io.santoku.server.Server ' "$directory/classes")"
 }
