@@ -1,6 +1,6 @@
 import { h, render } from "preact";
+import { applyTheme } from "./core/theme.js";
 import { App } from "./shell/app.js";
-import { applyTheme } from "./shell/theme.js";
 
 applyTheme();
 render(h(App, null), /** @type {HTMLElement} */ (document.getElementById("app")));

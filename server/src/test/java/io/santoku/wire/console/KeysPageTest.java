@@ -172,9 +172,35 @@ class KeysPageTest {
     assertThat(tab.rows("Items").first()).containsText("#100");
     tab.button("Previous").click();
     assertThat(tab.rows("Items")).hasCount(100);
+  }
+
+  @Test
+  void neverTakesAKeyForItsNamesakeInAnotherDatabase() {
+    redis.query("SET", "k", "of 0");
+    redis.query("SELECT", 1);
+    redis.query("SET", "k", "of 1");
+    tab = chromium.open(console.port(), "keys?key=k");
+    assertThat(tab.field("Value")).hasValue("of 0");
 
     tab.field("Database").fill("1");
-    assertThat(tab.main()).containsText("There is no such key");
+    assertThat(tab.page()).hasURL(Pattern.compile("#/keys$"));
+    tab.link("k").click();
+    assertThat(tab.field("Value")).hasValue("of 1");
+    tab.page().reload();
+    assertThat(tab.field("Value")).hasValue("of 1");
+
+    tab.button("Delete key").press("Enter");
+    assertThat(tab.dialog()).containsText("k in database 1");
+    tab.page().keyboard().press("Enter");
+    assertThat(tab.button("Delete key")).isFocused();
+    tab.button("Delete key").click();
+    assertThat(tab.dialog()).isVisible();
+    tab.page().goBack();
+    assertThat(tab.dialog()).isHidden();
+    tab.page().goBack();
+    assertThat(tab.field("Value")).hasValue("of 0");
+    assertThat(tab.field("Database")).hasValue("0");
+    assertThat(redis.call("EXISTS", "k")).isEqualTo(":1\r\n");
   }
 
   @Test

@@ -34,7 +34,7 @@ class RankingPageTest {
     tab.button("Scan").click();
     assertThat(tab.main()).containsText("Finished: 12,004 keys");
     assertThat(tab.rows("Biggest keys")).hasCount(25);
-    assertThat(tab.rows("Biggest keys").first()).containsText(SCRIPT + "string300,000");
+    assertThat(tab.rows("Biggest keys").first()).containsText(SCRIPT + "String300,000");
     assertThat(tab.rows("Totals by type")).hasCount(3);
 
     tab.field("Duration").selectOption("600");
@@ -49,7 +49,9 @@ class RankingPageTest {
     assertThat(tab.button("Stop counting")).isHidden();
 
     tab.link("cart:1").click();
-    assertThat(tab.page()).hasURL("http://127.0.0.1:" + console.port() + "/#/keys?key=cart%3A1");
+    assertThat(tab.page())
+        .hasURL("http://127.0.0.1:" + console.port() + "/#/keys?key=cart%3A1&database=3");
+    assertThat(tab.main()).containsText("There is no such key");
     tab.page().goBack();
     assertThat(tab.main()).containsText("Finished: 12,004 keys");
     assertThat(tab.field("Database")).hasValue("3");

@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,18 @@ class TerminalPageTest {
     enter(tab, "DEL n <script>");
     tab.answer("Run it");
     assertThat(reply).hasText("(integer) 2");
+  }
+
+  @Test
+  void aLineThatWaitsKeepsTheDatabaseThatItWasTypedIn() {
+    Tab tab = chromium.open(console.port(), "terminal");
+
+    enter(tab, "BLPOP go 30", "SET k v");
+    tab.field("Database").fill("1");
+    console.redis().call("RPUSH", "go", "now");
+
+    assertThat(tab.page().locator(".reply").last()).hasText("OK");
+    Assertions.assertThat(console.redis().call("EXISTS", "k")).isEqualTo(":1\r\n");
   }
 
   private static void enter(Tab tab, String... lines) {

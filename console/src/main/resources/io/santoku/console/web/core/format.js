@@ -20,6 +20,16 @@ export function formatCount(count) {
 }
 
 /**
+ * Such as 1,200 rows.
+ * @param {number} count
+ * @param {string} one
+ * @param {string} [many]
+ */
+export function counted(count, one, many = `${one}s`) {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/**
  * Such as 1.25M.
  * @param {number} count
  */

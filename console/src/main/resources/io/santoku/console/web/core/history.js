@@ -10,7 +10,9 @@ export function typingHistory() {
 
     /** @param {string} text */
     add(text) {
-      entries.set([text, ...entries.get().filter((each) => each !== text)].slice(0, MAX_ENTRIES));
+      if (text.trim() !== "") {
+        entries.set([text, ...entries.get().filter((each) => each !== text)].slice(0, MAX_ENTRIES));
+      }
     },
   };
 }

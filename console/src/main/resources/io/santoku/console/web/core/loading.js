@@ -1,4 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
+import { ApiError } from "./api.js";
+
+/** Each refusal counts in `ACL LOG`, and permissions seldom change. */
+const PERIOD_WHILE_FORBIDDEN_MILLIS = 60_000;
+const FORBIDDEN = 403;
 
 /**
  * @template T
@@ -29,6 +34,7 @@ export function useLoaded(load, inputs, periodMillis) {
     let isWanted = true;
     let timer = 0;
     async function loadAndRepeat() {
+      let isForbidden = false;
       try {
         const value = await load();
         if (isWanted) {
@@ -36,15 +42,16 @@ export function useLoaded(load, inputs, periodMillis) {
         }
       } catch (failure) {
         const error = asError(failure);
+        isForbidden = error instanceof ApiError && error.status === FORBIDDEN;
         if (isWanted) {
           setState((last) => (areCurrent(last.inputs) ? { ...last, error } : { inputs, error }));
         }
       }
-      repeatLater();
+      repeatLater(isForbidden ? PERIOD_WHILE_FORBIDDEN_MILLIS : periodMillis);
     }
-    function repeatLater() {
+    function repeatLater(delayMillis = periodMillis) {
       if (isWanted && periodMillis !== undefined) {
-        timer = setTimeout(() => (document.hidden ? repeatLater() : loadAndRepeat()), periodMillis);
+        timer = setTimeout(() => (document.hidden ? repeatLater() : loadAndRepeat()), delayMillis);
       }
     }
     void loadAndRepeat();

@@ -19,6 +19,11 @@ export function signal(value) {
       }
     },
 
+    /** @param {(value: T) => void} listener is told of each change, for good */
+    listen(listener) {
+      listeners.add(listener);
+    },
+
     use() {
       const [seen, setSeen] = useState(() => value);
       useEffect(() => {

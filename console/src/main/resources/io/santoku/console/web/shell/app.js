@@ -1,21 +1,22 @@
 /** @import { Gets } from "santoku-api" */
 import { Fragment, h } from "preact";
-import { get, hasToken, mustLogIn, post, restartWith } from "../core/api.js";
+import { get, hasToken, loginReason, post, restartWith } from "../core/api.js";
 import { useLoaded } from "../core/loading.js";
 import { linkTo, place } from "../core/place.js";
+import { theme, toggleTheme } from "../core/theme.js";
+import { Questions } from "../ui/confirm.js";
 import { Button } from "../ui/controls.js";
 import { whenLoaded } from "../ui/layout.js";
-import { Messages } from "../ui/messages.js";
 import { Data } from "../ui/table.js";
+import { Toasts } from "../ui/toasts.js";
 import { Brand, Login } from "./login.js";
 import { PAGES } from "./pages.js";
-import { theme, toggleTheme } from "./theme.js";
 
 /** @typedef {Gets["/api/caller"]} Caller */
 
 export function App() {
   const caller = useLoaded(() => get("/api/caller"), []);
-  return mustLogIn.use() ? h(Login, null) : whenLoaded(caller, (known) => h(Console, known));
+  return loginReason.use() ? h(Login, null) : whenLoaded(caller, (known) => h(Console, known));
 }
 
 /** @param {Caller} caller */
@@ -40,7 +41,8 @@ function Console(caller) {
       h("aside", null, h(Brand, null), h("nav", null, links), h(Account, caller)),
       h("main", null, h(current.view, null)),
     ),
-    h(Messages, null),
+    h(Questions, null),
+    h(Toasts, null),
   );
 }
 
@@ -60,7 +62,7 @@ function Account({ user, version }) {
       h(Button, { action: toggleTheme }, theme.use() === "dark" ? "Light" : "Dark"),
       hasToken()
         ? h(Button, { action: logOut }, "Log out")
-        : h(Button, { action: () => mustLogIn.set(true) }, "Log in"),
+        : h(Button, { action: () => loginReason.set("wanted") }, "Log in"),
     ),
   );
 }

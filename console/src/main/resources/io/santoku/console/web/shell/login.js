@@ -1,7 +1,7 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import { post, restartWith } from "../core/api.js";
-import { Field, Form } from "../ui/controls.js";
+import { loginReason, post, restartWith } from "../core/api.js";
+import { Button, Field, Form } from "../ui/controls.js";
 
 export function Brand() {
   return h("div", { class: "brand" }, h("img", { src: "logo.svg", alt: "" }), "Santoku");
@@ -10,6 +10,7 @@ export function Brand() {
 export function Login() {
   const [user, setUser] = useState("default");
   const [password, setPassword] = useState("");
+  const reason = loginReason.use();
   async function logIn() {
     restartWith((await post("/api/login", { user, password })).token);
   }
@@ -17,6 +18,7 @@ export function Login() {
     "main",
     { class: "login card" },
     h(Brand, null),
+    reason === "ended" && h("p", { class: "notice warning" }, "Your login has ended."),
     h(
       Form,
       { action: logIn, submit: "Log in" },
@@ -29,6 +31,8 @@ export function Login() {
         autocomplete: "current-password",
         autofocus: true,
       }),
+      reason === "wanted" &&
+        h(Button, { action: () => loginReason.set(null), look: "quiet" }, "Cancel"),
     ),
   );
 }

@@ -3,17 +3,22 @@ import { h } from "preact";
 import { useState } from "preact/hooks";
 import { asError } from "../core/loading.js";
 import { Problem } from "./layout.js";
-import { complain } from "./messages.js";
+import { complain } from "./toasts.js";
 
 /** @typedef {"plain" | "primary" | "danger" | "quiet"} Look */
 
 /**
- * It is disabled while its action runs, and shows what that throws.
+ * It is disabled while its action runs, and shows what that throws. The attribute `disabled` would
+ * take the keyboard's focus away, so it is not used.
  * @param {{ action: () => unknown, look?: Look, label?: string, disabled?: boolean, children?: ComponentChildren }} props
  */
 export function Button({ action, look = "plain", label, disabled, children }) {
   const [isBusy, setBusy] = useState(false);
+  const isDisabled = disabled || isBusy;
   async function onClick() {
+    if (isDisabled) {
+      return;
+    }
     setBusy(true);
     try {
       await action();
@@ -24,7 +29,7 @@ export function Button({ action, look = "plain", label, disabled, children }) {
   }
   return h(
     "button",
-    { type: "button", class: look, "aria-label": label, disabled: disabled || isBusy, onClick },
+    { type: "button", class: look, "aria-label": label, "aria-disabled": isDisabled, onClick },
     children,
   );
 }
@@ -38,6 +43,9 @@ export function Form({ action, submit, isInline, children }) {
   /** @param {Event} event */
   async function onSubmit(event) {
     event.preventDefault();
+    if (state.isBusy) {
+      return;
+    }
     setState({ isBusy: true });
     try {
       await action();
@@ -50,7 +58,7 @@ export function Form({ action, submit, isInline, children }) {
     "form",
     { class: isInline ? "inline" : "stack", onSubmit },
     children,
-    h("button", { type: "submit", class: "primary", disabled: state.isBusy }, submit),
+    h("button", { type: "submit", class: "primary", "aria-disabled": state.isBusy }, submit),
     h(Problem, { error: state.error }),
   );
 }

@@ -1,5 +1,5 @@
 import { h } from "preact";
-import { confirmFirst } from "./messages.js";
+import { confirmFirst } from "./confirm.js";
 
 const MAX_SHOWN = 8;
 const MAX_LENGTH = 200;
@@ -22,7 +22,6 @@ export async function sendAskingFirst(send) {
   if (unconfirmed.length > MAX_SHOWN) {
     shown.push(`… and ${unconfirmed.length - MAX_SHOWN} more`);
   }
-  const typedIn = /** @type {HTMLElement | null} */ (document.activeElement);
   const isConfirmed = await confirmFirst({
     title: "Run this?",
     consequence: h(
@@ -33,6 +32,5 @@ export async function sendAskingFirst(send) {
     ),
     verb: "Run it",
   });
-  requestAnimationFrame(() => typedIn?.focus());
   return isConfirmed ? send(false) : null;
 }

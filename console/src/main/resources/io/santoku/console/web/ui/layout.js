@@ -58,3 +58,11 @@ export function whenLoaded({ value, error }, show) {
   const waiting = error ? null : h("p", { class: "empty" }, "Loading…");
   return h(Fragment, null, h(Problem, { error }), value === undefined ? waiting : show(value));
 }
+
+/**
+ * @param {number | null | undefined} amount
+ * @param {(amount: number) => string} format
+ */
+export function orDash(amount, format) {
+  return typeof amount === "number" ? format(amount) : h("span", { class: "muted" }, "–");
+}

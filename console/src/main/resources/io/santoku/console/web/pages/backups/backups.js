@@ -4,9 +4,9 @@ import { useState } from "preact/hooks";
 import { get, post } from "../../core/api.js";
 import { formatMoment, formatSize } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
+import { confirmFirst } from "../../ui/confirm.js";
 import { Button } from "../../ui/controls.js";
 import { Badge, Card, whenLoaded } from "../../ui/layout.js";
-import { confirmFirst } from "../../ui/messages.js";
 import { Data, table } from "../../ui/table.js";
 import { HowToRestore } from "./restore.js";
 

@@ -1,7 +1,7 @@
 /** @import { StoredBackup } from "santoku-api" */
 import { h } from "preact";
 import { Button } from "../../ui/controls.js";
-import { Dialog } from "../../ui/messages.js";
+import { Dialog } from "../../ui/dialog.js";
 
 /** @param {{ backup: StoredBackup, close: () => void }} props */
 export function HowToRestore({ backup, close }) {
@@ -15,7 +15,7 @@ export function HowToRestore({ backup, close }) {
     ),
     h(
       "pre",
-      { class: "data restore-command" },
+      { class: "data" },
       `santoku restore ${forShell(backup.path)} restored\nsantoku --dir restored`,
     ),
     h(

@@ -5,7 +5,7 @@ import { get, post } from "../../core/api.js";
 import { formatCount, formatMoment, formatSize } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
 import { Button } from "../../ui/controls.js";
-import { Badge, Card, Figures, whenLoaded } from "../../ui/layout.js";
+import { Badge, Card, Figures, orDash, whenLoaded } from "../../ui/layout.js";
 
 const PERIOD_MILLIS = 1000;
 
@@ -51,9 +51,9 @@ function State(state) {
             "Last snapshot",
             lastSnapshotAtMillis ? formatMoment(lastSnapshotAtMillis) : "None in this run",
           ],
-          ["Its size", snapshotBytes ? formatSize(snapshotBytes) : "–"],
+          ["Its size", orDash(snapshotBytes || null, formatSize)],
           ["Changes since", formatCount(state.changesSinceSnapshot)],
-          ["Logged since", typeof logBytes === "number" ? formatSize(logBytes) : "–"],
+          ["Logged since", orDash(logBytes, formatSize)],
         ],
       }),
     ),

@@ -4,7 +4,7 @@ import { h } from "preact";
 import { formatCount, formatDuration, formatSize } from "../../core/format.js";
 import { Badge } from "../../ui/layout.js";
 import { Data } from "../../ui/table.js";
-import { TwoLines } from "./two-lines.js";
+import { TwoLines } from "../../ui/two-lines.js";
 
 /** @type {(Column<ConnectedClient> & { title: string, order: ClientOrder })[]} */
 export const COLUMNS = [

@@ -4,10 +4,11 @@ import { useState } from "preact/hooks";
 import { post } from "../../core/api.js";
 import { formatCount } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
+import { confirmFirst } from "../../ui/confirm.js";
 import { Button, Field, Form } from "../../ui/controls.js";
 import { Card, Figures, Page, whenLoaded } from "../../ui/layout.js";
-import { announce, confirmFirst } from "../../ui/messages.js";
 import { table } from "../../ui/table.js";
+import { announce } from "../../ui/toasts.js";
 import { COLUMNS } from "./columns.js";
 
 /** @typedef {{ order: ClientOrder, isDescending: boolean }} Sorting */

@@ -1,9 +1,10 @@
 /** @import { ClusterMap } from "santoku-api" */
 import { h } from "preact";
 import { useRef } from "preact/hooks";
+import { counted } from "../../core/format.js";
 import { Badge, Card } from "../../ui/layout.js";
 import { table } from "../../ui/table.js";
-import { counted, Lag } from "./parts.js";
+import { Lag } from "./parts.js";
 
 /**
  * The cluster keeps no count of finished moves, so the bar starts from the most that this has seen.
@@ -14,7 +15,7 @@ export function Rebalancing({ map: { moves, movesLeft } }) {
   most.current = Math.max(most.current, movesLeft);
   return h(
     Card,
-    { title: "Rebalancing", tools: `About ${counted(movesLeft, "move", "moves")} left` },
+    { title: "Rebalancing", tools: `About ${counted(movesLeft, "move")} left` },
     h("progress", {
       "aria-label": "Moves done",
       max: most.current,

@@ -4,9 +4,10 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { post } from "../../core/api.js";
+import { counted } from "../../core/format.js";
 import { Badge, Card } from "../../ui/layout.js";
 import { roleOf } from "./copies.js";
-import { ChangeButton, counted, describeLag, NOTABLE_LAG_ENTRIES } from "./parts.js";
+import { ChangeButton, describeLag, NOTABLE_LAG_ENTRIES } from "./parts.js";
 
 const LEGEND = [
   ["leads", "leader"],
@@ -70,7 +71,7 @@ export function Zones({ map, copies, ...steering }) {
             "h3",
             null,
             zone || "No zone",
-            h("span", { class: "muted" }, counted(nodes.length, "node", "nodes")),
+            h("span", { class: "muted" }, counted(nodes.length, "node")),
           ),
           nodes.map(card),
         ),

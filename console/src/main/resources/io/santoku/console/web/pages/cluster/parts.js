@@ -1,10 +1,12 @@
 /** @import { ComponentChildren } from "preact" */
-/** @import { Question } from "../../ui/messages.js" */
+/** @import { Question } from "../../ui/confirm.js" */
 import { Fragment, h } from "preact";
 import { useState } from "preact/hooks";
-import { formatCount } from "../../core/format.js";
-import { Button, Form } from "../../ui/controls.js";
-import { announce, confirmFirst, Dialog } from "../../ui/messages.js";
+import { counted } from "../../core/format.js";
+import { confirmFirst } from "../../ui/confirm.js";
+import { Button, Field } from "../../ui/controls.js";
+import { FormDialog } from "../../ui/dialog.js";
+import { announce } from "../../ui/toasts.js";
 
 /** A copy of a busy shard is always a few entries behind. */
 export const NOTABLE_LAG_ENTRIES = 100;
@@ -15,15 +17,6 @@ export const NOTABLE_LAG_ENTRIES = 100;
  * @property {string} outcome what to say once it is made
  * @property {Question} [question] asked first
  */
-
-/**
- * @param {number} count
- * @param {string} one
- * @param {string} many
- */
-export function counted(count, one, many) {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
-}
 
 /** @param {number | null | undefined} entries */
 export function describeLag(entries) {
@@ -40,7 +33,7 @@ export function Lag({ entries }) {
  * @param {Change} change
  * @param {() => void} reload
  */
-export async function carryOut({ make, outcome, question }, reload) {
+async function carryOut({ make, outcome, question }, reload) {
   if (question === undefined || (await confirmFirst(question))) {
     await make();
     announce(outcome);
@@ -67,18 +60,17 @@ export function ChangeButton({ verb, subject, change, isDangerous, reload }) {
 export function ChangeDialog({ title, submit, advice, change, reload, children }) {
   const [isOpen, setOpen] = useState(false);
   const close = () => setOpen(false);
-  const action = () => carryOut(change, reload).then(close);
+  const action = () => carryOut(change, reload);
   return h(
     Fragment,
     null,
     h(Button, { action: () => setOpen(true) }, title),
     isOpen &&
-      h(
-        Dialog,
-        { title, close },
-        h("p", { class: "muted" }, advice),
-        h(Form, { action, submit }, children),
-        h(Button, { action: close, look: "quiet" }, "Cancel"),
-      ),
+      h(FormDialog, { title, submit, action, close }, h("p", { class: "muted" }, advice), children),
   );
+}
+
+/** @param {{ value: string, set: (value: string) => void }} props */
+export function RaftAddressField({ value, set }) {
+  return h(Field, { label: "Raft address", value, set, placeholder: "host:port", required: true });
 }

@@ -4,9 +4,9 @@ import { Fragment, h } from "preact";
 import { useState } from "preact/hooks";
 import { post } from "../../core/api.js";
 import { formatDuration } from "../../core/format.js";
-import { Choice, Field } from "../../ui/controls.js";
+import { Choice } from "../../ui/controls.js";
 import { Badge, Figures } from "../../ui/layout.js";
-import { ChangeButton, ChangeDialog, Lag } from "./parts.js";
+import { ChangeButton, ChangeDialog, Lag, RaftAddressField } from "./parts.js";
 
 /** @type {Record<string, Tone>} */
 const TONES = { leader: "accent", follower: "good", silent: "bad" };
@@ -28,13 +28,7 @@ export function SetTools({ reload }) {
       },
       reload,
     },
-    h(Field, {
-      label: "Raft address",
-      value: node,
-      set: setNode,
-      placeholder: "host:port",
-      required: true,
-    }),
+    h(RaftAddressField, { value: node, set: setNode }),
     h(Choice, {
       label: "Kind",
       value: kind,

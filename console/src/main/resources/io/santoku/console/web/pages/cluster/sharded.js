@@ -8,7 +8,7 @@ import { Figures } from "../../ui/layout.js";
 import { copiesByShard } from "./copies.js";
 import { Rebalancing } from "./moves.js";
 import { Zones } from "./nodes.js";
-import { ChangeDialog } from "./parts.js";
+import { ChangeDialog, RaftAddressField } from "./parts.js";
 import { ShardPanel, ShardTable } from "./shards.js";
 
 /** @param {{ copies: number, reload: () => void }} props */
@@ -54,13 +54,7 @@ export function ClusterTools({ copies, reload }) {
         },
         reload,
       },
-      h(Field, {
-        label: "Raft address",
-        value: node,
-        set: setNode,
-        placeholder: "host:port",
-        required: true,
-      }),
+      h(RaftAddressField, { value: node, set: setNode }),
     ),
   );
 }

@@ -55,7 +55,7 @@ export function SingleServer({ map: { primary, replicas } }) {
         null,
         "Restart this server with these settings, and then start two empty ones with the same. They get its data.",
       ),
-      h("pre", { class: "data map-settings" }, SETTINGS),
+      h("pre", { class: "data" }, SETTINGS),
       h(
         "p",
         { class: "muted" },

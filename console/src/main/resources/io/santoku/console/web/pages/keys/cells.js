@@ -1,9 +1,8 @@
-/** @import { Bytes, Excerpt, KeyType } from "santoku-api" */
+/** @import { Bytes, Excerpt } from "santoku-api" */
 import { Fragment, h } from "preact";
 import { toEscaped } from "../../core/bytes.js";
 import { formatSize } from "../../core/format.js";
 import { Badge } from "../../ui/layout.js";
-import { TYPE_NAMES } from "./fields.js";
 
 const MAX_CHARACTERS = 200;
 
@@ -36,17 +35,4 @@ export function showExcerpt({ content, lengthBytes, isCut }) {
     !isUnread && h(Brief, { bytes: content }),
     isCut && h(Badge, { tone: "warning" }, note),
   );
-}
-
-/** @param {{ type: KeyType }} props */
-export function TypeBadge({ type }) {
-  return h("span", { class: `badge key-type-${type}` }, TYPE_NAMES[type]);
-}
-
-/**
- * @param {number | null | undefined} amount
- * @param {(amount: number) => string} format
- */
-export function orDash(amount, format) {
-  return typeof amount === "number" ? format(amount) : h("span", { class: "muted" }, "–");
 }

@@ -1,29 +1,20 @@
-/** @import { ComponentChildren } from "preact" */
 /** @import { Bytes, KeyType, NewItem } from "santoku-api" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { fromEscaped, toEscaped } from "../../core/bytes.js";
-import { Button, Choice, Field, Form } from "../../ui/controls.js";
-import { Dialog } from "../../ui/messages.js";
-import { BytesField, millisOf, NO_TTL, TtlField, TYPE_NAMES } from "./fields.js";
+import { Choice, Field } from "../../ui/controls.js";
+import { FormDialog } from "../../ui/dialog.js";
+import { TYPE_NAMES } from "../../ui/key-type.js";
+import { BytesField, millisOf, NO_TTL, TtlField } from "./fields.js";
 import { BLANK_ITEM, ItemFields, newItem } from "./item-fields.js";
 import { bytesOf, draftOf } from "./notation.js";
 
 /**
- * Each dialog closes once its `save` has succeeded, and otherwise shows why not.
  * @template T
  * @typedef {{ save: (entered: T) => Promise<unknown>, close: () => void }} Asking
  */
 
 const ESCAPES_HINT = "Escapes such as \\n and \\xff stand for bytes";
-
-/** A place for one dialog, which is to be drawn, and a function that opens one there. */
-export function useDialog() {
-  const [dialog, setDialog] = useState(/** @type {ComponentChildren} */ (null));
-  /** @param {(close: () => void) => ComponentChildren} draw */
-  const ask = (draw) => setDialog(draw(() => setDialog(null)));
-  return { dialog, ask };
-}
 
 /** @param {Asking<{ key: Bytes, item: NewItem, ttlMillis: number | null }>} props */
 export function NewKeyDialog({ save, close }) {
@@ -99,23 +90,5 @@ export function ExpiryDialog({ save, close }) {
     { title: "Let the key expire", submit: "Set TTL", action: () => save(millisOf(ttl)), close },
     h("p", null, "When the time is up, the key is deleted."),
     h(TtlField, { ttl, set, required: true }),
-  );
-}
-
-/** @param {{ title: string, submit: string, action: () => Promise<unknown>, close: () => void, children?: ComponentChildren }} props */
-function FormDialog({ title, submit, action, close, children }) {
-  return h(
-    Dialog,
-    { title, close },
-    h(
-      "div",
-      { class: "key-form" },
-      h(
-        Form,
-        { submit, action: () => action().then(close) },
-        children,
-        h(Button, { action: close }, "Cancel"),
-      ),
-    ),
   );
 }

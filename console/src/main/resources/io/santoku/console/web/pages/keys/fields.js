@@ -1,5 +1,4 @@
 /** @import { TargetedEvent } from "preact" */
-/** @import { KeyType } from "santoku-api" */
 /** @import { Draft, Notation } from "./notation.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
@@ -7,16 +6,6 @@ import { asError } from "../../core/loading.js";
 import { Choice, Field } from "../../ui/controls.js";
 import { Problem } from "../../ui/layout.js";
 import { bytesOf, draftIn } from "./notation.js";
-
-/** @type {Record<KeyType, string>} */
-export const TYPE_NAMES = {
-  string: "String",
-  hash: "Hash",
-  list: "List",
-  set: "Set",
-  zset: "Sorted set",
-  stream: "Stream",
-};
 
 /** @type {[Notation, string][]} */
 const NOTATIONS = [

@@ -1,8 +1,8 @@
 /** @import { ComponentChildren } from "preact" */
 /** @import { Bytes, HashField, KeyEdit, ListItem, Excerpt, RankedMember, StreamEntry } from "santoku-api" */
 import { h } from "preact";
+import { confirmFirst } from "../../ui/confirm.js";
 import { Button } from "../../ui/controls.js";
-import { confirmFirst } from "../../ui/messages.js";
 import { Brief } from "./cells.js";
 import { ScoreDialog, ValueDialog } from "./dialogs.js";
 

@@ -3,9 +3,9 @@
 /** @import { Editing } from "./item-actions.js" */
 import { h } from "preact";
 import { formatCount, formatDuration } from "../../core/format.js";
-import { Badge } from "../../ui/layout.js";
+import { Badge, orDash } from "../../ui/layout.js";
 import { Data, table } from "../../ui/table.js";
-import { orDash, showExcerpt } from "./cells.js";
+import { showExcerpt } from "./cells.js";
 import { itemActions } from "./item-actions.js";
 
 /**

@@ -2,14 +2,14 @@
 /** @import { Search } from "./search.js" */
 import { Fragment, h } from "preact";
 import { useState } from "preact/hooks";
-import { formatCount, formatDuration, formatRoughly, formatSize } from "../../core/format.js";
-import { linkTo } from "../../core/place.js";
+import { counted, formatDuration, formatRoughly, formatSize } from "../../core/format.js";
 import { Button, Choice, Field, Form } from "../../ui/controls.js";
 import { DatabaseField } from "../../ui/database.js";
-import { Problem } from "../../ui/layout.js";
+import { linkToKey } from "../../ui/key-address.js";
+import { TYPE_NAMES, TypeBadge } from "../../ui/key-type.js";
+import { orDash, Problem } from "../../ui/layout.js";
 import { table } from "../../ui/table.js";
-import { Brief, orDash, TypeBadge } from "./cells.js";
-import { TYPE_NAMES } from "./fields.js";
+import { Brief } from "./cells.js";
 import { MAX_ROWS } from "./search.js";
 
 /** @typedef {{ pattern: string, type: KeyType | "" }} Filter */
@@ -33,13 +33,13 @@ export function FilterForm({ filter, apply }) {
   );
 }
 
-/** @param {{ search: Search, opened: string | null }} props */
-export function KeyList({ search, opened }) {
+/** @param {{ search: Search, inDatabase: number, opened?: string }} props */
+export function KeyList({ search, inDatabase, opened }) {
   /** @param {[name: string, summary: KeySummary]} row */
   const link = ([name, { key }]) =>
     h(
       "a",
-      { href: linkTo("keys", { key: name }), "aria-current": name === opened || undefined },
+      { href: linkToKey(inDatabase, name), "aria-current": name === opened || undefined },
       h(Brief, { bytes: key }),
     );
   const rows = table({
@@ -77,7 +77,7 @@ function SearchStatus({ rows, next, examinedKeys, totalKeys, isRunning, stop, re
       h(
         "h2",
         null,
-        `${formatCount(rows.size)} ${rows.size === 1 ? "key" : "keys"}`,
+        counted(rows.size, "key"),
         !isOver && h("span", { class: "muted" }, ` · searched ${searched}`),
       ),
       !isOver && h(Button, { action: isRunning ? stop : resume }, isRunning ? "Stop" : more),

@@ -5,12 +5,15 @@ import { useEffect, useRef } from "preact/hooks";
 import { ApiError, post } from "../../core/api.js";
 import { formatCount, formatDuration, formatSize } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
+import { confirmFirst } from "../../ui/confirm.js";
 import { Button } from "../../ui/controls.js";
-import { Card, Figures, whenLoaded } from "../../ui/layout.js";
-import { announce, confirmFirst } from "../../ui/messages.js";
-import { Brief, orDash, TypeBadge } from "./cells.js";
+import { useDialog } from "../../ui/dialog.js";
+import { TypeBadge } from "../../ui/key-type.js";
+import { Card, Figures, orDash, whenLoaded } from "../../ui/layout.js";
+import { announce } from "../../ui/toasts.js";
+import { Brief } from "./cells.js";
 import { Collection, FIRST_PAGE } from "./collection.js";
-import { ExpiryDialog, RenameDialog, useDialog } from "./dialogs.js";
+import { ExpiryDialog, RenameDialog } from "./dialogs.js";
 import { StringEditor } from "./string-editor.js";
 
 /**
@@ -78,7 +81,10 @@ export function KeyPanel({ target, onRead, onGone }) {
   }
 
   async function remove() {
-    const consequence = [h(Brief, { bytes: target.key }), " and all that it holds will be gone."];
+    const consequence = [
+      h(Brief, { bytes: target.key }),
+      ` in database ${target.database}, and all that it holds, will be gone.`,
+    ];
     if (await confirmFirst({ title: "Delete the key?", consequence, verb: "Delete" })) {
       await post("/api/keys/delete", target);
       announce("The key is deleted");

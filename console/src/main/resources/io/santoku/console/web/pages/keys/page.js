@@ -7,15 +7,17 @@ import { fromEscaped, toEscaped } from "../../core/bytes.js";
 import { linkTo, place } from "../../core/place.js";
 import { Button } from "../../ui/controls.js";
 import { database } from "../../ui/database.js";
+import { useDialog } from "../../ui/dialog.js";
+import { keyAt, linkToKey } from "../../ui/key-address.js";
 import { Page } from "../../ui/layout.js";
-import { NewKeyDialog, useDialog } from "./dialogs.js";
+import { NewKeyDialog } from "./dialogs.js";
 import { FilterForm, KeyList } from "./key-list.js";
 import { KeyPanel } from "./key-panel.js";
 import { useSearch } from "./search.js";
 
 export function KeysPage() {
   const selected = database.use();
-  const opened = place.use().parameters.get("key");
+  const opened = keyAt(place.use());
   const [filter, setFilter] = useState(/** @type {Filter} */ ({ pattern: "", type: "" }));
   const query = useMemo(
     () => ({
@@ -25,6 +27,8 @@ export function KeysPage() {
     }),
     [selected, filter],
   );
+  /** @param {Bytes} key */
+  const open = (key) => location.assign(linkToKey(selected, toEscaped(key)));
   const search = useSearch(query, ({ key }) => open(key));
   const { dialog, ask } = useDialog();
   const [made, setMade] = useState({ name: "", count: 0 });
@@ -72,16 +76,11 @@ export function KeysPage() {
     h(
       "div",
       { class: "key-browser" },
-      h(KeyList, { search, opened }),
-      opened === null
+      h(KeyList, { search, inDatabase: selected, opened: opened?.name }),
+      opened?.database !== selected
         ? h("p", { class: "card empty" }, "Pick a key to see and edit it")
-        : panel(opened),
+        : panel(opened.name),
     ),
     dialog,
   );
-}
-
-/** @param {Bytes} key */
-function open(key) {
-  location.hash = linkTo("keys", { key: toEscaped(key) });
 }

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { toArray } from "../../core/bytes.js";
 import { formatSize } from "../../core/format.js";
 import { Form } from "../../ui/controls.js";
-import { announce } from "../../ui/messages.js";
+import { announce } from "../../ui/toasts.js";
 import { BytesField } from "./fields.js";
 import { bytesOf, draftOf } from "./notation.js";
 

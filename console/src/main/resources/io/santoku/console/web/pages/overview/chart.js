@@ -5,7 +5,7 @@
 import "../../lib/chart.js";
 import { h } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { theme } from "../../shell/theme.js";
+import { theme } from "../../core/theme.js";
 import { Card } from "../../ui/layout.js";
 import { colorName, dataset, options } from "./drawing.js";
 import { describe } from "./plots.js";

@@ -4,7 +4,7 @@ import { get } from "../../core/api.js";
 import { formatCount, formatDuration, formatSize } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
 import { signal } from "../../core/signal.js";
-import { Badge, Figures, Page, whenLoaded } from "../../ui/layout.js";
+import { Badge, Figures, orDash, Page, whenLoaded } from "../../ui/layout.js";
 import { ChartCard } from "./chart.js";
 import { extend } from "./history.js";
 import { describe, HIT_RATIO, LATENCY, MEMORY, REMOVALS, THROUGHPUT } from "./plots.js";
@@ -32,7 +32,7 @@ export function OverviewPage() {
   const latest = points.at(-1);
   return h(
     Page,
-    { title: "Overview", tools: latest && h(Standing, latest.reading) },
+    { title: "Overview", tools: latest && !loaded.error && h(Standing, latest.reading) },
     whenLoaded({ ...loaded, value: latest }, (point) =>
       h(
         Fragment,
@@ -66,14 +66,13 @@ function Standing({ role, trouble, uptimeMillis }) {
 /** @param {Point} point */
 function Headlines(point) {
   const { keys, clients, memory } = point.reading;
-  const process = memory.residentBytes;
   return h(Figures, {
     figures: [
       ["Requests a second", describe(THROUGHPUT, THROUGHPUT.series, point)],
       ["Hit ratio", describe(HIT_RATIO, HIT_RATIO.series, point)],
       ["Keys", formatCount(keys)],
       ["Data in memory", formatSize(memory.usedBytes)],
-      ["Whole process", typeof process === "number" ? formatSize(process) : "–"],
+      ["Whole process", orDash(memory.residentBytes, formatSize)],
       ["Clients", formatCount(clients)],
     ],
   });

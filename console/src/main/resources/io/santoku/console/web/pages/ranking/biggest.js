@@ -5,7 +5,8 @@ import { fromEscaped } from "../../core/bytes.js";
 import { formatCount, formatSize } from "../../core/format.js";
 import { Button, Field, Form } from "../../ui/controls.js";
 import { DatabaseField, database } from "../../ui/database.js";
-import { Badge, Card, Problem } from "../../ui/layout.js";
+import { TypeBadge } from "../../ui/key-type.js";
+import { Card, orDash, Problem } from "../../ui/layout.js";
 import { table } from "../../ui/table.js";
 import { RankedKey } from "./ranked-key.js";
 import { runScan, sizeScan, startScan, stopScan } from "./size-scan.js";
@@ -50,7 +51,11 @@ function Progress(scan) {
       scan.state === "running" && h(Button, { action: stopScan }, "Stop"),
       scan.state === "stopped" && h(Button, { action: () => void runScan(scan) }, "Continue"),
     ),
-    scan.state === "running" && h("progress", expected ? { max: expected, value: keys } : {}),
+    scan.state === "running" &&
+      h("progress", {
+        "aria-label": "Keys weighed",
+        ...(expected ? { max: expected, value: keys } : {}),
+      }),
     h(Problem, { error: scan.error }),
     isRefused && h("p", { class: "muted" }, "Give a pattern that matches only your own keys."),
   );
@@ -67,7 +72,7 @@ function Findings({ database: inDatabase, state, biggest, totals }) {
     table({
       label: "Totals by type",
       columns: [
-        { title: "Type", cell: ({ type }) => h(Badge, null, type) },
+        { title: "Type", cell: ({ type }) => h(TypeBadge, { type }) },
         { title: "Keys", cell: ({ keys }) => formatCount(keys), isNumeric: true },
         { title: "Mean", cell: ({ keys, bytes }) => formatSize(bytes / keys), isNumeric: true },
         { title: "Memory", cell: ({ bytes }) => formatSize(bytes), isNumeric: true },
@@ -83,12 +88,8 @@ function Findings({ database: inDatabase, state, biggest, totals }) {
           cell: ({ key, bytes }) =>
             h(RankedKey, { name: key, inDatabase, share: bytes / biggest[0].bytes }),
         },
-        { title: "Type", cell: ({ type }) => h(Badge, null, type) },
-        {
-          title: "Length",
-          cell: ({ length }) => (typeof length === "number" ? formatCount(length) : "–"),
-          isNumeric: true,
-        },
+        { title: "Type", cell: ({ type }) => h(TypeBadge, { type }) },
+        { title: "Length", cell: ({ length }) => orDash(length, formatCount), isNumeric: true },
         { title: "Memory", cell: ({ bytes }) => formatSize(bytes), isNumeric: true },
       ],
       rows: biggest,

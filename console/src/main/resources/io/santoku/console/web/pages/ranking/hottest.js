@@ -2,7 +2,7 @@
 import { Fragment, h } from "preact";
 import { useState } from "preact/hooks";
 import { get, post } from "../../core/api.js";
-import { formatCount, formatDuration, formatMoment } from "../../core/format.js";
+import { counted, formatCount, formatDuration, formatMoment } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
 import { Button, Choice, Form } from "../../ui/controls.js";
 import { Card, whenLoaded } from "../../ui/layout.js";
@@ -57,10 +57,15 @@ function Findings({ count, stop }) {
     h(
       "div",
       { class: "ranking-state" },
-      `${formatCount(uses)} uses in ${formatDuration(elapsedMillis)}, from ${formatMoment(startMillis)}`,
+      `${counted(uses, "use")} in ${formatDuration(elapsedMillis)}, from ${formatMoment(startMillis)}`,
       isRunning && h(Button, { action: stop, label: "Stop counting" }, "Stop"),
     ),
-    isRunning && h("progress", { max: elapsedMillis + remainingMillis, value: elapsedMillis }),
+    isRunning &&
+      h("progress", {
+        "aria-label": "Time counted",
+        max: elapsedMillis + remainingMillis,
+        value: elapsedMillis,
+      }),
     table({
       label: "Hottest keys",
       columns: [

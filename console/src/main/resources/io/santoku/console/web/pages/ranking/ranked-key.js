@@ -1,8 +1,7 @@
 /** @import { Bytes } from "santoku-api" */
 import { h } from "preact";
 import { toEscaped } from "../../core/bytes.js";
-import { linkTo } from "../../core/place.js";
-import { database } from "../../ui/database.js";
+import { linkToKey } from "../../ui/key-address.js";
 import { Data } from "../../ui/table.js";
 
 /**
@@ -10,11 +9,11 @@ import { Data } from "../../ui/table.js";
  * @param {{ name: Bytes, inDatabase: number, share: number }} props
  */
 export function RankedKey({ name, inDatabase, share }) {
-  const href = linkTo("keys", { key: toEscaped(name) });
+  const href = linkToKey(inDatabase, toEscaped(name));
   return h(
     "div",
     { class: "ranked-key" },
-    h("a", { href, onClick: () => database.set(inDatabase) }, h(Data, { bytes: name })),
+    h("a", { href }, h(Data, { bytes: name })),
     h("span", { style: { width: `${100 * share}%` } }),
   );
 }

@@ -5,11 +5,12 @@ import { useState } from "preact/hooks";
 import { get, post } from "../../core/api.js";
 import { formatDuration, formatMoment } from "../../core/format.js";
 import { useLoaded } from "../../core/loading.js";
+import { confirmFirst } from "../../ui/confirm.js";
 import { Button, Field, Form } from "../../ui/controls.js";
 import { Card, Page, whenLoaded } from "../../ui/layout.js";
-import { announce, confirmFirst } from "../../ui/messages.js";
 import { Data, table } from "../../ui/table.js";
-import { TwoLines } from "../clients/two-lines.js";
+import { announce } from "../../ui/toasts.js";
+import { TwoLines } from "../../ui/two-lines.js";
 
 const PERIOD_MILLIS = 5000;
 

@@ -41,7 +41,8 @@ function Editor({ isRunning }) {
   // A link only fills the editor: anyone may have written it.
   const linked = place.use().parameters.get("text");
   useLayoutEffect(() => {
-    if (linked !== null) {
+    if (linked !== null && linked !== draft.get()) {
+      history.add(draft.get());
       draft.set(linked);
     }
     area.current?.focus();

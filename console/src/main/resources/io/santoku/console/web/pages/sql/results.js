@@ -1,6 +1,6 @@
 /** @import { SqlOutcome, SqlResult } from "santoku-api" */
 import { Fragment, h } from "preact";
-import { formatCount, formatDuration } from "../../core/format.js";
+import { counted, formatDuration } from "../../core/format.js";
 import { Badge, Card, Problem } from "../../ui/layout.js";
 import { Rows } from "./rows.js";
 
@@ -49,12 +49,4 @@ function verdictOf({ error, rows, changedRows }) {
   }
   const text = typeof changedRows === "number" ? `${counted(changedRows, "row")} changed` : "OK";
   return h(Badge, { tone: "good" }, text);
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

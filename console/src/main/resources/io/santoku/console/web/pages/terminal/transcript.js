@@ -18,6 +18,7 @@ export const transcript = signal(/** @type {Entry[]} */ ([]));
 export const queued = signal(/** @type {string[]} */ ([]));
 
 let entered = 0;
+let lastSelect = { database: 0 };
 let lastTurn = Promise.resolve();
 
 /**
@@ -29,30 +30,36 @@ export function promptFor(selected, waiting) {
 }
 
 /**
- * Lines run one at a time, in the order in which they were entered.
+ * Lines run one at a time, in the order in which they were entered. One that has to wait keeps its
+ * database, unless a line before it selects another.
  * @param {string} line
  */
 export function enter(line) {
+  const typed = { database: database.get(), after: lastSelect };
   lastTurn = lastTurn.then(async () => {
-    const entry = { id: entered++, prompt: promptFor(database.get(), queued.get()), line };
+    const inDatabase = lastSelect === typed.after ? typed.database : lastSelect.database;
+    const entry = { id: entered++, prompt: promptFor(inDatabase, queued.get()), line };
     show(entry);
-    const reply = await answer(line).catch((failure) => refusal(asError(failure).message));
+    const reply = await answer(line, inDatabase).catch((failure) =>
+      refusal(asError(failure).message),
+    );
     show({ ...entry, reply });
   });
 }
 
 /**
  * @param {string} line
+ * @param {number} inDatabase
  * @returns {Promise<CommandReply>}
  */
-async function answer(line) {
+async function answer(line, inDatabase) {
   const name = line.trim().toLowerCase().replaceAll(/["']/g, "");
   const waiting = queued.get();
   if (waiting.length === 0 && name !== "multi") {
-    return send([line]);
+    return send([line], inDatabase);
   } else if (name === "exec") {
     queued.set([]);
-    return send([...waiting, line]);
+    return send([...waiting, line], inDatabase);
   } else if (name === "discard") {
     queued.set([]);
     return plain("OK");
@@ -66,16 +73,17 @@ async function answer(line) {
 /**
  * Of a transaction, it gives the last reply, after any errors.
  * @param {string[]} lines
+ * @param {number} inDatabase
  */
-async function send(lines) {
-  const asked = database.get();
+async function send(lines, inDatabase) {
   const outcome = await sendAskingFirst((askFirst) =>
-    post("/api/commands", { lines, database: asked, askFirst }),
+    post("/api/commands", { lines, database: inDatabase, askFirst }),
   );
   if (!outcome) {
     return plain("(not run)");
   }
-  if (outcome.database !== asked) {
+  if (outcome.database !== inDatabase) {
+    lastSelect = { database: outcome.database };
     database.set(outcome.database);
   }
   const { replies } = outcome;

@@ -1,5 +1,5 @@
 import { h } from "preact";
-import { Data } from "../../ui/table.js";
+import { Data } from "./table.js";
 
 /**
  * A table's cell, with a detail in small print. Either is cut off if it is long.

@@ -1,4 +1,4 @@
-import { signal } from "../core/signal.js";
+import { signal } from "./signal.js";
 
 const STORED = "santoku-theme";
 const system = matchMedia("(prefers-color-scheme: dark)");
