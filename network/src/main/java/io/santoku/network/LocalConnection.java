@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
 /// A short-lived connection to a door from inside the server, for one thread that may block. Its
 /// requests run on an event loop just as a socket's do, but it counts as no client.
 public final class LocalConnection extends InputStream {
-  /// The door sent more than the connection may take in its lifetime, and so it was closed.
-  public static final class TooMuchOutputException extends IOException {
-    private TooMuchOutputException(long maxBytes) {
-      super("The reply is longer than " + maxBytes + " bytes");
-    }
+  /// Bounds the door's output, which waits on the heap until it is read.
+  public interface Meter {
+    /// Called on the event loop. If it throws, the connection is closed, and reading ends with
+    /// that.
+    void countBytes(int bytes) throws IOException;
   }
 
   private static final byte[] END = new byte[0];
 
   private final Worker worker;
   private final long deadlineNanos;
-  private final long maxOutputBytes;
+  private final Meter meter;
   private final BlockingQueue<byte[]> output = new LinkedBlockingQueue<>();
   private final DoorSide doorSide = new DoorSide();
-  private volatile boolean hasOverflowed;
+  private volatile @Nullable IOException overflow;
 
   private byte[] piece = END;
   private int position;
@@ -45,10 +45,10 @@ public final class LocalConnection extends InputStream {
       Endpoints endpoints,
       Function<Connection, Session> opener,
       Duration lifetime,
-      long maxOutputBytes) {
+      Meter meter) {
     this.worker = worker;
     this.deadlineNanos = System.nanoTime() + lifetime.toNanos();
-    this.maxOutputBytes = maxOutputBytes;
+    this.meter = meter;
     worker.execute(() -> doorSide.open(endpoints, opener));
   }
 
@@ -85,8 +85,8 @@ public final class LocalConnection extends InputStream {
       position = 0;
       hasEnded = piece.length == 0;
     }
-    if (hasEnded && hasOverflowed) {
-      throw new TooMuchOutputException(maxOutputBytes);
+    if (hasEnded && overflow != null) {
+      throw overflow;
     }
     return !hasEnded;
   }
@@ -108,7 +108,6 @@ public final class LocalConnection extends InputStream {
   private final class DoorSide implements InnerSession {
     private @Nullable Connection connection;
     private volatile @Nullable Session door;
-    private long outputBytes;
 
     void open(Endpoints endpoints, Function<Connection, Session> opener) {
       Connection opened = worker.openInner(endpoints, this);
@@ -138,15 +137,19 @@ public final class LocalConnection extends InputStream {
 
     @Override
     public void sent(long address, int length) {
-      outputBytes += length;
-      if (outputBytes > maxOutputBytes) {
-        hasOverflowed = true;
-        kill();
-      } else if (length > 0) {
-        var bytes = new byte[length];
-        Memory.copy(address, bytes, length);
-        output.add(bytes);
+      if (length == 0 || overflow != null) {
+        return;
       }
+      try {
+        meter.countBytes(length);
+      } catch (IOException tooMuch) {
+        overflow = tooMuch;
+        kill();
+        return;
+      }
+      var bytes = new byte[length];
+      Memory.copy(address, bytes, length);
+      output.add(bytes);
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.santoku.engine.durability.Backup;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Inspection;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +148,9 @@ final class ServerBackups implements Backups, AutoCloseable {
     try {
       task.run();
       failure = null;
-    } catch (IOException | InterruptedException | RuntimeException e) {
+    } catch (InterruptedException | ClosedByInterruptException _) {
+      LOG.log(INFO, "Work on " + started.name() + " was abandoned, as the server is stopping");
+    } catch (IOException | RuntimeException e) {
       failure = Failures.describe(e);
       LOG.log(WARNING, "Work on " + started.name() + " failed: " + failure);
     } finally {

@@ -37,12 +37,12 @@ public final class Api {
       if (!route.isOpen()) {
         var _ = call.user();
       }
-      return Json.response(200, route.answer(call, request.body()));
+      return Json.success(route.answer(call, request.body()), request.memory());
     }
   }
 
   private static boolean isJson(Request request) {
     String type = Objects.requireNonNullElse(request.header("content-type"), "");
-    return type.split(";", 2)[0].strip().toLowerCase(Locale.ROOT).equals("application/json");
+    return type.split(";", 2)[0].strip().toLowerCase(Locale.ROOT).equals(Json.TYPE);
   }
 }

@@ -1,12 +1,16 @@
 package io.santoku.console.api;
 
+import io.santoku.console.http.MemoryBudget;
 import io.santoku.console.http.Response;
 import io.santoku.redis.client.Answer;
+import java.io.IOException;
 
 /// Refuses a request. The message is for people.
 public final class ApiError extends RuntimeException {
   /// The body of every response of the API that is not a success.
   record Body(String error) {}
+
+  static final int TOO_LARGE = 413;
 
   private final int status;
 
@@ -44,8 +48,22 @@ public final class ApiError extends RuntimeException {
     return new ApiError(401, message);
   }
 
+  /// The database has answered, but there is no memory for that.
+  static ApiError replyDropped(MemoryBudget.Shortage shortage) {
+    return replyLost(shortage.isPassing() ? 502 : TOO_LARGE, shortage);
+  }
+
+  static ApiError replyLost(int status, IOException cause) {
+    return new ApiError(status, cause.getMessage() + ". A write may or may not have happened");
+  }
+
+  /// Whether asking for less may help.
+  public boolean isTooLarge() {
+    return status == TOO_LARGE;
+  }
+
   public Response toResponse() {
-    Response response = Json.response(status, new Body(String.valueOf(getMessage())));
+    Response response = Json.refusal(status, new Body(String.valueOf(getMessage())));
     // Not Basic, or a browser would remember the password and send it for any site.
     return status == 401 ? response.with("www-authenticate", "Bearer") : response;
   }

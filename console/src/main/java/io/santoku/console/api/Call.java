@@ -2,6 +2,7 @@ package io.santoku.console.api;
 
 import io.santoku.console.host.ConsoleHost;
 import io.santoku.console.host.Vitals;
+import io.santoku.console.http.MemoryBudget;
 import io.santoku.console.http.Request;
 import io.santoku.network.Door;
 import io.santoku.network.Worker;
@@ -15,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /// One request to the API, and all that its handler can reach.
 public final class Call implements AutoCloseable {
-  private static final LocalClient.Limits LIMITS =
-      new LocalClient.Limits(Duration.ofSeconds(65), 8 << 20);
+  private static final Duration CONNECTION_LIFETIME = Duration.ofSeconds(65);
+
+  /// At worst each char is a token, with a string of its own.
+  private static final int BYTES_PER_PARSED_CHAR = 80;
 
   private final ConsoleHost host;
   private final Logins logins;
@@ -68,6 +71,16 @@ public final class Call implements AutoCloseable {
     return host.vitals();
   }
 
+  /// It refuses the request unless there is memory to split the text into tokens.
+  public void prepareToParse(String text) {
+    try {
+      request.memory().take((long) BYTES_PER_PARSED_CHAR * text.length());
+    } catch (MemoryBudget.Shortage shortage) {
+      int status = shortage.isPassing() ? 503 : ApiError.TOO_LARGE;
+      throw new ApiError(status, shortage.getMessage() + ". Nothing has run");
+    }
+  }
+
   @Override
   public void close() {
     opened.forEach(Commands::close);
@@ -91,7 +104,10 @@ public final class Call implements AutoCloseable {
 
   private Commands connect(Door door) {
     Worker worker = host.network().worker(ThreadLocalRandom.current().nextInt());
-    var commands = new Commands(new LocalClient(door, worker, request.endpoints(), user(), LIMITS));
+    var meter = new ReplyMeter(request.memory());
+    var client =
+        new LocalClient(door, worker, request.endpoints(), user(), CONNECTION_LIFETIME, meter);
+    var commands = new Commands(client, meter);
     opened.add(commands);
     return commands;
   }

@@ -2,7 +2,7 @@ package io.santoku.console.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.santoku.network.LocalConnection;
+import io.santoku.console.http.MemoryBudget;
 import io.santoku.redis.client.Answer;
 import io.santoku.redis.client.LocalClient;
 import java.io.IOException;
@@ -15,14 +15,21 @@ import java.util.List;
 /// A word is [Bytes], a `byte[]`, or anything else as its text.
 public final class Commands {
   private final LocalClient client;
+  private final ReplyMeter meter;
 
-  Commands(LocalClient client) {
+  Commands(LocalClient client, ReplyMeter meter) {
     this.client = client;
+    this.meter = meter;
   }
 
   /// An error reply refuses the request.
   public Answer run(Object... words) {
     return runAll(List.of(List.of(words))).getFirst();
+  }
+
+  /// The answer may be an error reply.
+  public Answer attempt(Object... words) {
+    return tryAll(List.of(List.of(words))).getFirst();
   }
 
   /// As one pipeline. An error reply refuses the request, though the other commands have run.
@@ -40,17 +47,20 @@ public final class Commands {
   public List<Answer> tryAll(List<? extends List<?>> commands) {
     try {
       return client.ask(commands.stream().map(Commands::encode).toList());
-    } catch (LocalConnection.TooMuchOutputException tooLong) {
-      throw new ApiError(413, tooLong.getMessage() + ", which is more than the console takes");
-    } catch (SocketTimeoutException late) {
-      throw new ApiError(504, late.getMessage() + ". A write may or may not have happened");
-    } catch (IOException lost) {
-      throw new ApiError(502, lost.getMessage() + ". A write may or may not have happened");
+    } catch (IOException failure) {
+      close(); // Whatever came next would be taken for the reply to another command.
+      throw switch (failure) {
+        case MemoryBudget.Shortage shortage -> ApiError.replyDropped(shortage);
+        case ReplyMeter.Overflow _ -> ApiError.replyLost(ApiError.TOO_LARGE, failure);
+        case SocketTimeoutException _ -> ApiError.replyLost(504, failure);
+        default -> ApiError.replyLost(502, failure);
+      };
     }
   }
 
   void close() {
     client.close();
+    meter.close();
   }
 
   private static List<byte[]> encode(List<?> words) {

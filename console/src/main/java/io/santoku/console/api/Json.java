@@ -2,6 +2,7 @@ package io.santoku.console.api;
 
 import static java.util.stream.Collectors.joining;
 
+import io.santoku.console.http.MemoryBudget;
 import io.santoku.console.http.Response;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
@@ -19,6 +20,8 @@ import tools.jackson.databind.json.JsonMapper;
 /// Turns records into JSON and back. A component is required unless it is [Nullable], and an enum's
 /// constants are in lower case.
 public final class Json {
+  static final String TYPE = "application/json";
+
   private static final int MAX_DEPTH = 16;
   private static final int MAX_TOKENS = 100_000;
 
@@ -41,8 +44,14 @@ public final class Json {
 
   private Json() {}
 
-  public static Response response(int status, Object value) {
-    return Response.of(status, "application/json", MAPPER.writeValueAsBytes(value));
+  static Response refusal(int status, ApiError.Body body) {
+    return Response.of(status, TYPE, MAPPER.writeValueAsBytes(body));
+  }
+
+  static Response success(Object value, MemoryBudget.Share memory) {
+    var output = new MeteredOutput(memory);
+    MAPPER.writeValue(output, value);
+    return Response.of(200, TYPE, output.toByteArray());
   }
 
   static <T> T read(byte[] body, Class<T> type) {

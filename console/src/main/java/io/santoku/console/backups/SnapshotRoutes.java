@@ -2,10 +2,12 @@ package io.santoku.console.backups;
 
 import io.santoku.console.api.ApiError;
 import io.santoku.console.api.Call;
+import io.santoku.console.api.Commands;
 import io.santoku.console.api.Info;
 import io.santoku.console.api.Nothing;
 import io.santoku.console.api.Route;
 import io.santoku.console.host.Backups;
+import io.santoku.redis.client.Answer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,8 @@ public final class SnapshotRoutes {
       List.of(
           Route.get(
               "/api/snapshots",
-              "The state of this node's log and snapshots. It takes `INFO`.",
+              "The state of this node's log and snapshots. It takes `INFO`, and tells why a"
+                  + " snapshot failed only to those who may use `CONFIG GET`.",
               SnapshotState.class,
               SnapshotRoutes::describe),
           Route.post(
@@ -50,7 +53,8 @@ public final class SnapshotRoutes {
   private SnapshotRoutes() {}
 
   private static SnapshotState describe(Call call) {
-    Info info = Info.read(call.node(), "persistence");
+    Commands node = call.node();
+    Info info = Info.read(node, "persistence");
     Backups backups = call.host().backups();
     boolean isLogged = info.number("aof_enabled") == 1;
     long snapshotBytes = info.number("aof_base_size");
@@ -64,7 +68,14 @@ public final class SnapshotRoutes {
         info.number("rdb_bgsave_in_progress") == 1
             ? Math.max(0, info.number("rdb_current_bgsave_time_sec"))
             : null,
-        backups.snapshotFailure());
+        failureAsShownTo(node, backups.snapshotFailure()));
+  }
+
+  /// The reason names paths, which `INFO` does not show.
+  private static @Nullable String failureAsShownTo(Commands node, @Nullable String failure) {
+    return failure != null && node.attempt("CONFIG", "GET", "dir") instanceof Answer.Refusal
+        ? "the server's log says why"
+        : failure;
   }
 
   private static LogCondition conditionOfLog(Info info) {

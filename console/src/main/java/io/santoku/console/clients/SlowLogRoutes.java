@@ -53,7 +53,7 @@ public final class SlowLogRoutes {
   private static SlowCommands read(Call call) {
     Commands node = call.node();
     List<Answer> entries = node.run("SLOWLOG", "GET", MAX_LISTED).items();
-    Answer setting = node.tryAll(List.of(List.of("CONFIG", "GET", THRESHOLD))).getFirst();
+    Answer setting = node.attempt("CONFIG", "GET", THRESHOLD);
     return new SlowCommands(
         setting instanceof Answer.Refusal ? null : setting.field(THRESHOLD).number(),
         entries.stream().map(SlowLogRoutes::describe).toList());

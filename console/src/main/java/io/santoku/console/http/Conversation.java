@@ -30,12 +30,18 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
 
   private final Function<Request, Response> handler;
   private final Executor handling;
+  private final MemoryBudget.Share memory;
   private @Nullable Future<?> closing;
   private boolean awaitsRequest;
 
-  Conversation(Function<Request, Response> handler, Executor handling) {
+  Conversation(Function<Request, Response> handler, Executor handling, MemoryBudget.Share memory) {
     this.handler = handler;
     this.handling = handling;
+    this.memory = memory;
+  }
+
+  boolean awaitsRequest() {
+    return awaitsRequest;
   }
 
   @Override
@@ -55,6 +61,9 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     stopTimer();
+    if (awaitsRequest) {
+      memory.giveBackAll();
+    }
   }
 
   @Override
@@ -62,7 +71,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
     awaitsRequest = false;
     stopTimer();
     if (message.decoderResult().isFailure()) {
-      send(context, Response.text(400, "The request is not HTTP").with("connection", "close"));
+      send(context, refusalFor(message.decoderResult().cause()).with("connection", "close"));
       return;
     }
     Request request = copy(message, Endpoints.of(context.channel()));
@@ -78,6 +87,12 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     LOG.log(DEBUG, "Closing an HTTP connection", cause);
     close(context);
+  }
+
+  private static Response refusalFor(Throwable cause) {
+    return cause instanceof MemoryBudget.Shortage shortage
+        ? Response.text(shortage.isPassing() ? 503 : 413, String.valueOf(shortage.getMessage()))
+        : Response.text(400, "The request is not HTTP");
   }
 
   private Response answer(Request request) {
@@ -98,7 +113,17 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
     response.headers().forEach(message.headers()::set);
     message.headers().setInt(HttpHeaderNames.CONTENT_LENGTH, response.body().length);
     closeUnlessHeardFrom(context);
-    var _ = context.writeAndFlush(message).addListener(_ -> readRequest(context));
+    var _ = context.writeAndFlush(message).addListener(_ -> finishRequest(context));
+  }
+
+  private void finishRequest(ChannelHandlerContext context) {
+    memory.giveBackAll();
+    // What was sent ahead must not run once nobody can learn its outcome.
+    if (context.channel().isActive()) {
+      readRequest(context);
+    } else {
+      stopTimer();
+    }
   }
 
   private void readRequest(ChannelHandlerContext context) {
@@ -120,7 +145,7 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
     var _ = context.close();
   }
 
-  private static Request copy(FullHttpRequest message, Endpoints endpoints) {
+  private Request copy(FullHttpRequest message, Endpoints endpoints) {
     var headers = new HashMap<String, String>();
     for (var header : message.headers()) {
       headers.merge(
@@ -131,7 +156,8 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
         message.uri().split("\\?", 2)[0],
         headers,
         ByteBufUtil.getBytes(message.content()),
-        endpoints);
+        endpoints,
+        memory);
   }
 
   private static String join(String earlier, String later) {

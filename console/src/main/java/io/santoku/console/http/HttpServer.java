@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
 /// Serves HTTP/1.1 from a loop of its own, so that it takes no time from the database's. Each
 /// request is answered on a virtual thread, which may block.
 public final class HttpServer implements AutoCloseable {
-  public static final int MAX_CONNECTIONS = 128;
-  public static final int MAX_BODY_BYTES = 2 << 20;
+  private static final int MAX_CONNECTIONS = 128;
+  static final int MAX_BODY_BYTES = 2 << 20;
+  private static final long MAX_MEMORY_BYTES = 256 << 20;
 
   private final Function<Request, Response> handler;
   private final ExecutorService handling =
       Executors.newThreadPerTaskExecutor(Thread.ofVirtual().name("santoku-http-", 0).factory());
+  private final MemoryBudget budget =
+      new MemoryBudget(Math.min(MAX_MEMORY_BYTES, Runtime.getRuntime().maxMemory() / 4));
   private final EventLoop loop;
   private final Listeners listeners;
   private volatile @Nullable Thread loopThread;
@@ -69,7 +72,10 @@ public final class HttpServer implements AutoCloseable {
       return;
     }
     connectionCount++;
+    MemoryBudget.Share memory = budget.newShare();
+    var conversation = new Conversation(handler, handling, memory);
     channel.config().setAutoRead(false);
+    channel.pipeline().addLast(new ReadGate(conversation::awaitsRequest));
     if (tls != null) {
       channel.pipeline().addLast(new SslHandler(tls.get().newEngine()));
     }
@@ -77,10 +83,11 @@ public final class HttpServer implements AutoCloseable {
         .pipeline()
         .addLast(
             new HttpServerCodec(),
+            new BodyMeter(memory),
             new HttpObjectAggregator(MAX_BODY_BYTES, true),
             new FlowControlHandler(),
             new HttpServerKeepAliveHandler(),
-            new Conversation(handler, handling));
+            conversation);
     var _ = loop.register(channel);
     var _ = channel.closeFuture().addListener(_ -> connectionCount--);
   }

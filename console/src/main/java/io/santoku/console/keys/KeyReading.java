@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class KeyReading {
   private static final int PAGE_SIZE = 100;
   private static final int SHRINK_FACTOR = 10;
-  private static final int TOO_LARGE = 413;
 
   record KeyToRead(
       @Nullable Integer database, Bytes key, @Nullable String cursor, @Nullable Bytes pattern) {}
@@ -34,7 +33,7 @@ final class KeyReading {
         var reader = new ValueReader(commands, key, wanted.cursor(), wanted.pattern(), pageSize);
         return new KeyContent(summary, length, reader.read(summary.type(), length));
       } catch (ApiError refusal) {
-        if (refusal.toResponse().status() != TOO_LARGE) {
+        if (!refusal.isTooLarge()) {
           throw refusal;
         }
         commands = call.data(wanted.database());

@@ -44,7 +44,7 @@ final class KeySearch {
     if (pattern != null && query.cursor() == null) {
       if (!hasWildcards(pattern)) {
         named = lookUp(commands, pattern, query.type());
-        return new KeysFound(Stream.ofNullable(named).toList(), named, null, 1, null);
+        return new KeysFound(named == null ? List.of() : List.of(named), named, null, 1, null);
       } else if (isReadable.test(pattern)) {
         named = lookUp(commands, pattern, query.type());
       }
@@ -57,7 +57,7 @@ final class KeySearch {
         named,
         sweep.next(),
         sweep.examined(),
-        Replies.amount(commands.tryAll(List.of(List.of("DBSIZE"))).getFirst()));
+        Replies.amount(commands.attempt("DBSIZE")));
   }
 
   private static @Nullable KeySummary lookUp(Commands commands, Bytes key, @Nullable KeyType type) {

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// The types of value, by the names that `TYPE` gives them.
-enum KeyType {
+public enum KeyType {
   STRING("STRLEN"),
   HASH("HLEN"),
   LIST("LLEN"),
@@ -16,7 +16,7 @@ enum KeyType {
   ZSET("ZCARD"),
   STREAM("XLEN");
 
-  final String lengthCommand;
+  public final String lengthCommand;
 
   KeyType(String lengthCommand) {
     this.lengthCommand = lengthCommand;
@@ -24,7 +24,11 @@ enum KeyType {
 
   /// Of a reply to `TYPE`. Null if there is no such key.
   static @Nullable KeyType from(Answer reply) {
-    return reply.text().equals("none") ? null : valueOf(reply.text().toUpperCase(Locale.ROOT));
+    return reply.text().equals("none") ? null : named(reply.text());
+  }
+
+  public static KeyType named(String word) {
+    return valueOf(word.toUpperCase(Locale.ROOT));
   }
 
   /// It refuses the request unless the key exists and is of this type.

@@ -114,8 +114,7 @@ record ValueReader(
             .map(ValueReader::entry)
             .toList();
     List<StreamGroup> groups =
-        commands.tryAll(List.of(List.of("XINFO", "GROUPS", key))).getFirst()
-                instanceof Answer.Sequence all
+        commands.attempt("XINFO", "GROUPS", key) instanceof Answer.Sequence all
             ? all.items().stream().limit(MAX_GROUPS).map(ValueReader::group).toList()
             : null;
     String next = entries.size() == pageSize ? "(" + entries.getLast().id() : null;

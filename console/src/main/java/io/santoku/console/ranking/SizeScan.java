@@ -8,10 +8,10 @@ import io.santoku.console.api.ApiError;
 import io.santoku.console.api.Bytes;
 import io.santoku.console.api.Call;
 import io.santoku.console.api.Commands;
+import io.santoku.console.keys.KeyType;
 import io.santoku.redis.client.Answer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +33,6 @@ final class SizeScan {
 
   private static final int MAX_COUNT = 10_000;
   private static final int MAX_BIGGEST = 25;
-  private static final Map<String, String> LENGTH_COMMANDS =
-      Map.of(
-          "string", "STRLEN",
-          "list", "LLEN",
-          "hash", "HLEN",
-          "set", "SCARD",
-          "zset", "ZCARD",
-          "stream", "XLEN");
 
   private SizeScan() {}
 
@@ -59,7 +51,7 @@ final class SizeScan {
             .toList();
     return new SizeStep(
         found.item(0).text(),
-        query.cursor().equals("0") ? numberIn(attempt(data, "DBSIZE")) : null,
+        query.cursor().equals("0") ? numberIn(data.attempt("DBSIZE")) : null,
         withLengths(data, biggest),
         totalsOf(keys));
   }
@@ -85,7 +77,7 @@ final class SizeScan {
 
   private static List<WeighedKey> withLengths(Commands data, List<WeighedKey> keys) {
     // Asking for a collection's length would otherwise be a use of it.
-    if (attempt(data, "CLIENT", "NO-TOUCH", "ON") instanceof Answer.Refusal) {
+    if (data.attempt("CLIENT", "NO-TOUCH", "ON") instanceof Answer.Refusal) {
       return keys;
     }
     List<Answer> lengths = data.tryAll(keys.stream().map(SizeScan::askLength).toList());
@@ -98,7 +90,7 @@ final class SizeScan {
   }
 
   private static List<Object> askLength(WeighedKey key) {
-    return List.of(LENGTH_COMMANDS.getOrDefault(key.type(), "STRLEN"), key.key());
+    return List.of(KeyType.named(key.type()).lengthCommand, key.key());
   }
 
   private static List<TypeTotal> totalsOf(List<WeighedKey> keys) {
@@ -108,10 +100,6 @@ final class SizeScan {
         .forEach(
             (type, sizes) -> totals.add(new TypeTotal(type, sizes.getCount(), sizes.getSum())));
     return totals;
-  }
-
-  private static Answer attempt(Commands data, Object... words) {
-    return data.tryAll(List.of(List.of(words))).getFirst();
   }
 
   private static @Nullable Long numberIn(Answer answer) {

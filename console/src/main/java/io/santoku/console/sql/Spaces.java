@@ -53,8 +53,7 @@ record Spaces(Commands commands) {
   }
 
   private SpaceSample sampleTuples(String name) {
-    List<?> script = List.of("EVAL_RO", READ_TUPLES, 0, name, SAMPLE_ROWS + 1);
-    Answer reply = commands.tryAll(List.of(script)).getFirst();
+    Answer reply = commands.attempt("EVAL_RO", READ_TUPLES, 0, name, SAMPLE_ROWS + 1);
     if (reply instanceof Answer.Refusal refusal) {
       throw refusal.line().contains("outside its shards")
           ? ApiError.conflict("In a cluster, only a space with a format can show its rows")

@@ -67,6 +67,7 @@ public final class SqlRoutes {
   private SqlRoutes() {}
 
   private static SqlOutcome run(Call call, SqlScript script) {
+    call.prepareToParse(script.text());
     List<SqlStatement> statements = StatementSplitter.split(script.text());
     List<Bytes> parameters = Objects.requireNonNullElse(script.parameters(), List.of());
     int maxRows = Objects.requireNonNullElse(script.maxRows(), DEFAULT_ROWS);

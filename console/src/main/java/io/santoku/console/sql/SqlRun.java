@@ -80,12 +80,12 @@ final class SqlRun {
   }
 
   private Answer send(SqlStatement statement) {
-    Answer reply = commands.tryAll(List.of(commandFor(limited(statement)))).getFirst();
+    Answer reply = commands.attempt(commandFor(limited(statement)).toArray());
     // A query that breaks off stumbles over the added words, which its error should not mention.
     return statement.isQuery()
             && reply instanceof Answer.Refusal(String reason)
             && reason.startsWith("ERR Syntax error")
-        ? commands.tryAll(List.of(commandFor(statement.text()))).getFirst()
+        ? commands.attempt(commandFor(statement.text()).toArray())
         : reply;
   }
 

@@ -46,6 +46,7 @@ public final class CommandRoutes {
       throw ApiError.badRequest("There must be from 1 to " + MAX_LINES + " lines");
     }
     int database = Objects.requireNonNullElse(request.database(), 0);
+    request.lines().forEach(call::prepareToParse);
     List<TypedCommand> commands = request.lines().stream().map(TypedCommand::parse).toList();
     CommandRules.requireRunnable(commands);
     List<String> destructive =

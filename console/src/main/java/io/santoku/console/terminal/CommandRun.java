@@ -39,7 +39,7 @@ final class CommandRun {
     for (TypedCommand command : commands) {
       Answer answer;
       try {
-        answer = connectionFor(command).tryAll(List.of(command.words())).getFirst();
+        answer = connectionFor(command).attempt(command.words().toArray());
       } catch (ApiError lost) {
         replies.add(new CommandReply("(error) " + lost.getMessage(), true, false));
         break;

@@ -13,15 +13,27 @@ import java.util.regex.Pattern;
 
 /// Reads replies in RESP2 and RESP3.
 public final class AnswerReader {
+  /// Bounds the number of answers, each of which takes far more memory than its few bytes.
+  public interface Meter {
+    /// Called before each is read, also within a collection.
+    void countAnswer() throws IOException;
+  }
+
   private static final int MAX_LINE_BYTES = 64 << 10;
   private static final int MAX_DEPTH = 64;
   private static final int FORMAT_BYTES = "txt:".length();
   private static final Pattern LENGTH = Pattern.compile("[0-9]{1,9}");
 
   private final InputStream input;
+  private final Meter meter;
 
   public AnswerReader(InputStream input) {
+    this(input, () -> {});
+  }
+
+  AnswerReader(InputStream input, Meter meter) {
     this.input = input;
+    this.meter = meter;
   }
 
   public Answer read() throws IOException {
@@ -32,6 +44,7 @@ public final class AnswerReader {
     if (depth > MAX_DEPTH) {
       throw new IOException("The reply is nested more than " + MAX_DEPTH + " deep");
     }
+    meter.countAnswer();
     String line = readLine();
     if (line.isEmpty()) {
       throw notRedis();

@@ -16,23 +16,20 @@ import java.util.List;
 /// A RESP3 client inside the server, which is logged in from the start. Its commands pass every
 /// check that a socket's do. For one thread, which may block.
 public final class LocalClient implements AutoCloseable {
-  /// How long the client may live, and how much it may be sent in all.
-  public record Limits(Duration lifetime, long maxReplyBytes) {}
+  /// Bounds all that the client is sent.
+  public interface Meter extends LocalConnection.Meter, AnswerReader.Meter {}
 
   private final LocalConnection connection;
   private final AnswerReader answers;
 
   /// @param door one that speaks RESP
   /// @param endpoints of whoever the commands are run for, as logs are to show them
-  public LocalClient(Door door, Worker worker, Endpoints endpoints, User user, Limits limits) {
+  public LocalClient(
+      Door door, Worker worker, Endpoints endpoints, User user, Duration lifetime, Meter meter) {
     this.connection =
         new LocalConnection(
-            worker,
-            endpoints,
-            opened -> loggedIn(door, opened, user),
-            limits.lifetime(),
-            limits.maxReplyBytes());
-    this.answers = new AnswerReader(connection);
+            worker, endpoints, opened -> loggedIn(door, opened, user), lifetime, meter);
+    this.answers = new AnswerReader(connection, meter);
   }
 
   /// Sends the commands as one pipeline.

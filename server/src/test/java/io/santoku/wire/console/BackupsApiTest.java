@@ -63,6 +63,9 @@ class BackupsApiTest {
     assertThat(failureOf("make")).startsWith("The snapshot failed: ").doesNotContain("Exception");
 
     eventually(() -> assertThat(snapshots().path("failure").toString()).contains(data.toString()));
+    console.redis().call("ACL", "SETUSER", "watcher", "on", ">pw", "+info");
+    assertThat(api.as("watcher", "pw").get("/api/snapshots").ok().get("failure").asString())
+        .isEqualTo("the server's log says why");
     assertThat(listing().path("backups")).isEmpty();
   }
 

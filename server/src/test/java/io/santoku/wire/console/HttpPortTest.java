@@ -1,8 +1,19 @@
 package io.santoku.wire.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.ManualClock;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -141,6 +152,43 @@ class HttpPortTest {
   }
 
   @Test
+  void asksForABodyThatIsHeldBackAndTakesItInChunks() throws IOException {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), console.port())) {
+      socket.setSoTimeout(30_000);
+      var replies = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+      String head =
+          postTo("/api/logout") + "Expect: 100-continue\r\nTransfer-Encoding: chunked\r\n\r\n";
+      socket.getOutputStream().write(head.getBytes(UTF_8));
+      assertThat(replies.readLine()).isEqualTo("HTTP/1.1 100 Continue");
+
+      socket.getOutputStream().write("1\r\n{\r\n1\r\n}\r\n0\r\n\r\n".getBytes(UTF_8));
+      assertThat(replies.lines().skip(1).findFirst()).hasValue("HTTP/1.1 200 OK");
+    }
+  }
+
+  @Test
+  void readsNoFurtherWhileARequestWaits() throws IOException {
+    String waiting = "{\"lines\": [\"BLPOP none 30\"]}";
+    String head = postTo("/api/logout") + "Content-Length: 1000000\r\n\r\n";
+    String first =
+        postTo("/api/commands") + "Content-Length: " + waiting.length() + "\r\n\r\n" + waiting;
+    // Each write ends inside a request, which is when Netty asks for more by itself.
+    var rest = ByteBuffer.wrap((" ".repeat(1_000_000) + head).getBytes(UTF_8));
+    long sentBytes = 0;
+    try (var socket =
+            SocketChannel.open(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), console.port()));
+        var selector = Selector.open()) {
+      socket.write(ByteBuffer.wrap((first + head).getBytes(UTF_8)));
+      socket.configureBlocking(false).register(selector, SelectionKey.OP_WRITE);
+      while (sentBytes < 64 << 20 && selector.select(_ -> {}, 300) > 0) {
+        sentBytes += socket.write(rest.hasRemaining() ? rest : rest.rewind());
+      }
+    }
+    assertThat(sentBytes).as("no more than the system's buffers take").isLessThan(64 << 20);
+  }
+
+  @Test
   void answersPipelinedRequestsInTheirOrder() {
     String rest = " HTTP/1.1\r\nHost: localhost\r\n";
 
@@ -168,6 +216,10 @@ class HttpPortTest {
         List.of("/../Pages.class", "/%2e%2e/web/main.js", "/core/../main.js", "/core")) {
       assertThat(api.get(path).status()).isEqualTo(404);
     }
+  }
+
+  private static String postTo(String path) {
+    return "POST " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
   }
 
   private ApiClient logInAnn() {
