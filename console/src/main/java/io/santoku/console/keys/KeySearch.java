@@ -10,7 +10,6 @@ import io.santoku.network.user.Selector;
 import io.santoku.network.user.User;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds keys by pattern and type, a bounded stretch at a time.

@@ -26,7 +26,7 @@ class SmallHeapTest {
     String[] settings = {"--port", "" + ServerUnderTest.freePort(), "--http-port", "" + api.port()};
     try (var server = new JavaProcess(home, List.of("-Xmx128m"), Main.class, settings)) {
       eventually(() -> assertThat(server.output().toString()).contains("Ready to accept"));
-      
+
       run(api, "SETRANGE big 7000000 x");
 
       assertThat(run(api, TWO_MILLION_ITEMS)).contains(TOO_LARGE);
