@@ -10,9 +10,11 @@ import com.alipay.sofa.jraft.option.NodeOptions;
 import com.alipay.sofa.jraft.rpc.RpcRequestClosure;
 import com.alipay.sofa.jraft.rpc.RpcRequests.TimeoutNowRequest;
 import com.google.protobuf.Message;
+import io.santoku.cluster.threads.CatchUps;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.TimeUnit;
 
 /// What is asked of Raft about a group's members. A call may block, and throws with the reason.
 public final class RaftCalls {
@@ -21,6 +23,8 @@ public final class RaftCalls {
 
   /// A new voter counts once it is this close, and until it is level writes may wait for it.
   private static final int CATCH_UP_ENTRIES = 32;
+
+  private static final long RECHECK_MILLIS = 100;
 
   private RaftCalls() {}
 
@@ -60,7 +64,9 @@ public final class RaftCalls {
     do {
       var done = new ArrayBlockingQueue<Status>(1);
       node.changePeers(members.copy(), done::offer);
-      status = done.take();
+      while ((status = done.poll(RECHECK_MILLIS, TimeUnit.MILLISECONDS)) == null) {
+        members.getPeers().forEach(voter -> CatchUps.recheck(node, voter));
+      }
     } while (status.getRaftError() == RaftError.ECATCHUP && ++tries < MAX_TRIES_TO_CATCH_UP);
     require(status);
   }

@@ -1,11 +1,14 @@
 package io.santoku.cluster.threads;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Reads, and never writes, private fields of JRaft and its Disruptor, which have no option for
-/// some of their threads. This ties us to their versions: with others, no node may start.
+/// some of their threads, and calls one private method. This ties us to their versions: with
+/// others, no node may start.
 final class Internals {
   private Internals() {}
 
@@ -24,6 +27,16 @@ final class Internals {
       Field field = declarer.getDeclaredField(name);
       field.setAccessible(true);
       return Objects.requireNonNull(field.get(owner), name);
+    } catch (ReflectiveOperationException e) {
+      throw unexpected(e);
+    }
+  }
+
+  static void call(Object owner, String name, MethodType type, Object... arguments) {
+    try {
+      Method method = owner.getClass().getDeclaredMethod(name, type.parameterArray());
+      method.setAccessible(true);
+      method.invoke(owner, arguments);
     } catch (ReflectiveOperationException e) {
       throw unexpected(e);
     }

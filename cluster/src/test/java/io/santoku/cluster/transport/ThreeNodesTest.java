@@ -4,6 +4,7 @@ import static io.santoku.engine.testing.Concurrently.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.alipay.sofa.jraft.ReplicatorGroup;
 import com.alipay.sofa.jraft.Status;
 import com.alipay.sofa.jraft.conf.Configuration;
 import com.alipay.sofa.jraft.core.NodeImpl;
@@ -26,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Replicas over the real transport and log.
@@ -101,6 +103,26 @@ class ThreeNodesTest {
     start(absent);
     write("second");
     awaitEverywhere("first", "second");
+  }
+
+  /// Raft is made to send early, so that the last answer surely comes before it waits for one.
+  @Test
+  @Timeout(30)
+  void aVoterThatIsLevelAlreadyIsAddedToAnIdleGroup() throws Exception {
+    startAll();
+    write("first");
+    PeerId newcomer = newAddress();
+    start(newcomer);
+    var node = (NodeImpl) leader().replica.node();
+    var senders = NodeImpl.class.getDeclaredField("replicatorGroup");
+    senders.setAccessible(true);
+    ((ReplicatorGroup) senders.get(node)).addReplicator(newcomer);
+    awaitEverywhere("first");
+
+    var voters = new Configuration(peers);
+    voters.addPeer(newcomer);
+    RaftCalls.change(node, voters);
+    assertThat(node.listPeers()).contains(newcomer);
   }
 
   @Test

@@ -37,10 +37,12 @@ class ChangingTest {
     assertThat(client.query("RAFT", "REMOVE", nodes.address(3)).text()).endsWith("is not a member");
     assertThat(client.query("RAFT", "ADD", "nowhere").text()).endsWith("must be HOST:PORT");
 
-    assertThat(client.query("RAFT", "REMOVE", nodes.address(first))).isEqualTo(Resp.OK);
+    assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(first))).isEqualTo(Resp.OK);
     eventually(() ->
         assertThat(nodes.query(first, "GET", "k").text())
             .isEqualTo("MASTERDOWN This node has been removed from its replica set"));
+    assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(second)).text())
+        .startsWith("ERR Cannot change the set");
     client.query("SET", "k", "v");
     assertThat(client.query("RAFT", "ADD", nodes.address(first))).isEqualTo(Resp.OK);
     nodes.awaitValue(first, "k", "v");
@@ -68,7 +70,7 @@ class ChangingTest {
     nodes.start(1);
     nodes.awaitValue(1, "k", "alone");
 
-    assertThat(client.query("RAFT", "PROMOTE", nodes.address(1))).isEqualTo(Resp.OK);
+    assertThat(nodes.query(1, "RAFT", "PROMOTE", nodes.address(1))).isEqualTo(Resp.OK);
     assertThat(nodes.members(true)).hasSize(2);
     assertThat(client.query("SET", "k", "both")).isEqualTo(Resp.OK);
     nodes.awaitValue(1, "k", "both");
