@@ -12,6 +12,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.ExtensionContext.Store;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -52,8 +53,7 @@ final class SantokuExtension
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context)
       throws Throwable {
-    enter(context);
-    invocation.proceed();
+    enterAndProceed(context, invocation);
   }
 
   @Override
@@ -72,8 +72,7 @@ final class SantokuExtension
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context)
       throws Throwable {
-    enter(context);
-    invocation.proceed();
+    enterAndProceed(context, invocation);
   }
 
   @Override
@@ -99,6 +98,12 @@ final class SantokuExtension
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
     return Injection.valueOf(parameter.getParameter().getType(), serverOf(context));
+  }
+
+  private static void enterAndProceed(ExtensionContext context, Invocation<?> invocation)
+      throws Throwable {
+    enter(context);
+    invocation.proceed();
   }
 
   /// Resets the server for a class or a test, once. It is called again before each piece of the
@@ -135,12 +140,14 @@ final class SantokuExtension
     if (context.getElement().orElse(null) instanceof Class<?> type) {
       Optional<SantokuTest> description = findAnnotation(type, SantokuTest.class);
       if (description.isPresent()) {
-        return context
-            .getStore(NAMESPACE)
-            .computeIfAbsent(
-                type,
-                _ -> new TestServer(description.get(), type.getClassLoader()),
-                TestServer.class);
+        // JUnit 5 lacks `computeIfAbsent`. No other thread asks before the class has been entered.
+        Store store = context.getStore(NAMESPACE);
+        TestServer server = store.get(type, TestServer.class);
+        if (server == null) {
+          server = new TestServer(description.get(), type.getClassLoader());
+          store.put(type, server);
+        }
+        return server;
       }
     }
     return ownServer(context.getParent().orElseThrow());

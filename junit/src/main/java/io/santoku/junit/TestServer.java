@@ -14,9 +14,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /// The server that a [SantokuTest] describes, and its clock.
-final class TestServer implements AutoCloseable {
+@SuppressWarnings("deprecation") // JUnit 5.12 closes only a CloseableResource.
+final class TestServer implements AutoCloseable, ExtensionContext.Store.CloseableResource {
   private final AtomicReference<Instant> now = new AtomicReference<>(realTime());
   private final Server server;
   private final Rewinder rewinder;

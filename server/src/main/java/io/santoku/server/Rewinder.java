@@ -1,6 +1,7 @@
 package io.santoku.server;
 
 import io.santoku.engine.StoreImage;
+import io.santoku.redis.command.ScriptWatch;
 
 /// Takes a server that keeps no files back to an earlier state, while its clients stay connected.
 /// Thread-safe.
@@ -23,7 +24,7 @@ public final class Rewinder {
   /// @throws IllegalStateException if the server has stopped
   public void restoreData() {
     boolean isRunning =
-        server.ifRunning(() -> {
+        rewind(() -> {
           parts.redis().state().pause().end();
           parts.memcached().cancelDelayedFlush();
           image.restore();
@@ -39,7 +40,7 @@ public final class Rewinder {
     Runnable restoreSettings = parts.settings().savepoint();
     var users = parts.network().users().definitions();
     return () ->
-        server.ifRunning(() -> {
+        rewind(() -> {
           // First, as a change of `requirepass` changes the default user.
           restoreSettings.run();
           parts.redis().acl().restore(users);
@@ -49,5 +50,18 @@ public final class Rewinder {
   /// For after the clock has jumped, so that not even a count includes a key that has expired.
   public void expireDueKeys() {
     server.ifRunning(parts.persistence().store()::expireDueKeys);
+  }
+
+  /// A script that never ends would keep the action waiting for ever. Returns whether it was run.
+  private boolean rewind(Runnable action) {
+    ScriptWatch scripts = parts.redis().state().scriptWatch();
+    return server.ifRunning(() -> {
+      scripts.setDataExpendable(true);
+      try {
+        action.run();
+      } finally {
+        scripts.setDataExpendable(false);
+      }
+    });
   }
 }

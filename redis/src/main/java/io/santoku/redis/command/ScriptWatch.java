@@ -25,7 +25,7 @@ public final class ScriptWatch {
   public record Running(String name, List<String> command, long millis) {}
 
   private static final long MAX_LIBRARY_MILLIS = 500;
-  private static final long MAX_MILLIS_AT_SHUTDOWN = 5000;
+  private static final long MAX_MILLIS_IN_THE_WAY = 5000;
 
   private final List<ScriptWatch> shards = new CopyOnWriteArrayList<>();
   private volatile long busyAfterMillis;
@@ -44,6 +44,7 @@ public final class ScriptWatch {
   private boolean hasWritten;
   private boolean isKilled;
   private boolean isStopping;
+  private boolean isDataExpendable;
 
   /// Makes one for a shard, whose scripts run beside these.
   public ScriptWatch forShard() {
@@ -113,8 +114,12 @@ public final class ScriptWatch {
     }
     boolean isOverdue =
         (busyAfterMillis > 0 && millis >= busyAfterMillis)
-            || (isStopping && millis >= MAX_MILLIS_AT_SHUTDOWN);
-    if (!isOverdue || busy != null) {
+            || ((isStopping || isDataExpendable) && millis >= MAX_MILLIS_IN_THE_WAY);
+    if (isOverdue && isDataExpendable) {
+      hasWritten = false; // Or the store would take no more writes.
+      stop();
+      return false;
+    } else if (!isOverdue || busy != null) {
       return false;
     }
     busy = busyError();
@@ -129,6 +134,11 @@ public final class ScriptWatch {
     } else {
       check();
     }
+  }
+
+  /// While the data is about to be thrown away, an overdue script is killed, writes or not.
+  public synchronized void setDataExpendable(boolean isExpendable) {
+    isDataExpendable = isExpendable;
   }
 
   /// Throws the reason if it cannot.
