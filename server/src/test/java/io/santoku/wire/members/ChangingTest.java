@@ -38,11 +38,12 @@ class ChangingTest {
     assertThat(client.query("RAFT", "ADD", "nowhere").text()).endsWith("must be HOST:PORT");
 
     assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(first))).isEqualTo(Resp.OK);
+    // It may not know yet that it is out, but the leader does.
+    assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(second)).text())
+        .containsAnyOf("has been removed", "knows of no leader");
     eventually(() ->
         assertThat(nodes.query(first, "GET", "k").text())
             .isEqualTo("MASTERDOWN This node has been removed from its replica set"));
-    assertThat(nodes.query(first, "RAFT", "REMOVE", nodes.address(second)).text())
-        .startsWith("ERR Cannot change the set");
     client.query("SET", "k", "v");
     assertThat(client.query("RAFT", "ADD", nodes.address(first))).isEqualTo(Resp.OK);
     nodes.awaitValue(first, "k", "v");
