@@ -2,10 +2,15 @@ package io.santoku.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.santoku.Santoku;
+import io.santoku.server.EmbeddedSetup;
+import io.santoku.server.Rewinder;
+import io.santoku.server.Server;
+import io.santoku.server.config.MemcachedSettings;
+import io.santoku.server.config.TarantoolSettings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.InstantSource;
 
 /// How long an embedded server takes from `start()` to its first reply. Run it in a JVM with no
 /// options, as a user's tests are.
@@ -14,26 +19,37 @@ public final class EmbeddedStart {
 
   private EmbeddedStart() {}
 
-  /// The argument is `redis`, or `all` for the ports and loops that `@SantokuTest` has.
+  /// The argument is `redis`; `all`, for the ports and loops that `@SantokuTest` has; or `junit`,
+  /// which also copies the data and puts it back, as that does before the first test.
   public static void main(String[] arguments) throws IOException {
-    Santoku.Builder builder = Santoku.builder();
-    if (arguments[0].equals("all")) {
-      builder.memcachedPort(0).tarantoolPort(0).set("event-loops", "2");
+    String mode = arguments[0];
+    var setup = new EmbeddedSetup();
+    if (!mode.equals("redis")) {
+      setup.listenOn(MemcachedSettings.MEMCACHED_PORT, 0);
+      setup.listenOn(TarantoolSettings.TARANTOOL_PORT, 0);
+      setup.set("event-loops", "2");
     }
-    double firstMillis = millisToFirstReply(builder);
+    boolean rewinds = mode.equals("junit");
+    double firstMillis = millisToFirstReply(setup, rewinds);
+    double secondMillis = millisToFirstReply(setup, rewinds);
     var later = new Samples();
-    for (int i = 0; i < LATER_STARTS; i++) {
-      later.add(millisToFirstReply(builder));
+    later.add(secondMillis);
+    for (int i = 1; i < LATER_STARTS; i++) {
+      later.add(millisToFirstReply(setup, rewinds));
     }
     System.out.printf(
-        "%-5s ports: first %.0f ms; the next %d: median %.1f ms, worst %.1f ms%n",
-        arguments[0], firstMillis, LATER_STARTS, later.median(), later.max());
+        "%-5s: first %.0f ms, second %.1f ms; the %d after the first: median %.1f ms, worst %.1f ms%n",
+        mode, firstMillis, secondMillis, LATER_STARTS, later.median(), later.max());
   }
 
-  private static double millisToFirstReply(Santoku.Builder builder) throws IOException {
+  private static double millisToFirstReply(EmbeddedSetup setup, boolean rewinds)
+      throws IOException {
     long startNanos = System.nanoTime();
-    try (Santoku server = builder.start();
+    try (Server server = setup.start(InstantSource.system());
         var client = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+      if (rewinds) {
+        new Rewinder(server).restoreData();
+      }
       client.getOutputStream().write("PING\r\n".getBytes(US_ASCII));
       if (client.getInputStream().read() != '+') {
         throw new IOException("PING has failed");

@@ -47,11 +47,16 @@ final class PagedValues {
   /// From a run of items that is known to be sound.
   long copyOf(Slice items, ValueType type) {
     long root = copy.create(type).root();
+    long end = items.address() + items.length();
     try {
-      for (long item = items.address();
-          item < items.address() + items.length();
-          item += Items.size(item)) {
-        add(item);
+      if (type == ValueType.STREAM && Items.areAscending(items.address(), end)) {
+        for (long item = items.address(); item < end; item = copy.appendSome(item, end)) {
+          store.garbage.helpRelease(transaction);
+        }
+      } else {
+        for (long item = items.address(); item < end; item += Items.size(item)) {
+          add(item);
+        }
       }
     } catch (MemoryExhaustedException full) {
       dispose(root);

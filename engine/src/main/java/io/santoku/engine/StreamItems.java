@@ -4,6 +4,7 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.memory.Slice;
+import io.santoku.engine.table.Records;
 
 /// The storage of a stream: values by key, in the order of the keys.
 ///
@@ -11,8 +12,11 @@ import io.santoku.engine.memory.Slice;
 /// Whatever a stream consists of is kept in such items, so that the log, snapshots, undo and
 /// copying need know nothing of entries or groups.
 public final class StreamItems extends OrderedValue {
+  private final Transaction transaction;
+
   public StreamItems(Transaction transaction) {
     super(transaction, ValueType.STREAM);
+    this.transaction = transaction;
   }
 
   /// Throws [WrongTypeException] if the key holds something else.
@@ -54,6 +58,14 @@ public final class StreamItems extends OrderedValue {
   /// Returns whether the key is new.
   public boolean put(long number, Slice name, Slice value, Cause cause) {
     return editor.put(number, name, value, cause);
+  }
+
+  /// Makes a key hold a run of [items][io.santoku.engine.item.Items], whatever it held, and opens
+  /// it. That is far quicker than putting each, if they are in order.
+  public void openAs(Entry entry, Slice items) {
+    WholeCollections.put(
+        transaction, entry, ValueType.STREAM, items, Records.NO_DEADLINE, Cause.NONE);
+    open(entry);
   }
 
   /// Returns whether it was there.

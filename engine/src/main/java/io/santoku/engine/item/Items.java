@@ -152,6 +152,18 @@ public final class Items {
     return view.wrap(name(item) + nameLength(item), valueLength(item));
   }
 
+  /// Whether each item of a run has a greater key than the one before it.
+  public static boolean areAscending(long start, long end) {
+    for (long last = 0, item = start; item < end; last = item, item += size(item)) {
+      if (last != 0
+          && number(last) >= number(item)
+          && compare(last, number(item), name(item), nameLength(item)) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /// Orders a slot against a key: by number, and then by name.
   static int compare(long slot, long number, long name, int length) {
     long own = number(slot);

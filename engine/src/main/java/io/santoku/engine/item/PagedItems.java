@@ -103,6 +103,27 @@ public final class PagedItems implements ItemForm {
     }
   }
 
+  /// Adds up to a leaf's worth of a stream's items, which must [ascend][Items#areAscending] from
+  /// those that it has. Returns where the rest start.
+  public long appendSome(long start, long end) {
+    long next = start;
+    int count = 0;
+    boolean areShort = true;
+    for (; next < end && !RankedTree.isFull((int) (next - start), count); count++) {
+      int size = Items.size(next);
+      areShort &= size <= longestInlineBytes();
+      next += size;
+    }
+    if (areShort) {
+      tree.appendLeaf(start, (int) (next - start), count);
+    } else {
+      for (long item = start; item < next; item += Items.size(item)) {
+        insert(size(), item);
+      }
+    }
+    return next;
+  }
+
   @Override
   public long size() {
     return isHashed() ? table.size() : tree.size();

@@ -36,12 +36,40 @@ final class RankedTree {
 
   /// Inserts before the position.
   void insert(long slot) {
-    while (fillOf(path.leaf) >= FULL_LEAF_BYTES) {
+    while (isFull(Page.usedBytes(path.leaf), Page.count(path.leaf))) {
       long rank = path.rank();
       splitOneNode();
       path.seek(rank);
     }
     settle(Page.store(pages, path.leaf, path.run.address(), 0, slot), 1);
+  }
+
+  /// Adds a run of slots after all the others, as a leaf of its own.
+  void appendLeaf(long slots, int bytes, int count) {
+    path.seek(size());
+    while (size() > 0
+        && (path.height == 0 || Branch.count(path.branches[path.height - 1]) == Branch.FANOUT)) {
+      splitOneNode();
+      path.seek(size());
+    }
+    long leaf = Page.create(pages, bytes);
+    Page.append(leaf, slots, bytes, count);
+    if (path.height == 0) {
+      pages.putLong(path.referenceTo(0), leaf);
+    } else {
+      int parent = path.height - 1;
+      Branch.insert(
+          pages, path.branches[parent], path.indexes[parent] + 1, Items.number(slots), count, leaf);
+      for (int level = 0; level < parent; level++) {
+        pages.add(Branch.sizeAt(path.branches[level], path.indexes[level]), count);
+      }
+    }
+    pages.add(pages.root + Root.RANKED_COUNT, count);
+  }
+
+  /// Whether a leaf must be split before it takes more.
+  static boolean isFull(int bytes, int count) {
+    return bytes >= FULL_LEAF_BYTES || count >= FULL_LEAF_ITEMS;
   }
 
   /// Replaces the slot at the position.

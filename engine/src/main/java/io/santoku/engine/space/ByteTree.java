@@ -11,8 +11,10 @@ import io.santoku.engine.item.Items;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -178,11 +180,23 @@ final class ByteTree implements AutoCloseable {
   void put(byte[] key, byte[] newValue) {
     announceChange(key);
     if (!entry.exists()) {
-      model = Arrays.copyOf(key, Math.min(key.length, KeyHints.MAX_MODEL_BYTES));
-      stage(model, model);
+      stageModel(key);
       items.put(KeyHints.MODEL_NUMBER, rest, value, Cause.NONE);
     }
     items.put(stage(key, newValue), rest, value, Cause.NONE);
+  }
+
+  /// As [#put] of each in turn, but in one change. It must be empty, and the keys must differ.
+  void fill(List<Map.Entry<byte[], byte[]>> pairs) {
+    pairs.forEach(pair -> announceChange(pair.getKey()));
+    var sorted = new ArrayList<>(pairs);
+    sorted.sort(Map.Entry.comparingByKey(Arrays::compareUnsigned));
+    try (var run = new GrowableBuffer(transaction.store().allocator())) {
+      stageModel(pairs.getFirst().getKey());
+      Items.append(run, KeyHints.MODEL_NUMBER, rest, value);
+      sorted.forEach(pair -> Items.append(run, stage(pair.getKey(), pair.getValue()), rest, value));
+      items.openAs(entry, new Slice().wrap(run.address(), run.length()));
+    }
   }
 
   void remove(byte[] key) {
@@ -294,6 +308,11 @@ final class ByteTree implements AutoCloseable {
         overlay.remember(key, get(key));
       }
     }
+  }
+
+  private void stageModel(byte[] firstKey) {
+    model = Arrays.copyOf(firstKey, Math.min(firstKey.length, KeyHints.MAX_MODEL_BYTES));
+    stage(model, model);
   }
 
   /// Returns the key's number, and leaves the rest of it and the value off-heap.

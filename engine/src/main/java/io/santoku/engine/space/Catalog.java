@@ -63,7 +63,9 @@ public final class Catalog {
     this.versions = shard != null && shard.isHome() ? new VersionLog() : null;
     this.schema =
         new Schema(
-            nextVersion(), SystemSpaces.define(store), new CollationList(collations, List.of()));
+            nextVersion(),
+            SystemDefinition.spacesOf(store, /* withViews= */ false),
+            new CollationList(collations, List.of()));
   }
 
   /// Reads the schema of a store that has been recovered, first writing the system spaces' own rows
@@ -230,14 +232,16 @@ public final class Catalog {
   void reread(Spaces spaces) {
     Map<Integer, Space> read = new HashMap<>();
     for (Row row : spaces.rows(SystemSpaces.SPACE, 0)) {
-      Space space = Definitions.read(spaces, row);
+      // Nothing can change a system space's definition, so once is enough to read that.
+      Space known = isFilled() ? schema.find(row.id(0)) : null;
+      Space space = known != null && known.isSystem() ? known : Definitions.read(spaces, row);
       spaces.primaryTree.open(space.tree(0));
       read.put(space.id(), space);
     }
     schema =
         new Schema(
             nextVersion(),
-            read.isEmpty() ? SystemSpaces.define(store) : read,
+            read.isEmpty() ? SystemDefinition.spacesOf(store, /* withViews= */ false) : read,
             CollationList.read(spaces));
   }
 
@@ -257,8 +261,15 @@ public final class Catalog {
   private void loadAsOwner(Spaces spaces) {
     spaces.ignoresRole = true;
     try {
-      SystemSpaces.fillIfEmpty(spaces);
-      reread(spaces);
+      if (FirstRows.writeIfAbsent(spaces)) {
+        schema =
+            new Schema(
+                nextVersion(),
+                SystemDefinition.spacesOf(store, /* withViews= */ true),
+                new CollationList(collations, FirstRows.COLLATIONS));
+      } else {
+        reread(spaces);
+      }
       schema.spaces().forEach(space -> IndexBuild.clearLeftovers(spaces, space));
       Collations.rebuildOutdated(spaces);
       prefixTables.load(spaces);

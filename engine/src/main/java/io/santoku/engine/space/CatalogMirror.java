@@ -53,7 +53,7 @@ final class CatalogMirror implements Mirror {
   public void promoted(Transaction transaction) {
     Spaces spaces = catalog.ownSpaces(transaction);
     if (!catalog.isFilled()) {
-      SystemSpaces.fillIfEmpty(spaces);
+      FirstRows.writeIfAbsent(spaces);
       catalog.reread(spaces);
     }
     forgetWorkInProgress(spaces);

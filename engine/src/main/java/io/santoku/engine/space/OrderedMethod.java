@@ -5,6 +5,7 @@ import io.santoku.engine.tuple.FieldType;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.Messages;
 import java.util.Arrays;
+import java.util.Map;
 
 /// `TREE` and `HASH` indexes, which differ only in what they allow.
 ///
@@ -18,6 +19,15 @@ final class OrderedMethod implements IndexMethod {
   /// Of the primary key, from the value of a secondary index's entry.
   static int lengthIn(byte[] value) {
     return (int) new MessageReader(value).readInteger();
+  }
+
+  /// The key and the value that stand for a tuple in an index that is not multikey.
+  static Map.Entry<byte[], byte[]> pairOf(Index index, byte[] primaryKey, byte[] tuple) {
+    return index.isPrimary()
+        ? Map.entry(primaryKey, tuple)
+        : Map.entry(
+            KeyEncoding.joined(Keys.ofTuple(index, tuple), primaryKey),
+            Messages.encode(primaryKey.length));
   }
 
   @Override

@@ -103,6 +103,23 @@ public final class SpaceWriter {
     apply(space, primaryKey, spaces.tupleWith(space, primaryKey), tuple);
   }
 
+  /// As [#put] of each, for rows of a system space that agree in no unique key. If the space is
+  /// empty, each index is written whole.
+  void putAll(Space space, List<byte[]> tuples) {
+    spaces.checkRole(space);
+    if (spaces.primaryTree.open(space.tree(0)).size() > 0) {
+      tuples.forEach(tuple -> put(space, tuple));
+      return;
+    }
+    for (Index index : space.indexes()) {
+      var pairs =
+          tuples.stream()
+              .map(tuple -> OrderedMethod.pairOf(index, primaryKeyOf(space, tuple), tuple))
+              .toList();
+      spaces.primaryTree.open(space.tree(index.id())).fill(pairs);
+    }
+  }
+
   /// As [#put], to delete.
   void erase(Space space, byte[] key) {
     spaces.checkRole(space);

@@ -1,17 +1,8 @@
 package io.santoku.engine.space;
 
-import io.santoku.engine.Store;
-import io.santoku.engine.tuple.Messages;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.UUID;
-import java.util.function.BiConsumer;
 
-/// The spaces that hold the schema, with Tarantool's ids, formats and first rows.
+/// The spaces that hold the schema, with Tarantool's ids and formats.
 public final class SystemSpaces {
   public static final int SCHEMA = 272;
   public static final int COLLATION = 276;
@@ -37,17 +28,17 @@ public final class SystemSpaces {
   public static final int SUPER_ROLE = 31;
 
   static final int SPACE_VIEW = 281;
+  static final int LAST_ID = 511;
+  static final int NO_VIEW = 0;
 
   private static final int FIRST_ID = 256;
-  private static final int LAST_ID = 511;
-  private static final int NO_VIEW = 0;
   private static final String BY_ID_OWNER_AND_NAME = "primary 0, owner* 1, name 2";
 
   /// @param format `name:type` or `name:type:nullable` for each field
   /// @param indexes by id, each a name, with `*` unless it is unique, and fields; `-` for none
-  private record Layout(int id, int viewId, String name, String format, String indexes) {}
+  record Layout(int id, int viewId, String name, String format, String indexes) {}
 
-  private static final List<Layout> LAYOUTS =
+  static final List<Layout> LAYOUTS =
       List.of(
           new Layout(SCHEMA, NO_VIEW, "_schema", "key:string value:any:nullable", "primary 0"),
           new Layout(
@@ -142,94 +133,5 @@ public final class SystemSpaces {
             .findAny()
             .orElse(spaceId)
         : spaceId;
-  }
-
-  /// Without the views.
-  static Map<Integer, Space> define(Store store) {
-    var spaces = new HashMap<Integer, Space>();
-    for (Layout layout : LAYOUTS) {
-      Row row = Row.of(spaceRow(layout, layout.id));
-      List<Index> indexes =
-          indexRows(layout, layout.id).stream()
-              .map(index -> Definitions.readIndex(layout.name, Row.of(index), _ -> Collation.NONE))
-              .toList();
-      spaces.put(
-          layout.id,
-          new Space(store, row, Definitions.readFields(row), indexes, null, SqlRules.NONE));
-    }
-    return spaces;
-  }
-
-  static void fillIfEmpty(Spaces spaces) {
-    if (spaces.row(SCHEMA, 0, "version") != null) {
-      return;
-    }
-    BiConsumer<Integer, byte[]> put =
-        (id, row) -> spaces.writer.put(spaces.schema().space(id), row);
-    for (Layout layout : LAYOUTS) {
-      for (int id :
-          layout.viewId == NO_VIEW ? List.of(layout.id) : List.of(layout.id, layout.viewId)) {
-        put.accept(SPACE, spaceRow(layout, id));
-        indexRows(layout, id).forEach(row -> put.accept(INDEX, row));
-      }
-    }
-    BuiltInCollations.rows().forEach(row -> put.accept(COLLATION, row));
-    put.accept(USER, Messages.tuple(GUEST, ADMIN, "guest", "user", Map.of()));
-    put.accept(USER, Messages.tuple(ADMIN, ADMIN, "admin", "user", Map.of()));
-    put.accept(USER, Messages.tuple(PUBLIC_ROLE, ADMIN, "public", "role", Map.of()));
-    put.accept(USER, Messages.tuple(REPLICATION_ROLE, ADMIN, "replication", "role", Map.of()));
-    put.accept(USER, Messages.tuple(SUPER_ROLE, ADMIN, "super", "role", Map.of()));
-    put.accept(CLUSTER, Messages.tuple(1, UUID.randomUUID().toString()));
-    put.accept(SCHEMA, Messages.tuple("cluster", UUID.randomUUID().toString()));
-    put.accept(SCHEMA, Messages.tuple("max_id", LAST_ID));
-    put.accept(SCHEMA, Messages.tuple("version", 2, 3, 1));
-  }
-
-  private static byte[] spaceRow(Layout layout, int id) {
-    var format = new ArrayList<Map<String, Object>>();
-    for (String field : layout.format.split(" ", -1)) {
-      String[] nameAndType = field.split(":", -1);
-      var options =
-          new TreeMap<String, Object>(Map.of("name", nameAndType[0], "type", nameAndType[1]));
-      if (nameAndType.length > 2) {
-        options.put("is_nullable", true);
-      }
-      format.add(options);
-    }
-    boolean isView = id == layout.viewId;
-    return Messages.tuple(
-        id,
-        ADMIN,
-        isView ? "_v" + layout.name.substring(1) : layout.name,
-        isView ? "sysview" : "memtx",
-        0,
-        Map.of(),
-        format);
-  }
-
-  private static List<byte[]> indexRows(Layout layout, int spaceId) {
-    String[] fields = layout.format.split(" ", -1);
-    String[] indexes = layout.indexes.split(", ", -1);
-    var rows = new ArrayList<byte[]>();
-    for (int id = 0; id < indexes.length; id++) {
-      String[] words = indexes[id].split(" ", -1);
-      var parts =
-          Arrays.stream(words)
-              .skip(1)
-              .map(Integer::valueOf)
-              .map(field -> List.of(field, fields[field].split(":", -1)[1]))
-              .toList();
-      if (!parts.isEmpty()) {
-        rows.add(
-            Messages.tuple(
-                spaceId,
-                id,
-                words[0].replace("*", ""),
-                "tree",
-                Map.of("unique", !words[0].endsWith("*")),
-                parts));
-      }
-    }
-    return rows;
   }
 }
