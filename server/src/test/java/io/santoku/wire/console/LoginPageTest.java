@@ -41,6 +41,8 @@ class LoginPageTest {
     redis.query("ACL", "SETUSER", "ann", "on", ">pw", "~*", "+@all");
     Tab tab = chromium.open(console.port(), "terminal");
     tab.logIn("ann", "pw");
+    // A login loads the page anew, which must be over before requests are held.
+    assertThat(tab.field("Command")).isVisible();
     var held = new ArrayList<Route>();
     tab.page().route("**/api/commands", held::add);
     for (String line : List.of("PING", "SET k v")) {

@@ -20,14 +20,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /// The server has no password, so only a request's origin tells it from the console's own.
 @Tag("peers")
 class OtherSitePageTest {
-  /// A form sends `name=value`, which here is the JSON `{"key":"a=b","database":0}`.
-  private static final String FORM =
-      """
-      <form method="post" enctype="text/plain" action="%s">
-        <input name='{"key":"a' value='b","database":0}'><button>Send</button>
-      </form>
-      """;
-
   private static final String FETCH =
       """
       ([url, mode]) => fetch(url, {
@@ -45,7 +37,15 @@ class OtherSitePageTest {
 
   @BeforeEach
   void serveTheForm() throws IOException {
-    byte[] form = FORM.formatted(delete).getBytes(UTF_8);
+    // A form sends `name=value`, which here is the JSON `{"key":"a=b","database":0}`.
+    byte[] form =
+        """
+        <form method="post" enctype="text/plain" action="%s">
+          <input name='{"key":"a' value='b","database":0}'><button>Send</button>
+        </form>
+        """
+            .formatted(delete)
+            .getBytes(UTF_8);
     otherSite = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     otherSite.createContext(
         "/",
