@@ -3,7 +3,7 @@ package io.santoku.console.backups;
 import io.santoku.console.api.ApiError;
 import io.santoku.console.api.Call;
 import io.santoku.console.api.Commands;
-import io.santoku.console.api.Info;
+import io.santoku.console.api.InfoFields;
 import io.santoku.console.api.Nothing;
 import io.santoku.console.api.Route;
 import io.santoku.console.host.Backups;
@@ -54,7 +54,7 @@ public final class SnapshotRoutes {
 
   private static SnapshotState describe(Call call) {
     Commands node = call.node();
-    Info info = Info.read(node, "persistence");
+    InfoFields info = InfoFields.read(node, "persistence");
     Backups backups = call.host().backups();
     boolean isLogged = info.number("aof_enabled") == 1;
     long snapshotBytes = info.number("aof_base_size");
@@ -78,7 +78,7 @@ public final class SnapshotRoutes {
         : failure;
   }
 
-  private static LogCondition conditionOfLog(Info info) {
+  private static LogCondition conditionOfLog(InfoFields info) {
     return info.text("aof_last_write_status").equals("ok") ? LogCondition.ON : LogCondition.FAILING;
   }
 

@@ -1,6 +1,6 @@
 package io.santoku.console.clients;
 
-import io.santoku.console.api.Info;
+import io.santoku.console.api.InfoFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +37,7 @@ record ConnectedClient(
           't', "tracking");
 
   static ConnectedClient parse(String line) {
-    Info client = Info.parse(line, " ", "=");
+    InfoFields client = InfoFields.parse(line, " ", "=");
     String library = client.text("lib-name");
     boolean isRedis = !OTHER_PROTOCOLS.contains(library);
     return new ConnectedClient(

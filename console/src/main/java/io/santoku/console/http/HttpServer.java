@@ -17,6 +17,8 @@ import io.santoku.network.Transport;
 import io.santoku.network.tls.TlsContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -39,8 +41,8 @@ public final class HttpServer implements AutoCloseable {
   private final Listeners listeners;
   private volatile @Nullable Thread loopThread;
 
-  /// Belongs to the loop.
-  private int connectionCount;
+  /// Oldest first. It belongs to the loop.
+  private final Map<Channel, Conversation> connections = new LinkedHashMap<>();
 
   public HttpServer(Function<Request, Response> handler) {
     this.handler = handler;
@@ -67,13 +69,13 @@ public final class HttpServer implements AutoCloseable {
   }
 
   private void adopt(Channel channel, @Nullable Supplier<TlsContext> tls) {
-    if (connectionCount == MAX_CONNECTIONS) {
+    if (connections.size() == MAX_CONNECTIONS && !closeOldestIdle()) {
       channel.unsafe().closeForcibly();
       return;
     }
-    connectionCount++;
     MemoryBudget.Share memory = budget.newShare();
     var conversation = new Conversation(handler, handling, memory);
+    connections.put(channel, conversation);
     channel.config().setAutoRead(false);
     channel.pipeline().addLast(new ReadGate(conversation::awaitsRequest));
     if (tls != null) {
@@ -89,7 +91,22 @@ public final class HttpServer implements AutoCloseable {
             new HttpServerKeepAliveHandler(),
             conversation);
     var _ = loop.register(channel);
-    var _ = channel.closeFuture().addListener(_ -> connectionCount--);
+    var _ = channel.closeFuture().addListener(_ -> connections.remove(channel));
+  }
+
+  /// Or connections that send nothing could keep out everyone, probes included.
+  private boolean closeOldestIdle() {
+    Channel idle =
+        connections.entrySet().stream()
+            .filter(each -> each.getValue().awaitsRequest())
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElse(null);
+    if (idle != null) {
+      connections.remove(idle);
+      var _ = idle.close();
+    }
+    return idle != null;
   }
 
   private Thread newLoopThread(Runnable task) {

@@ -1,7 +1,7 @@
 package io.santoku.console.members;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import io.santoku.console.api.Info;
+import io.santoku.console.api.InfoFields;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ record SingleServerMap(@Nullable RedisPrimary primary, List<RedisReplica> replic
     DOWN
   }
 
-  static SingleServerMap of(Info info) {
+  static SingleServerMap of(InfoFields info) {
     long offset = info.number("master_repl_offset");
     return new SingleServerMap(
         info.text("master_host").isEmpty() ? null : primaryOf(info),
@@ -32,7 +32,7 @@ record SingleServerMap(@Nullable RedisPrimary primary, List<RedisReplica> replic
             .toList());
   }
 
-  private static RedisPrimary primaryOf(Info info) {
+  private static RedisPrimary primaryOf(InfoFields info) {
     String address = info.text("master_host") + ":" + info.text("master_port");
     if (info.text("master_link_status").equals("up")) {
       return new RedisPrimary(address, RedisLinkState.UP);
@@ -41,7 +41,7 @@ record SingleServerMap(@Nullable RedisPrimary primary, List<RedisReplica> replic
     return new RedisPrimary(address, isSyncing ? RedisLinkState.SYNCING : RedisLinkState.DOWN);
   }
 
-  private static RedisReplica replicaOf(Info replica, long ownOffset) {
+  private static RedisReplica replicaOf(InfoFields replica, long ownOffset) {
     String address = replica.text("ip") + ":" + replica.text("port");
     return replica.text("state").equals("online")
         ? new RedisReplica(

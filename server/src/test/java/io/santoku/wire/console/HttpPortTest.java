@@ -15,6 +15,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -201,6 +202,23 @@ class HttpPortTest {
     assertThat(responses)
         .containsSubsequence("200 OK", "default", "200 OK", "text/html", "404 Not Found")
         .doesNotContain("<html");
+  }
+
+  @Test
+  void connectionsThatSendNothingKeepNobodyOut() throws IOException {
+    var silent = new ArrayList<Socket>();
+    try {
+      while (silent.size() < 200) {
+        silent.add(new Socket(InetAddress.getLoopbackAddress(), console.port()));
+      }
+
+      assertThat(api.get("/health").status()).isEqualTo(200);
+      assertThat(silent.getFirst().getInputStream().read()).isEqualTo(-1);
+    } finally {
+      for (Socket socket : silent) {
+        socket.close();
+      }
+    }
   }
 
   @Test

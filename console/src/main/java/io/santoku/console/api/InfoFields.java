@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 
 /// Named figures, as `INFO` gives them.
-public record Info(Map<String, String> fields) {
-  public static Info read(Commands commands, String... sections) {
+public record InfoFields(Map<String, String> fields) {
+  public static InfoFields read(Commands commands, String... sections) {
     var words = new ArrayList<>(List.of("INFO"));
     words.addAll(List.of(sections));
     return parse(commands.run(words.toArray()).text(), "\r\n", ":");
   }
 
   /// What is not a name and a value is left out.
-  public static Info parse(String text, String betweenFields, String afterName) {
+  public static InfoFields parse(String text, String betweenFields, String afterName) {
     var fields = new LinkedHashMap<String, String>();
     for (String field : text.split(betweenFields, -1)) {
       String[] nameAndValue = field.split(afterName, 2);
@@ -22,7 +22,7 @@ public record Info(Map<String, String> fields) {
         fields.put(nameAndValue[0], nameAndValue[1]);
       }
     }
-    return new Info(fields);
+    return new InfoFields(fields);
   }
 
   /// Empty if there is no such field.
@@ -36,7 +36,7 @@ public record Info(Map<String, String> fields) {
   }
 
   /// Of a field such as `keys=1,expires=0`.
-  public Info parts(String name) {
+  public InfoFields parts(String name) {
     return parse(text(name), ",", "=");
   }
 }
