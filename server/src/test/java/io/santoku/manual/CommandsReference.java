@@ -95,8 +95,8 @@ final class CommandsReference {
     }
     var opcodes = new StringBuilder(tableHead("Binary command", "Opcode", "Quiet form"));
     for (Object opcode : constantsOf("io.santoku.memcached.binary.Opcode")) {
-      String loud = code("0x%02x".formatted(read(opcode, "code")));
-      String quiet = code("0x%02x".formatted(read(opcode, "quietCode")));
+      String loud = code("0x%02x".formatted((Number) read(opcode, "code")));
+      String quiet = code("0x%02x".formatted((Number) read(opcode, "quietCode")));
       opcodes.append(
           row(lowerCase(opcode).replace('_', ' '), loud, quiet.equals(loud) ? "" : quiet));
     }
