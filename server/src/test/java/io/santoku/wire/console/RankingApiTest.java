@@ -1,5 +1,6 @@
 package io.santoku.wire.console;
 
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.ManualClock;
@@ -46,6 +47,7 @@ class RankingApiTest {
     redis.call("SET", new byte[] {(byte) 0xff}, "v".repeat(1000));
     redis.call("RPUSH", "list", "a", "b");
     clock.advance(Duration.ofSeconds(100));
+    eventually(() -> assertThat(redis.query("OBJECT", "IDLETIME", "list").asLong()).isPositive());
 
     JsonNode biggest = api.post(BIGGEST, "cursor", "0", "count", 10_000).ok().path("biggest");
 
