@@ -16,6 +16,7 @@ import io.santoku.engine.durability.SetDirectory;
 import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.SettingException;
 import io.santoku.server.config.Settings;
+import io.santoku.server.log.Logging;
 import io.santoku.server.tool.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -7,6 +7,7 @@ import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.MemcachedSettings;
 import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
+import io.santoku.server.log.Logging;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.redis.command.Configuration.RefusedException;
 import io.santoku.server.config.Settings;
+import io.santoku.server.log.Logging;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Files;

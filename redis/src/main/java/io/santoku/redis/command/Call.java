@@ -17,7 +17,6 @@ import io.santoku.redis.blocking.KeyWait;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.stats.KeyHeat;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.tracking.Tracker;
 import java.util.Arrays;
@@ -115,15 +114,16 @@ public final class Call implements AutoCloseable {
     }
     // Under the command's locks, so that monitors see the writes to a key in their true order.
     if (isShown && !isOfferedAgain && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
-      countKeys(command, arguments);
-      showToMonitors(command, arguments);
+      Onlookers.countKeys(caller, command, arguments);
+      Onlookers.show(caller, command, arguments, isInScript);
     }
   }
 
   /// For a command that is flagged to skip them, because it must come before those that it runs.
   public void showToMonitors(Request arguments) {
     if (monitors.any()) {
-      showToMonitors(Objects.requireNonNull(server.commands().find(arguments)), arguments);
+      Command command = Objects.requireNonNull(server.commands().find(arguments));
+      Onlookers.show(client(), command, arguments, isInScript);
     }
   }
 
@@ -479,27 +479,6 @@ public final class Call implements AutoCloseable {
         throw new IllegalStateException("cannot close " + local.getClass().getName(), e);
       }
     }
-  }
-
-  private void countKeys(Command command, Request arguments) {
-    KeyHeat heat = monitors.runningHeat(server.store().clock().millis());
-    if (heat != null) {
-      int database = client().database;
-      command.forEachKey(arguments, (index, _) -> heat.count(database, arguments.slice(index)));
-    }
-  }
-
-  private void showToMonitors(Command command, Request arguments) {
-    if (!monitors.anyClient()) {
-      return;
-    }
-    monitors.show(
-        command.name(),
-        arguments,
-        client().connection,
-        isInScript,
-        client().database,
-        server.store().clock().instant());
   }
 
   private Entry find(Entry handle, int database, int index) {

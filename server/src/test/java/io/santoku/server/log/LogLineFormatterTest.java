@@ -1,4 +1,4 @@
-package io.santoku.server;
+package io.santoku.server.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

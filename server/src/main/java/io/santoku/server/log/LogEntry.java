@@ -1,4 +1,4 @@
-package io.santoku.server;
+package io.santoku.server.log;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,4 +1,4 @@
-package io.santoku.server;
+package io.santoku.server.log;
 
 import static io.santoku.server.config.LogSettings.LOG_FORMAT;
 import static io.santoku.server.config.SettingCatalog.LOGFILE;

@@ -1,4 +1,4 @@
-package io.santoku.server;
+package io.santoku.server.log;
 
 import java.util.List;
 import java.util.Map;

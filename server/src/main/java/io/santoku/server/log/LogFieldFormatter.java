@@ -1,4 +1,4 @@
-package io.santoku.server;
+package io.santoku.server.log;
 
 import java.util.HexFormat;
 import java.util.StringJoiner;
