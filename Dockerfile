@@ -12,7 +12,6 @@ RUN scripts/package tar \
   && tar -xzf target/packages/*.tar.gz -C /opt/santoku --strip-components 1
 
 FROM debian:13-slim
-# COPY keeps the times of the jars, which the JVM's cache depends on.
 COPY --from=build /opt/santoku /opt/santoku
 
 # The server listens on every address, since a published port does not lead to the loopback one.

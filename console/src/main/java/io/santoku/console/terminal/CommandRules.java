@@ -30,8 +30,8 @@ final class CommandRules {
           zremrangebylex, zremrangebyrank, zremrangebyscore, xgroup destroy, script flush,
           function delete, function flush, function restore, acl setuser, acl deluser, acl load,
           config set, config resetstat, slowlog reset, client kill, client pause, shutdown, debug,
-          replicaof, slaveof, failover, raft promote, raft remove, raft replace, cluster failover,
-          cluster drain, cluster remove, cluster forget, cluster reset, cluster set-copies\
+          replicaof, slaveof, failover, raft handover, raft promote, raft remove, raft replace,
+          cluster drain, cluster pin, cluster remove, cluster set-copies\
           """);
 
   private CommandRules() {}
