@@ -34,13 +34,7 @@ public final class Commands {
 
   /// As one pipeline. An error reply refuses the request, though the other commands have run.
   public List<Answer> runAll(List<? extends List<?>> commands) {
-    List<Answer> answers = tryAll(commands);
-    for (Answer answer : answers) {
-      if (answer instanceof Answer.Refusal refusal) {
-        throw ApiError.of(refusal);
-      }
-    }
-    return answers;
+    return tryAll(commands).stream().map(Replies::accepted).toList();
   }
 
   /// As one pipeline, with error replies among the answers.

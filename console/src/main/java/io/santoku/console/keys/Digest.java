@@ -1,9 +1,8 @@
 package io.santoku.console.keys;
 
 import io.santoku.console.api.ApiError;
+import io.santoku.console.api.Sha256;
 import io.santoku.redis.client.Answer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /// Stands for a value that a client has seen, so that an edit can be refused if it has changed.
@@ -11,11 +10,7 @@ final class Digest {
   private Digest() {}
 
   static String of(Answer value) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(value.bytes()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new LinkageError("Every Java platform has SHA-256", e);
-    }
+    return HexFormat.of().formatHex(Sha256.of(value.bytes()));
   }
 
   /// It refuses the request unless the value is the one that was seen.

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.santoku.console.api.Bytes;
 import io.santoku.console.api.Call;
 import io.santoku.console.api.Commands;
+import io.santoku.console.api.Replies;
 import io.santoku.network.text.Glob;
 import io.santoku.network.user.Selector;
 import io.santoku.network.user.User;

@@ -2,6 +2,7 @@ package io.santoku.console.keys;
 
 import io.santoku.console.api.Bytes;
 import io.santoku.console.api.Commands;
+import io.santoku.console.api.Replies;
 import io.santoku.redis.client.Answer;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -3,6 +3,7 @@ package io.santoku.console.keys;
 import io.santoku.console.api.ApiError;
 import io.santoku.console.api.Bytes;
 import io.santoku.console.api.Commands;
+import io.santoku.console.api.Replies;
 import io.santoku.console.keys.KeyValue.HashField;
 import io.santoku.console.keys.KeyValue.HashPage;
 import io.santoku.console.keys.KeyValue.ListItem;

@@ -8,6 +8,7 @@ import io.santoku.console.api.ApiError;
 import io.santoku.console.api.Bytes;
 import io.santoku.console.api.Call;
 import io.santoku.console.api.Commands;
+import io.santoku.console.api.Replies;
 import io.santoku.console.keys.KeyType;
 import io.santoku.redis.client.Answer;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ final class SizeScan {
             .toList();
     return new SizeStep(
         found.item(0).text(),
-        query.cursor().equals("0") ? numberIn(data.attempt("DBSIZE")) : null,
+        query.cursor().equals("0") ? Replies.amount(data.attempt("DBSIZE")) : null,
         withLengths(data, biggest),
         totalsOf(keys));
   }
@@ -84,7 +85,7 @@ final class SizeScan {
     return IntStream.range(0, keys.size())
         .mapToObj(i -> {
           WeighedKey key = keys.get(i);
-          return new WeighedKey(key.key(), key.type(), key.bytes(), numberIn(lengths.get(i)));
+          return new WeighedKey(key.key(), key.type(), key.bytes(), Replies.amount(lengths.get(i)));
         })
         .toList();
   }
@@ -100,9 +101,5 @@ final class SizeScan {
         .forEach(
             (type, sizes) -> totals.add(new TypeTotal(type, sizes.getCount(), sizes.getSum())));
     return totals;
-  }
-
-  private static @Nullable Long numberIn(Answer answer) {
-    return answer instanceof Answer.Refusal ? null : answer.number();
   }
 }

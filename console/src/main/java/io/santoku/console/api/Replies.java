@@ -1,15 +1,14 @@
-package io.santoku.console.keys;
+package io.santoku.console.api;
 
-import io.santoku.console.api.ApiError;
 import io.santoku.redis.client.Answer;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the replies of a pipeline in which only some commands must succeed.
-final class Replies {
+public final class Replies {
   private Replies() {}
 
   /// An error reply refuses the request.
-  static Answer accepted(Answer reply) {
+  public static Answer accepted(Answer reply) {
     if (reply instanceof Answer.Refusal refusal) {
       throw ApiError.of(refusal);
     }
@@ -17,7 +16,7 @@ final class Replies {
   }
 
   /// Null for an error, for nil, and for the negative numbers by which `PTTL` says "none".
-  static @Nullable Long amount(Answer reply) {
+  public static @Nullable Long amount(Answer reply) {
     return reply instanceof Answer.Whole && reply.number() >= 0 ? reply.number() : null;
   }
 }
