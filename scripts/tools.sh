@@ -87,3 +87,10 @@ require_maven() {
     "dnf install maven    (Fedora)" \
     "brew install maven   (macOS)"
 }
+
+# Compiles the server's tests, and prints what runs them. Call it from the project's root.
+test_classpath() {
+  scripts/mvn --batch-mode --quiet --projects server --also-make test-compile \
+    dependency:build-classpath -Dmdep.outputFile=target/test.classpath >&2 || exit
+  echo "$PWD/server/target/test-classes:$PWD/server/target/classes:$(<server/target/test.classpath)"
+}
