@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Set;
 
 /// One answer of `/metrics`.
-record Metrics(String text) {
-  static Metrics scrape(ApiClient api) {
+public record Metrics(String text) {
+  public static Metrics scrape(ApiClient api) {
     ApiClient.Reply reply = api.get("/metrics");
     assertThat(reply.status()).as(reply.body()).isEqualTo(200);
     return new Metrics(reply.body());
@@ -26,7 +26,7 @@ record Metrics(String text) {
     return values().keySet().stream().map(series -> series.split("\\{", 2)[0]).collect(toSet());
   }
 
-  private Map<String, Double> values() {
+  public Map<String, Double> values() {
     return text.lines()
         .filter(line -> !line.startsWith("#"))
         .collect(

@@ -29,11 +29,11 @@ public final class IprotoSocket implements AutoCloseable {
   static final int DELETE = 5;
   static final int CALL_16 = 6;
   static final int AUTH = 7;
-  static final int EVAL = 8;
+  public static final int EVAL = 8;
   static final int UPSERT = 9;
   static final int CALL = 10;
-  static final int EXECUTE = 11;
-  static final int PREPARE = 13;
+  public static final int EXECUTE = 11;
+  public static final int PREPARE = 13;
   static final int PING = 64;
 
   /// A reply, decoded.
@@ -82,12 +82,12 @@ public final class IprotoSocket implements AutoCloseable {
     return Map.of(0x10, space, 0x21, Arrays.asList(fields));
   }
 
-  static Map<Integer, Object> evaluating(String source, Object... arguments) {
+  public static Map<Integer, Object> evaluating(String source, Object... arguments) {
     return Map.of(0x27, source, 0x21, Arrays.asList(arguments));
   }
 
   /// The statement is a text or an id.
-  static Map<Integer, Object> executing(Object statement, Object... parameters) {
+  public static Map<Integer, Object> executing(Object statement, Object... parameters) {
     return Map.of(
         statement instanceof String ? 0x40 : 0x43, statement, 0x41, Arrays.asList(parameters));
   }
@@ -113,7 +113,7 @@ public final class IprotoSocket implements AutoCloseable {
     return ask(EXECUTE, executing(statement, parameters));
   }
 
-  Answer call(String function, Object... arguments) {
+  public Answer call(String function, Object... arguments) {
     return ask(CALL, Map.of(0x22, function, 0x21, Arrays.asList(arguments)));
   }
 
@@ -131,7 +131,7 @@ public final class IprotoSocket implements AutoCloseable {
     return ask(AUTH, Map.of(0x23, user, 0x21, List.of("chap-sha1", scramble)));
   }
 
-  Answer ask(int type, Map<Integer, ?> body) {
+  public Answer ask(int type, Map<Integer, ?> body) {
     return ask(type, Messages.encode(body));
   }
 
@@ -141,12 +141,12 @@ public final class IprotoSocket implements AutoCloseable {
   }
 
   /// A packet to send later, with the next sync.
-  byte[] next(int type, Map<Integer, ?> body) {
+  public byte[] next(int type, Map<Integer, ?> body) {
     return packet(Map.of(0, type, 1, ++lastSync), Messages.encode(body));
   }
 
   /// In one write.
-  void sendRaw(byte[]... packets) {
+  public void sendRaw(byte[]... packets) {
     var all = new MessageWriter();
     Arrays.stream(packets).forEach(all::append);
     try {

@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Seeded data requests, most of them valid, for spaces that have these indexes.
-final class RandomDataRequests {
-  static final List<Index> TREES =
+public final class RandomDataRequests {
+  public static final List<Index> TREES =
       List.of(
           new Index("TREE", "parts = {1, 'unsigned'}", Field.ID),
           new Index(
@@ -26,7 +26,7 @@ final class RandomDataRequests {
               "unique = false, parts = {{2, 'string', collation = 'unicode_ci'}}",
               Field.WORD),
           new Index("TREE", "unique = false, parts = {8, 'scalar'}", Field.SCALAR));
-  static final List<Index> BITSET_AND_RTREE =
+  public static final List<Index> BITSET_AND_RTREE =
       List.of(
           new Index("TREE", "parts = {2, 'string', 1, 'integer'}", Field.WORD, Field.ID),
           new Index("BITSET", "unique = false, parts = {4, 'unsigned'}", Field.BITS),
@@ -49,14 +49,14 @@ final class RandomDataRequests {
 
   /// @param key the fields that the parts of its keys are drawn from
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Index(String type, String options, Field... key) {
+  public record Index(String type, String options, Field... key) {
     boolean isOrdered() {
       return type.equals("TREE");
     }
   }
 
-  record Sample(int type, Map<Integer, Object> body, Index index) {
-    String answerOf(IprotoSocket server) {
+  public record Sample(int type, Map<Integer, Object> body, Index index) {
+    public String answerOf(IprotoSocket server) {
       try {
         return shown(server.ask(type, body));
       } catch (UncheckedIOException e) {
@@ -75,12 +75,12 @@ final class RandomDataRequests {
   private final List<List<Index>> spaces;
   private final Random random;
 
-  RandomDataRequests(List<List<Index>> spaces, long seed) {
+  public RandomDataRequests(List<List<Index>> spaces, long seed) {
     this.spaces = spaces;
     this.random = new Random(seed);
   }
 
-  String schema() {
+  public String schema() {
     var lua = new StringBuilder();
     for (int space = 0; space < spaces.size(); space++) {
       lua.append("s = box.schema.space.create('s%d')%n".formatted(space));
@@ -93,7 +93,7 @@ final class RandomDataRequests {
     return lua.toString();
   }
 
-  Sample next() {
+  public Sample next() {
     int space = random.nextInt(spaces.size());
     int indexId = random.nextInt(spaces.get(space).size());
     Index index = spaces.get(space).get(indexId);
