@@ -1,6 +1,7 @@
 """Starts a server, loads it, and watches its process. Shared by the benchmarks in this folder.
 
 Peers are looked up in $PEERS/{redis,valkey}/bin (see scripts/install-peers), then on PATH.
+$SANTOKU names a launcher to use in place of ./santoku, and then nothing is built.
 """
 import contextlib
 import json
@@ -8,7 +9,6 @@ import os
 import shutil
 import signal
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,6 +18,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
 PEERS = Path(os.environ.get("PEERS", CACHE / "santoku-peers"))
+SANTOKU = os.environ.get("SANTOKU", HERE.parent / "santoku")
 CONNECTIONS, VALUE_BYTES = 50, 100
 MAX_SNAPSHOT_SECONDS = 120
 PATIENCE_SECONDS = 120
@@ -27,6 +28,8 @@ KV_SPACE = ("box.schema.space.create('kv', {if_not_exists = true})"
 
 SERVERS = {"redis": "resp", "valkey": "resp", "memcached": "memcached", "tarantool": "iproto", "santoku": "resp",
            "santoku-memcached": "memcached", "santoku-iproto": "iproto"}
+RESP_SERVERS = [name for name, protocol in SERVERS.items() if protocol == "resp"]
+GET = (["GET", "{key}"], "get")
 SET = (["SET", "{key}", "{value}"], "set")
 
 
@@ -69,7 +72,7 @@ def command_for(name, port, folder, threads):
              "santoku-iproto": ["--port", 0, "--tarantool-port", port, "--app", Path(folder, "init.lua")]}[name]
     if name == "santoku-iproto":
         ports[-1].write_text(f"{KV_SPACE} box.schema.user.grant('guest', 'super', nil, nil, {{if_not_exists = true}})")
-    return [HERE.parent / "santoku", *ports, "--dir", folder, "--save", "", "--appendonly", "no"]
+    return [SANTOKU, *ports, "--dir", folder, "--save", "", "--appendonly", "no"]
 
 
 class Server:
@@ -113,8 +116,12 @@ class Server:
         self.process.wait()
 
     def __enter__(self):
-        self.startup_seconds = self.await_service()
-        time.sleep(0.5)
+        try:
+            self.startup_seconds = self.await_service()
+            time.sleep(0.5)
+        except KeyboardInterrupt:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_):
@@ -196,30 +203,24 @@ class Server:
         self.load(100, items, 0, *shape)
 
 
+@contextlib.contextmanager
+def running(names, shared_cores):
+    with contextlib.ExitStack() as stack:
+        yield [stack.enter_context(Server(name, shared_cores)) for name in names]
+
+
 def load_generator():
     return compiled("load")
 
 
 def compiled(name, *flags):
-    source, binary = HERE / f"{name}.c", CACHE / f"santoku-bench-{name}"
-    if not binary.exists() or binary.stat().st_mtime < source.stat().st_mtime:
-        CACHE.mkdir(parents=True, exist_ok=True)
+    source, binary = HERE / f"{name}.c", HERE / "target" / name
+    if not binary.exists() or any(binary.stat().st_mtime < each.stat().st_mtime for each in (source, HERE / "client.h")):
+        binary.parent.mkdir(exist_ok=True)
         subprocess.run(["gcc", "-O2", *flags, "-o", binary, source], check=True)
     return binary
 
 
 def build():
-    subprocess.run([HERE.parent / "santoku", "--version"], stdout=subprocess.DEVNULL, check=True)
-
-
-def medians(rounds):
-    """From a list of {server: {figure: value}}, the same with each figure's median."""
-    return {name: {figure: round(statistics.median(each[name][figure] for each in rounds)) for figure in figures}
-            for name, figures in rounds[0].items()}
-
-
-def show(results):
-    for title, rows in results.items():
-        print(f"\n{title:<32}" + "".join(f"{figure:>16}" for figure in next(iter(rows.values()))))
-        for name, figures in rows.items():
-            print(f"  {name:<30}" + "".join(f"{value:>16,}" for value in figures.values()))
+    if "SANTOKU" not in os.environ:
+        subprocess.run([SANTOKU, "--version"], stdout=subprocess.DEVNULL, check=True)

@@ -31,15 +31,14 @@ public final class EmbeddedStart {
     }
     boolean rewinds = mode.equals("junit");
     double firstMillis = millisToFirstReply(setup, rewinds);
-    double secondMillis = millisToFirstReply(setup, rewinds);
     var later = new Samples();
-    later.add(secondMillis);
-    for (int i = 1; i < LATER_STARTS; i++) {
+    for (int i = 0; i < LATER_STARTS; i++) {
       later.add(millisToFirstReply(setup, rewinds));
     }
-    System.out.printf(
-        "%-5s: first %.0f ms, second %.1f ms; the %d after the first: median %.1f ms, worst %.1f ms%n",
-        mode, firstMillis, secondMillis, LATER_STARTS, later.median(), later.max());
+    var figures = new Figures("embedded start", mode);
+    figures.print("first_ms", firstMillis);
+    figures.print("median_ms", later.median());
+    figures.print("slowest_ms", later.max());
   }
 
   private static double millisToFirstReply(EmbeddedSetup setup, boolean rewinds)

@@ -4,12 +4,15 @@ import io.santoku.engine.Entry;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.Journal;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.engine.table.Records;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 
 /// One thread's gets or sets of 16-byte keys and 100-byte values, made as a door makes them: a
 /// batch is prefetched, and then each key is a transaction of its own.
@@ -26,6 +29,7 @@ final class KeyLoad implements AutoCloseable {
   private final long keys;
   private final Slice value;
   private final long[] hashes = new long[BATCH];
+  private long position;
 
   KeyLoad(Store store, Allocator allocator) {
     this.store = store;
@@ -41,15 +45,19 @@ final class KeyLoad implements AutoCloseable {
     for (int number = 0; number < keyCount; number++) {
       prepare(0, number);
       run(0, true);
+      yieldToBacklog();
     }
+    awaitLog();
   }
 
-  /// Returns how many operations it did before the deadline.
+  /// Returns how many operations it began before the deadline, once they could be acknowledged.
   long runUntil(long deadlineNanos, int keyCount, boolean writes) {
     long done = 0;
     for (; System.nanoTime() - deadlineNanos < 0; done += BATCH) {
       runBatch(keyCount, writes);
+      yieldToBacklog();
     }
+    awaitLog();
     return done;
   }
 
@@ -95,7 +103,22 @@ final class KeyLoad implements AutoCloseable {
     } else {
       throw new IllegalStateException("a key is missing");
     }
-    transaction.commit();
+    position = Math.max(position, transaction.commit());
+  }
+
+  private void yieldToBacklog() {
+    if (store.isBacklogged()) {
+      awaitLog();
+    }
+  }
+
+  private void awaitLog() {
+    Journal journal = store.journal();
+    if (journal != null) {
+      var safe = new CompletableFuture<Void>();
+      journal.whenSafe(position, () -> safe.complete(null));
+      safe.orTimeout(1, TimeUnit.MINUTES).join();
+    }
   }
 
   private long keyAt(int slot) {

@@ -25,8 +25,6 @@ public final class WideTransactions {
   private static final int PIPELINES_PER_WRITER = 100;
   private static final int KEYS = 1_000_000;
   private static final int EXEC_KEYS = 1000;
-  private static final int WARM_UP_TRIES = 100;
-  private static final int TRIES = 100;
   private static final int PAUSE_MILLIS = 25;
   private static final int TIMEOUT_MILLIS = 30_000;
   private static final String OK = "+OK\r\n";
@@ -50,8 +48,10 @@ public final class WideTransactions {
 
   private WideTransactions() {}
 
+  /// The argument is how many tries to time, after as many to warm up.
   public static void main(String[] arguments)
       throws IOException, InterruptedException, ExecutionException {
+    int tries = Integer.parseInt(arguments[0]);
     var finished = new AtomicBoolean();
     try (var db = Santoku.builder().start();
         ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
@@ -62,10 +62,9 @@ public final class WideTransactions {
       }
       long startNanos = System.nanoTime();
       try {
-        System.out.printf("%n%-28s%12s%12s%n", "under load", "median ms", "max ms");
-        time("PING", new Exchange("PING\r\n", "+PONG\r\n"), socket);
-        time("EXEC of " + EXEC_KEYS + " keys", wideExec(), socket);
-        time("FLUSHALL", new Exchange("FLUSHALL\r\n", OK), socket);
+        time("PING", new Exchange("PING\r\n", "+PONG\r\n"), socket, tries);
+        time("EXEC of " + EXEC_KEYS + " keys", wideExec(), socket, tries);
+        time("FLUSHALL", new Exchange("FLUSHALL\r\n", OK), socket, tries);
       } finally {
         finished.set(true);
       }
@@ -73,15 +72,15 @@ public final class WideTransactions {
       for (Future<Long> writer : writers) {
         writes += writer.get();
       }
-      System.out.printf(
-          "The load was %,.0f SETs a second.%n", writes * 1e9 / (System.nanoTime() - startNanos));
+      new Figures("the load", "SET")
+          .print("per_second", writes * 1e9 / (System.nanoTime() - startNanos));
     }
   }
 
-  private static void time(String name, Exchange exchange, Socket socket)
+  private static void time(String name, Exchange exchange, Socket socket, int tries)
       throws IOException, InterruptedException {
     var millis = new Samples();
-    for (int i = -WARM_UP_TRIES; i < TRIES; i++) {
+    for (int i = -tries; i < tries; i++) {
       Thread.sleep(PAUSE_MILLIS);
       long startNanos = System.nanoTime();
       exchange.run(socket);
@@ -89,7 +88,9 @@ public final class WideTransactions {
         millis.add((System.nanoTime() - startNanos) / 1e6);
       }
     }
-    System.out.printf("%-28s%12.1f%12.1f%n", name, millis.median(), millis.max());
+    var figures = new Figures("under load", name);
+    figures.print("median_ms", millis.median());
+    figures.print("slowest_ms", millis.max());
   }
 
   private static Exchange wideExec() {
