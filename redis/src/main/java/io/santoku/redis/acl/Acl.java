@@ -75,6 +75,9 @@ public final class Acl implements AccessControl {
 
   /// For a protocol whose callers are not clients of the server.
   public void logFailedLogin(Endpoints caller, String name, String protocol) {
+    try (var counters = network.counters().newLocal()) {
+      counters.increment(Denial.Reason.AUTH.counter());
+    }
     String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
     log.add(
         new Denial(Denial.Reason.AUTH, start, "AUTH"),

@@ -47,6 +47,11 @@ class HttpPortTest {
     assertThat(api.post("/api/login", "user", "nobody", "password", "x").status()).isEqualTo(401);
 
     assertThat(console.redis().query("ACL", "LOG").toString()).contains("nobody", "lib-name=http");
+    long logged =
+        console.redis().query("ACL", "LOG").elements().stream()
+            .mapToLong(entry -> entry.field("count").asLong())
+            .sum();
+    assertThat(Metrics.scrape(api).value("logins_failed_total")).isEqualTo((double) logged);
   }
 
   @Test
