@@ -67,8 +67,13 @@ public final class Nodes implements AutoCloseable {
     return "127.0.0.1:" + raftPort(node);
   }
 
+  /// For its other ports.
+  public ServerUnderTest server(int node) {
+    return Objects.requireNonNull(running.get(node));
+  }
+
   int port(int node) {
-    return Objects.requireNonNull(running.get(node)).port();
+    return server(node).port();
   }
 
   Path directory(int node) {
@@ -80,7 +85,7 @@ public final class Nodes implements AutoCloseable {
   }
 
   RespClient connect(int node) {
-    return Objects.requireNonNull(running.get(node)).connect();
+    return server(node).connect();
   }
 
   /// On a new connection. One that the node closes gives an error.

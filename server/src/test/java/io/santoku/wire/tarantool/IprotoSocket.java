@@ -22,19 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /// A raw connection to Santoku or Tarantool. Headers and bodies are maps, with the keys as numbers.
 public final class IprotoSocket implements AutoCloseable {
-  static final int SELECT = 1;
-  static final int INSERT = 2;
-  static final int REPLACE = 3;
-  static final int UPDATE = 4;
-  static final int DELETE = 5;
-  static final int CALL_16 = 6;
-  static final int AUTH = 7;
+  public static final int SELECT = 1;
+  public static final int INSERT = 2;
+  public static final int REPLACE = 3;
+  public static final int UPDATE = 4;
+  public static final int DELETE = 5;
+  public static final int CALL_16 = 6;
+  public static final int AUTH = 7;
   public static final int EVAL = 8;
-  static final int UPSERT = 9;
-  static final int CALL = 10;
+  public static final int UPSERT = 9;
+  public static final int CALL = 10;
   public static final int EXECUTE = 11;
   public static final int PREPARE = 13;
-  static final int PING = 64;
+  public static final int PING = 64;
 
   /// A reply, decoded.
   ///
@@ -78,7 +78,7 @@ public final class IprotoSocket implements AutoCloseable {
     return Map.of(0x10, space, 0x11, index, 0x14, iterator, 0x20, key, 0x13, offset, 0x12, limit);
   }
 
-  static Map<Integer, Object> storing(int space, Object... fields) {
+  public static Map<Integer, Object> storing(int space, Object... fields) {
     return Map.of(0x10, space, 0x21, Arrays.asList(fields));
   }
 
@@ -121,11 +121,11 @@ public final class IprotoSocket implements AutoCloseable {
     return ask(INSERT, storing(space, fields));
   }
 
-  Answer select(int space, Object... key) {
+  public Answer select(int space, Object... key) {
     return ask(SELECT, selection(space, 0, 0, Arrays.asList(key), 0, 0xFFFF_FFFFL));
   }
 
-  Answer logIn(String user, String password) {
+  public Answer logIn(String user, String password) {
     byte[] salt = Base64.getDecoder().decode(greeting.substring(64).strip());
     byte[] scramble = ChapSha1.scramble(salt, password.getBytes(UTF_8));
     return ask(AUTH, Map.of(0x23, user, 0x21, List.of("chap-sha1", scramble)));
