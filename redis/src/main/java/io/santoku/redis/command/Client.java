@@ -330,7 +330,7 @@ public final class Client implements AutoCloseable, WaitingRoom.Author, Tracker.
 
   public void changeSubscriptions(Consumer<Subscriber> change) {
     if (subscriber == null) {
-      subscriber = new Subscriber(server.broker(), connection, reply);
+      subscriber = new Subscriber(server.broker(), connection, reply, origin != Origin.ROUTED);
     }
     Subscriber changed = subscriber;
     connection.setSubscribed(true);

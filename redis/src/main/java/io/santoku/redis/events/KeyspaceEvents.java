@@ -88,7 +88,7 @@ public final class KeyspaceEvents implements KeyListeners.Listener {
         text.append(key.address(), key.length());
         int channelLength = text.length();
         append(text, event);
-        broker.publish(
+        broker.publishEvent(
             new Slice().wrap(text.address(), channelLength),
             new Slice().wrap(text.address() + channelLength, event.length()),
             source);
@@ -96,7 +96,7 @@ public final class KeyspaceEvents implements KeyListeners.Listener {
       if (wanted.contains(EventClass.KEYEVENT)) {
         text.truncate(0);
         append(text, "__keyevent@" + database + "__:" + event);
-        broker.publish(new Slice().wrap(text.address(), text.length()), key, source);
+        broker.publishEvent(new Slice().wrap(text.address(), text.length()), key, source);
       }
     } catch (MemoryExhaustedException full) {
       if (!hasLostOne.getAndSet(true)) {

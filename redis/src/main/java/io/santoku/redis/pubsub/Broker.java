@@ -53,24 +53,21 @@ public final class Broker {
   /// Sends a message to the subscribers of a channel and of the patterns that match it, and returns
   /// how many there are. If it throws for lack of memory, it has sent to none.
   public int publish(Slice channel, Slice message, Parcel.Source sender) {
-    if (!hasListeners()) {
-      return 0;
+    return hasListeners() ? send(matching(channel), channel, message, sender, false) : 0;
+  }
+
+  /// As [#publish], for a keyspace event, which passes over the subscribers that hear none.
+  public void publishEvent(Slice channel, Slice message, Parcel.Source sender) {
+    if (hasListeners()) {
+      send(matching(channel), channel, message, sender, true);
     }
-    byte[] name = channel.toByteArray();
-    List<Topic> matching = named(channels, new String(name, ISO_8859_1));
-    for (Topic pattern : patterns.values()) {
-      if (pattern.isPatternOf(name)) {
-        matching.add(pattern);
-      }
-    }
-    return send(matching, channel, message, sender);
   }
 
   /// As [#publish], for a shard channel, which no pattern matches.
   public int publishToShard(Slice channel, Slice message, Parcel.Source sender) {
     return shardChannels.isEmpty()
         ? 0
-        : send(named(shardChannels, channel.toString()), channel, message, sender);
+        : send(named(shardChannels, channel.toString()), channel, message, sender, false);
   }
 
   /// Whether [#publish] could reach anyone, and so a message is worth making.
@@ -100,9 +97,10 @@ public final class Broker {
   }
 
   /// Changes are made one at a time, so that nobody joins a topic that is being removed.
-  synchronized Subscription add(TopicKind kind, String name, Connection connection, Reply reply) {
+  synchronized Subscription add(
+      TopicKind kind, String name, Connection connection, Reply reply, boolean hearsEvents) {
     Topic topic = topics(kind).computeIfAbsent(name, _ -> new Topic(kind, name));
-    var subscription = new Subscription(topic, connection, reply);
+    var subscription = new Subscription(topic, connection, reply, hearsEvents);
     topic.add(subscription);
     heapBytes.addAndGet(cost(1, name.length()));
     return subscription;
@@ -125,6 +123,17 @@ public final class Broker {
     };
   }
 
+  private List<Topic> matching(Slice channel) {
+    byte[] name = channel.toByteArray();
+    List<Topic> matching = named(channels, new String(name, ISO_8859_1));
+    for (Topic pattern : patterns.values()) {
+      if (pattern.isPatternOf(name)) {
+        matching.add(pattern);
+      }
+    }
+    return matching;
+  }
+
   private static List<Topic> named(Map<String, Topic> topics, String name) {
     var found = new ArrayList<Topic>(1);
     Topic topic = topics.get(name);
@@ -134,7 +143,8 @@ public final class Broker {
     return found;
   }
 
-  private static int send(List<Topic> topics, Slice channel, Slice message, Parcel.Source sender) {
+  private static int send(
+      List<Topic> topics, Slice channel, Slice message, Parcel.Source sender, boolean isEvent) {
     if (topics.isEmpty()) {
       return 0;
     }
@@ -145,7 +155,7 @@ public final class Broker {
       Reply.putBulk(middle, message.address(), message.length());
       int receivers = 0;
       for (Topic topic : topics) {
-        receivers += topic.send(parcel, sender);
+        receivers += topic.send(parcel, sender, isEvent);
       }
       return receivers;
     }

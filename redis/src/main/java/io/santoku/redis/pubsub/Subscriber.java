@@ -13,14 +13,17 @@ public final class Subscriber {
   private final Broker broker;
   private final Connection connection;
   private final Reply reply;
+  private final boolean hearsEvents;
   private final Map<String, Subscription> channels = newMap();
   private final Map<String, Subscription> patterns = newMap();
   private final Map<String, Subscription> shardChannels = newMap();
 
-  public Subscriber(Broker broker, Connection connection, Reply reply) {
+  /// @param hearsEvents whether it gets the keyspace events that its names match
+  public Subscriber(Broker broker, Connection connection, Reply reply, boolean hearsEvents) {
     this.broker = broker;
     this.connection = connection;
     this.reply = reply;
+    this.hearsEvents = hearsEvents;
   }
 
   public boolean isEmpty() {
@@ -37,7 +40,7 @@ public final class Subscriber {
 
   /// Subscribes, unless it has already, and confirms it.
   public void subscribe(TopicKind kind, String name) {
-    of(kind).computeIfAbsent(name, _ -> broker.add(kind, name, connection, reply));
+    of(kind).computeIfAbsent(name, _ -> broker.add(kind, name, connection, reply, hearsEvents));
     confirm(kind, kind.subscribed, name);
   }
 

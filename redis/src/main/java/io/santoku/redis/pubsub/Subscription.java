@@ -7,13 +7,15 @@ import io.santoku.redis.protocol.Reply;
 /// One client's interest in one topic.
 final class Subscription implements Parcel.Recipient {
   final Topic topic;
+  final boolean hearsEvents;
 
   private final Connection connection;
   private final Reply reply;
   private boolean ended;
 
-  Subscription(Topic topic, Connection connection, Reply reply) {
+  Subscription(Topic topic, Connection connection, Reply reply, boolean hearsEvents) {
     this.topic = topic;
+    this.hearsEvents = hearsEvents;
     this.connection = connection;
     this.reply = reply;
   }
@@ -38,6 +40,8 @@ final class Subscription implements Parcel.Recipient {
   /// A client's own message follows the reply to its `EXEC`, even if that also unsubscribed it, so
   /// it goes by way of a subscription that never ends.
   Parcel.Recipient recipientFor(Parcel.Source sender) {
-    return connection.equals(sender) ? new Subscription(topic, connection, reply) : this;
+    return connection.equals(sender)
+        ? new Subscription(topic, connection, reply, hearsEvents)
+        : this;
   }
 }

@@ -45,10 +45,12 @@ final class Topic {
     return subscriptions.size();
   }
 
-  /// Returns to how many subscribers.
-  synchronized int send(Parcel channelAndMessage, Parcel.Source sender) {
+  /// Returns how many subscribers it has.
+  synchronized int send(Parcel channelAndMessage, Parcel.Source sender, boolean isEvent) {
     for (Subscription subscription : subscriptions) {
-      channelAndMessage.sendTo(subscription.recipientFor(sender));
+      if (!isEvent || subscription.hearsEvents) {
+        channelAndMessage.sendTo(subscription.recipientFor(sender));
+      }
     }
     return subscriptions.size();
   }

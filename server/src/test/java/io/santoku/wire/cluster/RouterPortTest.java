@@ -290,6 +290,22 @@ class RouterPortTest {
   }
 
   @Test
+  void aPatternThatMatchesKeyspaceEventsGetsOnlyMessages() {
+    RespClient direct = cluster.connect(0);
+    direct.call("CONFIG", "SET", "notify-keyspace-events", "E$");
+    try (var onRedisPort = cluster.connect(0)) {
+      onRedisPort.call("PSUBSCRIBE", "*");
+      client.call("PSUBSCRIBE", "*");
+      direct.call("SET", a, "1");
+      assertThat(onRedisPort.read().texts()).endsWith("__keyevent@0__:set", a);
+      direct.call("PUBLISH", "news", "first");
+      assertThat(client.read().texts()).endsWith("news", "first");
+    } finally {
+      direct.call("CONFIG", "SET", "notify-keyspace-events", "");
+    }
+  }
+
+  @Test
   void subscribersHearOfMessagesAndMayUseKeysInResp3() {
     client.resp3().call("SUBSCRIBE", "news");
     client.call("SSUBSCRIBE", "local");
