@@ -202,6 +202,10 @@ public final class Server implements AutoCloseable {
     return network;
   }
 
+  @Nullable TarantoolService tarantool() {
+    return tarantool;
+  }
+
   /// Whether it has stopped because its application could not start.
   boolean hasFailed() {
     return hasFailed;

@@ -139,7 +139,7 @@ final class TarantoolService implements AutoCloseable {
     listening.openTarantool(gateway == null ? door : gateway.addHome(door), host.settleListening());
   }
 
-  private TarantoolDoor newDoor(Guest.Registry guests, String instanceUuid) {
+  TarantoolDoor newDoor(Guest.Registry guests, String instanceUuid) {
     return new TarantoolDoor(
         catalog, privileges, application, sql, network, guests, instanceUuid, maxPacketBytes);
   }

@@ -41,7 +41,7 @@ public record Resp(char type, String header, @Nullable String payload, List<Resp
   }
 
   /// Reads one value, insisting on correct framing.
-  static Resp read(InputStream input) throws IOException {
+  public static Resp read(InputStream input) throws IOException {
     String line = readLine(input);
     char type = line.isEmpty() ? '\r' : line.charAt(0);
     String header = line.substring(Math.min(1, line.length()));
