@@ -628,7 +628,8 @@ public final class Connection implements Parcel.Source {
   /// Any thread may call it.
   void execute(Runnable task) {
     try {
-      channel.eventLoop().execute(task);
+      // Others know of a connection before its channel has been given to the loop.
+      (channel.isRegistered() ? channel.eventLoop() : worker.loop()).execute(task);
     } catch (RejectedExecutionException stopping) {
       // The loop closes every connection as it stops.
     }

@@ -30,6 +30,13 @@ class ConnectionTest {
   }
 
   @Test
+  void aConnectionCanBeWokenWhileItsDoorIsStillOpeningIt() throws IOException {
+    try (var eager = new TinyServer(null, new TinyDoor(Connection::wake))) {
+      assertThat(eager.send("p0").read(1)).isEqualTo("p");
+    }
+  }
+
+  @Test
   void aClientThatDisconnectsWhileQueuedPassesItsTurnOn() throws Exception {
     try (Transaction holder = lockTheKey()) {
       Client first = server.send("w0");

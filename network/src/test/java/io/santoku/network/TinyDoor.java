@@ -10,6 +10,7 @@ import io.santoku.engine.memory.Slice;
 import io.santoku.engine.table.Records;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /// The least protocol that exercises a connection. A request is two bytes, a verb and a database
 /// digit, and its reply is the verb. All requests use one key, so they contend for one lock.
@@ -21,8 +22,19 @@ final class TinyDoor implements Door {
   static final Duration SLOW = Duration.ofMillis(1500);
   static final long KEY_HASH = 0;
 
+  private final Consumer<Connection> onOpen;
+
+  TinyDoor() {
+    this(_ -> {});
+  }
+
+  TinyDoor(Consumer<Connection> onOpen) {
+    this.onOpen = onOpen;
+  }
+
   @Override
   public Session open(Connection connection) {
+    onOpen.accept(connection);
     return new TinySession(connection);
   }
 

@@ -30,10 +30,14 @@ final class TinyServer implements AutoCloseable {
   private final int port;
 
   TinyServer(@Nullable Journal journal) throws IOException {
+    this(journal, new TinyDoor());
+  }
+
+  TinyServer(@Nullable Journal journal, Door door) throws IOException {
     store = engine.openStore(10, journal);
     network = new Network(store, Transport.NIO, 1, limits(true, Duration.ZERO));
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    port = network.listeners().openTcp(network.entranceTo(new TinyDoor(), null), address, 16);
+    port = network.listeners().openTcp(network.entranceTo(door, null), address, 16);
   }
 
   static ClientLimits limits(boolean protectedMode, Duration idleTimeout) {
