@@ -2,7 +2,6 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.EffectKind;
 import io.santoku.engine.effect.EffectReader;
-import io.santoku.engine.effect.MalformedDataException;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.Memory;
@@ -38,13 +37,11 @@ public final class BulkLoader implements AutoCloseable {
     this.transaction = store.newTransaction();
   }
 
-  /// A string that is put must not be in the store, and may not be until [#finish].
+  /// Each effect must change one key, in a database that there is. A string that is put must not be
+  /// in the store, and may not be until [#finish].
   public void addAll(long effects, int length) {
     put.wrap(effects, length);
     while (put.next()) {
-      if (put.highestDatabase() >= store.databaseCount() || !put.kind().changesOneKey()) {
-        throw new MalformedDataException("a snapshot holds an effect that it cannot");
-      }
       long hash = store.hash(put.key().address(), put.key().length());
       if (put.kind() == EffectKind.PUT_STRING) {
         gather(hash);

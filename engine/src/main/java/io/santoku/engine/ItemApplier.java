@@ -30,12 +30,7 @@ final class ItemApplier {
   }
 
   void changeItems(Entry entry, ValueType type, ItemChange change, Slice bytes, Cause cause) {
-    requireThat(
-        switch (change) {
-          case PUT, REMOVE -> type != ValueType.STRING && type != ValueType.LIST;
-          case INSERT -> type == ValueType.LIST;
-          case REMOVE_RANGE -> type == ValueType.LIST || type == ValueType.STREAM;
-        });
+    requireThat(change.suits(type));
     if (entry.exists() && !entry.holds(type)) {
       entry.delete(Cause.NONE);
     }

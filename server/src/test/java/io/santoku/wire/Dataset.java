@@ -51,7 +51,7 @@ public final class Dataset {
     return data;
   }
 
-  private static String valueOf(RespClient client, String key) {
+  public static String valueOf(RespClient client, String key) {
     String type = client.query("TYPE", key).text();
     return type
         + switch (type) {

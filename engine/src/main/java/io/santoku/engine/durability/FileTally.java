@@ -16,6 +16,7 @@ final class FileTally implements RecordReader.Visitor {
   private final DataFile file;
   private final long bytes;
   private final EffectReader effect = new EffectReader();
+  private final EffectCheck check = new EffectCheck();
   private final Deque<FileReport.Flush> lastFlushes = new ArrayDeque<>();
   private final List<String> notices = new ArrayList<>();
   private final List<String> damage = new ArrayList<>();
@@ -34,6 +35,7 @@ final class FileTally implements RecordReader.Visitor {
 
   @Override
   public boolean visit(long timeMillis, long effects, int length) {
+    check.check(effects, length, file.kind() != DataFile.Kind.LOG);
     var flushed = new ArrayList<Integer>();
     effect.wrap(effects, length);
     while (effect.next()) {

@@ -148,12 +148,7 @@ public final class Inspection {
     for (int i = 0; i < stretch.size(); i++) {
       DataFile log = stretch.get(i);
       List<DataFile> later = stretch.subList(i + 1, stretch.size());
-      try {
-        reader.read(log, later, tally(log));
-      } catch (DamageException malformed) {
-        noteDamage(log, malformed);
-        reader.startAnywhere();
-      }
+      reader.read(log, later, tally(log));
       LogReader.TornTail tail = reader.tornTail();
       if (tail != null) {
         tally(log)

@@ -67,11 +67,6 @@ final class LogReader {
     return tornTail;
   }
 
-  /// Takes the position of the next record on trust, as when what came before it is unknown.
-  void startAnywhere() {
-    followsDamage = true;
-  }
-
   /// Reads one log, given those after it. False if there is no going on: the visitor has had
   /// enough, or this one has a torn tail.
   boolean read(DataFile log, List<DataFile> later, RecordReader.Visitor visitor)
@@ -129,8 +124,12 @@ final class LogReader {
       }
       expected = frames.position() + frames.length();
       progress.accept(Frames.HEADER_BYTES + (long) frames.length());
-      if (!records.read(frames, visitor)) {
-        return false;
+      try {
+        if (!records.read(frames, visitor)) {
+          return false;
+        }
+      } catch (DamageException malformed) {
+        skip(log, malformed);
       }
       if (!records.isInsideRecord()) {
         position = expected;

@@ -23,6 +23,7 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
   private final Store store;
   private final EffectApplier applier;
   private final EffectReader effect = new EffectReader();
+  private final EffectCheck check = new EffectCheck();
   private final List<ReplayLane> lanes = new ArrayList<>();
   private int nextLane;
   private int effectsToApplyAlone = EFFECTS_ALONE_AFTER_BARRIER;
@@ -38,17 +39,17 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
 
   @Override
   public boolean visit(long timeMillis, long effects, int length) throws IOException {
+    requireDatabase(check.check(effects, length, false));
     deal(effects, length, false);
     return true;
   }
 
-  private void deal(long effects, int length, boolean ofSnapshot) throws IOException {
+  private void deal(long effects, int length, boolean ofSnapshot) {
     effect.wrap(effects, length);
     while (effect.next()) {
       if (effect.kind() == EffectKind.FLUSH && effect.database() >= store.databaseCount()) {
         continue;
       }
-      requireDatabase(effect.highestDatabase());
       if (!effect.kind().changesOneKey() || effect.size() > ReplayLane.BATCH_BYTES) {
         finish();
         effectsToApplyAlone = EFFECTS_ALONE_AFTER_BARRIER;
@@ -70,6 +71,7 @@ final class Replayer implements RecordReader.Visitor, AutoCloseable {
   /// of its own, so it can go to any thread. The pieces of a string must wait for all of those; a
   /// large collection's are dealt out, like its start, by partition.
   boolean visitSnapshot(long timeMillis, long effects, int length) throws IOException {
+    requireDatabase(check.check(effects, length, true));
     effect.wrap(effects, length);
     if (effect.next() && effect.putsWholeKey()) {
       if (lanes.get(nextLane).add(effects, length, true)) {

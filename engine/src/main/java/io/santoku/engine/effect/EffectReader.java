@@ -97,6 +97,16 @@ public final class EffectReader {
     return kind() == EffectKind.CHANGE_ITEMS && ItemChange.typeOf(number()) == type;
   }
 
+  /// Of an effect that puts a collection, or changes its items.
+  public ValueType collectionType() {
+    if (kind == EffectKind.CHANGE_ITEMS) {
+      return ItemChange.typeOf(number);
+    } else if (bytes.length() == 0) {
+      throw new MalformedDataException("a collection has no type");
+    }
+    return ValueType.of(bytes.byteAt(0));
+  }
+
   /// Of an effect that changes items.
   public ItemChange itemChange() {
     return ItemChange.changeOf(number);
@@ -129,10 +139,8 @@ public final class EffectReader {
   }
 
   private void sendCollectionTo(Effects target) {
-    if (bytes.length() == 0) {
-      throw new MalformedDataException("a collection has no type");
-    }
+    ValueType type = collectionType();
     items.wrap(bytes.address() + 1, bytes.length() - 1);
-    target.putCollection(cause, database, key, ValueType.of(bytes.byteAt(0)), items, number);
+    target.putCollection(cause, database, key, type, items, number);
   }
 }

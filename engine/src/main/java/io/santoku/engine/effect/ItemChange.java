@@ -15,6 +15,14 @@ public enum ItemChange {
   private static final ItemChange[] ALL = values();
   private static final int TYPE_BITS = 3;
 
+  public boolean suits(ValueType type) {
+    return switch (this) {
+      case PUT, REMOVE -> type != ValueType.STRING && type != ValueType.LIST;
+      case INSERT -> type == ValueType.LIST;
+      case REMOVE_RANGE -> type == ValueType.LIST || type == ValueType.STREAM;
+    };
+  }
+
   static ItemChange changeOf(long number) {
     if (number >>> TYPE_BITS >= ALL.length) {
       throw new MalformedDataException("an effect has an unknown change of items");

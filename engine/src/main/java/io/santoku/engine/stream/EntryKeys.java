@@ -37,7 +37,7 @@ final class EntryKeys {
   static StreamId read(long number, Slice name, StreamId id) {
     return isWholeId(number)
         ? id.set(number >>> SEQUENCE_BITS, number & FULL_SEQUENCE)
-        : id.readFrom(name.address());
+        : id.readFrom(name);
   }
 
   private static boolean isWholeId(long number) {

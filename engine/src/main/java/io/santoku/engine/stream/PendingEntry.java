@@ -59,7 +59,7 @@ public final class PendingEntry {
       if (!sections.seek(consumer.section(), sections.nameOf(id))) {
         return false;
       }
-      if (find(id.readFrom(sections.items.name().address())) && owner == consumer.section()) {
+      if (find(id.readFrom(sections.items.name())) && owner == consumer.section()) {
         return true;
       }
     } while (id.increment());
@@ -149,7 +149,7 @@ public final class PendingEntry {
   }
 
   private boolean load() {
-    id.readFrom(sections.items.name().address());
+    id.readFrom(sections.items.name());
     VarintReader record = sections.record();
     owner = record.next();
     deliveredMillis = record.next();

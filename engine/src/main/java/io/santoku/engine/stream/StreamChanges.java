@@ -135,7 +135,7 @@ public final class StreamChanges {
         visitor.consumerAdded(owner.group, name);
       }
     } else if (sections.find(consumer, sections.empty)) {
-      id.readFrom(name.address());
+      id.readFrom(name);
       visitor.assigned(owner.group, sections.items.value(), id, record.next(), record.next());
     }
   }
@@ -147,7 +147,7 @@ public final class StreamChanges {
     }
     Owner owner = ownerOf(section, stream);
     if (owner != null && owner.holdsPending) {
-      visitor.acknowledged(owner.group, id.readFrom(name.address()));
+      visitor.acknowledged(owner.group, id.readFrom(name));
     } else if (owner != null) {
       visitor.consumerRemoved(owner.group, name);
     }

@@ -1,6 +1,8 @@
 package io.santoku.engine.stream;
 
+import io.santoku.engine.effect.MalformedDataException;
 import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.Slice;
 
 /// A variable that holds the ID of an entry: two unsigned numbers, ordered by the first.
 public final class StreamId {
@@ -35,6 +37,14 @@ public final class StreamId {
     return set(
         Long.reverseBytes(Memory.getLong(address)),
         Long.reverseBytes(Memory.getLong(address + Long.BYTES)));
+  }
+
+  /// From the name of an item, which a file may have given any length.
+  StreamId readFrom(Slice name) {
+    if (name.length() != BYTES) {
+      throw new MalformedDataException("a stream holds an ID of " + name.length() + " bytes");
+    }
+    return readFrom(name.address());
   }
 
   public void writeTo(long address) {

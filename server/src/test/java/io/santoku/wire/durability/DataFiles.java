@@ -21,7 +21,7 @@ public final class DataFiles {
     return endingIn(directory, ".snapshot");
   }
 
-  static List<Path> logs(Path directory) throws IOException {
+  public static List<Path> logs(Path directory) throws IOException {
     return endingIn(directory, ".wal");
   }
 

@@ -9,14 +9,14 @@ import io.santoku.redis.rdb.Crc64;
 import io.santoku.wire.Payload;
 
 /// Builds an RDB file, as text with one byte a character.
-final class HandmadeRdb {
+public final class HandmadeRdb {
   private final StringBuilder bytes;
 
-  HandmadeRdb(String header) {
+  public HandmadeRdb(String header) {
     bytes = new StringBuilder(header);
   }
 
-  HandmadeRdb() {
+  public HandmadeRdb() {
     this("REDIS0012");
   }
 
@@ -25,28 +25,28 @@ final class HandmadeRdb {
     return this;
   }
 
-  HandmadeRdb code(String digits) {
+  public HandmadeRdb code(String digits) {
     return raw(hex(digits));
   }
 
-  HandmadeRdb text(String text) {
+  public HandmadeRdb text(String text) {
     return code("80%08x".formatted(text.length())).raw(text);
   }
 
-  HandmadeRdb string(String key, String value) {
+  public HandmadeRdb string(String key, String value) {
     return code("00").text(key).text(value);
   }
 
-  HandmadeRdb deadline(long millis) {
+  public HandmadeRdb deadline(long millis) {
     return code("fc%016x".formatted(Long.reverseBytes(millis)));
   }
 
   /// The body of a payload is a type and a value, between which a file has the key.
-  HandmadeRdb value(String key, Payload payload) {
+  public HandmadeRdb value(String key, Payload payload) {
     return raw(payload.body().substring(0, 1)).text(key).raw(payload.body().substring(1));
   }
 
-  String finish() {
+  public String finish() {
     byte[] all = code("ff").bytes.toString().getBytes(ISO_8859_1);
     try (var allocator = new Allocator();
         var copy = new GrowableBuffer(allocator)) {
