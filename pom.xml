@@ -82,7 +82,12 @@
         <artifactId>jackson-annotations</artifactId>
         <version>2.22</version>
       </dependency>
-      <!-- Clients for the tests of more than one module. -->
+      <!-- Clients for the tests or benchmarks of more than one module. -->
+      <dependency>
+        <groupId>io.lettuce</groupId>
+        <artifactId>lettuce-core</artifactId>
+        <version>7.9.0.RELEASE</version>
+      </dependency>
       <dependency>
         <groupId>redis.clients</groupId>
         <artifactId>jedis</artifactId>

@@ -49,9 +49,9 @@ def until(what, find, pause_seconds=0.1):
     sys.exit(f"gave up waiting until {what}")
 
 
-def peer(name):
-    bundled = PEERS / name / "bin" / f"{name}-server"
-    return str(bundled) if bundled.exists() else f"{name}-server"
+def peer(name, program="server"):
+    bundled = PEERS / name / "bin" / f"{name}-{program}"
+    return str(bundled) if bundled.exists() else bundled.name
 
 
 def command_for(name, port, folder, threads):

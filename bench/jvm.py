@@ -1,6 +1,6 @@
 """Runs the benchmarks that are written in Java.
 
-$SANTOKU_CLASSPATH names the server's classes, to use in place of a build by Maven.
+$SANTOKU_CLASSPATH names the server's classes, to use in place of a build by Maven. JMH always needs that build.
 """
 import functools
 import os
@@ -21,19 +21,20 @@ def java():
 
 
 @functools.cache
-def build_with_maven():
+def built_classpath():
     subprocess.run(["scripts/mvn", "--batch-mode", "--quiet", "-Dmaven.test.skip=true", "--projects", "bench",
-                    "--also-make", "package"], cwd=ROOT, stdout=sys.stderr, check=True)
+                    "--also-make", "package", "dependency:build-classpath", "-DincludeScope=runtime",
+                    "-Dmdep.outputFile=target/classpath"], cwd=ROOT, stdout=sys.stderr, check=True)
+    return "bench/target/classes:" + (HERE / "target" / "classpath").read_text()
 
 
-def figures_of(main_class, jvm_options, *arguments):
+def figures_of(main_class, jvm_options, *arguments, prefix=(), uses_jmh=False):
     """Gathers the lines that its `Figures` prints into results."""
-    if classes := os.environ.get("SANTOKU_CLASSPATH"):
+    if not uses_jmh and (classes := os.environ.get("SANTOKU_CLASSPATH")):
         program = ["-cp", classes, f"bench/src/main/java/io/santoku/bench/{main_class}.java"]
     else:
-        build_with_maven()
-        program = ["-cp", "bench/target/classes:server/target/classes:server/target/lib/*", f"io.santoku.bench.{main_class}"]
-    command = [java(), *jvm_options, *program, *map(str, arguments)]
+        program = ["-cp", built_classpath(), f"io.santoku.bench.{main_class}"]
+    command = [*prefix, java(), *jvm_options, *program, *map(str, arguments)]
     run = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
     if run.returncode:
         sys.exit(f"{main_class} failed: {run.stdout[-500:]}")

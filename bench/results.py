@@ -29,6 +29,11 @@ def alternate(servers, measure, rounds, warm_up_rounds=1):
                     for _ in range(warm_up_rounds + rounds)][warm_up_rounds:])
 
 
+def gather(parts, name, *arguments):
+    """The results of the part with that name, or of all if there is none."""
+    return {case: rows for part in ([parts[name]] if name else parts.values()) for case, rows in part(*arguments).items()}
+
+
 def show(results, options):
     if options.json:
         print(json.dumps(results))

@@ -52,7 +52,6 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
-      <version>7.9.0.RELEASE</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,4 +1,4 @@
-/// Benchmarks that run inside one JVM. Start them with `bench/in-process`.
+/// Benchmarks that `bench/in-process`, `bench/embedded-start` and `bench/lettuce` start.
 @NullMarked
 package io.santoku.bench;
 
