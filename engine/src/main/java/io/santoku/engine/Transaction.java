@@ -7,6 +7,7 @@ import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.ItemPrefetcher;
 import io.santoku.engine.table.KeyTable;
@@ -147,6 +148,14 @@ public final class Transaction implements AutoCloseable {
   /// Whether a running transaction that is able to stop halfway should take no more memory.
   public boolean hasOutgrownLimit(int database) {
     return meter.hasOutgrownLimit(database);
+  }
+
+  /// Throws if so many more bytes would make its [Footprint] excessive.
+  public void checkGrowth(int database, long moreBytes) {
+    if (meter.footprint.isExcessive(database, moreBytes) && !isReplaying()) {
+      throw new MemoryExhaustedException(
+          "the command, transaction or script is too large for 'maxmemory'");
+    }
   }
 
   /// Where to declare the locks of the transaction that is about to begin.
@@ -385,6 +394,7 @@ public final class Transaction implements AutoCloseable {
         locks.unlockAll(lockSet);
       }
       lockSet.clear();
+      meter.footprint.clear();
       state = State.IDLE;
       clockRead = false;
       era++;
@@ -438,7 +448,11 @@ public final class Transaction implements AutoCloseable {
       undoLog.checkRoom();
     }
     countChanges(database, 1);
-    return recorder.writing(database, partition, payloadBytes);
+    Effects effects = recorder.writing(database, partition, payloadBytes);
+    if (effects != null || undoLog != null) {
+      meter.footprint.writtenBytes += payloadBytes;
+    }
+    return effects;
   }
 
   void countChanges(int database, long count) {

@@ -36,6 +36,15 @@ public final class Request {
     return lengths[index];
   }
 
+  /// Of all the arguments.
+  public long totalBytes() {
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += lengths[i];
+    }
+    return bytes;
+  }
+
   /// The view is good until the next call.
   public Slice slice(int index) {
     return slice.wrap(addresses[index], lengths[index]);
@@ -132,10 +141,7 @@ public final class Request {
 
   /// Appends this request in the form that [RequestParser] reads. If that fails, nothing changes.
   public void appendTo(GrowableBuffer buffer) {
-    long bytes = Reply.MAX_HEADER_BYTES;
-    for (int i = 0; i < count; i++) {
-      bytes += Reply.MAX_FRAMING_BYTES + (long) lengths[i];
-    }
+    long bytes = Reply.MAX_HEADER_BYTES + (long) count * Reply.MAX_FRAMING_BYTES + totalBytes();
     buffer.reserve(bytes);
     long at = Reply.putHeader(buffer.extend((int) bytes), '*', count);
     for (int i = 0; i < count; i++) {
