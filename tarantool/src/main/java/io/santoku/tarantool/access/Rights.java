@@ -194,7 +194,9 @@ public final class Rights implements SpaceAccess {
   }
 
   private boolean knows(ObjectType type, int id) {
-    return (bitsOn(new Target(type, id)) & ~Privilege.BASIC) != 0;
+    // A space cannot be executed, so that right on the universe shows none.
+    int idle = Privilege.BASIC | (type == ObjectType.SPACE ? Privilege.EXECUTE.bit() : 0);
+    return (bitsOn(new Target(type, id)) & ~idle) != 0;
   }
 
   private int bitsOn(Target target) {
