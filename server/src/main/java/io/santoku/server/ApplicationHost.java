@@ -8,6 +8,7 @@ import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.space.KeyAccess;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
+import io.santoku.engine.space.SystemSpaces;
 import io.santoku.redis.RedisDoor;
 import io.santoku.redis.command.Configuration;
 import io.santoku.server.config.Settings;
@@ -19,14 +20,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /// The server, as its application sees it.
 final class ApplicationHost implements Application.Host {
+  private static final System.Logger LOG = System.getLogger(ApplicationHost.class.getName());
+
   private final Settings settings;
   private final Persistence durability;
   private final Privileges privileges;
   private final RedisDoor redis;
+  private final AtomicBoolean hasWarnedOfGuest = new AtomicBoolean();
 
   private Listening.@Nullable Wish wish;
   private boolean isListeningSettled;
@@ -67,6 +72,15 @@ final class ApplicationHost implements Application.Host {
   @Override
   public void checkEval(Spaces spaces, int userId) {
     privileges.rightsOf(spaces, userId).check(Privilege.EXECUTE);
+    if (userId == SystemSpaces.GUEST
+        && redis.state().network().users().requiresLogin()
+        && !hasWarnedOfGuest.getAndSet(true)) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "A client has run Lua as guest, without the password. Code that it leaves in a global or a"
+              + " trigger can reach the keys of whoever runs it: revoke guest's super, or its execute"
+              + " on the universe");
+    }
   }
 
   @Override

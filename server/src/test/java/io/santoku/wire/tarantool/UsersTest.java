@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -221,6 +223,24 @@ class UsersTest {
     assertThat(admin.eval("box.schema.user.passwd('alice', 'mine')").error())
         .contains("ACL SETUSER");
     assertThat(server.connectRedis().call("AUTH", "mine")).contains("WRONGPASS");
+  }
+
+  @Test
+  void theLogWarnsOnceOfAGuestThatRunsLuaWhileAPasswordIsRequired() {
+    var warnings = new CopyOnWriteArrayList<String>();
+    Logger logger = Logger.getLogger("io.santoku.server.ApplicationHost");
+    logger.setFilter(record -> warnings.add(record.getMessage()));
+    try {
+      IprotoSocket guest = server.connect();
+      assertThat(guest.eval("").code()).isEqualTo(42);
+      administer("box.schema.user.grant('guest', 'execute', 'universe')");
+      assertThat(warnings).isEmpty();
+      guest.eval("").data();
+      guest.eval("").data();
+      assertThat(warnings).singleElement().asString().contains("run Lua as guest");
+    } finally {
+      logger.setFilter(null);
+    }
   }
 
   private void start(String setting) throws IOException {
