@@ -4,17 +4,32 @@ import io.santoku.engine.disk.FrameKind;
 import io.santoku.engine.disk.FrameWriter;
 import io.santoku.engine.disk.Frames;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 
 /// Records on their way to a file: several small ones, or one of any size.
+///
+/// While it is open, any thread may [claim][#claim] room, fill that and [say so][#filled]. None of
+/// them waits for another. The first claim that does not fit closes the block.
 final class Block {
+  static final int FULL = -1;
+
+  private static final int OPEN = -1;
+  private static final AtomicLongFieldUpdater<Block> CLAIMED =
+      AtomicLongFieldUpdater.newUpdater(Block.class, "claimedBytes");
+  private static final AtomicLongFieldUpdater<Block> FILLED =
+      AtomicLongFieldUpdater.newUpdater(Block.class, "filledBytes");
+
   final long address;
   final int capacity;
 
   /// The position of its first byte.
   long position;
 
-  int length;
+  /// Beyond the capacity whenever it is not open, as a thread may claim after it has been recycled.
+  private volatile long claimedBytes;
 
+  private volatile long filledBytes;
+  private volatile int length = OPEN;
   private int written;
 
   /// `address` is preceded by room for a frame's header.
@@ -23,14 +38,53 @@ final class Block {
     this.capacity = capacity;
   }
 
-  long endPosition() {
-    return position + length;
+  void reopen(long newPosition) {
+    position = newPosition;
+    written = 0;
+    length = OPEN;
+    filledBytes = 0;
+    claimedBytes = 0;
   }
 
-  void reset(long newPosition) {
-    position = newPosition;
-    length = 0;
-    written = 0;
+  /// Returns the offset of the room, or [#FULL]. The block stays as it is until that is filled.
+  int claim(int bytes) {
+    long offset = CLAIMED.getAndAdd(this, bytes);
+    if (offset + bytes <= capacity) {
+      return (int) offset;
+    } else if (offset <= capacity) {
+      length = (int) offset;
+    }
+    return FULL;
+  }
+
+  void filled(int bytes) {
+    FILLED.getAndAdd(this, bytes);
+  }
+
+  boolean isOpen() {
+    return claimedBytes <= capacity;
+  }
+
+  void close() {
+    claim(capacity + 1);
+  }
+
+  /// After all that has been claimed.
+  long endPosition() {
+    while (true) {
+      long claimed = claimedBytes;
+      if (claimed <= capacity || length != OPEN) {
+        return position + (claimed <= capacity ? claimed : length);
+      }
+      letClaimantRun();
+    }
+  }
+
+  /// For a block that is closed.
+  void awaitFilling() {
+    while (filledBytes != length) {
+      letClaimantRun();
+    }
   }
 
   /// Writes it as one frame, or as pieces. After a failure, it carries on from the piece that
@@ -43,6 +97,12 @@ final class Block {
       file.write(kindOfNext(count), address + written, count, start, Math.min(start, vouchable));
       written += count;
     }
+  }
+
+  /// It has only a copy to make, but may be waiting for this very core.
+  @SuppressWarnings("ThreadPriorityCheck")
+  private static void letClaimantRun() {
+    Thread.yield();
   }
 
   private FrameKind kindOfNext(int count) {

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 ///
 ///     | length: varint | timeMillis: varint | userLength: varint | user | effects |
 ///
-/// Appending never waits, as it happens under partition locks. The queue is bounded by those who
+/// Appending never waits, as it happens under partition locks: it takes the monitor only to start a
+/// block. The queue is bounded by those who
 /// append: they hold back new writes while it [is backlogged][#isBacklogged].
 final class RecordQueue implements AutoCloseable {
   private static final int BLOCK_BYTES = (256 << 10) - Frames.HEADER_BYTES;
-  private static final int MAX_RECORD_HEADER_BYTES = 2 * Varints.MAX_BYTES + 1;
   private static final int MAX_SPARE_BLOCKS = 8;
   private static final int DEFAULT_USER = 0;
 
@@ -26,8 +26,11 @@ final class RecordQueue implements AutoCloseable {
   private final Runnable blockFilled;
   private final Deque<Block> sealed = new ArrayDeque<>();
   private final Deque<Block> spares = new ArrayDeque<>();
-  private @Nullable Block filling;
+  private volatile @Nullable Block filling;
+
+  /// Of the last block that was sealed.
   private long endPosition;
+
   private long bytesInUse;
   private volatile boolean backlogged;
 
@@ -40,9 +43,20 @@ final class RecordQueue implements AutoCloseable {
 
   /// Returns the position after the record. If memory is exhausted, nothing changes.
   long append(long timeMillis, long effects, int length) {
-    return length > BLOCK_BYTES - MAX_RECORD_HEADER_BYTES
-        ? appendLarge(timeMillis, effects, length)
-        : appendSmall(timeMillis, effects, length);
+    long recordLength = Varints.size(timeMillis) + 1L + length;
+    int bytes = Math.toIntExact(Varints.size(recordLength) + recordLength);
+    if (bytes > BLOCK_BYTES) {
+      return appendLarge(timeMillis, effects, length, bytes);
+    }
+    for (Block block = filling; ; block = openBlock()) {
+      int offset = block == null ? Block.FULL : block.claim(bytes);
+      if (block != null && offset != Block.FULL) {
+        long end = block.position + offset + bytes;
+        encode(block.address + offset, timeMillis, effects, length);
+        block.filled(bytes);
+        return end;
+      }
+    }
   }
 
   /// Leaves a gap, for a record that is lost, and returns the position after it.
@@ -52,7 +66,8 @@ final class RecordQueue implements AutoCloseable {
   }
 
   synchronized long endPosition() {
-    return endPosition;
+    Block block = filling;
+    return block == null ? endPosition : block.endPosition();
   }
 
   /// Ends the current block, and returns the position at which the next one starts.
@@ -73,6 +88,7 @@ final class RecordQueue implements AutoCloseable {
 
   synchronized void drainFullBlocksTo(Queue<Block> writer) {
     while (!sealed.isEmpty()) {
+      sealed.getFirst().awaitFilling();
       writer.add(sealed.removeFirst());
     }
   }
@@ -89,26 +105,19 @@ final class RecordQueue implements AutoCloseable {
   @Override
   public synchronized void close() {
     seal();
+    sealed.forEach(Block::awaitFilling);
     sealed.forEach(this::free);
     spares.forEach(this::free);
     sealed.clear();
     spares.clear();
   }
 
-  private synchronized long appendSmall(long timeMillis, long effects, int length) {
-    Block block = filling;
-    if (block == null || block.capacity - block.length < MAX_RECORD_HEADER_BYTES + length) {
-      block = startBlock();
-    }
-    encode(block, timeMillis, effects, length);
-    endPosition = block.endPosition();
-    return endPosition;
-  }
-
-  private long appendLarge(long timeMillis, long effects, int length) {
+  private long appendLarge(long timeMillis, long effects, int length, int bytes) {
     // Copied before the monitor is taken, which others would wait for.
-    Block block = allocate(MAX_RECORD_HEADER_BYTES + length);
-    encode(block, timeMillis, effects, length);
+    Block block = allocate(bytes);
+    encode(block.address + block.claim(bytes), timeMillis, effects, length);
+    block.filled(bytes);
+    block.close();
     synchronized (this) {
       seal();
       block.position = endPosition;
@@ -120,28 +129,34 @@ final class RecordQueue implements AutoCloseable {
     }
   }
 
-  private static void encode(Block block, long timeMillis, long effects, int length) {
-    long at = Varints.put(block.address + block.length, Varints.size(timeMillis) + 1L + length);
-    at = Varints.put(Varints.put(at, timeMillis), DEFAULT_USER);
-    Memory.copy(effects, at, length);
-    block.length = (int) (at + length - block.address);
+  private static void encode(long address, long timeMillis, long effects, int length) {
+    long at = Varints.put(address, Varints.size(timeMillis) + 1L + length);
+    Memory.copy(effects, Varints.put(Varints.put(at, timeMillis), DEFAULT_USER), length);
   }
 
-  private Block startBlock() {
+  /// Starts one, unless another thread just has.
+  private synchronized Block openBlock() {
+    Block last = filling;
+    if (last != null && last.isOpen()) {
+      return last;
+    }
     Block block = spares.isEmpty() ? allocate(BLOCK_BYTES) : spares.removeLast();
-    if (filling != null) {
+    if (last != null) {
       seal();
       blockFilled.run();
     }
-    block.reset(endPosition);
+    block.reopen(endPosition);
     count(block.capacity);
     filling = block;
     return block;
   }
 
   private void seal() {
-    if (filling != null) {
-      sealed.addLast(filling);
+    Block block = filling;
+    if (block != null) {
+      block.close();
+      endPosition = block.endPosition();
+      sealed.addLast(block);
       filling = null;
     }
   }
