@@ -16,6 +16,8 @@ public final class AddressSpace implements AutoCloseable {
   private static final int PRIVATE_ANONYMOUS_UNRESERVED = LINUX ? 0x4022 : 0x1042;
   private static final int FIXED = 0x10;
   private static final int DONT_NEED = 4;
+  private static final int HUGE_PAGES = 14;
+  private static final int NO_HUGE_PAGES = 15;
   private static final int POPULATE_WRITE = 23;
   private static final int PAGE_SIZE_QUERY = LINUX ? 30 : 29;
   private static final int PHYSICAL_PAGES_QUERY = LINUX ? 85 : 200;
@@ -61,6 +63,13 @@ public final class AddressSpace implements AutoCloseable {
   void makeWritable(long offset, long length) {
     if (Libc.mprotect(base + offset, length, READ_WRITE) != 0) {
       throw new MemoryExhaustedException("the system refused " + length + " more bytes");
+    }
+  }
+
+  /// Whether the system should back a range with huge pages from now on, where it has them.
+  void preferHugePages(long offset, long length, boolean prefers) {
+    if (LINUX) {
+      Libc.madvise(base + offset, length, prefers ? HUGE_PAGES : NO_HUGE_PAGES);
     }
   }
 

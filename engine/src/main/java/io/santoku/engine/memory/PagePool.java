@@ -14,6 +14,11 @@ final class PagePool {
 
   private static final int GROWTH_PAGES = 64;
 
+  private static final int HUGE_PAGE_PAGES = 32;
+
+  /// A small server would pay for rounding up, and gain nothing.
+  private static final int FIRST_HUGE_PAGE = 512;
+
   /// Discarding holds the pool's lock, so it goes in short steps.
   private static final int DISCARD_STEP_PAGES = 32;
 
@@ -24,6 +29,10 @@ final class PagePool {
   private final BitSet idle = new BitSet();
   private int lowestFreePage;
   private int writablePages;
+
+  /// Huge pages are asked for from here on. It stays above whatever has been discarded, which the
+  /// system would otherwise fill in again to make one.
+  private int firstHugePage = FIRST_HUGE_PAGE;
 
   /// Read without the lock, but only for pages on which the reader owns a block.
   private volatile @Nullable Slab[] slabByPage = new Slab[0];
@@ -82,6 +91,11 @@ final class PagePool {
       return false;
     }
     int first = Math.max(idle.previousClearBit(last) + 1, last + 1 - DISCARD_STEP_PAGES);
+    if (last >= firstHugePage) {
+      int end = Math.min(hugeBoundaryFrom(last + 1), writablePages);
+      space.preferHugePages(bytes(firstHugePage), bytes(end - firstHugePage), false);
+      firstHugePage = end;
+    }
     space.discard(bytes(first), bytes(last + 1 - first));
     idle.clear(first, last + 1);
     return true;
@@ -114,12 +128,20 @@ final class PagePool {
     if (neededPages > limit) {
       throw new MemoryExhaustedException("all " + space.size() + " reserved bytes are in use");
     }
-    int pages = Math.min(neededPages + GROWTH_PAGES, limit);
+    int pages = Math.min(hugeBoundaryFrom(neededPages + GROWTH_PAGES), limit);
     space.makeWritable(bytes(writablePages), bytes(pages - writablePages));
+    int first = Math.max(writablePages, firstHugePage);
+    if (first < pages) {
+      space.preferHugePages(bytes(first), bytes(pages - first), true);
+    }
     writablePages = pages;
     if (pages > slabByPage.length) {
       slabByPage = Arrays.copyOf(slabByPage, pages + pages / 2);
     }
+  }
+
+  private static int hugeBoundaryFrom(int page) {
+    return Math.ceilDiv(page, HUGE_PAGE_PAGES) * HUGE_PAGE_PAGES;
   }
 
   private int pageOf(long address) {
