@@ -35,15 +35,20 @@ public final class StreamItems extends OrderedValue {
     return seekKey(number, name) && itemNumber() == number && name().contentEquals(name);
   }
 
+  /// As [#find], but it leaves no position to step from.
+  public boolean lookUp(long number, Slice name) {
+    return moveTo(editor.form().find(number, name.address(), name.length()));
+  }
+
   /// Goes to the first item whose key is not before this one.
   public boolean seek(long number, Slice name) {
     return seekKey(number, name);
   }
 
   /// A hint that keys with these numbers are about to be looked for.
-  public void expect(long[] numbers, int count) {
+  public void expect(long[] numbers) {
     if (editor.form() instanceof PagedItems paged) {
-      paged.prefetch(numbers, count);
+      paged.prefetch(numbers);
     }
   }
 

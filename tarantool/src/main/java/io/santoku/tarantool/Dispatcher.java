@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /// Its methods return false when the connection has been parked. The request has then changed
 /// nothing, and will be parsed again.
 final class Dispatcher implements Worker.Local {
-  private static final int MAX_BATCH_REQUESTS = 64;
+  private static final int MAX_BATCH_REQUESTS = 128;
   private static final int MAX_BATCH_BYTES = 64 << 10;
   private static final int MAX_BYTES_BEFORE_LOGIN = 16 << 10;
 

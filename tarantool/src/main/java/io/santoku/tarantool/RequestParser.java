@@ -126,7 +126,11 @@ final class RequestParser {
       for (int left = reader.readMapHeader(); left > 0; left--) {
         int key = readKey();
         given |= key < Long.SIZE || key == SQL_TEXT || key == STATEMENT_ID ? bit(key) : 0;
-        readField(request, key);
+        if (key >= SPACE_ID && key <= INDEX_BASE) {
+          setCount(request, key, readCount());
+        } else {
+          readField(request, key);
+        }
       }
       require(!reader.hasNext());
     } catch (BoxException fault) {
@@ -137,14 +141,19 @@ final class RequestParser {
     return given;
   }
 
+  private static void setCount(Request request, int key, long count) {
+    switch (key) {
+      case SPACE_ID -> request.spaceId = count;
+      case INDEX_ID -> request.indexId = count;
+      case LIMIT -> request.limit = count;
+      case OFFSET -> request.offset = count;
+      case ITERATOR -> request.iterator = count;
+      default -> request.indexBase = (int) count;
+    }
+  }
+
   private void readField(Request request, int key) {
     switch (key) {
-      case SPACE_ID -> request.spaceId = readCount();
-      case INDEX_ID -> request.indexId = readCount();
-      case LIMIT -> request.limit = readCount();
-      case OFFSET -> request.offset = readCount();
-      case ITERATOR -> request.iterator = readCount();
-      case INDEX_BASE -> request.indexBase = (int) readCount();
       case KEY -> request.key = readArray();
       case STATEMENT_ID -> request.statementId = readCount();
       case TUPLE, SQL_BIND -> request.tuple = readArray();
@@ -203,11 +212,17 @@ final class RequestParser {
   }
 
   private int readKey() {
-    return (int) Math.min(readCount(), Integer.MAX_VALUE);
+    int key = reader.readTiny();
+    return key >= 0 ? key : (int) Math.min(readLongCount(), Integer.MAX_VALUE);
   }
 
   /// One that is too large for 32 bits counts as the largest that fits.
   private long readCount() {
+    int count = reader.readTiny();
+    return count >= 0 ? count : readLongCount();
+  }
+
+  private long readLongCount() {
     long count = reader.readUnsigned();
     return count >>> Integer.SIZE == 0 ? count : MAX_UNSIGNED_INT;
   }

@@ -4,7 +4,7 @@ import io.santoku.engine.memory.Memory;
 
 /// The layout of a [RankedTree]'s inner node.
 ///
-///     | count: i64 | firstNumber: i64 | size: i64 | child: i64 | firstNumber | size | child | ...
+///     | count: i64 | firstNumbers: 42 x i64 | children: 42 x i64 | sizes: 42 x i64 |
 ///
 /// `size` counts the items beneath a child, and `firstNumber` is the number of the first of them.
 /// No name is kept here: where numbers tie, a search looks at that first item itself.
@@ -12,9 +12,9 @@ final class Branch {
   static final int FANOUT = 42;
 
   private static final int HEADER_BYTES = 8;
-  private static final int ENTRY_BYTES = 24;
+  private static final int COLUMN_BYTES = FANOUT * Long.BYTES;
   private static final int STRIDE = 6;
-  static final int BYTES = HEADER_BYTES + FANOUT * ENTRY_BYTES;
+  static final int BYTES = HEADER_BYTES + 3 * COLUMN_BYTES;
 
   private Branch() {}
 
@@ -29,15 +29,15 @@ final class Branch {
   }
 
   static long firstNumberAt(long branch, int index) {
-    return entry(branch, index);
+    return branch + HEADER_BYTES + (long) index * Long.BYTES;
   }
 
   static long sizeAt(long branch, int index) {
-    return entry(branch, index) + 8;
+    return firstNumberAt(branch, index) + 2 * COLUMN_BYTES;
   }
 
   static long childAt(long branch, int index) {
-    return entry(branch, index) + 16;
+    return firstNumberAt(branch, index) + COLUMN_BYTES;
   }
 
   static long firstNumber(long branch, int index) {
@@ -78,8 +78,7 @@ final class Branch {
   }
 
   static void insert(Pages pages, long branch, int index, long firstNumber, long size, long child) {
-    pages.move(
-        entry(branch, index), entry(branch, index + 1), (count(branch) - index) * ENTRY_BYTES);
+    move(pages, branch, index, branch, index + 1, count(branch) - index);
     pages.putLong(firstNumberAt(branch, index), firstNumber);
     pages.putLong(sizeAt(branch, index), size);
     pages.putLong(childAt(branch, index), child);
@@ -87,26 +86,27 @@ final class Branch {
   }
 
   static void remove(Pages pages, long branch, int index) {
-    pages.move(
-        entry(branch, index + 1), entry(branch, index), (count(branch) - index - 1) * ENTRY_BYTES);
+    move(pages, branch, index + 1, branch, index, count(branch) - index - 1);
     pages.add(branch, -1);
   }
 
   /// Moves the children from `first` on to the end of another branch.
   static void transfer(Pages pages, long from, int first, long to) {
     int moved = count(from) - first;
-    pages.move(entry(from, first), entry(to, count(to)), moved * ENTRY_BYTES);
+    move(pages, from, first, to, count(to), moved);
     pages.add(to, moved);
     pages.add(from, -moved);
   }
 
   /// One or zero, by arithmetic that survives overflow.
-  private static int isBelow(long first, long second) {
+  static int isBelow(long first, long second) {
     long difference = first - second;
     return (int) ((difference ^ ((first ^ second) & (difference ^ first))) >>> (Long.SIZE - 1));
   }
 
-  private static long entry(long branch, int index) {
-    return branch + HEADER_BYTES + (long) index * ENTRY_BYTES;
+  private static void move(Pages pages, long from, int first, long to, int index, int count) {
+    pages.move(firstNumberAt(from, first), firstNumberAt(to, index), count * Long.BYTES);
+    pages.move(childAt(from, first), childAt(to, index), count * Long.BYTES);
+    pages.move(sizeAt(from, first), sizeAt(to, index), count * Long.BYTES);
   }
 }

@@ -33,9 +33,12 @@ public final class PagedItems implements ItemForm {
   private final HashTable table;
   private final RankedTree tree;
   private final TreePath path;
-  private final TreePrefetcher prefetcher = new TreePrefetcher();
   private ValueType type = ValueType.LIST;
   private long found;
+
+  /// Whether the slot that was found came from the prefetcher, so that the path does not lead to
+  /// it.
+  private boolean isOffPath;
 
   public PagedItems(BlockCache blocks, KeyHasher hasher) {
     this.pages = new Pages(blocks);
@@ -71,6 +74,7 @@ public final class PagedItems implements ItemForm {
 
   public PagedItems wrap(long root) {
     pages.root = root;
+    tree.prefetcher.forgetSlots();
     type = ValueType.of(Memory.getInt(root + Root.TYPE));
     return this;
   }
@@ -87,9 +91,9 @@ public final class PagedItems implements ItemForm {
     pages.undo = undo;
   }
 
-  /// Readies the CPU's cache for searches of the tree for these numbers.
-  public void prefetch(long[] numbers, int count) {
-    prefetcher.run(pages.root, numbers, count);
+  /// Readies a stream that is not empty for searches for these numbers, in their order.
+  public void prefetch(long[] numbers) {
+    tree.prefetcher.run(pages.root, numbers);
   }
 
   /// Adds an item of another collection, at the end if this is a list.
@@ -133,9 +137,12 @@ public final class PagedItems implements ItemForm {
   public long find(long number, long name, int length) {
     if (isHashed()) {
       found = table.find(name, length);
-    } else {
-      long slot = seek(number, name, length);
-      found = slot != 0 && Items.compare(slot, number, name, length) == 0 ? slot : 0;
+      return found;
+    }
+    found = ifItHasKey(tree.prefetcher.slotOf(number), number, name, length);
+    isOffPath = found != 0;
+    if (!isOffPath) {
+      found = ifItHasKey(seek(number, name, length), number, name, length);
     }
     return found;
   }
@@ -152,6 +159,7 @@ public final class PagedItems implements ItemForm {
   @Override
   public void removeFound() {
     if (!isHashed()) {
+      leadPathToFound();
       tree.remove(1, true);
       return;
     }
@@ -190,7 +198,7 @@ public final class PagedItems implements ItemForm {
 
   @Override
   public long seek(long number, long name, int length) {
-    long route = prefetcher.routeOf(number);
+    long route = tree.prefetcher.routeOf(number);
     return route == TreePrefetcher.NO_ROUTE
         ? path.seek(number, name, length)
         : path.seekAlong(route, number, name, length);
@@ -316,9 +324,23 @@ public final class PagedItems implements ItemForm {
       storeInBoth(slot);
     } else if (found == 0) {
       tree.insert(slot);
+    } else if (Items.size(slot) == Items.size(found)) {
+      pages.copy(slot, found, Items.size(slot));
     } else {
+      leadPathToFound();
       tree.replace(slot);
     }
+  }
+
+  private void leadPathToFound() {
+    if (isOffPath) {
+      long item = Items.resolve(found);
+      seek(Items.number(found), Items.name(item), Items.nameLength(item));
+    }
+  }
+
+  private static long ifItHasKey(long slot, long number, long name, int length) {
+    return slot != 0 && Items.compare(slot, number, name, length) == 0 ? slot : 0;
   }
 
   /// What can fail comes first, and is taken back by a removal, which cannot.

@@ -16,6 +16,7 @@ final class RankedTree {
   private static final int FULL_LEAF_BYTES = 1024;
 
   final TreePath path;
+  final TreePrefetcher prefetcher = new TreePrefetcher();
 
   private final Pages pages;
 
@@ -36,6 +37,7 @@ final class RankedTree {
 
   /// Inserts before the position.
   void insert(long slot) {
+    prefetcher.forgetSlots();
     while (isFull(Page.usedBytes(path.leaf), Page.count(path.leaf))) {
       long rank = path.rank();
       splitOneNode();
@@ -46,6 +48,7 @@ final class RankedTree {
 
   /// Adds a run of slots after all the others, as a leaf of its own.
   void appendLeaf(long slots, int bytes, int count) {
+    prefetcher.forgetSlots();
     path.seek(size());
     while (size() > 0
         && (path.height == 0 || Branch.count(path.branches[path.height - 1]) == Branch.FANOUT)) {
@@ -74,12 +77,14 @@ final class RankedTree {
 
   /// Replaces the slot at the position.
   void replace(long slot) {
+    prefetcher.forgetSlots();
     long old = path.run.slot();
     settle(Page.store(pages, path.leaf, old, Items.size(old), slot), 0);
   }
 
   /// Removes slots from the position on, but none beyond its leaf. Returns how many.
   int remove(long wanted, boolean freesItems) {
+    prefetcher.forgetSlots();
     Run run = path.run;
     int first = run.index();
     int count = (int) Math.min(wanted, run.count() - first);
@@ -96,6 +101,7 @@ final class RankedTree {
 
   /// Offers to compaction the leaf at a rank, and the branches above it. Returns the leaf.
   long relocate(long rank) {
+    prefetcher.forgetSlots();
     path.seek(rank);
     for (int level = 0; level < path.height; level++) {
       path.branches[level] = pages.relocate(path.referenceTo(level), Branch.BYTES);

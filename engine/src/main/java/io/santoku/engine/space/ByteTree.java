@@ -94,8 +94,9 @@ final class ByteTree implements AutoCloseable {
     return entry.exists() ? entry.footprintBytes() : 0;
   }
 
+  /// The position is then undefined.
   byte @Nullable [] get(byte[] key) {
-    return contains(key) ? value() : null;
+    return items.lookUp(stage(key, NOTHING), rest) ? value() : null;
   }
 
   /// A hint that these keys are about to be looked for.
@@ -104,7 +105,7 @@ final class ByteTree implements AutoCloseable {
     for (int i = 0; i < numbers.length; i++) {
       numbers[i] = numberOf(keys.get(i));
     }
-    items.expect(numbers, numbers.length);
+    items.expect(numbers);
   }
 
   /// Goes to the key, if it is there.

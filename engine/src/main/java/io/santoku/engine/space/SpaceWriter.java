@@ -343,13 +343,13 @@ public final class SpaceWriter {
     return old != null && replacement != null && Row.of(old).equals(Row.of(replacement));
   }
 
-  private static void checkSameKey(Space space, byte[] primaryKey, byte[] tuple) {
+  private void checkSameKey(Space space, byte[] primaryKey, byte[] tuple) {
     if (!Arrays.equals(primaryKey, primaryKeyOf(space, tuple))) {
       throw ErrorCode.CANT_UPDATE_PRIMARY_KEY.with(space.index(0).name(), space.name());
     }
   }
 
-  private static byte[] primaryKeyOf(Space space, byte[] tuple) {
-    return Keys.ofTuple(space.index(0), tuple);
+  private byte[] primaryKeyOf(Space space, byte[] tuple) {
+    return spaces.foreseen.ofTuple(space.index(0), tuple);
   }
 }

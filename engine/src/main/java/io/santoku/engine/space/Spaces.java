@@ -23,6 +23,7 @@ public final class Spaces implements AutoCloseable {
   final ByteTree secondaryTree;
   final TreeReaders readers;
   final SpaceWriter writer;
+  final ForeseenKeys foreseen = new ForeseenKeys();
   boolean defersLongConversions;
   boolean ignoresRole;
 
@@ -109,6 +110,16 @@ public final class Spaces implements AutoCloseable {
       long offset,
       long limit,
       Consumer<byte[]> results) {
+    byte[] primaryKey = foreseen.ofSearch(index, key);
+    if (primaryKey != null && iterator == IteratorType.EQ && offset == 0 && !space.isView()) {
+      checkRead(space);
+      checkPlace(space, index, key);
+      byte[] tuple = limit > 0 ? tupleWith(space, primaryKey) : null;
+      if (tuple != null) {
+        results.accept(tuple);
+      }
+      return;
+    }
     Cursor cursor = search(space, index, iterator, key);
     if (offset > 0) {
       cursor.skip(this, space, offset);
@@ -371,14 +382,9 @@ public final class Spaces implements AutoCloseable {
     return tuple;
   }
 
-  private static void expect(
-      ByteTree handle, Space space, List<byte[]> keysOrTuples, boolean areTuples) {
+  private void expect(ByteTree handle, Space space, List<byte[]> keysOrTuples, boolean areTuples) {
     try {
-      Index primary = space.index(0);
-      var keys = new ArrayList<byte[]>(keysOrTuples.size());
-      for (byte[] given : keysOrTuples) {
-        keys.add(areTuples ? Keys.ofTuple(primary, given) : Keys.ofSearch(primary, given));
-      }
+      List<byte[]> keys = foreseen.foresee(space.index(0), keysOrTuples, areTuples);
       handle.open(space.tree(0)).expect(keys);
     } catch (BoxException wrong) {
       // The request itself will be told.

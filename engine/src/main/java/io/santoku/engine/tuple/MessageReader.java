@@ -92,13 +92,22 @@ public final class MessageReader {
 
   /// As [#readInteger], for one that must not be negative.
   public long readUnsigned() {
-    int first = byteAt(position);
-    if (first < 0x80) {
-      position++;
-      return first;
+    int tiny = readTiny();
+    if (tiny >= 0) {
+      return tiny;
     }
     require(type() == MessageType.UNSIGNED);
     return readInteger();
+  }
+
+  /// Reads an integer from 0 to 127 in its shortest form. For anything else it reads nothing, and
+  /// returns a negative number.
+  public int readTiny() {
+    int tiny = position < end ? bytes[position] : -1;
+    if (tiny >= 0) {
+      position++;
+    }
+    return tiny;
   }
 
   /// A float or a double.

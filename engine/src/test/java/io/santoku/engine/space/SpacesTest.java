@@ -8,9 +8,11 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.tuple.Messages;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +46,39 @@ class SpacesTest extends SpaceFixture {
         }
       }
     });
+  }
+
+  @Test
+  void expectedKeysAreFoundWhateverChangesMeanwhile() {
+    run(() -> {
+      var model = new HashMap<Integer, byte[]>();
+      ByteTree tree = spaces.primaryTree.open(TreeName.of(store, true, 600, 0));
+      for (int round = 0; round < 600; round++) {
+        List<Integer> ids = random.ints(40, 0, 4000).boxed().toList();
+        tree.expect(ids.stream().map(SpacesTest::keyWithTies).toList());
+        for (int id : ids) {
+          assertThat(tree.get(keyWithTies(id))).isEqualTo(model.get(id));
+          // Most keep their length, so that what was found ahead of time is still there.
+          int choice = random.nextInt(40);
+          if (choice == 0) {
+            tree.remove(keyWithTies(id));
+            model.remove(id);
+          } else if (choice % 2 == 1) {
+            var value = new byte[choice == 1 ? random.nextInt(300) : id % 300];
+            random.nextBytes(value);
+            tree.put(keyWithTies(id), value);
+            model.put(id, value);
+          }
+        }
+      }
+      assertThat(tree.size()).isEqualTo(model.size());
+      model.forEach((id, value) -> assertThat(tree.get(keyWithTies(id))).isEqualTo(value));
+    });
+  }
+
+  /// Two at a time differ only after the bytes that the tree compares as a number.
+  private static byte[] keyWithTies(int id) {
+    return ByteBuffer.allocate(12).putInt(id / 2).putLong(id % 2).array();
   }
 
   @Test
