@@ -72,9 +72,9 @@ final class KeyLoad implements AutoCloseable {
       prepare(slot, ThreadLocalRandom.current().nextInt(keyCount));
     }
     for (long hash : hashes) {
-      transaction.expect(0, hash);
+      transaction.expectations().addKey(0, hash);
     }
-    transaction.prefetch();
+    transaction.expectations().fetch();
     for (int slot = 0; slot < BATCH; slot++) {
       run(slot, writes);
     }

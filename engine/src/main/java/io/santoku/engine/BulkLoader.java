@@ -120,7 +120,9 @@ public final class BulkLoader implements AutoCloseable {
     try {
       KeyTable table = store.table(database, partition);
       long bytesBefore = table.bytes();
-      transaction.prefetchForInsertion(table, hashes, records, first, counts[partition]);
+      transaction
+          .expectations()
+          .fetchForInsertion(table, hashes, records, first, counts[partition]);
       for (; counts[partition] > 0; counts[partition]--) {
         int last = first + counts[partition] - 1;
         table.insert(hashes[last], records[last], transaction.workspace);

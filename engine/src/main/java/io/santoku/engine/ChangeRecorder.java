@@ -6,6 +6,7 @@ import io.santoku.engine.effect.EffectBuffer;
 import io.santoku.engine.effect.EffectTee;
 import io.santoku.engine.effect.Effects;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Collects a transaction's effects and, at commit, tells the journal and the [KeyListeners].
@@ -27,6 +28,10 @@ final class ChangeRecorder implements AutoCloseable {
   private int[] writtenPlaces = new int[16];
   private int writtenCount;
   private long dependency;
+
+  /// Whether the commit will have anything to do.
+  private boolean isInvolved;
+
   private boolean interestsListeners;
   private boolean isDisowned;
   private boolean bypassesJournal;
@@ -49,6 +54,7 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   void involveListeners() {
+    isInvolved = true;
     interestsListeners = true;
   }
 
@@ -58,7 +64,8 @@ final class ChangeRecorder implements AutoCloseable {
 
   void reading(int database, int partition) {
     if (positions != null && isJournaled()) {
-      dependency = Math.max(dependency, positions.lastWrite(Positions.place(database, partition)));
+      isInvolved = true;
+      dependency = Math.max(dependency, positions.lastWrite(positions.place(database, partition)));
       hasReadDurable |= store.isDurable(database);
     }
   }
@@ -129,6 +136,11 @@ final class ChangeRecorder implements AutoCloseable {
 
   /// Returns the position that must be safe before anyone may learn what the transaction saw.
   long commit(Transaction transaction) {
+    return isInvolved || hasLogged() ? publish(transaction) : 0;
+  }
+
+  private long publish(Transaction transaction) {
+    isInvolved = false;
     long position = 0;
     try {
       if (isDisowned) {
@@ -162,6 +174,10 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   private @Nullable Effects prepare(boolean isHeard, boolean isLogged, long payloadBytes) {
+    if (!isHeard && !isLogged) {
+      return null;
+    }
+    isInvolved = true;
     if (isHeard) {
       interestsListeners = true;
       heard.reserve(payloadBytes);
@@ -187,9 +203,9 @@ final class ChangeRecorder implements AutoCloseable {
   }
 
   private void markWritten(int database, int partition) {
-    int place = Positions.place(database, partition);
     reading(database, partition);
-    if (positions != null && positions.markPending(place)) {
+    int place = Objects.requireNonNull(positions).place(database, partition);
+    if (positions.markPending(place)) {
       if (writtenCount == writtenPlaces.length) {
         writtenPlaces = Arrays.copyOf(writtenPlaces, 2 * writtenCount);
       }

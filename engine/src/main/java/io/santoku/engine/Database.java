@@ -2,6 +2,8 @@ package io.santoku.engine;
 
 import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
+import io.santoku.engine.memory.Allocator;
+import io.santoku.engine.table.Directory;
 import io.santoku.engine.table.KeyTable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToLongFunction;
@@ -15,6 +17,7 @@ final class Database {
   static final int NOT_CAPTURED = Integer.MIN_VALUE;
 
   final @Nullable KeyTable[] tables = new KeyTable[PARTITIONS];
+  final Directory directory;
   final AtomicLong usedBytes = new AtomicLong();
 
   /// Spares the search for expired keys from looking at databases that never had a deadline.
@@ -25,6 +28,10 @@ final class Database {
 
   /// The mark of a record that no capture is waiting for. It changes only under every lock.
   boolean mark;
+
+  Database(Allocator allocator) {
+    this.directory = new Directory(allocator, PARTITIONS);
+  }
 
   /// Without every lock, a recent value.
   long sum(ToLongFunction<KeyTable> figure) {

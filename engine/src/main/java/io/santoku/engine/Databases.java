@@ -158,7 +158,7 @@ public final class Databases {
     transaction.countChanges(database, keys);
     long bytes = flushed.sum(KeyTable::bytes);
     if (bytes > 0) {
-      store.replace(database, new Database());
+      store.replace(database, new Database(store.allocator));
       store.usedBytes.addAndGet(-bytes);
       made(
           () -> store.discard(flushed),

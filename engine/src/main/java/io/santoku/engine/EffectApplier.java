@@ -106,9 +106,9 @@ public final class EffectApplier implements AutoCloseable {
       effect.next();
       at += effect.size();
       hashes[count] = store.hash(effect.key().address(), effect.key().length());
-      transaction.expect(effect.database(), hashes[count]);
+      transaction.expectations().addKey(effect.database(), hashes[count]);
     }
-    transaction.prefetch();
+    transaction.expectations().fetch();
     for (int i = 0; i < count; i++) {
       apply(batch[i], hashes[i]);
     }

@@ -70,8 +70,8 @@ public final class Entry {
     this.databaseNumber = databaseNumber;
     this.hash = hash;
     partition = Partitions.of(databaseNumber, key.wrap(keyAddress, keyLength), hash);
-    KeyTable table = transaction.access(databaseNumber, partition);
-    record = table == null ? 0 : table.find(hash, keyAddress, keyLength);
+    Database database = transaction.open(databaseNumber, partition);
+    record = database.directory.find(partition, hash, keyAddress, keyLength);
     hiddenRecord = 0;
     return this;
   }
@@ -218,9 +218,6 @@ public final class Entry {
   /// Overwrites part of the string, first creating it or padding it with zeros as needed.
   public void writeRange(int offset, Slice bytes, Cause cause) {
     int oldLength = value().length();
-    if (offset > oldLength) {
-      transaction.checkGrowth(databaseNumber, offset - oldLength);
-    }
     Effects effects = prepareChange(bytes.length());
     int newLength = Math.max(oldLength, Math.addExact(offset, bytes.length()));
     if (!mayChangeInPlace() || !Records.tryResizeValue(record, newLength)) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class EvictionGroups {
   final MemoryPolicy policy;
 
+  /// Whether the store or any database has a limit.
+  final boolean hasLimits;
+
   /// Those that may be evicted from.
   final List<EvictionGroup> evicting;
 
@@ -36,6 +39,7 @@ final class EvictionGroups {
             new int[] {Store.SYSTEM_DATABASE, Store.TEMPORARY_DATABASE},
             seconds,
             0));
+    this.hasLimits = policy.maxBytes() != 0 || all.stream().anyMatch(group -> group.maxBytes != 0);
     this.evicting =
         all.stream().filter(group -> group.eviction != EvictionPolicy.NOEVICTION).toList();
   }

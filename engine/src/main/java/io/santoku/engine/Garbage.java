@@ -44,6 +44,10 @@ final class Garbage {
     return keys.get();
   }
 
+  boolean hasPiledUp() {
+    return piledUp;
+  }
+
   void helpRelease(Transaction transaction) {
     if (piledUp && ThreadLocalRandom.current().nextInt(WRITES_PER_HELP) == 0) {
       releaseSome(transaction);

@@ -9,16 +9,24 @@ import io.santoku.engine.effect.Journal;
 /// A read depends on that position alone, so it is not held up by writes elsewhere. A *place* is a
 /// database and a partition in one `int`; it is guarded by the partition's lock.
 final class Positions {
+  private static final int PLACES_PER_CACHE_LINE = 8;
+
   final Journal journal;
+
+  /// Each partition's places are a cache line away from the next one's, which another core may
+  /// hold.
+  private final int stride;
+
   private final long[] lastWrite;
 
   Positions(Journal journal, int databaseCount) {
     this.journal = journal;
-    this.lastWrite = new long[Store.indexOf(databaseCount) * PARTITIONS];
+    this.stride = Math.max(Store.indexOf(databaseCount), Store.indexOf(0) + PLACES_PER_CACHE_LINE);
+    this.lastWrite = new long[stride * PARTITIONS];
   }
 
-  static int place(int database, int partition) {
-    return Store.indexOf(database) * PARTITIONS + partition;
+  int place(int database, int partition) {
+    return partition * stride + Store.indexOf(database);
   }
 
   long lastWrite(int place) {

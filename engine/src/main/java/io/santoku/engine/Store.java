@@ -100,7 +100,7 @@ public final class Store {
     this.hasher = hasher;
     this.clock = clock;
     this.databases = new Database[indexOf(databaseCount)];
-    Arrays.setAll(databases, _ -> new Database());
+    Arrays.setAll(databases, _ -> new Database(allocator));
     this.nonDurable = nonDurable.stream().sorted().toList();
     this.isDurable = new boolean[databases.length];
     Arrays.fill(isDurable, true);
@@ -414,7 +414,7 @@ public final class Store {
     Database database = database(databaseNumber);
     KeyTable table = database.tables[partition];
     if (table == null) {
-      table = new KeyTable(hasher, allocator);
+      table = new KeyTable(hasher, database.directory, partition);
       database.tables[partition] = table;
     }
     return table;

@@ -7,11 +7,8 @@ import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.stats.Counters;
-import io.santoku.engine.table.ItemPrefetcher;
 import io.santoku.engine.table.KeyTable;
-import io.santoku.engine.table.Prefetcher;
 import io.santoku.engine.table.Records;
 import io.santoku.engine.table.TableWorkspace;
 import java.util.IdentityHashMap;
@@ -67,8 +64,7 @@ public final class Transaction implements AutoCloseable {
   private final PartitionLocks locks;
   private final BlockingLocks blocking;
   private final LockSet lockSet = new LockSet();
-  private final Prefetcher prefetcher;
-  private final ItemPrefetcher itemPrefetcher;
+  private final Expectations expectations;
   private final IdentityHashMap<Object, AutoCloseable> attachments = new IdentityHashMap<>(0);
   private @Nullable Evictor evictor;
   private @Nullable Waiter waiter;
@@ -93,8 +89,7 @@ public final class Transaction implements AutoCloseable {
     this.transfers = new TransferRecorder(this);
     this.captureScratch = new CaptureScratch(this);
     this.counters = store.counters().newLocal();
-    this.prefetcher = new Prefetcher(store.allocator);
-    this.itemPrefetcher = new ItemPrefetcher(store.allocator, store.hasher);
+    this.expectations = new Expectations(store);
   }
 
   public Store store() {
@@ -106,31 +101,9 @@ public final class Transaction implements AutoCloseable {
     this.author = author;
   }
 
-  /// Names a key that will soon be looked up, for the next [#prefetch]. It needs no lock.
-  public void expect(int database, long hash) {
-    int partition = PartitionLocks.partitionOf(hash);
-    locks.prefetch(partition);
-    KeyTable table = store.database(database).tables[partition];
-    if (table != null) {
-      prefetcher.add(table, hash);
-    }
-  }
-
-  /// Names a field or member of an expected key. Its bytes must stay until the next [#prefetch].
-  public void expectItem(int database, long keyHash, long name, int nameLength) {
-    KeyTable table = store.database(database).tables[PartitionLocks.partitionOf(keyHash)];
-    if (table != null) {
-      itemPrefetcher.add(table, keyHash, name, nameLength);
-    }
-  }
-
-  public void prefetch() {
-    prefetcher.run();
-    itemPrefetcher.run();
-  }
-
-  void prefetchForInsertion(KeyTable table, long[] hashes, long[] records, int from, int count) {
-    prefetcher.runForInsertion(table, hashes, records, from, count);
+  /// Where to name the keys of the next few transactions.
+  public Expectations expectations() {
+    return expectations;
   }
 
   /// Decides whether a transaction that may need memory in a database can run, evicting if the
@@ -138,6 +111,11 @@ public final class Transaction implements AutoCloseable {
   public boolean admit(int database) {
     store.garbage.helpRelease(this);
     return !isOverLimit(database) || evictor().makeRoomFor(database);
+  }
+
+  /// Whether [#admit] would have nothing to do.
+  public boolean hasRoom(int database) {
+    return !store.garbage.hasPiledUp() && !isOverLimit(database);
   }
 
   /// Whether the store or a database is over its limit, and only its policy could prevent eviction.
@@ -148,14 +126,6 @@ public final class Transaction implements AutoCloseable {
   /// Whether a running transaction that is able to stop halfway should take no more memory.
   public boolean hasOutgrownLimit(int database) {
     return meter.hasOutgrownLimit(database);
-  }
-
-  /// Throws if so many more bytes would make its [Footprint] excessive.
-  public void checkGrowth(int database, long moreBytes) {
-    if (meter.footprint.isExcessive(database, moreBytes) && !isReplaying()) {
-      throw new MemoryExhaustedException(
-          "the command, transaction or script is too large for 'maxmemory'");
-    }
   }
 
   /// Where to declare the locks of the transaction that is about to begin.
@@ -394,7 +364,6 @@ public final class Transaction implements AutoCloseable {
         locks.unlockAll(lockSet);
       }
       lockSet.clear();
-      meter.footprint.clear();
       state = State.IDLE;
       clockRead = false;
       era++;
@@ -434,12 +403,17 @@ public final class Transaction implements AutoCloseable {
 
   /// The table of a partition, which is locked on return, or null if it has none yet.
   @Nullable KeyTable access(int database, int partition) {
+    return open(database, partition).tables[partition];
+  }
+
+  /// A database, in which this partition is locked on return.
+  Database open(int database, int partition) {
     int lock = Partitions.lockOf(database, partition);
     if (state == State.IDLE || !lockSet.contains(lock)) {
       lockOnDemand(lock);
     }
     recorder.reading(database, partition);
-    return store.database(database).tables[partition];
+    return store.database(database);
   }
 
   /// Everything about a change that can fail, short of its own allocations.
@@ -448,11 +422,7 @@ public final class Transaction implements AutoCloseable {
       undoLog.checkRoom();
     }
     countChanges(database, 1);
-    Effects effects = recorder.writing(database, partition, payloadBytes);
-    if (effects != null || undoLog != null) {
-      meter.footprint.writtenBytes += payloadBytes;
-    }
-    return effects;
+    return recorder.writing(database, partition, payloadBytes);
   }
 
   void countChanges(int database, long count) {
@@ -576,7 +546,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   private boolean isOverLimit(int database) {
-    return meter.isStoreOverLimit() || meter.isOverOwnLimit(database);
+    return store.groups().hasLimits && (meter.isStoreOverLimit() || meter.isOverOwnLimit(database));
   }
 
   private void dispose(long root) {

@@ -74,8 +74,10 @@ class EngineTest {
           var random = new Random(1);
           try (var reader = store.newTransaction()) {
             while (writing.getCount() > 0) {
-              random.ints(40, 0, hashes.length).forEach(i -> reader.expect(0, hashes[i]));
-              reader.prefetch();
+              random
+                  .ints(40, 0, hashes.length)
+                  .forEach(i -> reader.expectations().addKey(0, hashes[i]));
+              reader.expectations().fetch();
             }
           }
         });

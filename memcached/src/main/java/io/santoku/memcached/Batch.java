@@ -65,7 +65,7 @@ final class Batch implements AutoCloseable {
       for (int i = 0; i < size; i++) {
         expect(requests[i]);
       }
-      transaction.prefetch();
+      transaction.expectations().fetch();
     }
     return size;
   }
@@ -110,7 +110,7 @@ final class Batch implements AutoCloseable {
 
   private void expect(Request request) {
     if (request.operation.hasKey()) {
-      transaction.expect(database, request.keyHash);
+      transaction.expectations().addKey(database, request.keyHash);
     }
   }
 }

@@ -61,7 +61,7 @@ final class Round {
       for (int i = 0; i < deferred.size(); i++) {
         deferred.get(i).expectDeferred();
       }
-      transaction.prefetch();
+      transaction.expectations().fetch();
     }
     for (int i = 0; i < deferred.size(); i++) {
       deferred.get(i).serveDeferred();

@@ -60,6 +60,24 @@ final class Admission {
     return refusal != null ? refusal : checkServer(client, known);
   }
 
+  /// Whether, memory apart, no check here could stop a [routine][KnownCommand#isRoutine] command of
+  /// the right arity. The answer serves for a run of them that arrived together, which count as
+  /// admitted at one moment.
+  boolean waivesChecks(Client client) {
+    return redirects == null
+        && client.user().isUnrestricted()
+        && !client.mustLogIn()
+        && client.queue() == null
+        && !client.isInSubscriberMode()
+        && !client.isMonitoring()
+        && !Continuations.isUnfinished(client)
+        && !store.isLoading()
+        && store.writeFailure() == null
+        && !store.isBacklogged()
+        && pause.scope() == Pause.Scope.NOTHING
+        && server.scriptWatch().busy() == null;
+  }
+
   /// Parks the client if a pause holds its command back.
   boolean detains(Client client, KnownCommand known, Request request) {
     return isPaused(client, known, request) && pause.detain(client.connection);

@@ -6,6 +6,7 @@ import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.shard.Slots;
 import io.santoku.engine.table.Prefetcher;
 import io.santoku.network.Workspace;
+import io.santoku.redis.command.CommandFinder;
 import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.command.Locking;
@@ -42,11 +43,12 @@ final class Batch implements AutoCloseable {
 
     void expectIn(Transaction transaction, int database) {
       if (isWellFormed && known != null && known.command().firstKey() != 0) {
-        transaction.expect(database, firstKeyHash);
+        transaction.expectations().addKey(database, firstKeyHash);
         int named = known.command().itemIn(request);
         if (named != 0) {
-          transaction.expectItem(
-              database, firstKeyHash, request.address(named), request.length(named));
+          transaction
+              .expectations()
+              .addItem(database, firstKeyHash, request.address(named), request.length(named));
         }
       }
     }
@@ -56,7 +58,7 @@ final class Batch implements AutoCloseable {
     }
   }
 
-  private final CommandTable commands;
+  private final CommandFinder commands;
   private final Transaction transaction;
   private final Store store;
   private final GrowableBuffer inlineWords;
@@ -68,7 +70,7 @@ final class Batch implements AutoCloseable {
   /// A batch ends with the first request that is for the other kind of thread.
   Batch(CommandTable commands, Workspace workspace, boolean isForDynamic) {
     this.isForDynamic = isForDynamic;
-    this.commands = commands;
+    this.commands = new CommandFinder(commands);
     this.transaction = workspace.transaction();
     this.store = transaction.store();
     this.inlineWords = new GrowableBuffer(workspace.allocator());
@@ -123,7 +125,7 @@ final class Batch implements AutoCloseable {
       for (int i = 0; i < size; i++) {
         items[i].expectIn(transaction, database);
       }
-      transaction.prefetch();
+      transaction.expectations().fetch();
     }
   }
 

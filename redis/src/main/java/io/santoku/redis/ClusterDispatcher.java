@@ -136,7 +136,7 @@ final class ClusterDispatcher implements BatchRunner {
         }
       }
     }
-    expecting.forEach(Transaction::prefetch);
+    expecting.forEach(transaction -> transaction.expectations().fetch());
     expecting.clear();
   }
 }

@@ -58,6 +58,10 @@ final class Dispatcher implements BatchRunner {
   /// Null except for a cluster's home store.
   private final @Nullable Errands errands;
 
+  /// Since the batch began or had a command that is not routine, whether its client has been found
+  /// to need [no checks][Admission#waivesChecks].
+  private boolean areChecksWaived;
+
   Dispatcher(ServerState server, DynamicLane lane, Workspace workspace) {
     this.lane = lane;
     this.server = server;
@@ -104,6 +108,7 @@ final class Dispatcher implements BatchRunner {
   /// Before it [answers][#answer] a client.
   void begin(Client client) {
     call.serve(client);
+    areChecksWaived = false;
   }
 
   /// The requests that it has answered must still be as they were.
@@ -161,6 +166,22 @@ final class Dispatcher implements BatchRunner {
   }
 
   private boolean dispatch(Client client, Batch.Item item) {
+    KnownCommand known = item.known;
+    if (known != null
+        && known.isRoutine()
+        && item.isWellFormed
+        && transaction.hasRoom(client.database)
+        && (areChecksWaived || admission.waivesChecks(client))) {
+      areChecksWaived = true;
+      client.lastCommand = known.command();
+      meter.begin(known, item.bytes);
+      return run(client, known, item);
+    }
+    areChecksWaived = false;
+    return admitAndRun(client, item);
+  }
+
+  private boolean admitAndRun(Client client, Batch.Item item) {
     KnownCommand known = item.known;
     if (known == null) {
       client.lastCommand = null;
@@ -256,7 +277,7 @@ final class Dispatcher implements BatchRunner {
   private boolean runLocked(Client client, KnownCommand known, Batch.Item item) {
     Command command = known.command();
     Connection connection = client.connection;
-    if (admission.isBacklogged(client, command)) {
+    if (!areChecksWaived && admission.isBacklogged(client, command)) {
       connection.retrySoon();
       return false;
     }

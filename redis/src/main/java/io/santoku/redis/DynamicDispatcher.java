@@ -3,7 +3,6 @@ package io.santoku.redis;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Memory;
-import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Loan;
 import io.santoku.network.Spool;
 import io.santoku.network.Workspace;
@@ -111,15 +110,7 @@ final class DynamicDispatcher implements AutoCloseable {
       client.beginAnswer();
       call.setFoundNoRoom(!admission.hasRoom());
       int replyStart = replies.length();
-      try {
-        call.run(known, item.request, item.firstKeyHash);
-      } catch (MemoryExhaustedException full) {
-        if (known.command().locking() == Locking.QUEUED) {
-          throw full; // An error from EXEC would claim that nothing has run.
-        }
-        replies.truncate(replyStart);
-        call.fail(known, Call.outOfMemory(full));
-      }
+      call.run(known, item.request, item.firstKeyHash);
       if (call.endBlock()) {
         reportRollback(replies, replyStart);
       }

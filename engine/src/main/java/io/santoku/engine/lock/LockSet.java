@@ -48,6 +48,10 @@ public final class LockSet {
   }
 
   public void clear() {
+    if (size == 1) { // Setting up the loop would take longer.
+      present[members[0]] = false;
+      size = 0;
+    }
     while (size > 0) {
       present[members[--size]] = false;
     }

@@ -45,20 +45,7 @@ public final class PartitionLocks {
 
   /// Takes every lock of the set or, after a few brief attempts, none.
   public boolean tryLockAll(LockSet locks) {
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      int taken = 0;
-      while (taken < locks.size() && tryLockAsNewcomer(locks.get(taken))) {
-        taken++;
-      }
-      if (taken == locks.size()) {
-        return true;
-      }
-      unlockFirst(locks, taken);
-      if (!awaitBriefly(locks.get(taken))) {
-        break;
-      }
-    }
-    return false;
+    return (locks.size() == 1 && tryLockAsNewcomer(locks.get(0))) || keepTrying(locks);
   }
 
   /// For a transaction that holds others, and so may spin but not wait.
@@ -78,7 +65,11 @@ public final class PartitionLocks {
   }
 
   public void unlockAll(LockSet locks) {
-    unlockFirst(locks, locks.size());
+    if (locks.size() == 1) {
+      unlock(locks.get(0));
+    } else {
+      unlockFirst(locks, locks.size());
+    }
   }
 
   /// Joins the queue. `wake` is called, from any thread, whenever another try is worthwhile.
@@ -162,6 +153,23 @@ public final class PartitionLocks {
     wanted.addAll(waiter.held());
     waiter.held().clear();
     return true;
+  }
+
+  private boolean keepTrying(LockSet locks) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      int taken = 0;
+      while (taken < locks.size() && tryLockAsNewcomer(locks.get(taken))) {
+        taken++;
+      }
+      if (taken == locks.size()) {
+        return true;
+      }
+      unlockFirst(locks, taken);
+      if (!awaitBriefly(locks.get(taken))) {
+        break;
+      }
+    }
+    return false;
   }
 
   private void giveBack(Waiter inTurn) {

@@ -28,31 +28,29 @@ public final class Memory {
   /// Up to here, copying by words beats the JVM's own routine: by a sixth in `set-100`.
   private static final int MAX_SHORT_COPY_BYTES = 256;
 
+  /// Masking proves to the JIT that an address is inside the segment, so that it drops the test.
+  private static final long ADDRESS_BITS = (1L << 62) - 1;
+
   private Memory() {}
 
   public static byte getByte(long address) {
-    check(address, Byte.BYTES);
-    return (byte) BYTE.get(ALL, address);
+    return (byte) BYTE.get(ALL, checked(address, Byte.BYTES));
   }
 
   public static void putByte(long address, int value) {
-    check(address, Byte.BYTES);
-    BYTE.set(ALL, address, (byte) value);
+    BYTE.set(ALL, checked(address, Byte.BYTES), (byte) value);
   }
 
   public static int getUnsignedShort(long address) {
-    check(address, Short.BYTES);
-    return (short) SHORT.get(ALL, address) & 0xFFFF;
+    return (short) SHORT.get(ALL, checked(address, Short.BYTES)) & 0xFFFF;
   }
 
   public static void putShort(long address, int value) {
-    check(address, Short.BYTES);
-    SHORT.set(ALL, address, (short) value);
+    SHORT.set(ALL, checked(address, Short.BYTES), (short) value);
   }
 
   public static int getInt(long address) {
-    check(address, Integer.BYTES);
-    return (int) INT.get(ALL, address);
+    return (int) INT.get(ALL, checked(address, Integer.BYTES));
   }
 
   public static long getUnsignedInt(long address) {
@@ -60,23 +58,36 @@ public final class Memory {
   }
 
   public static void putInt(long address, int value) {
-    check(address, Integer.BYTES);
-    INT.set(ALL, address, value);
+    INT.set(ALL, checked(address, Integer.BYTES), value);
   }
 
   public static long getLong(long address) {
-    check(address, Long.BYTES);
-    return (long) LONG.get(ALL, address);
+    return (long) LONG.get(ALL, checked(address, Long.BYTES));
   }
 
   public static void putLong(long address, long value) {
-    check(address, Long.BYTES);
-    LONG.set(ALL, address, value);
+    LONG.set(ALL, checked(address, Long.BYTES), value);
+  }
+
+  /// Up to eight of so many bytes, the first lowest, in reads that may overlap but stay inside
+  /// them.
+  public static long getWord(long address, int length) {
+    if (length >= Long.BYTES) {
+      return getLong(address);
+    } else if (length >= Integer.BYTES) {
+      int rest = length - Integer.BYTES;
+      return getUnsignedInt(address) | (getUnsignedInt(address + rest) << (Byte.SIZE * rest));
+    } else if (length >= Short.BYTES) {
+      int rest = length - Short.BYTES;
+      return getUnsignedShort(address)
+          | ((long) getUnsignedShort(address + rest) << (Byte.SIZE * rest));
+    }
+    return length == 0 ? 0 : getByte(address) & 0xFF;
   }
 
   /// Reads memory that is mapped but may be free or changing. The result is only ever a hint.
   public static long peekLong(long address) {
-    return (long) LONG.get(ALL, address);
+    return (long) LONG.get(ALL, address & ADDRESS_BITS);
   }
 
   /// The ranges may overlap only if `to` is the lower.
@@ -87,12 +98,29 @@ public final class Memory {
       MemorySegment.copy(ALL, from, ALL, to, length);
       return;
     }
-    int last = (int) length - Long.BYTES;
-    long lastWord = (long) LONG.get(ALL, from + last);
-    for (int i = 0; i < last; i += Long.BYTES) {
-      LONG.set(ALL, to + i, (long) LONG.get(ALL, from + i));
+    long last = length - Long.BYTES;
+    long lastWord = peekLong(from + last);
+    long at = 0;
+    // Not counted loops, which the JIT would set up for far more rounds than there are.
+    for (; (last - at) >>> 5 != 0; at += 4 * Long.BYTES) {
+      pokeLong(to + at, peekLong(from + at));
+      pokeLong(to + at + 8, peekLong(from + at + 8));
+      pokeLong(to + at + 16, peekLong(from + at + 16));
+      pokeLong(to + at + 24, peekLong(from + at + 24));
     }
-    LONG.set(ALL, to + last, lastWord);
+    if (at < last) {
+      pokeLong(to + at, peekLong(from + at));
+    }
+    if (at + 8 < last) {
+      pokeLong(to + at + 8, peekLong(from + at + 8));
+    }
+    if (at + 16 < last) {
+      pokeLong(to + at + 16, peekLong(from + at + 16));
+    }
+    if (at + 24 < last) {
+      pokeLong(to + at + 24, peekLong(from + at + 24));
+    }
+    pokeLong(to + last, lastWord);
   }
 
   /// As [#copy], for ranges that may overlap either way.
@@ -123,20 +151,12 @@ public final class Memory {
 
   public static boolean equal(long first, long second, int length) {
     if (length < Long.BYTES) {
-      for (int i = 0; i < length; i++) {
-        if (getByte(first + i) != getByte(second + i)) {
-          return false;
-        }
-      }
-      return true;
+      return getWord(first, length) == getWord(second, length);
     }
     int last = length - Long.BYTES;
-    for (long i = 0; i < last; i += Long.BYTES) {
-      if (getLong(first + i) != getLong(second + i)) {
-        return false;
-      }
-    }
-    return getLong(first + last) == getLong(second + last);
+    return getLong(first) == getLong(second)
+        && getLong(first + last) == getLong(second + last)
+        && (last <= Long.BYTES || haveEqualMiddles(first, second, last));
   }
 
   /// Orders two runs of unsigned bytes as a dictionary would.
@@ -163,11 +183,25 @@ public final class Memory {
 
   /// For the allocator, which keeps its lists inside free blocks.
   static void pokeLong(long address, long value) {
-    LONG.set(ALL, address, value);
+    LONG.set(ALL, address & ADDRESS_BITS, value);
   }
 
   static MemorySegment uncheckedSlice(long address, long length) {
     return ALL.asSlice(address, length);
+  }
+
+  private static boolean haveEqualMiddles(long first, long second, int end) {
+    for (long i = Long.BYTES; i < end; i += Long.BYTES) {
+      if (getLong(first + i) != getLong(second + i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static long checked(long address, int length) {
+    check(address, length);
+    return address & ADDRESS_BITS;
   }
 
   private static VarHandle handle(ValueLayout layout) {

@@ -9,47 +9,48 @@ import java.util.Arrays;
 /// It is kept in segments of [#SEGMENT_BUCKETS], so that growing copies nothing; only the first
 /// segment starts small and doubles, which keeps a table of a few keys cheap. With `n` buckets, a
 /// hash picks one by as many low bits as `n - 1` has, or one bit fewer if that bucket is yet to be
-/// split off.
+/// split off. The count and the segments' addresses are kept in a [Directory].
 final class BucketArray {
   static final int SEGMENT_SHIFT = 6;
   static final int SEGMENT_BUCKETS = 1 << SEGMENT_SHIFT;
 
   private static final int SEGMENT_BYTES = SEGMENT_BUCKETS * Buckets.BYTES;
 
-  private long[] segments = new long[1];
-  private int count;
-  private int mask;
+  private final Directory directory;
+  private final int partition;
+
+  BucketArray(Directory directory, int partition) {
+    this.directory = directory;
+    this.partition = partition;
+  }
 
   int count() {
-    return count;
+    return directory.bucketCounts[partition];
   }
 
   int segmentCount() {
-    return Math.ceilDiv(count, SEGMENT_BUCKETS);
+    return Math.ceilDiv(count(), SEGMENT_BUCKETS);
   }
 
   /// One past the last bucket of a segment.
   int endOf(int segment) {
-    return Math.min((segment + 1) << SEGMENT_SHIFT, count);
+    return Math.min((segment + 1) << SEGMENT_SHIFT, count());
   }
 
   long bytes() {
-    return count > SEGMENT_BUCKETS
+    return count() > SEGMENT_BUCKETS
         ? (long) segmentCount() * SEGMENT_BYTES
-        : firstSegmentBytes(count);
+        : firstSegmentBytes(count());
   }
 
   int indexOf(long hash) {
-    int index = (int) hash & mask;
-    // Without a branch, which would be mispredicted up to half the time.
-    int notYetSplit = (count - 1 - index) >> 31;
-    return index & (mask >>> (notYetSplit & 1));
+    return Directory.indexOf(hash, count());
   }
 
   /// The bits that the hashes of all keys in a bucket have in common.
   int maskOf(int index) {
-    int topBit = Integer.highestOneBit(mask);
-    return (index | topBit) < count ? mask : mask >>> 1;
+    int mask = Directory.maskFor(count());
+    return (index | Integer.highestOneBit(mask)) < count() ? mask : mask >>> 1;
   }
 
   /// The bucket that `index` is split from, and merges back into.
@@ -58,19 +59,12 @@ final class BucketArray {
   }
 
   long get(int index) {
-    return segments[index >>> SEGMENT_SHIFT] + offsetOf(index);
-  }
-
-  /// For prefetching without the lock: the result may be any address at all.
-  long peek(long hash) {
-    long[] current = segments;
-    int index = indexOf(hash);
-    int segment = index >>> SEGMENT_SHIFT;
-    return segment < current.length ? current[segment] + offsetOf(index) : 0;
+    return directory.head(partition, index);
   }
 
   /// Appends an empty bucket. If that fails, nothing changes.
   void addLast(BlockCache blocks) {
+    int count = count();
     if (count < SEGMENT_BUCKETS) {
       resizeFirstSegment(count + 1, blocks);
     } else if (count % SEGMENT_BUCKETS == 0) {
@@ -83,13 +77,13 @@ final class BucketArray {
   /// Appends a whole segment of empty buckets, to an array of whole segments.
   void addSegment(BlockCache blocks) {
     allocateSegment(blocks);
-    Memory.zero(get(count), SEGMENT_BYTES);
-    setCount(count + SEGMENT_BUCKETS);
+    Memory.zero(get(count()), SEGMENT_BYTES);
+    setCount(count() + SEGMENT_BUCKETS);
   }
 
   /// Drops the last bucket, whatever it holds. If that fails, nothing changes.
   void removeLast(BlockCache blocks) {
-    int last = count - 1;
+    int last = count() - 1;
     if (last < SEGMENT_BUCKETS) {
       resizeFirstSegment(last, blocks);
     } else if (last % SEGMENT_BUCKETS == 0) {
@@ -101,28 +95,37 @@ final class BucketArray {
   /// Drops the last segment, whatever it holds. It cannot fail.
   void removeLastSegment(BlockCache blocks) {
     int segment = segmentCount() - 1;
-    blocks.free(segments[segment], segmentBytes(segment));
+    blocks.free(segments()[segment], segmentBytes(segment));
     setCount(segment << SEGMENT_SHIFT);
   }
 
   void relocate(int segment, BlockCache blocks) {
-    segments[segment] = blocks.allocator().relocate(segments[segment], segmentBytes(segment));
+    segments()[segment] = blocks.allocator().relocate(segments()[segment], segmentBytes(segment));
+  }
+
+  private long[] segments() {
+    return directory.segments[partition];
+  }
+
+  private long[] segmentsWithRoomFor(int segment) {
+    if (segment == segments().length) {
+      directory.segments[partition] = Arrays.copyOf(segments(), Math.max(2 * segment, 1));
+    }
+    return segments();
   }
 
   private void allocateSegment(BlockCache blocks) {
     int segment = segmentCount();
-    if (segment == segments.length) {
-      segments = Arrays.copyOf(segments, 2 * segment);
-    }
-    segments[segment] = blocks.allocate(SEGMENT_BYTES);
+    segmentsWithRoomFor(segment)[segment] = blocks.allocate(SEGMENT_BYTES);
   }
 
   private void resizeFirstSegment(int newCount, BlockCache blocks) {
-    int oldBytes = firstSegmentBytes(count);
+    int oldBytes = firstSegmentBytes(count());
     int newBytes = firstSegmentBytes(newCount);
     if (newBytes == oldBytes) {
       return;
     }
+    long[] segments = segmentsWithRoomFor(0);
     long resized = newBytes == 0 ? 0 : blocks.allocate(newBytes);
     if (oldBytes > 0) {
       Memory.copy(segments[0], resized, Math.min(oldBytes, newBytes));
@@ -132,23 +135,14 @@ final class BucketArray {
   }
 
   private int segmentBytes(int segment) {
-    return segment == 0 ? firstSegmentBytes(Math.min(count, SEGMENT_BUCKETS)) : SEGMENT_BYTES;
+    return segment == 0 ? firstSegmentBytes(Math.min(count(), SEGMENT_BUCKETS)) : SEGMENT_BYTES;
   }
 
-  private void setCount(int newCount) {
-    count = newCount;
-    mask = maskFor(newCount);
+  private void setCount(int count) {
+    directory.bucketCounts[partition] = count;
   }
 
   private static int firstSegmentBytes(int count) {
-    return count == 0 ? 0 : (maskFor(count) + 1) * Buckets.BYTES;
-  }
-
-  private static int maskFor(int count) {
-    return count <= 1 ? 0 : -1 >>> Integer.numberOfLeadingZeros(count - 1);
-  }
-
-  private static long offsetOf(int index) {
-    return (long) (index & (SEGMENT_BUCKETS - 1)) * Buckets.BYTES;
+    return count == 0 ? 0 : (Directory.maskFor(count) + 1) * Buckets.BYTES;
   }
 }

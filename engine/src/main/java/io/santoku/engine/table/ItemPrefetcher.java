@@ -38,9 +38,9 @@ public final class ItemPrefetcher {
   }
 
   /// The name must stay where it is until the next [#run]. Items beyond the capacity are ignored.
-  public void add(KeyTable table, long keyHash, long name, int nameLength) {
+  public void add(Directory directory, int partition, long keyHash, long name, int nameLength) {
     if (pending < CAPACITY) {
-      keyBuckets[pending] = table.peekHead(keyHash);
+      keyBuckets[pending] = directory.peekHead(partition, keyHash);
       keyHashes[pending] = keyHash;
       names[pending] = name;
       nameLengths[pending++] = nameLength;

@@ -2,7 +2,6 @@ package io.santoku.engine.table;
 
 import static io.santoku.engine.table.BucketArray.SEGMENT_SHIFT;
 
-import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.KeyHasher;
 import io.santoku.engine.memory.MemoryExhaustedException;
 
@@ -25,16 +24,17 @@ public final class KeyTable {
 
   private final KeyHasher hasher;
   private final Buckets buckets;
-  private final BucketArray heads = new BucketArray();
+  private final BucketArray heads;
   private final Deadlines deadlines;
   private int size;
 
   /// Everything but the head buckets.
   private long chainBytes;
 
-  public KeyTable(KeyHasher hasher, Allocator allocator) {
+  public KeyTable(KeyHasher hasher, Directory directory, int partition) {
     this.hasher = hasher;
-    this.buckets = new Buckets(allocator);
+    this.buckets = directory.buckets;
+    this.heads = new BucketArray(directory, partition);
     this.deadlines = new Deadlines(heads, buckets);
   }
 
@@ -250,12 +250,8 @@ public final class KeyTable {
     heads.removeLastSegment(workspace.blocks);
   }
 
-  /// For prefetching without the lock: the result may be any address at all.
-  long peekHead(long hash) {
-    return heads.peek(hash);
-  }
-
-  private long headOf(long hash) {
+  /// The table must have a bucket.
+  long headOf(long hash) {
     return heads.get(heads.indexOf(hash));
   }
 

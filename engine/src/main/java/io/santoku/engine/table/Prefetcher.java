@@ -35,27 +35,38 @@ public final class Prefetcher {
   }
 
   /// Keys beyond the capacity are ignored.
-  public void add(KeyTable table, long hash) {
+  public void add(Directory directory, int partition, long hash) {
     if (pending < CAPACITY) {
-      addBucket(table.peekHead(hash), Buckets.tagOf(hash));
+      addBucket(directory.peekHead(partition, hash), Buckets.tagOf(hash));
     }
   }
 
-  public void run() {
+  /// Follow it with [#touchRecords].
+  public void findRecords() {
     recordCount = 0;
     for (int depth = 0; depth < CHAIN_DEPTH; depth++) {
       touchBuckets();
       followBuckets();
     }
     pending = 0;
-    touchRecords();
+  }
+
+  public void touchRecords() {
+    long sum = 0;
+    for (int i = 0; i < recordCount; i++) {
+      long record = records[i];
+      sum += Memory.peekLong(record);
+      sum += Memory.peekLong(record + 56);
+      sum += Memory.peekLong(record + RECORD_BYTES - Long.BYTES);
+    }
+    sink += sum;
   }
 
   /// Fetches new records and the buckets that they are to go in, of a table that is locked.
   public void runForInsertion(KeyTable table, long[] hashes, long[] added, int from, int count) {
     long sum = 0;
-    for (int i = from; i < from + count; i++) {
-      sum += allocator.peekLong(table.peekHead(hashes[i])) + Memory.peekLong(added[i]);
+    for (int i = from; i < from + count && table.segmentCount() > 0; i++) {
+      sum += Memory.peekLong(table.headOf(hashes[i])) + Memory.peekLong(added[i]);
     }
     sink += sum;
   }
@@ -90,16 +101,5 @@ public final class Prefetcher {
         records[recordCount++] = record;
       }
     }
-  }
-
-  private void touchRecords() {
-    long sum = 0;
-    for (int i = 0; i < recordCount; i++) {
-      long record = records[i];
-      sum += Memory.peekLong(record);
-      sum += Memory.peekLong(record + 56);
-      sum += Memory.peekLong(record + RECORD_BYTES - Long.BYTES);
-    }
-    sink += sum;
   }
 }

@@ -34,7 +34,7 @@ class KeyTableTest {
   private final Allocator allocator = new Allocator(64 << 20);
   private final KeyHasher hasher = new KeyHasher(random);
   private final TableWorkspace workspace = new TableWorkspace(allocator, _ -> {});
-  private final KeyTable table = new KeyTable(hasher, allocator);
+  private final KeyTable table = new KeyTable(hasher, new Directory(allocator, 1), 0);
   private final Map<String, Stored> model = new HashMap<>();
 
   @AfterEach

@@ -47,11 +47,13 @@ public final class CommandTable {
     for (Command command : underDeclaredNames(commands).values()) {
       var children = new HashMap<String, KnownCommand>();
       for (Command child : subcommandsOf(command)) {
-        children.put(child.name().substring(command.name().length() + 1), number(child));
+        children.put(child.name().substring(command.name().length() + 1), number(child, false));
       }
       nodes.put(
           command.name(),
-          new Node(number(command), children.isEmpty() ? null : new NameIndex<>(children)));
+          new Node(
+              number(command, children.isEmpty()),
+              children.isEmpty() ? null : new NameIndex<>(children)));
     }
     var called = new HashMap<String, Node>();
     callable.forEach(
@@ -191,8 +193,8 @@ public final class CommandTable {
     return topLevel;
   }
 
-  private KnownCommand number(Command command) {
-    byId.add(KnownCommand.of(command, byId.size()));
+  private KnownCommand number(Command command, boolean standsAlone) {
+    byId.add(KnownCommand.of(command, byId.size(), standsAlone));
     return byId.getLast();
   }
 

@@ -5,6 +5,9 @@ import io.santoku.redis.protocol.Request;
 /// A command as a [CommandTable] holds it, with what is asked about it on every request.
 ///
 /// @param id its place among the table's commands, from zero
+/// @param standsAlone whether its name alone picks it: it is no subcommand, and has none
+/// @param isRoutine whether it only reads or writes the keys that it names, and so changes nothing
+///   that the next command's admission depends on
 /// @param isBrief whether it takes about a microsecond if its arguments and reply are short
 /// @param isReplicated whether a replica would have to hear of it, so that a pause of writes holds
 ///   it back
@@ -13,6 +16,8 @@ import io.santoku.redis.protocol.Request;
 public record KnownCommand(
     Command command,
     int id,
+    boolean standsAlone,
+    boolean isRoutine,
     boolean isBrief,
     boolean isReplicated,
     boolean isForSubscribers,
@@ -23,11 +28,16 @@ public record KnownCommand(
     return isReplicated && !command.isHarmless(server, request);
   }
 
-  static KnownCommand of(Command command, int id) {
+  static KnownCommand of(Command command, int id, boolean standsAlone) {
     boolean isFast = command.has(Flag.FAST) && !command.has(Flag.BLOCKING);
     return new KnownCommand(
         command,
         id,
+        standsAlone,
+        command.locking() == Locking.KEYS
+            && (command.writes() || command.has(Flag.READONLY))
+            && !command.isImmediate()
+            && !command.is(Trait.FORBIDDEN),
         (isFast && !command.is(Trait.SOMETIMES_LONG)) || command.is(Trait.BRIEF),
         command.writes() || command.is(Trait.REPLICATED),
         command.is(Trait.FOR_SUBSCRIBERS),

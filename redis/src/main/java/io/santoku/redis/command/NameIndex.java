@@ -34,7 +34,7 @@ final class NameIndex<V> {
 
   @Nullable V find(Request request, int argument) {
     int length = request.length(argument);
-    long prefix = lowerCase(firstWord(request.address(argument), length));
+    long prefix = lowerCase(Memory.getWord(request.address(argument), length));
     for (int index = home(prefix); ; index = (index + 1) & (slots.length - 1)) {
       Slot<V> slot = slots[index];
       if (slot == null) {
@@ -46,22 +46,6 @@ final class NameIndex<V> {
         return slot.value;
       }
     }
-  }
-
-  /// Up to eight bytes, the first lowest, in reads that may overlap but stay inside the name.
-  private static long firstWord(long name, int length) {
-    if (length >= Long.BYTES) {
-      return Memory.getLong(name);
-    } else if (length >= Integer.BYTES) {
-      int rest = length - Integer.BYTES;
-      return Memory.getUnsignedInt(name)
-          | (Memory.getUnsignedInt(name + rest) << (Byte.SIZE * rest));
-    } else if (length >= Short.BYTES) {
-      int rest = length - Short.BYTES;
-      return Memory.getUnsignedShort(name)
-          | ((long) Memory.getUnsignedShort(name + rest) << (Byte.SIZE * rest));
-    }
-    return length == 0 ? 0 : Memory.getByte(name) & 0xFF;
   }
 
   /// A sum carries into a byte's top bit if that byte has reached a bound.

@@ -20,8 +20,10 @@ public final class Request {
 
   private final Slice slice = new Slice();
   private final Slice secondSlice = new Slice();
-  private long[] addresses = new long[USUAL_ARGUMENTS];
-  private int[] lengths = new int[USUAL_ARGUMENTS];
+
+  /// Each argument's address, and then its length.
+  private long[] places = new long[2 * USUAL_ARGUMENTS];
+
   private int count;
 
   public int count() {
@@ -29,30 +31,21 @@ public final class Request {
   }
 
   public long address(int index) {
-    return addresses[index];
+    return places[2 * index];
   }
 
   public int length(int index) {
-    return lengths[index];
-  }
-
-  /// Of all the arguments.
-  public long totalBytes() {
-    long bytes = 0;
-    for (int i = 0; i < count; i++) {
-      bytes += lengths[i];
-    }
-    return bytes;
+    return (int) places[2 * index + 1];
   }
 
   /// The view is good until the next call.
   public Slice slice(int index) {
-    return slice.wrap(addresses[index], lengths[index]);
+    return slice.wrap(address(index), length(index));
   }
 
   /// As [#slice], in a view that can be used beside that one.
   public Slice secondSlice(int index) {
-    return secondSlice.wrap(addresses[index], lengths[index]);
+    return secondSlice.wrap(address(index), length(index));
   }
 
   public byte[] bytes(int index) {
@@ -65,8 +58,8 @@ public final class Request {
 
   /// The start of an argument, for an error message. As in Redis, it ends at a zero byte.
   public String excerpt(int index, int maxBytes) {
-    var bytes = new byte[Math.min(lengths[index], maxBytes)];
-    Memory.copy(addresses[index], bytes, bytes.length);
+    var bytes = new byte[Math.min(length(index), maxBytes)];
+    Memory.copy(address(index), bytes, bytes.length);
     var text = new String(bytes, ISO_8859_1);
     int zero = text.indexOf(0);
     return zero < 0 ? text : text.substring(0, zero);
@@ -77,12 +70,12 @@ public final class Request {
   }
 
   public boolean isInteger(int index) {
-    return Decimals.isInteger(addresses[index], lengths[index]);
+    return Decimals.isInteger(address(index), length(index));
   }
 
   /// Throws an [ErrorReply] if the argument is not an integer.
   public long integer(int index) {
-    return Decimals.parse(addresses[index], lengths[index]);
+    return Decimals.parse(address(index), length(index));
   }
 
   /// As [#integer], with an error text of the caller's own.
@@ -100,7 +93,7 @@ public final class Request {
 
   /// As [#floating(int)], with an error text of the caller's own.
   public double floating(int index, String error) {
-    double value = Doubles.parse(addresses[index], lengths[index]);
+    double value = Doubles.parse(address(index), length(index));
     if (Double.isNaN(value)) {
       throw new ErrorReply(error);
     }
@@ -109,7 +102,7 @@ public final class Request {
 
   /// Whether an argument is this lower-case word, in any case.
   public boolean is(int index, String word) {
-    if (lengths[index] != word.length()) {
+    if (length(index) != word.length()) {
       return false;
     }
     for (int i = 0; i < word.length(); i++) {
@@ -126,7 +119,7 @@ public final class Request {
   }
 
   public int lowerCaseAt(int index, int offset) {
-    int character = Memory.getByte(addresses[index] + offset);
+    int character = Memory.getByte(address(index) + offset);
     return character >= 'A' && character <= 'Z' ? character | 0x20 : character;
   }
 
@@ -134,18 +127,21 @@ public final class Request {
   public Request from(int first) {
     var rest = new Request();
     for (int i = first; i < count; i++) {
-      rest.add(addresses[i], lengths[i]);
+      rest.add(address(i), length(i));
     }
     return rest;
   }
 
   /// Appends this request in the form that [RequestParser] reads. If that fails, nothing changes.
   public void appendTo(GrowableBuffer buffer) {
-    long bytes = Reply.MAX_HEADER_BYTES + (long) count * Reply.MAX_FRAMING_BYTES + totalBytes();
+    long bytes = Reply.MAX_HEADER_BYTES;
+    for (int i = 0; i < count; i++) {
+      bytes += Reply.MAX_FRAMING_BYTES + (long) length(i);
+    }
     buffer.reserve(bytes);
     long at = Reply.putHeader(buffer.extend((int) bytes), '*', count);
     for (int i = 0; i < count; i++) {
-      at = Reply.putBulk(at, addresses[i], lengths[i]);
+      at = Reply.putBulk(at, address(i), length(i));
     }
     buffer.truncate((int) (at - buffer.address()));
   }
@@ -153,19 +149,19 @@ public final class Request {
   /// Forgets the arguments, and any room that an unusually long request needed.
   public void clear() {
     count = 0;
-    if (addresses.length > KEPT_ARGUMENTS) {
-      addresses = new long[USUAL_ARGUMENTS];
-      lengths = new int[USUAL_ARGUMENTS];
+    if (places.length > 2 * KEPT_ARGUMENTS) {
+      places = new long[2 * USUAL_ARGUMENTS];
     }
   }
 
   /// The bytes must stay where they are for as long as the request is used.
   public void add(long address, int length) {
-    if (count == addresses.length) {
-      addresses = Arrays.copyOf(addresses, 2 * count);
-      lengths = Arrays.copyOf(lengths, 2 * count);
+    int at = 2 * count;
+    if (at == places.length) {
+      places = Arrays.copyOf(places, 2 * at);
     }
-    addresses[count] = address;
-    lengths[count++] = length;
+    places[at] = address;
+    places[at + 1] = length;
+    count++;
   }
 }

@@ -15,6 +15,7 @@ public final class RequestParser {
   /// The result for a request that has not fully arrived.
   public static final int INCOMPLETE = 0;
 
+  private static final int UNUSUAL = -1;
   private static final int MAX_LINE_BYTES = 64 << 10;
   private static final int MAX_ARGUMENTS_BEFORE_LOGIN = 10;
   private static final int MAX_BULK_BYTES_BEFORE_LOGIN = 16 << 10;
@@ -48,6 +49,61 @@ public final class RequestParser {
   /// Parses an array of bulk strings, and returns its size in bytes or [#INCOMPLETE]. A request may
   /// be empty, and is then to be ignored.
   public int parse(long start, long end, Request request) throws ProtocolException {
+    int bytes = soundArguments == 0 ? parseUsual(start, end, request) : UNUSUAL;
+    return bytes != UNUSUAL ? bytes : parseAny(start, end, request);
+  }
+
+  /// A request that is all there, and whose counts are too short to break any limit.
+  private static int parseUsual(long start, long end, Request request) {
+    request.clear();
+    int header = end - start < Integer.BYTES ? 0 : Memory.getInt(start);
+    int count = digitAt(header, 1);
+    if (count < 1 || count > 9 || byteAt(header, 2) != '\r') {
+      return UNUSUAL;
+    }
+    long at = start + Integer.BYTES;
+    do {
+      long line = end - at >= Long.BYTES ? Memory.getLong(at) : wordBefore(end, at);
+      int length = digitAt(line, 1);
+      if (byteAt(line, 0) != '$' || length < 1 || length > 9) {
+        return UNUSUAL;
+      }
+      at += Integer.BYTES;
+      if (byteAt(line, 2) != '\r') {
+        int digit = digitAt(line, 2);
+        length = length * 10 + digit;
+        at++;
+        if (digit > 9) {
+          return UNUSUAL;
+        } else if (byteAt(line, 3) != '\r') {
+          digit = digitAt(line, 3);
+          length = length * 10 + digit;
+          at++;
+          if (digit > 9 || byteAt(line, 4) != '\r') {
+            return UNUSUAL;
+          }
+        }
+      }
+      request.add(at, length);
+      at += length + 2;
+    } while (at <= end && request.count() != count);
+    return at <= end ? (int) (at - start) : UNUSUAL;
+  }
+
+  private static long wordBefore(long end, long start) {
+    return Memory.getWord(start, (int) (end - start));
+  }
+
+  private static int byteAt(long word, int index) {
+    return (int) (word >>> (Byte.SIZE * index)) & 0xFF;
+  }
+
+  /// More than nine if it is no digit.
+  private static int digitAt(long word, int index) {
+    return byteAt(word, index) ^ '0';
+  }
+
+  private int parseAny(long start, long end, Request request) throws ProtocolException {
     request.clear();
     long count = readNumber(start, end, "too big mbulk count string");
     if (count == NOT_ALL_THERE) {
