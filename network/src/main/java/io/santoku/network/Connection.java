@@ -2,7 +2,6 @@ package io.santoku.network;
 
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.WARNING;
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.channel.Channel;
@@ -10,7 +9,6 @@ import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Journal;
-import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import java.util.List;
@@ -23,16 +21,12 @@ import org.jspecify.annotations.Nullable;
 /// One client: decides when its [Session] may run, and when it must wait or close. Requests come in
 /// through an [Intake], and replies leave through an [Outbox].
 ///
-/// A connection never blocks its event loop. It is *parked* while it queues for locks or lets
-/// others have a go, and *paused* while too many of its replies are unsent.
+/// A connection never blocks its event loop. It is [parked][Parking] while it queues for locks or
+/// lets others have a go, and *paused* while too many of its replies are unsent.
 ///
 /// Only its event loop may call it, except where a method says otherwise.
 public final class Connection implements Parcel.Source {
   private static final System.Logger LOG = System.getLogger(Connection.class.getName());
-
-  private static final int MAX_OUTPUT_BYTES_BEFORE_LOGIN = 64 << 10;
-  private static final int LOCK_POLL_MICROS = 50;
-  private static final int RETRY_MICROS = 500;
 
   private final long id;
   private final Worker worker;
@@ -42,24 +36,21 @@ public final class Connection implements Parcel.Source {
   private final Intake intake;
   private final Outbox outbox;
   private final Inbox inbox = new Inbox(this);
-  private final ClientTimers timers;
+  private final Parking parking;
+  private final Overseer overseer;
   private final Runnable resume = this::resume;
   private Workspace workspace;
   private Transaction transaction;
   private @Nullable Session session;
   private @Nullable InnerSession inner;
-  private @Nullable Waiter waiter;
   private @Nullable Loan loan;
   private boolean isTls;
-  private boolean parked;
-  private boolean parkedForever;
   private boolean paused;
   private volatile boolean inputEnded;
   private boolean flushIsOwed;
   private boolean flushIsQueued;
   private int owedReplies;
   private boolean acceptsStaleReads;
-  private volatile boolean subscribed;
 
   /// No further request will run.
   private volatile boolean finished;
@@ -82,7 +73,8 @@ public final class Connection implements Parcel.Source {
     this.transaction = workspace.transaction();
     this.intake = new Intake(this, channel.config(), workspace.allocator());
     this.outbox = new Outbox(this, worker.chunks());
-    this.timers = new ClientTimers(System.nanoTime());
+    this.parking = new Parking(this, channel, resume);
+    this.overseer = new Overseer(this, outbox);
   }
 
   /// Any thread may ask.
@@ -97,7 +89,7 @@ public final class Connection implements Parcel.Source {
 
   /// Any thread may ask, and gets a recent answer.
   public ClientTimers timers() {
-    return timers;
+    return overseer.timers;
   }
 
   /// Any thread may ask. It is null for a client that was refused.
@@ -153,7 +145,7 @@ public final class Connection implements Parcel.Source {
   @SuppressWarnings("ReferenceEquality")
   public void moveTo(Store store) {
     if (store != transaction.store()) {
-      leaveQueue();
+      parking.leaveQueue();
       transaction.reportMemory();
       workspace = worker.stationOf(store).workspace;
       transaction = workspace.transaction();
@@ -177,8 +169,8 @@ public final class Connection implements Parcel.Source {
 
   /// Whether the session may start another request now.
   public boolean canRun() {
-    paused = paused || (outbox.unsentBytes() != 0 && isBackedUp(1));
-    return !parked
+    paused = paused || overseer.demandsPause();
+    return !parking.isParked()
         && (!paused || (session != null && session.holdsPlaceInLine()))
         && !finished
         && !outbox.hasOverflowed();
@@ -187,23 +179,7 @@ public final class Connection implements Parcel.Source {
   /// Begins the worker's transaction on the locks declared for it, or else parks the connection.
   /// The session is then offered the same request again when it is worth another try.
   public boolean tryBegin() {
-    Waiter queued = waiter;
-    if (queued == null) {
-      if (transaction.tryBegin()) {
-        return true;
-      }
-      queued = transaction.joinQueue(this::wake);
-    }
-    if (transaction.tryBegin(queued)) {
-      waiter = null;
-      return true;
-    }
-    waiter = queued;
-    parked = true;
-    if (queued.hasTurn()) {
-      var _ = channel.eventLoop().schedule(resume, LOCK_POLL_MICROS, MICROSECONDS);
-    }
-    return false;
+    return parking.tryBegin(transaction);
   }
 
   /// Commits the serving thread's transaction, and holds its reply until what it saw is safe.
@@ -281,9 +257,7 @@ public final class Connection implements Parcel.Source {
     if (!inbox.precedesRequests() || inbox.catchUp()) {
       return true;
     }
-    leaveQueue();
-    parked = true;
-    var _ = channel.eventLoop().schedule(resume, LOCK_POLL_MICROS, MICROSECONDS);
+    parking.briefly();
     return false;
   }
 
@@ -297,30 +271,24 @@ public final class Connection implements Parcel.Source {
 
   /// A subscriber waits for pushes, so it is never idle, and has an output limit of its own.
   public void setSubscribed(boolean subscribed) {
-    this.subscribed = subscribed;
+    overseer.setSubscriber(subscribed);
   }
 
   /// Parks the connection until the event loop has served the others.
   public void letOthersRun() {
-    parked = true;
-    // A scheduled task waits for the next round of I/O; a plain one might not.
-    var _ = channel.eventLoop().schedule(resume, 0, MICROSECONDS);
+    parking.untilOthersHaveRun();
   }
 
   /// Parks the connection for a moment, until something that gives no signal may have changed. It
   /// gives up its place in the queue for locks, since that change may need them.
   public void retrySoon() {
-    leaveQueue();
-    parked = true;
-    var _ = channel.eventLoop().schedule(resume, RETRY_MICROS, MICROSECONDS);
+    parking.untilRetry();
   }
 
   /// Parks the connection until it is [woken][#wake]. If that may never happen, the connection
   /// closes as soon as the client stops sending.
   public void park(boolean mayLastForever) {
-    leaveQueue();
-    parked = true;
-    parkedForever = mayLastForever;
+    parking.untilWoken(mayLastForever);
   }
 
   /// Offers the session its waiting request again. Any thread may call it.
@@ -401,7 +369,7 @@ public final class Connection implements Parcel.Source {
   void received(long address, int length) {
     workspace.counters().add(NetworkCounter.BYTES_RECEIVED, length);
     receivedBytes += length;
-    timers.active();
+    timers().active();
     if (session != null && !finished) {
       intake.receive(session, address, length);
     }
@@ -410,13 +378,13 @@ public final class Connection implements Parcel.Source {
   /// The session has run what it could. Unless it is parked, any request that it queued for has
   /// been answered some other way, or must wait anyway.
   void served() {
-    if (!parked) {
-      leaveQueue();
+    if (!parking.isParked()) {
+      parking.leaveQueue();
     }
   }
 
   boolean isWaiting() {
-    return parked || paused;
+    return parking.isParked() || paused;
   }
 
   /// The client will send no more, but may still be reading.
@@ -437,7 +405,7 @@ public final class Connection implements Parcel.Source {
     boolean wasClear = !outbox.hasInFlight();
     long sent = outbox.flush(channel, worker.network().journals());
     if (wasClear && outbox.hasInFlight()) {
-      timers.active(); // A subscriber that has long been quiet has not yet failed to read this.
+      timers().active(); // A subscriber that has long been quiet has not yet failed to read this.
     }
     workspace.counters().add(NetworkCounter.BYTES_SENT, sent);
     sentBytes += sent;
@@ -463,8 +431,8 @@ public final class Connection implements Parcel.Source {
 
   /// Called from inside Netty's write path, so anything more than bookkeeping is left for later.
   void replySent() {
-    timers.active();
-    if (paused && !finished && !isBackedUp(2)) {
+    timers().active();
+    if (paused && !finished && overseer.allowsPauseToEnd()) {
       paused = false;
       letOthersRun();
     } else if ((flushIsOwed || isDone()) && !closed) {
@@ -474,26 +442,16 @@ public final class Connection implements Parcel.Source {
   }
 
   void tick(long nowNanos) {
-    timers.tick(nowNanos);
+    timers().tick(nowNanos);
     intake.tick();
-    ClientLimits limits = limits();
-    OutputLimit output = outputLimit();
-    boolean overSoftLimit = output.softBytes() != 0 && outbox.unsentBytes() > output.softBytes();
-    if (timers.hasLasted(overSoftLimit, nowNanos, output.softTime())) {
-      drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies stayed over the soft limit");
+    if (!overseer.reviewOutput(nowNanos)) {
+      return;
     } else if (inner != null) {
       inner.tick();
-    } else if (outbox.hasInFlight()) {
-      if (timers.hasBeenIdleFor(limits.stallTimeout(), nowNanos)) {
-        drop(NetworkCounter.DROPPED_FOR_OUTPUT, "it has stopped reading its replies");
-      }
-    } else if (parked
-        || !outbox.isEmpty()
-        || owedReplies > 0
-        || (session != null && session.owesReplies())) {
-      timers.active(); // It is the server that keeps the client waiting.
-    } else if (!subscribed && timers.hasBeenIdleFor(limits.idleTimeout(), nowNanos)) {
-      close();
+    } else {
+      overseer.reviewSilence(
+          nowNanos,
+          parking.isParked() || owedReplies > 0 || (session != null && session.owesReplies()));
     }
   }
 
@@ -521,7 +479,7 @@ public final class Connection implements Parcel.Source {
   void release() {
     finished = true;
     closed = true;
-    leaveQueue();
+    parking.leaveQueue();
     intake.close();
     inbox.close();
     outbox.discard();
@@ -568,7 +526,11 @@ public final class Connection implements Parcel.Source {
 
   /// Any thread may ask.
   OutputLimit outputLimit() {
-    return subscribed ? limits().subscriberOutput() : limits().output();
+    return overseer.outputLimit();
+  }
+
+  boolean mustLogIn() {
+    return session != null && session.mustLogIn();
   }
 
   ClientLimits limits() {
@@ -583,14 +545,6 @@ public final class Connection implements Parcel.Source {
     return loan == null || loan.borrower == null ? workspace : loan.borrower;
   }
 
-  /// Whether the unsent replies pass the size at which the client is paused, divided by `divisor`.
-  private boolean isBackedUp(int divisor) {
-    return outbox.exceeds(outputLimit().pauseAtBytes() / divisor)
-        || (outbox.unsentCapacity() > MAX_OUTPUT_BYTES_BEFORE_LOGIN / divisor
-            && session != null
-            && session.mustLogIn());
-  }
-
   private boolean hasOverflowed() {
     return outbox.hasOverflowed() || inbox.hasOverflowed();
   }
@@ -599,8 +553,7 @@ public final class Connection implements Parcel.Source {
     if (closed || loan != null) {
       return;
     }
-    parked = false;
-    parkedForever = false;
+    parking.end();
     try {
       if (session != null) {
         intake.resume(session);
@@ -612,17 +565,10 @@ public final class Connection implements Parcel.Source {
   }
 
   private boolean isDone() {
-    return ((inputEnded && parkedForever)
+    return ((inputEnded && parking.mayLastForever())
             || ((finished || (inputEnded && !isWaiting())) && owedReplies == 0))
         && outbox.isEmpty()
         && loan == null;
-  }
-
-  private void leaveQueue() {
-    if (waiter != null) {
-      transaction.leaveQueue(waiter);
-      waiter = null;
-    }
   }
 
   /// Any thread may call it.
