@@ -2,10 +2,6 @@ package io.santoku.engine;
 
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.item.PagedItems;
-import io.santoku.engine.lock.BlockingLocks;
-import io.santoku.engine.lock.LockSet;
-import io.santoku.engine.lock.PartitionLocks;
-import io.santoku.engine.lock.Waiter;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
@@ -17,18 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /// One thread's way into a [Store], used for one atomic unit of work after another.
 ///
-/// A **declared** transaction names its locks and then takes all or none, without blocking:
-///
-///     transaction.locks().addKey(hash);
-///     if (transaction.tryBegin()) { ... transaction.commit(); }
-///
-/// If that fails, it [joins the queue][#joinQueue] and tries again whenever it is woken. A
-/// **dynamic** one [blocks for its turn][#beginDynamic], then locks whatever it touches. A
-/// **long** one is declared, and [lets others go round it][#beginLong].
+/// It begins in one of the ways of a [LockHolder], and ends with [#commit].
 ///
 /// Changes take effect at once and stay, unless the transaction was [made undoable][#makeUndoable].
 /// Keys are reached through an [Entry], and whole databases through [Databases].
-public final class Transaction implements AutoCloseable {
+public final class Transaction extends LockHolder implements AutoCloseable {
   /// A point that an undoable transaction can go back to, until it ends or goes back further.
   public static final class Savepoint {
     private final UndoLog.Mark changes;
@@ -38,13 +27,6 @@ public final class Transaction implements AutoCloseable {
       this.changes = changes;
       this.effects = effects;
     }
-  }
-
-  private enum State {
-    IDLE,
-    DECLARED,
-    LONG,
-    DYNAMIC
   }
 
   final TableWorkspace workspace;
@@ -61,16 +43,11 @@ public final class Transaction implements AutoCloseable {
   final Counters<StoreCounter>.Local counters;
 
   private final Store store;
-  private final PartitionLocks locks;
-  private final BlockingLocks blocking;
-  private final LockSet lockSet = new LockSet();
   private final Expectations expectations;
   private final IdentityHashMap<Object, AutoCloseable> attachments = new IdentityHashMap<>(0);
   private @Nullable Evictor evictor;
-  private @Nullable Waiter waiter;
   private @Nullable UndoLog undoLog;
   private @Nullable Object author;
-  private State state = State.IDLE;
   private boolean ignoresDeadlines;
   private boolean repeatsEffects;
   private boolean clockRead;
@@ -78,9 +55,8 @@ public final class Transaction implements AutoCloseable {
   private long era;
 
   Transaction(Store store) {
+    super(store.locks);
     this.store = store;
-    this.locks = store.locks;
-    this.blocking = new BlockingLocks(locks);
     this.workspace = new TableWorkspace(store.allocator, this::dispose);
     this.pagedValues = new PagedValues(this);
     this.staging = new GrowableBuffer(store.allocator);
@@ -128,101 +104,6 @@ public final class Transaction implements AutoCloseable {
     return meter.hasOutgrownLimit(database);
   }
 
-  /// Where to declare the locks of the transaction that is about to begin.
-  public LockSet locks() {
-    return lockSet;
-  }
-
-  /// Takes the declared locks. On failure they stay declared, for a try with a [Waiter] or for
-  /// [#abandon].
-  public boolean tryBegin() {
-    require(State.IDLE);
-    if (!locks.tryLockAll(lockSet)) {
-      return false;
-    }
-    state = State.DECLARED;
-    return true;
-  }
-
-  /// Queues for locks. `wake` is called, from any thread, whenever another try is worthwhile.
-  public Waiter joinQueue(Runnable wake) {
-    return locks.join(wake);
-  }
-
-  /// Takes the declared locks on behalf of a waiter, which on success is used up. On failure
-  /// nothing stays declared, and this object is free for other work until the next try.
-  public boolean tryBegin(Waiter queued) {
-    require(State.IDLE);
-    if (!locks.tryLockAll(lockSet, queued)) {
-      abandon();
-      return false;
-    }
-    waiter = queued;
-    state = State.DECLARED;
-    return true;
-  }
-
-  /// Gives up a waiter's place, and whatever locks it had gathered.
-  public void leaveQueue(Waiter queued) {
-    locks.leave(queued);
-  }
-
-  /// Forgets the locks declared for a transaction that will not begin.
-  public void abandon() {
-    require(State.IDLE);
-    lockSet.clear();
-  }
-
-  /// Whether one of the declared locks is held by a [long][#beginLong] transaction.
-  public boolean facesLongHolder() {
-    return locks.isAnyHeldForLong(lockSet);
-  }
-
-  /// Blocks until it holds the declared locks, which it must release soon. Not for an event loop.
-  public void beginWhenFree() {
-    require(State.IDLE);
-    blocking.lockAll(lockSet);
-    state = State.DECLARED;
-  }
-
-  /// As [#beginWhenFree], for locks that it may keep for long. Only transactions that need one of
-  /// them wait for it, and whatever queues behind a dynamic one that does.
-  public void beginLong() {
-    require(State.IDLE);
-    blocking.lockAllForLong(lockSet);
-    state = State.LONG;
-  }
-
-  /// Blocks until it is this transaction's turn. Not for an event loop.
-  public void beginDynamic() {
-    abandon();
-    waiter = blocking.awaitTurn();
-    state = State.DYNAMIC;
-  }
-
-  /// As [#beginDynamic], and goes on to block until it holds these locks.
-  public void beginDynamic(LockSet first) {
-    beginDynamic();
-    for (int i = 0; i < first.size(); i++) {
-      lockOnDemand(first.get(i));
-    }
-  }
-
-  /// As [#beginDynamic()], and it keeps out whatever needs every lock, such as the start of a
-  /// pause, without holding up anything else.
-  public void beginDynamicAgainstExclusive() {
-    beginDynamic();
-    lockOnDemand(Partitions.UNUSED_LOCK);
-  }
-
-  /// Blocks until it holds every lock, those of spaces too. Not for an event loop.
-  public void beginExclusive() {
-    require(State.IDLE);
-    lockSet.addEveryLock();
-    waiter = blocking.lockAllInTurn(lockSet);
-    state = State.DYNAMIC;
-  }
-
   /// Whether it has effects that the journal may have yet to be given.
   public boolean hasChanges() {
     return recorder.hasLogged();
@@ -233,24 +114,11 @@ public final class Transaction implements AutoCloseable {
     recorder.involveListeners();
   }
 
-  /// What tells the running dynamic transaction from any other, even one of this object.
-  public @Nullable Object turn() {
-    return waiter;
-  }
-
-  public boolean isDynamic() {
-    return state == State.DYNAMIC;
-  }
-
   /// For a transaction that cannot be finished or undone, in a store that is about to close. Its
   /// changes are never logged, and the store is never saved or changed again.
   public void disown(String reason) {
     store.spoiledBy = reason;
     recorder.disown();
-  }
-
-  public boolean isRunning() {
-    return state != State.IDLE;
   }
 
   /// From here on, changes can be undone. Returns the first savepoint.
@@ -320,7 +188,7 @@ public final class Transaction implements AutoCloseable {
   public long nowMillis() {
     if (!clockRead) {
       nowMillis = store.clock().millis();
-      clockRead = state != State.IDLE;
+      clockRead = isRunning();
     }
     return nowMillis;
   }
@@ -348,7 +216,7 @@ public final class Transaction implements AutoCloseable {
   /// Publishes the effects and releases the locks. Returns the journal position that must be safe
   /// before anything that the transaction read or wrote is revealed, or zero for none.
   public long commit() {
-    if (state == State.IDLE) {
+    if (!isRunning()) {
       throw new IllegalStateException("no transaction is running");
     }
     try {
@@ -358,19 +226,9 @@ public final class Transaction implements AutoCloseable {
       }
       return recorder.commit(this);
     } finally {
-      if (state == State.LONG) {
-        locks.unlockAllAfterLong(lockSet);
-      } else {
-        locks.unlockAll(lockSet);
-      }
-      lockSet.clear();
-      state = State.IDLE;
       clockRead = false;
       era++;
-      if (waiter != null) {
-        locks.leave(waiter);
-        waiter = null;
-      }
+      release();
     }
   }
 
@@ -408,10 +266,7 @@ public final class Transaction implements AutoCloseable {
 
   /// A database, in which this partition is locked on return.
   Database open(int database, int partition) {
-    int lock = Partitions.lockOf(database, partition);
-    if (state == State.IDLE || !lockSet.contains(lock)) {
-      lockOnDemand(lock);
-    }
+    hold(Partitions.lockOf(database, partition));
     recorder.reading(database, partition);
     return store.database(database);
   }
@@ -457,66 +312,6 @@ public final class Transaction implements AutoCloseable {
     return hasPassed(Records.deadline(record));
   }
 
-  /// Adds a lock to those that it holds, unless that would take waiting.
-  boolean tryToLock(int lock) {
-    boolean isHeld = lockSet.contains(lock) || locks.tryLockBriefly(lock);
-    if (isHeld) {
-      lockSet.add(lock);
-    }
-    return isHeld;
-  }
-
-  /// Takes a lock for a moment's reading. Returns false if it is held already, and otherwise it
-  /// must be [given back][#giveBack]. Only a dynamic transaction waits for it.
-  boolean borrow(int lock) {
-    if (lockSet.contains(lock)) {
-      return false;
-    } else if (isDynamic()) {
-      blocking.lockInTurn(lock);
-    } else if (!locks.tryLockBriefly(lock)) {
-      throw new LockBusyException(lock);
-    }
-    return true;
-  }
-
-  void giveBack(int lock) {
-    locks.unlock(lock);
-  }
-
-  /// Begins on one lock, or gives up if that is busy. For work that can be done later.
-  boolean tryBeginOn(int lock) {
-    locks.giveWay();
-    lockSet.add(lock);
-    if (tryBegin()) {
-      return true;
-    }
-    abandon();
-    return false;
-  }
-
-  /// Blocks until it holds one lock and, if `dynamic`, may go on to take others.
-  void beginOn(int lock, boolean dynamic) {
-    if (dynamic) {
-      beginDynamic();
-      lockOnDemand(lock);
-    } else {
-      lockSet.add(lock);
-      beginWhenFree();
-    }
-  }
-
-  /// For the housekeeper, which can afford only a short wait.
-  boolean beginOnUnlessHeldForLong(int lock) {
-    require(State.IDLE);
-    lockSet.add(lock);
-    if (!blocking.lockAllUnlessHeldForLong(lockSet)) {
-      abandon();
-      return false;
-    }
-    state = State.DECLARED;
-    return true;
-  }
-
   /// From here on it only repeats effects. They were judged by the rules when they were made, and
   /// come with all that follows from them.
   void onlyRepeatEffects() {
@@ -553,24 +348,10 @@ public final class Transaction implements AutoCloseable {
     pagedValues.dispose(root);
   }
 
-  private void lockOnDemand(int lock) {
-    if (state != State.DYNAMIC) {
-      throw new IllegalStateException("lock " + lock + " is not held");
-    }
-    blocking.lockInTurn(lock);
-    lockSet.add(lock);
-  }
-
   private UndoLog requireUndoLog() {
     if (undoLog == null) {
       throw new IllegalStateException("the transaction is not undoable");
     }
     return undoLog;
-  }
-
-  private void require(State expected) {
-    if (state != expected) {
-      throw new IllegalStateException("the transaction is " + state + ", not " + expected);
-    }
   }
 }
