@@ -108,14 +108,14 @@ final class DynamicDispatcher implements AutoCloseable {
       }
       client.lastCommand = known.command();
       client.beginAnswer();
-      call.setFoundNoRoom(!admission.hasRoom());
+      call.dynamic().setFoundNoRoom(!admission.hasRoom());
       int replyStart = replies.length();
       call.run(known, item.request, item.firstKeyHash);
-      if (call.endBlock()) {
+      if (call.dynamic().end()) {
         reportRollback(replies, replyStart);
       }
     } finally {
-      call.endBlock();
+      call.dynamic().end();
       client.connection.commit();
     }
     call.meter().end(known, item.request, true);

@@ -4,7 +4,6 @@ import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
 import io.santoku.engine.KeyRuleException;
 import io.santoku.engine.KeyRules;
-import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.WrongTypeException;
 import io.santoku.engine.memory.GrowableBuffer;
@@ -22,24 +21,18 @@ import io.santoku.redis.tracking.Tracker;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The running command's way to its keys, its client and the server. Each thread reuses one.
 public final class Call implements AutoCloseable {
-  /// What a script demands of a write.
-  public interface WriteRules {
-    /// Throws an [ErrorReply] unless it may go ahead.
-    void admitWrite(boolean needsMemory);
-  }
-
   private static final int KEPT_SCRATCH_BYTES = 16 << 10;
 
   private final ServerState server;
   private final Workspace workspace;
   private final CommandMeter meter;
   private final Monitors monitors;
+  private final DynamicBlock dynamic = new DynamicBlock(this);
   private final Transaction transaction;
   private final Databases databases;
   private final Entry entry;
@@ -52,11 +45,7 @@ public final class Call implements AutoCloseable {
   private int firstKey;
   private long firstKeyHash;
   private boolean isNested;
-  private boolean isInScript;
-  private boolean foundNoRoom;
   private boolean isOfferedAgain;
-  private @Nullable WriteRules scriptRules;
-  private @Nullable BooleanSupplier blockEnding;
 
   public Call(ServerState server, Workspace workspace) {
     this.server = server;
@@ -115,7 +104,7 @@ public final class Call implements AutoCloseable {
     // Under the command's locks, so that monitors see the writes to a key in their true order.
     if (isShown && !isOfferedAgain && !command.has(Flag.ADMIN) && !command.has(Flag.SKIP_MONITOR)) {
       Onlookers.countKeys(caller, command, arguments);
-      Onlookers.show(caller, command, arguments, isInScript);
+      Onlookers.show(caller, command, arguments, dynamic.isInScript());
     }
   }
 
@@ -123,79 +112,8 @@ public final class Call implements AutoCloseable {
   public void showToMonitors(Request arguments) {
     if (monitors.any()) {
       Command command = Objects.requireNonNull(server.commands().find(arguments));
-      Onlookers.show(client(), command, arguments, isInScript);
+      Onlookers.show(client(), command, arguments, dynamic.isInScript());
     }
-  }
-
-  /// As [#runNested], in a dynamic transaction that takes the command's locks as it goes.
-  public void runForScript(KnownCommand known, Request arguments) {
-    isInScript = true;
-    try {
-      runNested(known, arguments);
-    } finally {
-      isInScript = false;
-    }
-  }
-
-  /// Runs what a script asks for other than by a command, under the same rules.
-  public void asScript(Runnable work) {
-    isInScript = true;
-    try {
-      work.run();
-    } finally {
-      isInScript = false;
-    }
-  }
-
-  /// Those of the script that is about to run.
-  public void setScriptRules(WriteRules rules) {
-    scriptRules = rules;
-  }
-
-  /// For a nested command that finds only as it runs that it writes. Throws if it may not.
-  public void admitNestedWrite(boolean needsMemory) {
-    if (isInScript) {
-      Objects.requireNonNull(scriptRules).admitWrite(needsMemory);
-    } else {
-      checkWritable(needsMemory);
-    }
-  }
-
-  /// For the running dynamic command. Throws if the disk has failed, or memory is needed and full.
-  public void checkWritable(boolean needsMemory) {
-    String failure = server.store().diskFailure();
-    if (failure != null) {
-      throw ErrorReply.diskFailure(failure);
-    } else if (needsMemory && foundNoRoom) {
-      throw ErrorReply.overMaxMemory();
-    }
-  }
-
-  /// Whether a database is a replica's, and the command not from its primary.
-  public boolean isReadOnly(int database) {
-    return server.store().isReadOnly(database) && !transaction.isReplaying();
-  }
-
-  /// For a command that is nested in a script or a procedure. Throws if it would write to a
-  /// replica.
-  public void checkRole(Command command) {
-    int database = command.reachesOtherDatabases() ? Store.SYSTEM_DATABASE : client().database;
-    if (command.writes() && isReadOnly(database)) {
-      throw ErrorReply.readOnlyReplica();
-    }
-  }
-
-  /// Sets what runs last in the dynamic command that this one is nested in. That returns whether it
-  /// had to roll back a SQL transaction.
-  public void beforeBlockEnds(BooleanSupplier ending) {
-    blockEnding = ending;
-  }
-
-  /// Call it before a dynamic command commits. Returns what [that action][#beforeBlockEnds] does.
-  public boolean endBlock() {
-    BooleanSupplier ending = blockEnding;
-    blockEnding = null;
-    return ending != null && ending.getAsBoolean();
   }
 
   /// For a handler with its [own locks][Locking#OWN] that has parked the connection and done
@@ -210,19 +128,6 @@ public final class Call implements AutoCloseable {
     boolean wasAsked = isOfferedAgain;
     isOfferedAgain = false;
     return wasAsked;
-  }
-
-  public boolean isInScript() {
-    return isInScript;
-  }
-
-  /// Whether memory was full, with nothing to evict, when the running dynamic command was admitted.
-  public boolean foundNoRoom() {
-    return foundNoRoom;
-  }
-
-  public void setFoundNoRoom(boolean foundNoRoom) {
-    this.foundNoRoom = foundNoRoom;
   }
 
   /// Runs a command as part of the running one, which holds its locks.
@@ -281,6 +186,10 @@ public final class Call implements AutoCloseable {
       meter.answeredWith(refusal);
     }
     client().reply.error(refusal.text());
+  }
+
+  public DynamicBlock dynamic() {
+    return dynamic;
   }
 
   public CommandMeter meter() {

@@ -88,7 +88,7 @@ public final class ItemSampler {
   private void drawWithRepeats(LongSupplier writer) {
     long bytesLeft = outputLimit().dropAtBytes();
     for (long i = 0; i < size; i++) {
-      if (bytesLeft < 0 && call.isInScript()) {
+      if (bytesLeft < 0 && call.dynamic().isInScript()) {
         throw new MemoryExhaustedException("the reply would be too long");
       } else if (bytesLeft < 0) {
         call.client().connection.closeAfterReplies();

@@ -129,7 +129,7 @@ final class Playback implements AutoCloseable {
     } catch (MemoryExhaustedException full) {
       throw refusal(request, "finds no memory: " + full.getMessage());
     } finally {
-      call.endBlock();
+      call.dynamic().end();
       call.meter().stop();
       replies.clear();
     }

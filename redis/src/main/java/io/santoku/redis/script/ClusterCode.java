@@ -128,10 +128,10 @@ final class ClusterCode implements AutoCloseable {
   private void checkWritable() {
     if (isForShard) {
       throw notWithKeys();
-    } else if (call.isReadOnly(Store.SYSTEM_DATABASE)) {
+    } else if (call.dynamic().isReadOnly(Store.SYSTEM_DATABASE)) {
       throw ErrorReply.readOnlyReplica();
     }
-    call.checkWritable(false);
+    call.dynamic().checkWritable(false);
   }
 
   private Optional<byte[]> findScript(String digest) {

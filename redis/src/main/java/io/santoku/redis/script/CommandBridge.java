@@ -5,6 +5,7 @@ import io.santoku.network.ReplyBuffer;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.DynamicBlock;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.ErrorReply;
 import java.util.Objects;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Meanwhile the client's replies go to a spool, in the script's version of RESP. That, and any
 /// `SELECT`, ends with the script.
-final class CommandBridge implements Call.WriteRules, AutoCloseable {
+final class CommandBridge implements DynamicBlock.WriteRules, AutoCloseable {
   final CommandRunner runner;
 
   private final Call call;
@@ -35,14 +36,14 @@ final class CommandBridge implements Call.WriteRules, AutoCloseable {
 
   /// Throws if the program may not start.
   void begin(Program program, boolean isCalledReadOnly) {
-    call.setScriptRules(this);
+    call.dynamic().setScriptRules(this);
     isReadOnly = isCalledReadOnly || program.has(ScriptFlag.NO_WRITES);
     mayGrowWhenFull = program.has(ScriptFlag.ALLOW_OOM);
     hasWritten = false;
     if (program.flags() != null && !program.has(ScriptFlag.NO_WRITES)) {
       if (isCalledReadOnly) {
         throw new ErrorReply("ERR Can not execute a script with write flag using *_ro command.");
-      } else if (call.isReadOnly(call.client().database)) {
+      } else if (call.dynamic().isReadOnly(call.client().database)) {
         throw new ErrorReply("READONLY Can not run script with write flag on readonly replica");
       }
       checkWritable(true);
@@ -95,7 +96,7 @@ final class CommandBridge implements Call.WriteRules, AutoCloseable {
     Command command = known.command();
     if (command.writes()) {
       if (!isReadOnly) {
-        call.checkRole(command);
+        call.dynamic().checkRole(command);
       }
       admitWrite(command.needsMemory());
     } else if (isReadOnly && known.isReplicated()) {
@@ -108,6 +109,6 @@ final class CommandBridge implements Call.WriteRules, AutoCloseable {
   }
 
   private void checkWritable(boolean needsMemory) {
-    call.checkWritable(needsMemory && !mayGrowWhenFull);
+    call.dynamic().checkWritable(needsMemory && !mayGrowWhenFull);
   }
 }

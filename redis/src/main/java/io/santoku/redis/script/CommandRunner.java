@@ -55,7 +55,7 @@ final class CommandRunner implements AutoCloseable {
     try {
       KnownCommand known = resolve(stack, UNKNOWN);
       admit(known);
-      call.runForScript(known, request);
+      call.dynamic().runForScript(known, request);
     } catch (ErrorReply refusal) {
       call.refuse(refusal);
     } catch (MemoryExhaustedException full) {

@@ -72,7 +72,7 @@ public final class ProcedureCommands implements AutoCloseable {
     this.mayBeUndone = mayBeUndone;
     this.foundRoom = foundRoom;
     client.logIn(user);
-    call.setFoundNoRoom(!foundRoom);
+    call.dynamic().setFoundNoRoom(!foundRoom);
     try {
       return runner.runCommand(stack);
     } finally {
@@ -105,7 +105,7 @@ public final class ProcedureCommands implements AutoCloseable {
 
   private void admit(KnownCommand known) {
     Command command = known.command();
-    call.checkRole(command);
+    call.dynamic().checkRole(command);
     String failure = command.writes() ? server.store().diskFailure() : null;
     if (command.locking() == Locking.DYNAMIC || command.locking() == Locking.OWN) {
       throw new ErrorReply("ERR This Redis command is not allowed from a procedure");

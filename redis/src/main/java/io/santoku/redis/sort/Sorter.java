@@ -94,7 +94,7 @@ final class Sorter implements AutoCloseable {
     } else if (source instanceof OrderedValue ordered) {
       addInOrder(ordered, skipped, taken, options.descending);
       return 0;
-    } else if (options.stores() || call.isInScript()) {
+    } else if (options.stores() || call.dynamic().isInScript()) {
       // A set has no order to keep, and what is stored or given to a script must not depend on
       // chance.
       for (boolean more = source.first(); more; more = source.next()) {

@@ -45,7 +45,7 @@ final class NestedStatements {
         carryOut(route.requested, spaces);
       }
     } catch (RuntimeException | StackOverflowError failure) {
-      hasFailed = open != null && !call.isInScript();
+      hasFailed = open != null && !call.dynamic().isInScript();
       if (route.isAborted && !hasFailed) {
         rollBackIfOpen();
       }
@@ -62,7 +62,7 @@ final class NestedStatements {
     } else if (Need.of(statement, service.catalog()) == Need.LUA) {
       throw Need.noLuaHere();
     } else if (Need.writes(statement)) {
-      call.admitNestedWrite(statement.mayGrow());
+      call.dynamic().admitNestedWrite(statement.mayGrow());
     }
   }
 
@@ -70,7 +70,7 @@ final class NestedStatements {
     InnerTransaction transaction = open;
     if (transaction == null) {
       open = new InnerTransaction(call.transaction());
-      call.beforeBlockEnds(this::rollBackIfOpen);
+      call.dynamic().beforeEnd(this::rollBackIfOpen);
       return;
     }
     switch (control) {
@@ -116,7 +116,7 @@ final class NestedStatements {
     @Override
     public void onProgress() {
       call.server().host().sql().checkRunning();
-      if (call.isInScript() && call.server().scriptWatch().isKilled()) {
+      if (call.dynamic().isInScript() && call.server().scriptWatch().isKilled()) {
         throw new ErrorReply("ERR The script has been killed");
       }
       WriteAdmission.checkRoom(Objects.requireNonNull(running), call.transaction());
@@ -124,7 +124,7 @@ final class NestedStatements {
 
     @Override
     public boolean seesOneShard() {
-      return call.isInScript();
+      return call.dynamic().isInScript();
     }
 
     @Override

@@ -43,8 +43,10 @@ public final class ScriptStatements {
     }
     var results = new PackedResults();
     NestedStatements nested = call.local(SqlCommand.class, SqlCommand::new).nested;
-    call.asScript(() ->
-        nested.run(call.server().host().sql(), text, new PackedParameters(parameters), results));
+    call.dynamic()
+        .asScript(() ->
+            nested.run(
+                call.server().host().sql(), text, new PackedParameters(parameters), results));
     return results.whole.toByteArray();
   }
 
