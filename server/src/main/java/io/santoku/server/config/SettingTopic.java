@@ -89,9 +89,7 @@ public record SettingTopic(String title, String introduction, List<Setting<?>> s
             "These are Santoku's own. See the [console](console.md) and [monitoring](monitoring.md).",
             join(HttpSettings.ALL, BackupSettings.ALL)),
         new SettingTopic(
-            "SQL",
-            "These are Santoku's own. See [SQL's limits](sql-clients.md#limits).",
-            SqlSettings.ALL),
+            "SQL", "These are Santoku's own. See [SQL's limits](limits.md#sql).", SqlSettings.ALL),
         new SettingTopic("Scripts", "See [Scripting](scripting.md).", ScriptSettings.ALL),
         new SettingTopic(
             "Packed collections",
