@@ -23,7 +23,7 @@ final class FencedServer implements AutoCloseable {
               + " -wait -waitaof -memory|purge +acl|dryrun",
           "maxmemory 64mb",
           "proto-max-bulk-len 1mb",
-          "client-output-buffer-limit normal 4mb 0 0",
+          "client-output-buffer-limit normal 256kb 0 0",
           "notify-keyspace-events KEA",
           "hash-max-listpack-entries 4",
           "set-max-intset-entries 4",

@@ -52,6 +52,8 @@ final class SampleKeys {
     add(group, key, command, IntStream.range(0, 3).mapToObj(items).toList());
     add(group, "paged-" + key, command, IntStream.range(0, 6).mapToObj(items).toList());
     add(group, "big-" + key, command, IntStream.range(0, 150).mapToObj(items).toList());
+    // The big one takes long to make, so the others are to be chosen more often.
+    byGroup.get(group).addAll(List.of(key, key, "paged-" + key, "paged-" + key));
   }
 
   private void addStream(String key, int entries) {

@@ -10,6 +10,10 @@ import java.util.List;
 public record Directive(String origin, String name, List<String> words) {
   /// Splits a line of byte text that is not blank. Quoting is that of inline commands.
   static Directive parse(String origin, String line) {
+    if (line.indexOf('\0') >= 0) {
+      throw new SettingException(
+          origin, "holds a zero byte, which would hide the rest of the line");
+    }
     List<byte[]> split = Words.split(line.getBytes(ISO_8859_1));
     if (split == null) {
       throw new SettingException(origin, "a quote is left open, or closes in the middle of a word");

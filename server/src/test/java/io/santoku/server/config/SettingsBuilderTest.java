@@ -62,6 +62,16 @@ class SettingsBuilderTest {
   }
 
   @Test
+  void aZeroByteDoesNotCutALineShort() {
+    String reason = "holds a zero byte, which would hide the rest of the line";
+
+    assertThatThrownBy(() -> Settings.builder().setLine("here", "\0port 1"))
+        .hasMessage("here: " + reason);
+    assertThatThrownBy(() -> Settings.builder().set("user", "u on +@all\0 -flushall"))
+        .hasMessage("settings: " + reason);
+  }
+
+  @Test
   void permissionsAreOctal() {
     Settings settings = load("unixsocketperm 0770");
 
