@@ -16,7 +16,7 @@ final class Heap {
   private static final int COUNT_KILOBYTES = 3;
 
   private final long state;
-  private final MemorySegment allocator;
+  private final long allocator;
   private final long allocatorContext;
   private final long limitedAllocator;
   private long maxBytes = Long.MAX_VALUE;
@@ -24,7 +24,7 @@ final class Heap {
   Heap(long state, Arena arena) {
     MemorySegment context = arena.allocate(JAVA_LONG);
     this.state = state;
-    this.allocator = MemorySegment.ofAddress(Api.call(Api.GETALLOCF, state, context.address()));
+    this.allocator = Api.call(Api.GETALLOCF, state, context.address());
     this.allocatorContext = context.get(JAVA_LONG, 0);
     var resize = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     this.limitedAllocator =
@@ -46,7 +46,7 @@ final class Heap {
 
   void enforceLimit(boolean enforces) {
     Api.look(
-        Api.SETALLOCF, state, enforces ? limitedAllocator : allocator.address(), allocatorContext);
+        Api.SETALLOCF, state, enforces ? limitedAllocator : allocator, allocatorContext);
   }
 
   @SuppressWarnings("UnusedMethod") // Lua calls it, as a `lua_Alloc`.

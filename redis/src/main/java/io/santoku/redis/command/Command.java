@@ -282,7 +282,8 @@ public final class Command {
       for (KeyRange range : keys) {
         int last = range.last(request);
         for (int i = range.first(request); i <= last; i += range.step()) {
-          locks.addKey(store.hash(request.address(i), request.length(i)));
+          locks.addKey(
+              i == firstKey ? firstKeyHash : store.hash(request.address(i), request.length(i)));
         }
       }
     }

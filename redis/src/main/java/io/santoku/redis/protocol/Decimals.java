@@ -7,12 +7,17 @@ import io.santoku.engine.memory.Memory;
 public final class Decimals {
   public static final int MAX_BYTES = 20;
 
+  private static final int MAX_PLAIN_DIGITS = 18;
   private static final String MOST_NEGATIVE = Long.toString(Long.MIN_VALUE);
   private static final String MOST_POSITIVE = Long.toString(Long.MAX_VALUE);
 
   private Decimals() {}
 
   public static boolean isInteger(long address, int length) {
+    return parsePlain(address, length) >= 0 || isAnyInteger(address, length);
+  }
+
+  private static boolean isAnyInteger(long address, int length) {
     if (length == 0 || length > MAX_BYTES) {
       return false;
     }
@@ -36,7 +41,29 @@ public final class Decimals {
 
   /// Throws an [ErrorReply] unless the text [is an integer][#isInteger].
   public static long parse(long address, int length) {
-    if (!isInteger(address, length)) {
+    long plain = parsePlain(address, length);
+    return plain >= 0 ? plain : parseAny(address, length);
+  }
+
+  /// A count too short to overflow, in one pass. Negative for anything else.
+  private static long parsePlain(long address, int length) {
+    if (length == 0 || length > MAX_PLAIN_DIGITS) {
+      return -1;
+    }
+    long value = 0;
+    long at = address;
+    do {
+      int digit = (Memory.getByte(at) & 0xFF) ^ '0';
+      if (digit > 9 || (value == 0 && at != address)) {
+        return -1;
+      }
+      value = value * 10 + digit;
+    } while (++at != address + length);
+    return value;
+  }
+
+  private static long parseAny(long address, int length) {
+    if (!isAnyInteger(address, length)) {
       throw ErrorReply.notAnInteger();
     }
     boolean negative = Memory.getByte(address) == '-';
@@ -49,6 +76,22 @@ public final class Decimals {
 
   /// Writes up to [#MAX_BYTES], and returns the address after them.
   public static long write(long address, long value) {
+    if (value < 0 || value > 999) {
+      return writeAny(address, value);
+    }
+    int small = (int) value;
+    long at = address;
+    if (small >= 100) {
+      Memory.putByte(at++, '0' + small / 100);
+    }
+    if (small >= 10) {
+      Memory.putByte(at++, '0' + small / 10 % 10);
+    }
+    Memory.putByte(at, '0' + small % 10);
+    return at + 1;
+  }
+
+  private static long writeAny(long address, long value) {
     long at = address;
     if (value < 0) {
       Memory.putByte(at++, '-');

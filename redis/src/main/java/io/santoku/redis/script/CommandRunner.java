@@ -9,6 +9,7 @@ import io.santoku.lua.LuaStack;
 import io.santoku.network.Spool;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.CommandFinder;
 import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
@@ -33,6 +34,7 @@ final class CommandRunner implements AutoCloseable {
   final Spool spool;
 
   private final Call call;
+  private final CommandFinder commands;
   private final Rules rules;
   private final Field.Names names;
   private final ReplyReader reader;
@@ -43,6 +45,7 @@ final class CommandRunner implements AutoCloseable {
 
   CommandRunner(Call call, LuaStack stack, Field.Names names, Rules rules) {
     this.call = call;
+    this.commands = new CommandFinder(call.server().commands());
     this.rules = rules;
     this.names = names;
     this.reader = new ReplyReader(stack, names);
@@ -142,7 +145,7 @@ final class CommandRunner implements AutoCloseable {
             throw new ErrorReply("ERR Lua redis lib command arguments must be strings or integers");
       }
     }
-    KnownCommand known = call.server().commands().resolve(request);
+    KnownCommand known = commands.resolve(request);
     if (known == null) {
       throw new ErrorReply(ifUnknown);
     }
