@@ -218,6 +218,9 @@ public final class Entry {
   /// Overwrites part of the string, first creating it or padding it with zeros as needed.
   public void writeRange(int offset, Slice bytes, Cause cause) {
     int oldLength = value().length();
+    if (offset > oldLength) {
+      transaction.checkGrowth(databaseNumber, offset - oldLength);
+    }
     Effects effects = prepareChange(bytes.length());
     int newLength = Math.max(oldLength, Math.addExact(offset, bytes.length()));
     if (!mayChangeInPlace() || !Records.tryResizeValue(record, newLength)) {

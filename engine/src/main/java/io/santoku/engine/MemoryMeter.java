@@ -13,6 +13,8 @@ final class MemoryMeter {
   /// none.
   private static final long LEAST_BYTES = 64;
 
+  final Footprint footprint;
+
   private final Store store;
   private @Nullable Database database;
   private long unreportedBytes;
@@ -21,6 +23,7 @@ final class MemoryMeter {
 
   MemoryMeter(Store store) {
     this.store = store;
+    this.footprint = new Footprint(store);
   }
 
   void add(Database changed, long bytes) {
@@ -32,6 +35,7 @@ final class MemoryMeter {
       database = changed;
     }
     unreportedBytes += bytes;
+    footprint.addedBytes += bytes;
     if (Math.abs(unreportedBytes) > MAX_UNREPORTED_BYTES) {
       report();
     }
@@ -63,7 +67,8 @@ final class MemoryMeter {
     MemoryPolicy policy = store.memoryPolicy();
     EvictionGroup group = store.groups().of(databaseNumber);
     return outgrows(store.usedBytes.get() + unreportedBytes, policy.maxBytes(), policy.eviction())
-        || outgrows(store.database(databaseNumber).usedBytes.get(), group.maxBytes, group.eviction);
+        || outgrows(store.database(databaseNumber).usedBytes.get(), group.maxBytes, group.eviction)
+        || footprint.isExcessive(databaseNumber, 0);
   }
 
   boolean isStoreOverLimit() {

@@ -3,6 +3,7 @@ package io.santoku.engine;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.memory.GrowableBuffer;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Records;
@@ -102,6 +103,14 @@ public final class Transaction extends LockHolder implements AutoCloseable {
   /// Whether a running transaction that is able to stop halfway should take no more memory.
   public boolean hasOutgrownLimit(int database) {
     return meter.hasOutgrownLimit(database);
+  }
+
+  /// Throws if so many more bytes would make its [Footprint] excessive.
+  public void checkGrowth(int database, long moreBytes) {
+    if (meter.footprint.isExcessive(database, moreBytes) && !isReplaying()) {
+      throw new MemoryExhaustedException(
+          "the command, transaction or script is too large for 'maxmemory'");
+    }
   }
 
   /// Whether it has effects that the journal may have yet to be given.
@@ -226,6 +235,7 @@ public final class Transaction extends LockHolder implements AutoCloseable {
       }
       return recorder.commit(this);
     } finally {
+      meter.footprint.clear();
       clockRead = false;
       era++;
       release();
@@ -277,7 +287,11 @@ public final class Transaction extends LockHolder implements AutoCloseable {
       undoLog.checkRoom();
     }
     countChanges(database, 1);
-    return recorder.writing(database, partition, payloadBytes);
+    Effects effects = recorder.writing(database, partition, payloadBytes);
+    if (effects != null || undoLog != null) {
+      meter.footprint.writtenBytes += payloadBytes;
+    }
+    return effects;
   }
 
   void countChanges(int database, long count) {

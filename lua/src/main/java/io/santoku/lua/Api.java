@@ -75,10 +75,11 @@ final class Api {
   }
 
   /// Of a result that is an `int`, only the low half means anything.
-  static long call(
-      long function, long state, long first, long second, long third, long fourth) {
+  static long call(long function, long state, long first, long second, long third, long fourth) {
     try {
-      return (long) ON_INTEGERS.invokeExact(MemorySegment.ofAddress(function), state, first, second, third, fourth);
+      return (long)
+          ON_INTEGERS.invokeExact(
+              MemorySegment.ofAddress(function), state, first, second, third, fourth);
     } catch (Throwable impossible) {
       throw new AssertionError(impossible);
     }

@@ -45,8 +45,7 @@ final class Heap {
   }
 
   void enforceLimit(boolean enforces) {
-    Api.look(
-        Api.SETALLOCF, state, enforces ? limitedAllocator : allocator, allocatorContext);
+    Api.look(Api.SETALLOCF, state, enforces ? limitedAllocator : allocator, allocatorContext);
   }
 
   @SuppressWarnings("UnusedMethod") // Lua calls it, as a `lua_Alloc`.

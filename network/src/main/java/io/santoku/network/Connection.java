@@ -410,7 +410,9 @@ public final class Connection implements Parcel.Source {
     workspace.counters().add(NetworkCounter.BYTES_SENT, sent);
     sentBytes += sent;
     if (hasOverflowed()) {
-      drop(NetworkCounter.DROPPED_FOR_OUTPUT, "its unsent replies passed the hard limit");
+      drop(
+          NetworkCounter.DROPPED_FOR_OUTPUT,
+          "its unsent replies passed the hard limit, or the memory for all clients' buffers");
     } else if (outbox.awaitedPosition() != 0) {
       worker.hold(this);
     } else if (isDone()) {

@@ -6,6 +6,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.util.concurrent.Future;
 import io.santoku.engine.Store;
+import io.santoku.engine.memory.AddressSpace;
 import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.stats.Counters;
 import io.santoku.network.tls.TlsContext;
@@ -17,6 +18,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ public final class Network implements AutoCloseable {
 
   private final Transport transport;
   private final Allocator allocator = new Allocator();
+  private final BufferBudget bufferBudget;
   private final Users users = new Users();
   private final Journals journals = new Journals();
   private final Counters<NetworkCounter> counters = new Counters<>(NetworkCounter.class);
@@ -42,10 +45,19 @@ public final class Network implements AutoCloseable {
   private long lastClientId;
   private long ticks;
 
-  /// Starts the loops. It throws if the system will not give the transport what it needs.
+  /// For a process that may use all of the machine's memory.
   public Network(Store store, Transport transport, int loops, ClientLimits limits) {
+    this(store, transport, loops, limits, AddressSpace::physicalMemoryBytes);
+  }
+
+  /// Starts the loops. It throws if the system will not give the transport what it needs.
+  ///
+  /// @param processBytes the memory that the whole process may use
+  public Network(
+      Store store, Transport transport, int loops, ClientLimits limits, LongSupplier processBytes) {
     this.transport = transport;
     this.limits = limits;
+    this.bufferBudget = new BufferBudget(allocator, store.allocator(), processBytes);
     journals.add(store);
     try {
       for (int index = 0; index < loops; index++) {
@@ -104,6 +116,10 @@ public final class Network implements AutoCloseable {
   /// The memory of clients' buffers.
   public Allocator allocator() {
     return allocator;
+  }
+
+  public BufferBudget bufferBudget() {
+    return bufferBudget;
   }
 
   public Users users() {

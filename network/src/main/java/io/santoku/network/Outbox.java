@@ -151,6 +151,11 @@ public final class Outbox extends ReplyBuffer {
   }
 
   @Override
+  public boolean isDiscarding() {
+    return muted || overflowed;
+  }
+
+  @Override
   void makeRoom(int wanted) {
     if (muted) {
       position = pool.waste();
@@ -182,10 +187,16 @@ public final class Outbox extends ReplyBuffer {
     unsentBytes += chunk.writerIndex();
     unsentCapacity += chunk.capacity();
     unsentChunks++;
-    overflowed |= unsentBytes > connection.outputLimit().dropAtBytes();
+    overflowed |= unsentBytes > connection.outputLimit().dropAtBytes() || outgrowsBudget(chunk);
     filling = null;
     position = 0;
     end = 0;
+  }
+
+  /// It asks only once for each megabyte.
+  private boolean outgrowsBudget(Chunk sealed) {
+    return unsentBytes % BufferBudget.FREE_BYTES < sealed.writerIndex()
+        && connection.worker().network().bufferBudget().isSpent();
   }
 
   /// A long reply fills chunks before its transaction commits, so positions are known only now.

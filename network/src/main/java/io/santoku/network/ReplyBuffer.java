@@ -30,6 +30,9 @@ public abstract sealed class ReplyBuffer permits Outbox, Spool {
   public final void write(long from, int length) {
     for (int done = 0; done < length; ) {
       int count = room(length - done);
+      if (count < length && isDiscarding()) {
+        return; // One request may name a huge value a million times.
+      }
       Memory.copy(from + done, position, count);
       position += count;
       done += count;
@@ -52,6 +55,11 @@ public abstract sealed class ReplyBuffer permits Outbox, Spool {
   /// While it is muted, which must end before anything is sent, whatever is written is thrown away.
   /// Returns whether it was muted before.
   public abstract boolean setMuted(boolean wanted);
+
+  /// Whether what is written now is not even kept for a while.
+  public boolean isDiscarding() {
+    return false;
+  }
 
   /// Makes room for as many bytes, or at least for [#MAX_RESERVED_BYTES].
   abstract void makeRoom(int wanted);

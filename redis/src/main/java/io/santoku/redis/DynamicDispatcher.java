@@ -3,6 +3,7 @@ package io.santoku.redis;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.lock.LockSet;
 import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.network.Loan;
 import io.santoku.network.Spool;
 import io.santoku.network.Workspace;
@@ -110,7 +111,15 @@ final class DynamicDispatcher implements AutoCloseable {
       client.beginAnswer();
       call.dynamic().setFoundNoRoom(!admission.hasRoom());
       int replyStart = replies.length();
-      call.run(known, item.request, item.firstKeyHash);
+      try {
+        call.run(known, item.request, item.firstKeyHash);
+      } catch (MemoryExhaustedException full) {
+        if (known.command().locking() == Locking.QUEUED) {
+          throw full; // An error from EXEC would claim that nothing has run.
+        }
+        replies.truncate(replyStart);
+        call.fail(known, Call.outOfMemory(full));
+      }
       if (call.dynamic().end()) {
         reportRollback(replies, replyStart);
       }

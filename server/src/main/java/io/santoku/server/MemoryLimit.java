@@ -44,7 +44,7 @@ record MemoryLimit(long totalBytes, long heapBytes) {
   }
 
   /// As the JVM reckons it: `-XX:MaxRAM` overrules the container.
-  private static long totalBytesOfThisProcess() {
+  static long totalBytesOfThisProcess() {
     VMOption given =
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption("MaxRAM");
     return switch (given.getOrigin()) {

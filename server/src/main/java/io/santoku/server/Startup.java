@@ -86,7 +86,12 @@ final class Startup {
     for (Transport transport : candidates) {
       try {
         if (transport.isAvailable()) {
-          return new Network(store, transport, loops, LiveSettings.clientLimits(settings));
+          return new Network(
+              store,
+              transport,
+              loops,
+              LiveSettings.clientLimits(settings),
+              MemoryLimit::totalBytesOfThisProcess);
         }
       } catch (RuntimeException refused) {
         // A kernel that has io_uring may still deny its rings, as under a limit on locked memory.

@@ -13,6 +13,8 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import io.netty.handler.codec.http.TooLongHttpLineException;
 import io.santoku.network.Endpoints;
 import java.util.HashMap;
 import java.util.Locale;
@@ -90,9 +92,13 @@ final class Conversation extends SimpleChannelInboundHandler<FullHttpRequest> {
   }
 
   private static Response refusalFor(Throwable cause) {
-    return cause instanceof MemoryBudget.Shortage shortage
-        ? Response.text(shortage.isPassing() ? 503 : 413, String.valueOf(shortage.getMessage()))
-        : Response.text(400, "The request is not HTTP");
+    return switch (cause) {
+      case MemoryBudget.Shortage shortage ->
+          Response.text(shortage.isPassing() ? 503 : 413, String.valueOf(shortage.getMessage()));
+      case TooLongHttpLineException _ -> Response.text(414, "The request's line is too long");
+      case TooLongHttpHeaderException _ -> Response.text(431, "The request's headers are too long");
+      default -> Response.text(400, "The request is not HTTP");
+    };
   }
 
   private Response answer(Request request) {

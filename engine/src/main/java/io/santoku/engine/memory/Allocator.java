@@ -1,6 +1,7 @@
 package io.santoku.engine.memory;
 
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// Off-heap blocks of up to [SizeClasses#MAX_BLOCK_BYTES], from one reserved address range.
@@ -24,6 +25,7 @@ public final class Allocator implements AutoCloseable {
   private final PagePool pool;
   private final SlabGroup[] groups = new SlabGroup[SizeClasses.COUNT];
   private final @Nullable MemoryChecker checker;
+  private IntConsumer largeBlockGuard = _ -> {};
   private boolean closed;
 
   /// Reserves, without using, room for more than the machine can hold, or as much as it is allowed.
@@ -56,8 +58,17 @@ public final class Allocator implements AutoCloseable {
     }
   }
 
+  /// Lets `guard` refuse, by throwing, each block that is alone in its slab. Call it before any
+  /// other thread has the allocator.
+  public void guardLargeBlocks(IntConsumer guard) {
+    largeBlockGuard = guard;
+  }
+
   /// Returns a block with undefined contents, or throws [MemoryExhaustedException].
   public long allocate(int size) {
+    if (canPin(size)) {
+      largeBlockGuard.accept(size);
+    }
     long address = groups[classOf(size)].take();
     markAllocated(address, size);
     return address;

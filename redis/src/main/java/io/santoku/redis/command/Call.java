@@ -76,6 +76,9 @@ public final class Call implements AutoCloseable {
     long replyStart = caller.reply.buffer().position();
     boolean isShown = monitors.any() && caller.visitor().blocked() == null;
     try {
+      if (isNested && command.needsMemory()) {
+        transaction.checkGrowth(caller.database, arguments.totalBytes());
+      }
       KeyRules rules = transaction.store().keyRules();
       if (rules != null && command.mayChangeKeyUnder(rules, arguments)) {
         local(RuledRun.class, RuledRun::new).run(command, arguments, caller.reply);
@@ -89,10 +92,9 @@ public final class Call implements AutoCloseable {
     } catch (WrongTypeException wrongType) {
       fail(known, new ErrorReply("WRONGTYPE " + wrongType.getMessage()));
     } catch (MemoryExhaustedException full) {
-      if (caller.reply.buffer().position() != replyStart) {
-        throw full; // Half a reply cannot be taken back, so the connection must go.
-      }
-      fail(known, outOfMemory(full));
+      failForMemory(known, full, replyStart);
+    } catch (OutOfMemoryError full) {
+      failForMemory(known, new MemoryExhaustedException("the Java heap is full"), replyStart);
     }
     Tracker tracker = caller.tracker();
     if (tracker != null
@@ -388,6 +390,13 @@ public final class Call implements AutoCloseable {
         throw new IllegalStateException("cannot close " + local.getClass().getName(), e);
       }
     }
+  }
+
+  private void failForMemory(KnownCommand known, MemoryExhaustedException full, long replyStart) {
+    if (client().reply.buffer().position() != replyStart) {
+      throw full; // Half a reply cannot be taken back, so the connection must go.
+    }
+    fail(known, outOfMemory(full));
   }
 
   private Entry find(Entry handle, int database, int index) {

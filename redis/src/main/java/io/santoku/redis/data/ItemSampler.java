@@ -3,13 +3,11 @@ package io.santoku.redis.data;
 import io.santoku.engine.CollectionValue;
 import io.santoku.engine.SetValue;
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.MemoryExhaustedException;
-import io.santoku.engine.memory.Slice;
+import io.santoku.network.Outbox;
 import io.santoku.network.OutputLimit;
+import io.santoku.network.ReplyBuffer;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.protocol.ErrorReply;
-import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.protocol.Request;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 
@@ -34,34 +32,19 @@ public final class ItemSampler {
 
   /// Refuses a count whose reply could never be sent. A client that has an output limit is dropped
   /// on reaching it instead, as in Redis.
-  public ItemSampler(Call call, CollectionValue items, Runnable moveAtRandom, long count) {
+  ///
+  /// @param itemBytes about how many bytes of the reply the item at the collection's position takes
+  public ItemSampler(
+      Call call, CollectionValue items, Runnable moveAtRandom, LongSupplier itemBytes, long count) {
     this.call = call;
     this.items = items;
     this.moveAtRandom = moveAtRandom;
     this.repeats = count < 0;
     this.population = items.size();
     this.size = repeats && population > 0 ? -count : Math.clamp(count, 0, population);
-    if (repeats
-        && outputLimit().hardBytes() == 0
-        && size > outputLimit().dropAtBytes() / Reply.bulkBytes(0)) {
+    if (size > population && !isDroppedAtItsLimit() && !couldSend(expectedBytes(itemBytes))) {
       throw new ErrorReply("ERR value is out of range, the reply would be too long");
     }
-  }
-
-  public static long countAt(Request arguments, int index) {
-    long count = arguments.integer(index);
-    if (count == Long.MIN_VALUE) {
-      throw new ErrorReply(
-          "ERR value is out of range, value must between -9223372036854775807 and"
-              + " 9223372036854775807");
-    }
-    return count;
-  }
-
-  /// Writes a bulk string, and returns how many bytes that took.
-  public static long write(Slice bytes, Reply reply) {
-    reply.bulk(bytes);
-    return Reply.bulkBytes(bytes.length());
   }
 
   /// How many items are chosen.
@@ -69,9 +52,8 @@ public final class ItemSampler {
     return size;
   }
 
-  /// Goes to each chosen item and runs `writer`, which returns how many bytes it has added to the
-  /// reply.
-  public void forEach(LongSupplier writer) {
+  /// Goes to each chosen item and runs `writer`.
+  public void forEach(Runnable writer) {
     if (repeats) {
       drawWithRepeats(writer);
       return;
@@ -84,39 +66,51 @@ public final class ItemSampler {
     }
   }
 
+  private boolean isDroppedAtItsLimit() {
+    return outputLimit().hardBytes() != 0 && call.client().reply.buffer() instanceof Outbox;
+  }
+
+  private boolean couldSend(long bytes) {
+    return bytes <= outputLimit().dropAtBytes()
+        && call.server().network().bufferBudget().couldHold(bytes);
+  }
+
+  /// With more draws than items, a walk costs less than the reply.
+  private long expectedBytes(LongSupplier itemBytes) {
+    long allBytes = 0;
+    for (boolean more = items.first(); more; more = items.next()) {
+      allBytes += itemBytes.getAsLong();
+    }
+    return (long) ((double) allBytes / population * size);
+  }
+
   /// The outbox throws away what is over the limit, so only this loop can end the waste.
-  private void drawWithRepeats(LongSupplier writer) {
-    long bytesLeft = outputLimit().dropAtBytes();
-    for (long i = 0; i < size; i++) {
-      if (bytesLeft < 0 && call.dynamic().isInScript()) {
-        throw new MemoryExhaustedException("the reply would be too long");
-      } else if (bytesLeft < 0) {
-        call.client().connection.closeAfterReplies();
-        return;
-      }
+  private void drawWithRepeats(Runnable writer) {
+    ReplyBuffer buffer = call.client().reply.buffer();
+    for (long i = 0; i < size && !buffer.isDiscarding(); i++) {
       moveAtRandom.run();
-      bytesLeft -= writer.getAsLong();
+      writer.run();
     }
   }
 
   /// The draws are bounded, as a hash whose fields have nearly all expired keeps giving the same.
-  private void drawDistinct(SetValue drawn, LongSupplier writer) {
+  private void drawDistinct(SetValue drawn, Runnable writer) {
     for (long draws = 2 * size + SPARE_DRAWS; draws > 0 && drawn.size() < size; draws--) {
       moveAtRandom.run();
       if (drawn.add(items.name(), Cause.NONE)) {
-        var _ = writer.getAsLong();
+        writer.run();
       }
     }
   }
 
   /// Selection sampling: an item's chance is the number still wanted over the number still to come.
-  private void walkForTheRest(SetValue drawn, LongSupplier writer) {
+  private void walkForTheRest(SetValue drawn, Runnable writer) {
     var random = ThreadLocalRandom.current();
     long wanted = size - drawn.size();
     long toCome = population - drawn.size();
     for (boolean more = wanted > 0 && items.first(); more; more = wanted > 0 && items.next()) {
       if (!drawn.find(items.name()) && random.nextLong(toCome--) < wanted) {
-        var _ = writer.getAsLong();
+        writer.run();
         wanted--;
       }
     }

@@ -51,7 +51,7 @@ public record ScanOptions(Glob pattern, long count, Set<ValueType> types, boolea
   }
 
   public boolean matches(Slice name) {
-    return pattern.matchesEverything() || pattern.matches(name.toByteArray(), name.length());
+    return pattern.matchesEverything() || pattern.matches(name);
   }
 
   private static Set<ValueType> typesNamed(Request arguments, int index) {

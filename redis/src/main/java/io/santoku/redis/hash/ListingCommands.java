@@ -8,6 +8,7 @@ import io.santoku.engine.effect.ValueType;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.data.ItemSampler;
 import io.santoku.redis.data.ItemScan;
@@ -16,6 +17,7 @@ import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /// Reading fields without naming them: all at once, step by step, or at random.
 final class ListingCommands {
@@ -93,7 +95,7 @@ final class ListingCommands {
   }
 
   private static void sample(Call call, Request arguments, Reply reply) {
-    long count = ItemSampler.countAt(arguments, 2);
+    long count = Counts.signed(arguments, 2);
     boolean withValues = arguments.count() > 3;
     if (withValues && (arguments.count() > 4 || !arguments.is(3, "withvalues"))) {
       throw ErrorReply.syntax();
@@ -102,15 +104,21 @@ final class ListingCommands {
       throw new ErrorReply("ERR value is out of range");
     }
     HashValue hash = Hashes.read(call);
-    var sampler = new ItemSampler(call, hash, hash::random, count);
+    LongSupplier itemBytes =
+        () ->
+            Reply.bulkBytes(hash.name().length())
+                + (withValues ? Reply.bulkBytes(hash.value().length()) : 0);
+    var sampler = new ItemSampler(call, hash, hash::random, itemBytes, count);
     boolean nestsPairs = withValues && reply.version() > 2;
     reply.array(withValues && !nestsPairs ? 2 * sampler.size() : sampler.size());
     sampler.forEach(() -> {
       if (nestsPairs) {
         reply.array(2);
       }
-      long bytes = ItemSampler.write(hash.name(), reply);
-      return withValues ? bytes + ItemSampler.write(hash.value(), reply) : bytes;
+      reply.bulk(hash.name());
+      if (withValues) {
+        reply.bulk(hash.value());
+      }
     });
   }
 }

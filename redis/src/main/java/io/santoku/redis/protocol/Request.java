@@ -38,6 +38,15 @@ public final class Request {
     return (int) places[2 * index + 1];
   }
 
+  /// Of all the arguments.
+  public long totalBytes() {
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += length(i);
+    }
+    return bytes;
+  }
+
   /// The view is good until the next call.
   public Slice slice(int index) {
     return slice.wrap(address(index), length(index));
@@ -134,10 +143,7 @@ public final class Request {
 
   /// Appends this request in the form that [RequestParser] reads. If that fails, nothing changes.
   public void appendTo(GrowableBuffer buffer) {
-    long bytes = Reply.MAX_HEADER_BYTES;
-    for (int i = 0; i < count; i++) {
-      bytes += Reply.MAX_FRAMING_BYTES + (long) length(i);
-    }
+    long bytes = Reply.MAX_HEADER_BYTES + (long) count * Reply.MAX_FRAMING_BYTES + totalBytes();
     buffer.reserve(bytes);
     long at = Reply.putHeader(buffer.extend((int) bytes), '*', count);
     for (int i = 0; i < count; i++) {

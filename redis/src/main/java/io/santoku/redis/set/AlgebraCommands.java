@@ -9,6 +9,7 @@ import static io.santoku.redis.command.Group.SET;
 import io.santoku.engine.SetValue;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -69,7 +70,7 @@ final class AlgebraCommands {
   }
 
   private static void countCommon(Call call, Request arguments, Reply reply) {
-    long keys = atLeast(1, arguments, 1, "ERR numkeys should be greater than 0");
+    long keys = Counts.atLeast(1, arguments, 1, "ERR numkeys should be greater than 0");
     if (keys > arguments.count() - 2) {
       throw new ErrorReply("ERR Number of keys can't be greater than number of args");
     }
@@ -78,17 +79,9 @@ final class AlgebraCommands {
       if (!arguments.isFollowed(i, "limit")) {
         throw ErrorReply.syntax();
       }
-      limit = atLeast(0, arguments, i + 1, "ERR LIMIT can't be negative");
+      limit = Counts.atLeast(0, arguments, i + 1, "ERR LIMIT can't be negative");
     }
     Operands sets = Operands.read(call, 2, (int) keys);
-    reply.integer(SetOperation.countCommon(sets, limit == 0 ? Long.MAX_VALUE : limit));
-  }
-
-  private static long atLeast(long least, Request arguments, int index, String error) {
-    long number = arguments.integer(index, error);
-    if (number < least) {
-      throw new ErrorReply(error);
-    }
-    return number;
+    reply.integer(SetOperation.countCommon(sets, Counts.orAll(limit)));
   }
 }

@@ -9,6 +9,7 @@ import io.santoku.engine.SetValue;
 import io.santoku.engine.effect.Cause;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.Handler;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.data.ItemSampler;
@@ -34,8 +35,6 @@ final class RandomMemberCommands {
               .handledBy(
                   withOptionalCount(RandomMemberCommands::pop, RandomMemberCommands::popMany)));
 
-  private static final String NOT_POSITIVE = "ERR value is out of range, must be positive";
-
   private RandomMemberCommands() {}
 
   private static Handler withOptionalCount(Handler without, Handler with) {
@@ -58,11 +57,12 @@ final class RandomMemberCommands {
   }
 
   private static void sample(Call call, Request arguments, Reply reply) {
-    long count = ItemSampler.countAt(arguments, 2);
+    long count = Counts.signed(arguments, 2);
     SetValue set = Sets.read(call);
-    var sampler = new ItemSampler(call, set, set::random, count);
+    var sampler =
+        new ItemSampler(call, set, set::random, () -> Reply.bulkBytes(set.name().length()), count);
     reply.array(sampler.size());
-    sampler.forEach(() -> ItemSampler.write(set.name(), reply));
+    sampler.forEach(() -> reply.bulk(set.name()));
   }
 
   private static void pop(Call call, Request arguments, Reply reply) {
@@ -75,10 +75,7 @@ final class RandomMemberCommands {
   }
 
   private static void popMany(Call call, Request arguments, Reply reply) {
-    long count = arguments.integer(2, NOT_POSITIVE);
-    if (count < 0) {
-      throw new ErrorReply(NOT_POSITIVE);
-    }
+    long count = Counts.atLeast(0, arguments, 2, "ERR value is out of range, must be positive");
     SetValue set = Sets.write(call);
     if (count >= set.size()) {
       Sets.replyWithMembers(set, reply);

@@ -174,6 +174,9 @@ final class Sorter implements AutoCloseable {
           throw new MemoryExhaustedException(
               "SORT cannot get more than " + MAX_RESULT_BYTES + " bytes");
         }
+        if (options.stores()) {
+          call.transaction().checkGrowth(call.client().database, bytes);
+        }
         sink.accept(result);
       }
     }

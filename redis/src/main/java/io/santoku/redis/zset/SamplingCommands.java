@@ -7,6 +7,7 @@ import io.santoku.engine.SortedSetValue;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.data.ItemSampler;
 import io.santoku.redis.data.ItemScan;
@@ -52,7 +53,7 @@ final class SamplingCommands {
   }
 
   private static void sample(Call call, Request arguments, Reply reply) {
-    long count = ItemSampler.countAt(arguments, 2);
+    long count = Counts.signed(arguments, 2);
     boolean withScores = arguments.count() == 4 && arguments.is(3, "withscores");
     if (arguments.count() > 3 && !withScores) {
       throw ErrorReply.syntax();
@@ -66,12 +67,10 @@ final class SamplingCommands {
       listing.reply(call, set, End.MAX, 0, set.size()); // In Redis's order.
       return;
     }
-    var sampler = new ItemSampler(call, set, set::random, count);
+    var sampler =
+        new ItemSampler(call, set, set::random, () -> Reply.bulkBytes(set.name().length()), count);
     listing.begin(call, sampler.size());
-    sampler.forEach(() -> {
-      listing.add(call, set.name(), set.score());
-      return Reply.bulkBytes(set.name().length());
-    });
+    sampler.forEach(() -> listing.add(call, set.name(), set.score()));
   }
 
   private static void scan(Call call, Request arguments) {

@@ -39,7 +39,7 @@ final class UnsupportedSettings {
             .startupOnly()
             .refused("sockets cannot be marked"),
         declare("maxmemory-clients", memoryOrPercent(), "0")
-            .refused("client buffers are limited one by one, not in total"),
+            .refused("the total of clients' buffers follows from the process's memory"),
 
         // TLS
         declare("tls-auth-clients-user", oneOf("off", "cn", "uri"), "off")

@@ -148,6 +148,8 @@ class HttpPortTest {
                 "POST /api/login HTTP/1.1\r\nConnection: close\r\nContent-Length: 3000000\r\n\r\n"))
         .startsWith("HTTP/1.1 413");
     assertThat(api.exchange("*1\r\n$4\r\nPING\r\n")).startsWith("HTTP/1.1 400");
+    assertThat(api.get("/" + "a".repeat(4096)).status()).isEqualTo(414);
+    assertThat(api.with("Padding", "a".repeat(8192)).get("/").status()).isEqualTo(431);
   }
 
   @Test
