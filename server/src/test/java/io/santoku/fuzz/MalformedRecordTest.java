@@ -33,6 +33,7 @@ class MalformedRecordTest {
     "01 00 00 ffffffff07 01 01 61 62, a string is too long",
     "09 00 00 01 01 00 61, an effect does not suit its type of value",
     "09 00 00 11 01 01 6c 00, a length reaches past the end of its record",
+    "08 00 00 00 01 09 68 04 06 ff 01000000 61 62, an item has a bad length",
     "08 00 00 00 01 06 6c 01 f8 ffffffff, an item has a negative length"
   })
   void recoveryAndInspectionNameItsPlace(String effect, String problem) throws IOException {

@@ -55,7 +55,7 @@ final class Recoveries {
     }
   }
 
-  private static void dumpAll(Store store) {
+  static void dumpAll(Store store) {
     try (Transaction transaction = store.newTransaction();
         var writer = new ValueWriter(transaction, store.allocator());
         var output = new RdbOutput(store.allocator())) {

@@ -14,12 +14,12 @@ import io.santoku.engine.memory.Slice;
 ///
 /// A checksum shows only that a record is as it was written. Checking it where it is read gives the
 /// refusal a file and an offset, and lets an [Inspection] refuse what recovery would.
-final class EffectCheck {
+public final class EffectCheck {
   private final EffectReader effect = new EffectReader();
   private final VarintReader input = new VarintReader();
 
   /// Returns the highest database that the record needs. Emptying one does not need it.
-  int check(long effects, int length, boolean ofSnapshot) {
+  public int check(long effects, int length, boolean ofSnapshot) {
     int highestDatabase = 0;
     for (effect.wrap(effects, length); effect.next(); ) {
       require(

@@ -88,8 +88,12 @@ public final class Items {
     int valueLength = (header & HAS_VALUE) == 0 ? 0 : Memory.getByte(input.skip(1)) & 0xFF;
     if (valueLength == LONG_VALUE) {
       valueLength = Memory.getInt(input.skip(Integer.BYTES));
+      // Every other method tells the form by the length, and would look for the name elsewhere.
+      if (valueLength < LONG_VALUE) {
+        throw new MalformedDataException("an item has a bad length");
+      }
     }
-    if ((nameLength | valueLength) < 0) {
+    if (nameLength < 0) {
       throw new MalformedDataException("an item has a negative length");
     }
     input.skip(nameLength);
