@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 
 /// Arguments for Redis commands: of each kind a few plain ones, and then those at the edges.
 final class BoundaryWords {
+  private static final List<String> SMALL_INTEGERS = words("0 1 0 1 15 16 -1");
   private static final List<String> INTEGERS =
       words(
           """
@@ -20,8 +21,8 @@ final class BoundaryWords {
           0 1 2 -1 1.5 -0 70 inf -inf nan 1e308 -1e308 5e-324 1e4932 1e-4950 0x1p-1074 1e17 .1
           180 -180 179.9999999 85.05112878 -85.05112878 -119 -84 20037 40075017 4503599627370496\
           """);
-  private static final List<String> BOUNDS =
-      join(FLOATS, words("(0 (1 (inf (-inf ( [ - + [m0 (m1 [m5 (m99 [z"));
+  private static final List<String> LEX_BOUNDS = words("- + [m0 (m1 [m5 (m99 [z ( [");
+  private static final List<String> BOUNDS = join(FLOATS, LEX_BOUNDS, words("(0 (1 (inf (-inf"));
   private static final List<String> IDS =
       words(
           """
@@ -41,21 +42,25 @@ final class BoundaryWords {
 
   static final List<String> ALL = join(INTEGERS, BOUNDS, IDS, ITEMS, PATTERNS);
 
-  private static final List<String> POSITIONS = join(INTEGERS, BOUNDS, IDS);
+  private static final List<String> POSITIONS = join(INTEGERS, LEX_BOUNDS, INTEGERS, FLOATS);
   private static final List<String> OFFSETS = join(INTEGERS, words("#0 #1 #144115188075855872"));
   private static final List<String> NUMBERS = join(INTEGERS, FLOATS);
 
   private BoundaryWords() {}
 
-  /// @param name of an argument in a command's syntax
-  static List<String> suiting(String name) {
+  /// @param command in lower case
+  /// @param name of an argument in its syntax
+  static List<String> suiting(String command, String name) {
     return switch (name) {
-      case "field", "value", "member", "member1", "member2", "element", "pivot" -> ITEMS;
+      case "bit", "db", "destination-db", "index1", "index2" -> SMALL_INTEGERS;
+      case "value" -> command.contains("bit") ? INTEGERS : ITEMS;
+      case "field", "member", "member1", "member2", "element", "pivot" -> ITEMS;
       case "score", "weight", "longitude", "latitude", "radius", "width", "height" -> FLOATS;
       case "increment", "float", "lowerbound", "upperbound", "timeout" -> NUMBERS;
       case "id", "lastid", "last-id", "max-deleted-id" -> IDS;
-      case "start", "end", "stop", "threshold" -> POSITIONS;
-      case "min", "max" -> BOUNDS;
+      case "start", "end", "threshold" -> command.startsWith("x") ? IDS : positionsOf(command);
+      case "stop" -> positionsOf(command);
+      case "min", "max" -> command.contains("lex") ? LEX_BOUNDS : BOUNDS;
       case "offset" -> OFFSETS;
       case "pattern", "prefix" -> PATTERNS;
       case "encoding" -> ENCODINGS;
@@ -66,6 +71,10 @@ final class BoundaryWords {
       case "digest" -> words("0123456789abcdef 0");
       default -> INTEGERS;
     };
+  }
+
+  private static List<String> positionsOf(String command) {
+    return command.startsWith("zrange") ? POSITIONS : INTEGERS;
   }
 
   private static List<String> words(String text) {

@@ -16,6 +16,7 @@ final class Choices {
   }
 
   int below(int bound) {
+    assert bound <= 256 : "a byte cannot choose among " + bound;
     return hasMore() ? (input[position++] & 0xFF) % bound : 0;
   }
 

@@ -75,7 +75,7 @@ final class CommandMaker {
         announced = 1 + choices.below(3);
         yield Integer.toString(announced);
       }
-      default -> choices.from(BoundaryWords.suiting(name));
+      default -> choices.from(BoundaryWords.suiting(form.name().getFirst(), name));
     };
   }
 

@@ -22,7 +22,6 @@ final class CommandsTarget implements FuzzTarget {
   private static final String HEADING = "commands:\n";
   private static final int MAX_COMMANDS = 32;
   private static final int SEED_BYTES = 64;
-  private static final Command USE_RESP3 = Command.of("HELLO", 3);
   private static final Command LET_TIME_PASS = Command.of("later");
 
   private final FencedServer server = new FencedServer();
@@ -43,6 +42,7 @@ final class CommandsTarget implements FuzzTarget {
       seed[1] = (byte) form;
       seeds.add(seed);
     }
+    seeds.add(Conversation.bytes(HEADING + "BLPOP missing 0\nlater\nRENAME big-list missing\n"));
     return seeds;
   }
 
@@ -72,9 +72,11 @@ final class CommandsTarget implements FuzzTarget {
     var commands = new ArrayList<Command>();
     while (choices.hasMore() && commands.size() < MAX_COMMANDS) {
       commands.add(
-          switch (choices.below(16)) {
-            case 14 -> USE_RESP3;
-            case 15 -> LET_TIME_PASS;
+          switch (choices.below(32)) {
+            case 26 -> Command.of("MULTI");
+            case 27, 28 -> Command.of("EXEC");
+            case 29 -> Command.of("HELLO", 3);
+            case 30, 31 -> LET_TIME_PASS;
             default -> CommandMaker.next(choices, keys);
           });
     }
