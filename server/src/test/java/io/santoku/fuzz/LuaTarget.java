@@ -53,6 +53,8 @@ final class LuaTarget implements FuzzTarget {
             Payload.hex("c7 03 01 ff 01 2c"),
             ">!4bHi3I8c2 sxfd|" + "abcdefgh\0".repeat(5),
             "<Bc0lT|\2abcdefghijklmnopqrstuvwxyz",
+            "[".repeat(1100) + "]".repeat(1100),
+            Payload.hex("91").repeat(1100) + "a",
             "12.50|-3e-2",
             "99999999999999999999999999999999999999|0.5",
             "0x7fffffffffffffffULL|16",

@@ -72,8 +72,8 @@ final class RestoreTarget implements FuzzTarget {
     }
     try {
       String type = client.query("TYPE", "k").text();
-      // A hash whose fields are due may go at any moment.
-      if (!type.equals("none") && !(type.equals("hash") && hasFieldsDue())) {
+      // A hash whose fields are all due may go at any moment.
+      if (!type.equals("none") && !(type.equals("hash") && areAllFieldsDue())) {
         assertSurvivesDump();
         WRITES.get(type).forEach(write -> client.call(SampleWrites.wordsOf(write)));
         assertSurvivesDump();
@@ -88,7 +88,7 @@ final class RestoreTarget implements FuzzTarget {
     server.close();
   }
 
-  private boolean hasFieldsDue() {
+  private boolean areAllFieldsDue() {
     return client.query("HKEYS", "k").elements().isEmpty();
   }
 
