@@ -153,11 +153,19 @@ final class ChangeRecorder implements AutoCloseable {
       }
       return Math.max(position, dependency);
     } finally {
+      finish(position);
+    }
+  }
+
+  /// Effects that outlasted a listener's failure would be logged again, after later writes.
+  private void finish(long position) {
+    try {
       if (interestsListeners) {
         interestsListeners = false;
         changes.setPosition(Math.max(position, dependency));
         listeners.tell(changes);
       }
+    } finally {
       clear();
       dependency = 0;
       hasReadDurable = false;

@@ -50,9 +50,18 @@ public final class KeyListeners {
   }
 
   void tell(KeyChanges changes) {
-    for (int i = 0; i < listeners.size(); i++) {
-      changes.rewind();
-      listeners.get(i).committed(changes);
+    tellFrom(0, changes);
+  }
+
+  /// Any of them can run out of heap, which must not keep a write from the others.
+  private void tellFrom(int first, KeyChanges changes) {
+    if (first < listeners.size()) {
+      try {
+        changes.rewind();
+        listeners.get(first).committed(changes);
+      } finally {
+        tellFrom(first + 1, changes);
+      }
     }
   }
 }

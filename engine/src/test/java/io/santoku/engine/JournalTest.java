@@ -2,11 +2,14 @@ package io.santoku.engine;
 
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.santoku.engine.eviction.EvictionPolicy;
 import io.santoku.engine.eviction.MemoryPolicy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class JournalTest extends StoreFixture {
@@ -75,6 +78,31 @@ class JournalTest extends StoreFixture {
       transaction.rollBackTo(start);
     });
     assertThat(read(0, key)).isEqualTo(written).isEqualTo(journal.safePosition());
+  }
+
+  @Test
+  void aListenerThatFailsLeavesNothingForTheNextCommit() {
+    var hasFailed = new AtomicBoolean();
+    var heard = new ArrayList<Long>();
+    store.listeners().addInterestInAll(1);
+    store
+        .listeners()
+        .add(_ -> {
+          if (!hasFailed.getAndSet(true)) {
+            throw new OutOfMemoryError("a listener's");
+          }
+        });
+    store.listeners().add(changes -> heard.add(changes.position()));
+
+    assertThatThrownBy(() -> client.set(key, "older")).hasMessage("a listener's");
+    try (var other = new Client(store)) {
+      other.set(key, "newer");
+    }
+    client.set(elsewhere, "value");
+
+    assertThat(journal.data()).isEqualTo(client.data());
+    assertThat(read(0, key)).isEqualTo(2);
+    assertThat(heard).containsExactly(1L, 2L, 3L);
   }
 
   private long read(int database, String name) {
