@@ -7,21 +7,30 @@ readonly LICENCE_TEXTS=org.codehaus.mojo:license-maven-plugin:2.7.0
 # Fills directory $1 with a directory for each library. Fails if one's licence is unknown.
 write_notices() {
   local jar name
-  fetch_licence_texts
+  unpack_artifact "$LICENCE_TEXTS" "${work:?}/texts"
   for jar in "${tree:?}"/lib/*.jar; do
     name=$(basename "$jar" .jar)
     [[ $name != santoku-* ]] || continue
     mkdir -p "$1/$name"
     copy_notices_in_jar "$jar" "$1/$name" || write_listed_licence "$name" >"$1/$name/LICENSE"
   done
-  echo "Each directory is for the jar of that name. The Java runtime's are in its legal/." >"$1/README"
+  copy_netty_notice "$1"/netty-common-*
+  printf '%s\n' "Each directory is for the jar of that name. The Java runtime's are in its legal/." \
+    "The notice for all of Netty is in that of netty-common." >"$1/README"
 }
 
-fetch_licence_texts() {
+# Unpacks the jar with the Maven coordinates $1 into directory $2.
+unpack_artifact() {
   (cd "${root:?}" && "${maven:?}" --batch-mode --quiet --non-recursive \
-    dependency:unpack -Dartifact=$LICENCE_TEXTS -DoutputDirectory="${work:?}/texts" \
-    -DmarkersDirectory="$work/texts") >"${work:?}/maven.log" 2>&1 ||
-    fail "Maven cannot get $LICENCE_TEXTS" "$(cat "$work/maven.log")"
+    dependency:unpack -Dartifact="$1" -DoutputDirectory="$2" -DmarkersDirectory="$2") \
+    >"$work/maven.log" 2>&1 || fail "Maven cannot get $1" "$(cat "$work/maven.log")"
+}
+
+# One notice covers all of Netty, but the jars that Santoku uses lack it and the licences that it
+# names. Takes the directory for netty-common, whose name has the version.
+copy_netty_notice() {
+  unpack_artifact "io.netty:netty-codec-native-quic:${1##*/netty-common-}:jar:linux-x86_64" "$work/netty"
+  cp -R "$work/netty/META-INF"/{NOTICE.txt,license} "$1"
 }
 
 # Fails if jar $1 has no licence to copy to directory $2.
