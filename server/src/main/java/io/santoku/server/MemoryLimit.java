@@ -5,6 +5,7 @@ import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.VMOption;
 import io.santoku.engine.memory.AddressSpace;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /// A limit on the whole process's memory, such as a container's. The JVM fits its heap to it, but
@@ -19,7 +20,7 @@ record MemoryLimit(long totalBytes, long heapBytes) {
 
   /// Empty if the process may use all of the machine's memory.
   static Optional<MemoryLimit> ofThisProcess() {
-    long bytes = totalBytesOfThisProcess();
+    long bytes = new ControlGroups(Path.of("/")).memoryLimitBytes();
     return bytes < AddressSpace.physicalMemoryBytes()
         ? Optional.of(new MemoryLimit(bytes, Runtime.getRuntime().maxMemory()))
         : Optional.empty();
@@ -43,7 +44,8 @@ record MemoryLimit(long totalBytes, long heapBytes) {
             + (", and " + cause + ", so the system may kill it as the data grows. " + remedy));
   }
 
-  /// As the JVM reckons it: `-XX:MaxRAM` overrules the container.
+  /// As the JVM reckons it: `-XX:MaxRAM` overrules the container. It loads JMX, so a start must not
+  /// call it.
   static long totalBytesOfThisProcess() {
     VMOption given =
         ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption("MaxRAM");

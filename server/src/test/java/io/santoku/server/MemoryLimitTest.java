@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.JavaProcess;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -34,13 +35,36 @@ class MemoryLimitTest {
   }
 
   @Test
-  void aServerFollowsTheLimitsThatTheJvmSees(@TempDir Path directory) throws IOException {
-    var limits = List.of("-XX:MaxRAM=1g", "-XX:ActiveProcessorCount=3");
+  void theLimitIsTheLowestOfTheGroupsAbove(@TempDir Path root) throws IOException {
+    var groups = new ControlGroups(root);
+    assertThat(groups.memoryLimitBytes()).isEqualTo(ControlGroups.NO_LIMIT);
+
+    write(root, "proc/self/cgroup", "0::/system.slice/santoku.service");
+    write(root, "sys/fs/cgroup/system.slice/santoku.service/memory.max", "max");
+    assertThat(groups.memoryLimitBytes()).isEqualTo(ControlGroups.NO_LIMIT);
+    write(root, "sys/fs/cgroup/system.slice/memory.max", "3000");
+    assertThat(groups.memoryLimitBytes()).isEqualTo(3000);
+    write(root, "sys/fs/cgroup/system.slice/santoku.service/memory.max", "2000");
+    assertThat(groups.memoryLimitBytes()).isEqualTo(2000);
+
+    // Version 1, in a container that is told the host's name for its group.
+    write(root, "proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/docker/a:b\n0::/");
+    write(root, "sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1");
+    write(root, "sys/fs/cgroup/memory/memory.limit_in_bytes", "4000");
+    assertThat(groups.memoryLimitBytes()).isEqualTo(4000);
+  }
+
+  @Test
+  void aServerFollowsTheProcessorsThatTheJvmSees(@TempDir Path directory) throws IOException {
+    var limits = List.of("-XX:ActiveProcessorCount=3");
     try (var santoku =
         new JavaProcess(directory, limits, Main.class, "--port", "0", "--unixsocket", "s")) {
-      eventually(() ->
-          assertThat(String.join("\n", santoku.output()))
-              .contains("3 event loops", "may use 1024mb", "maxmemory is not set"));
+      eventually(() -> assertThat(String.join("\n", santoku.output())).contains("3 event loops"));
     }
+  }
+
+  private static void write(Path root, String name, String text) throws IOException {
+    Files.createDirectories(root.resolve(name).getParent());
+    Files.writeString(root.resolve(name), text + "\n");
   }
 }
