@@ -1,7 +1,5 @@
 package io.santoku.server;
 
-import static io.santoku.server.config.SettingCatalog.DATABASES;
-import static io.santoku.server.config.SettingCatalog.FORCE_RECOVERY;
 import static io.santoku.server.config.SettingCatalog.PORT;
 import static io.santoku.server.config.SettingCatalog.PROTO_MAX_BULK_LEN;
 import static io.santoku.server.config.SettingCatalog.SHUTDOWN_ON_SIGTERM;
@@ -12,8 +10,6 @@ import static java.lang.System.Logger.Level.INFO;
 import io.santoku.engine.Engine;
 import io.santoku.engine.Entry;
 import io.santoku.engine.disk.Disk;
-import io.santoku.engine.durability.Backup;
-import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.durability.ShutdownMode;
@@ -29,14 +25,11 @@ import io.santoku.redis.command.ReplicaOf;
 import io.santoku.redis.command.ReplicaSetControl;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.server.config.ClusterSettings;
-import io.santoku.server.config.DatabaseSettings;
 import io.santoku.server.config.HttpSettings;
 import io.santoku.server.config.MemcachedSettings;
-import io.santoku.server.config.RaftSettings;
 import io.santoku.server.config.Setting;
 import io.santoku.server.config.Settings;
 import io.santoku.server.config.TarantoolSettings;
-import io.santoku.server.migration.Import;
 import io.santoku.server.migration.ReplicaOfService;
 import io.santoku.sql.run.Authority;
 import io.santoku.sql.run.SqlService;
@@ -54,9 +47,6 @@ import org.jspecify.annotations.Nullable;
 /// A running server: the engine, the network and the doors, wired to one set of settings.
 public final class Server implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(Server.class.getName());
-
-  /// This little is loaded before the port opens, so that no client is told to come back.
-  private static final long QUICK_LOAD_BYTES = 4 << 20;
 
   private final Settings settings;
   private final Engine engine;
@@ -81,17 +71,15 @@ public final class Server implements AutoCloseable {
   private Server(
       Settings settings,
       CommandTable commands,
-      Engine engine,
-      Persistence durability,
-      @Nullable SetService set,
+      StoredData data,
       Network network,
       boolean hasDirectory)
       throws IOException {
     this.settings = settings;
-    this.engine = engine;
-    this.durability = durability;
+    this.engine = data.engine();
+    this.durability = data.persistence();
     this.hasDirectory = hasDirectory;
-    this.set = set;
+    this.set = data.set();
     this.network = network;
     this.spaces = new LazySpaces(settings, durability.store(), engine.allocator(), network.users());
     this.cluster =
@@ -118,51 +106,23 @@ public final class Server implements AutoCloseable {
     Startup.checkModules(settings, anyPorts);
     settings.startupNotes().logTo(LOG);
     CommandTable commands = Access.commands(settings);
-    Backup.refuseIfIncomplete(disk);
-    boolean isMember = settings.get(RaftSettings.RAFT_PORT) != 0;
-    Startup.checkTopology(settings, isMember);
-    Import.atFirstStart(settings, commands, disk);
-    long storedBytes = isMember ? Long.MAX_VALUE : Durability.storedBytes(disk);
-    Engine engine = engines.get();
-    SetService set;
-    try {
-      set = isMember ? new SetService(settings, engine, disk) : null;
-    } catch (IOException | RuntimeException failure) {
-      engine.close();
-      throw failure;
-    }
-    Persistence durability =
-        set != null
-            ? set.persistence()
-            : new Durability(
-                engine,
-                settings.get(DATABASES),
-                DatabaseSettings.nonDurable(settings),
-                disk,
-                LiveSettings.durabilityPolicy(settings));
-    Loading loading = Loading.begin(durability, settings.get(FORCE_RECOVERY));
+    StoredData data = StoredData.open(settings, commands, engines, disk);
+    Network network = null;
     Server server;
     try {
-      server =
-          new Server(
-              settings,
-              commands,
-              engine,
-              durability,
-              set,
-              Startup.network(settings, durability.store()),
-              disk.exists());
+      network = Startup.network(settings, data.persistence().store());
+      server = new Server(settings, commands, data, network, disk.exists());
     } catch (IOException | RuntimeException failure) {
-      loading.cancel();
-      try (engine) {
-        durability.close(ShutdownMode.SAVE_CACHE);
+      if (network != null) {
+        network.close();
       }
+      data.abandon();
       throw failure;
     }
     try {
-      server.open(loading, storedBytes <= QUICK_LOAD_BYTES, anyPorts);
+      server.open(data.loading(), data.isSmall(), anyPorts);
     } catch (IOException | RuntimeException failure) {
-      loading.cancel();
+      data.loading().cancel();
       server.stop(ShutdownMode.SAVE_CACHE);
       throw failure;
     }
@@ -242,6 +202,11 @@ public final class Server implements AutoCloseable {
       throw new UncheckedIOException(
           "The latest writes are not on the disk: " + Failures.describe(failure), failure);
     }
+  }
+
+  /// For the server's own threads, which a stop waits for.
+  private void stopSoon(ShutdownMode mode) {
+    new Thread(() -> stop(mode), "santoku-shutdown").start();
   }
 
   private synchronized void stop(ShutdownMode mode) {
@@ -368,7 +333,7 @@ public final class Server implements AutoCloseable {
     }
     LOG.log(ERROR, Failures.describe(failure));
     hasFailed = true;
-    new Thread(() -> stop(ShutdownMode.SAVE_CACHE), "santoku-shutdown").start();
+    stopSoon(ShutdownMode.SAVE_CACHE);
   }
 
   /// A store with tables over keys serves nobody until it knows them.
@@ -431,7 +396,7 @@ public final class Server implements AutoCloseable {
 
     @Override
     public void shutDown(ShutdownMode mode) {
-      new Thread(() -> stop(mode), "santoku-shutdown").start();
+      stopSoon(mode);
     }
   }
 }

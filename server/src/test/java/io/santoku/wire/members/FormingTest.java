@@ -64,6 +64,19 @@ class FormingTest {
   }
 
   @Test
+  void aNodeWithDamagedFilesLeavesNoEventLoopBehind() throws IOException {
+    Path shards = Files.createDirectories(nodes.directory(0).resolve("raft/shards"));
+    Files.writeString(shards.resolve("node"), "damaged");
+    var before = Thread.getAllStackTraces().keySet();
+
+    assertThatThrownBy(() -> nodes.start(0, "cluster-enabled yes"))
+        .hasMessageEndingWith("node is damaged");
+    assertThat(Thread.getAllStackTraces().keySet())
+        .filteredOn(thread -> thread.getName().startsWith("santoku-loop"))
+        .isSubsetOf(before);
+  }
+
+  @Test
   void aSingleServerWithDataBecomesTheFirstMemberAndCanBeOneAgain() throws IOException {
     writeAsSingle(0, "old");
     writeAsSingle(3, "other");
