@@ -15,7 +15,6 @@ import io.santoku.engine.Store;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,7 +29,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /// Takes a node through its [Stage]s, and keeps its [View] of the set.
@@ -43,8 +41,6 @@ public final class Membership implements AutoCloseable {
 
   private static final System.Logger LOG = System.getLogger(Membership.class.getName());
   private static final long POLL_MILLIS = 100;
-  private static final long JOIN_RETRY_MILLIS = 300;
-  private static final Duration JOIN_PATIENCE = Duration.ofSeconds(30);
 
   /// A member that is being promoted is not listed for a moment.
   private static final long UNLISTED_NANOS = 1_000_000_000;
@@ -58,6 +54,7 @@ public final class Membership implements AutoCloseable {
       new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("santoku-members").factory());
   private final Neighbours neighbours;
   private final Founding founding;
+  private final JoinRequests joinRequests;
   private final ElectionNudge nudge;
   private final Terms terms = new Terms();
   private final List<Runnable> observers = new CopyOnWriteArrayList<>();
@@ -73,8 +70,6 @@ public final class Membership implements AutoCloseable {
   private long enrolledNanos = System.nanoTime();
   private long listedNanos = enrolledNanos;
   private long catchUpIndex = -1;
-  private CompletableFuture<?> joinRequest = CompletableFuture.completedFuture(null);
-  private String lastRefusal = "";
 
   /// It locks its part of the server's directory.
   public Membership(MemberOptions options, Replica replica, NodeTransport transport, Path home)
@@ -86,6 +81,7 @@ public final class Membership implements AutoCloseable {
     this.kind = replica.store().shard() == null ? SetKind.REPLICA_SET : SetKind.HOME;
     this.neighbours = new Neighbours(transport, thread, this::refresh);
     this.founding = new Founding(options.founders());
+    this.joinRequests = new JoinRequests(options, kind, transport, thread);
     this.nudge = new ElectionNudge(options.electionTimeout());
     this.view = new View(report(), List.of());
     transport.handle(Neighbours.REPORT, request -> onThread(() -> answer(request)));
@@ -206,36 +202,8 @@ public final class Membership implements AutoCloseable {
       return;
     }
     stage = Stage.HAS_DATA;
-    for (PeerId peer : options.otherPeers()) {
-      Stage theirs = settledStageOf(peer);
-      if (theirs != Stage.EMPTY) {
-        throw new IOException(
-            ("This server has data, and " + peer)
-                + (theirs == Stage.HAS_DATA
-                    ? " has data too"
-                    : " belongs to a " + kind.noun + " already")
-                + ". Only a set's first member may bring data: start the others with empty directories");
-      }
-    }
-    if (!options.isVoter()) {
-      throw new IOException(
-          "This server has data, so it can only found a set, which needs raft-voter yes");
-    }
+    new SeedCheck(options, kind, transport).require();
     files.seed(store, options.self(), transport.newNodeOptions());
-  }
-
-  /// One that does not answer counts as empty. If it is not, it never mixes with this node's set.
-  private Stage settledStageOf(PeerId peer) {
-    while (true) {
-      Stage theirs =
-          Neighbours.ask(transport, peer, stage)
-              .handle((report, failure) -> failure == null ? report.stage() : Stage.EMPTY)
-              .join();
-      if (theirs != Stage.LOADING) {
-        return theirs;
-      }
-      LockSupport.parkNanos(POLL_MILLIS * 1_000_000);
-    }
   }
 
   private void startRaft(Identity known) throws IOException {
@@ -310,7 +278,7 @@ public final class Membership implements AutoCloseable {
           ERROR, "This node cannot take its place in a " + kind.noun + " until it is restarted", e);
     }
     Report own = report();
-    view = new View(own, own.raft().members().stream().map(id -> member(id, own)).toList());
+    view = neighbours.viewFrom(own, aliveMillis());
     NodeImpl running = node;
     if (running != null) {
       View.Member leader = view.leader();
@@ -336,7 +304,7 @@ public final class Membership implements AutoCloseable {
           LOG.log(INFO, "Founding a " + kind.noun + " of " + Peers.print(options.founders()));
           begin(founding.setName(kind.prefix), options.founders(), false);
         } else if (leader != null) {
-          askToJoin(leader.report().id());
+          joinRequests.send(leader.report().id());
         }
       }
       case JOINING -> {
@@ -365,7 +333,7 @@ public final class Membership implements AutoCloseable {
   private void catchUp(Report leader) throws IOException {
     if (!leader.raft().lists(options.self())) {
       if (!options.peers().isEmpty()) {
-        askToJoin(leader.id());
+        joinRequests.send(leader.id());
       }
       return;
     }
@@ -384,28 +352,6 @@ public final class Membership implements AutoCloseable {
     listedNanos = System.nanoTime();
     stage = Stage.MEMBER;
     LOG.log(INFO, "Joined the " + kind.noun);
-  }
-
-  private void askToJoin(PeerId leader) {
-    if (joinRequest.isDone()) {
-      // A cluster chooses its voters by itself.
-      byte[] request = Fields.encode(options.self(), options.isVoter() && kind != SetKind.HOME);
-      joinRequest =
-          transport
-              .ask(leader, Changes.JOIN, request, JOIN_PATIENCE)
-              .handle((_, failure) -> failure == null ? "" : Tasks.describe(failure))
-              .thenAcceptAsync(this::noteRefusal, thread)
-              .thenRunAsync(
-                  () -> {},
-                  CompletableFuture.delayedExecutor(JOIN_RETRY_MILLIS, TimeUnit.MILLISECONDS));
-    }
-  }
-
-  private void noteRefusal(String reason) {
-    if (!reason.isEmpty() && !reason.equals(lastRefusal)) {
-      lastRefusal = reason;
-      LOG.log(WARNING, "Cannot join the " + kind.noun + " yet: " + reason);
-    }
   }
 
   /// Raft does not tell a node that it has been removed. It can be added again, so it keeps
@@ -437,18 +383,6 @@ public final class Membership implements AutoCloseable {
       case JOINING -> "This node is joining its " + kind.noun;
       case REMOVED -> "This node has been removed from its " + kind.noun;
     };
-  }
-
-  private View.Member member(PeerId id, Report own) {
-    boolean isVoter = own.raft().voters().contains(id);
-    Heard heard = neighbours.latest(id);
-    if (id.equals(own.id())) {
-      return new View.Member(id, isVoter, own, System.nanoTime(), true);
-    } else if (heard == null || !heard.report().set().equals(own.set())) {
-      return new View.Member(id, isVoter, null, 0, false);
-    }
-    return new View.Member(
-        id, isVoter, heard.report(), heard.answeredNanos(), heard.silentMillis() <= aliveMillis());
   }
 
   /// How long a node may be silent and still count as alive.

@@ -54,8 +54,10 @@ final class Neighbours {
     }
   }
 
-  @Nullable Heard latest(PeerId peer) {
-    return heard.get(peer);
+  /// The members that this node's own report lists, with what has been heard of each.
+  View viewFrom(Report own, long aliveMillis) {
+    return new View(
+        own, own.raft().members().stream().map(id -> member(id, own, aliveMillis)).toList());
   }
 
   /// By the address at which each was asked.
@@ -63,6 +65,18 @@ final class Neighbours {
     var recent = new HashMap<>(heard);
     recent.values().removeIf(each -> each.silentMillis() > maxSilentMillis);
     return recent;
+  }
+
+  private View.Member member(PeerId id, Report own, long aliveMillis) {
+    boolean isVoter = own.raft().voters().contains(id);
+    Heard latest = heard.get(id);
+    if (id.equals(own.id())) {
+      return new View.Member(id, isVoter, own, System.nanoTime(), true);
+    } else if (latest == null || !latest.report().set().equals(own.set())) {
+      return new View.Member(id, isVoter, null, 0, false);
+    }
+    return new View.Member(
+        id, isVoter, latest.report(), latest.answeredNanos(), latest.silentMillis() <= aliveMillis);
   }
 
   private void note(PeerId peer, long askedNanos, Report report, @Nullable Throwable failure) {
