@@ -12,7 +12,6 @@ import io.santoku.server.tool.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 
 /// Copies the running server's data to a [BackupShelf]. A failure leaves nothing there.
@@ -43,7 +42,7 @@ record BackupMaker(ServerParts server, BackupShelf shelf) {
       try {
         server.persistence().snapshot().get();
       } catch (ExecutionException failure) {
-        Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+        Throwable cause = Failures.unwrap(failure);
         throw new IOException("The snapshot failed: " + Failures.describe(cause), failure);
       }
     }

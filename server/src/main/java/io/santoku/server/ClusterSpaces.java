@@ -1,5 +1,6 @@
 package io.santoku.server;
 
+import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.space.SchemaAdopter;
 import io.santoku.engine.space.SchemaPublisher;
@@ -93,7 +94,7 @@ final class ClusterSpaces implements SchemaPublisher.Shards, AutoCloseable {
               .thenComposeAsync(TarantoolService::launchOnShard, threads)
               .whenComplete((_, failure) -> {
                 if (failure != null) {
-                  onFailure.accept(failure.getCause() == null ? failure : failure.getCause());
+                  onFailure.accept(Failures.unwrap(failure));
                 }
               });
     }

@@ -4,6 +4,7 @@ import static io.santoku.server.config.TarantoolSettings.APP;
 import static io.santoku.server.config.TarantoolSettings.TARANTOOL_MAX_PACKET_SIZE;
 
 import io.santoku.engine.Transaction;
+import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.Persistence;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.space.Row;
@@ -26,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -101,10 +101,11 @@ final class TarantoolService implements AutoCloseable {
         .launch(appFile())
         .handle((_, failure) -> {
           try {
-            if (failure == null) {
-              open(guests, listening, instanceUuid);
+            if (failure != null) {
+              return Failures.unwrap(failure);
             }
-            return failure instanceof CompletionException ? failure.getCause() : failure;
+            open(guests, listening, instanceUuid);
+            return null;
           } catch (IOException | RuntimeException e) {
             return e;
           }

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.santoku.cluster.transport.NodeTransport;
 import io.santoku.cluster.transport.NotSentException;
+import io.santoku.engine.durability.Failures;
 import io.santoku.network.routing.Cluster;
 import io.santoku.network.routing.ShardCalls;
 import io.santoku.network.routing.Standing;
@@ -16,7 +17,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -101,29 +101,22 @@ public final class LeaderCalls implements ShardCalls {
       return new Result(Verdict.ANSWERED, answer);
     }
     Verdict verdict =
-        unwrap(failure) instanceof Undelivered why
+        Failures.unwrap(failure) instanceof Undelivered why
             ? (why.mayHaveRun() ? Verdict.IN_DOUBT : Verdict.NOT_RUN)
             : Verdict.FAILED;
     return new Result(verdict, reasonOf(failure));
   }
 
   private static Result unanswered(Throwable failure) {
-    boolean wasSent = !(unwrap(failure) instanceof NotSentException);
+    boolean wasSent = !(Failures.unwrap(failure) instanceof NotSentException);
     return new Result(wasSent ? Verdict.IN_DOUBT : Verdict.NOT_RUN, reasonOf(failure));
   }
 
   private static String reasonOf(Throwable failure) {
-    Throwable cause = unwrap(failure);
-    if (cause instanceof TimeoutException) {
-      return "the shard's leader did not answer in time";
-    }
-    return cause.getMessage() == null ? cause.toString() : cause.getMessage();
-  }
-
-  private static Throwable unwrap(Throwable failure) {
-    return failure instanceof CompletionException && failure.getCause() != null
-        ? failure.getCause()
-        : failure;
+    Throwable cause = Failures.unwrap(failure);
+    return cause instanceof TimeoutException
+        ? "the shard's leader did not answer in time"
+        : Failures.describe(cause);
   }
 
   /// One attempt follows another, so no two threads use it at once.

@@ -82,7 +82,7 @@ public final class SharedLog implements AutoCloseable {
 
   /// Repairs the logs that lie anywhere beneath a directory, none of which may be open.
   public static SharedLog open(Path root) throws IOException {
-    StorageFactory.createDurably(root.resolve(DIRECTORY));
+    LocalDisk.createDurably(root.resolve(DIRECTORY));
     return new SharedLog(
         root.toAbsolutePath(),
         LocalDisk::new,

@@ -8,7 +8,6 @@ import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /// Gives JRaft our log in place of RocksDB. Votes and snapshots stay in JRaft's own files.
@@ -20,7 +19,7 @@ public class StorageFactory extends DefaultJRaftServiceFactory {
   public LogStorage createLogStorage(String uri, RaftOptions options) {
     Path directory = Path.of(uri).toAbsolutePath();
     try {
-      return open(directory, createDurably(directory));
+      return open(directory, LocalDisk.createDurably(directory));
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
@@ -33,15 +32,5 @@ public class StorageFactory extends DefaultJRaftServiceFactory {
 
   LogStorage open(Path directory, Disk disk) throws IOException {
     return new SegmentLog(disk, SegmentLog.SEGMENT_BYTES);
-  }
-
-  static Disk createDurably(Path directory) throws IOException {
-    Path parent = directory.toAbsolutePath().getParent();
-    if (parent != null && !Files.isDirectory(directory)) {
-      Disk above = createDurably(parent);
-      Files.createDirectories(directory);
-      above.syncDirectory();
-    }
-    return new LocalDisk(directory);
   }
 }

@@ -4,8 +4,6 @@ import io.santoku.engine.durability.Failures;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 
@@ -15,10 +13,7 @@ public final class Tasks {
 
   /// For people to read, without the wrapping of a future.
   public static String describe(Throwable failure) {
-    Throwable cause = failure.getCause();
-    boolean isWrapper =
-        failure instanceof CompletionException || failure instanceof ExecutionException;
-    return Failures.describe(isWrapper && cause != null ? cause : failure);
+    return Failures.describe(Failures.unwrap(failure));
   }
 
   /// The result also fails if the executor refuses.

@@ -31,14 +31,11 @@ public final class NodeTransport implements AutoCloseable {
   private static final int SNAPSHOT_BYTES_PER_REQUEST =
       Math.max(64 << 10, 8 * Utils.RAFT_DATA_BUF_SIZE);
 
-  /// Heartbeats queue behind the entries that are on their way to a node. With JRaft's 256 requests
-  /// at once, a burst of writes on a slow link made them so late that the leader stood down.
-  private static final int APPENDS_IN_FLIGHT = 4;
+  /// These two keep what is on its way to a follower within a [Link]'s bound. Heartbeats queue
+  /// behind it, so with much more a burst of writes on a slow link would depose the leader.
+  private static final int MAX_APPENDS_IN_FLIGHT = 32;
 
   private static final int BYTES_PER_APPEND = 256 << 10;
-
-  /// So that what is on its way to a follower that catches up stays within a [Link]'s bound.
-  private static final int MAX_APPENDS_IN_FLIGHT = 32;
 
   private static final int SHARD_HEARTBEATS_PER_TIMEOUT = 4;
 
@@ -116,7 +113,6 @@ public final class NodeTransport implements AutoCloseable {
     options.setTimerPoolSize(1);
     options.setDisableCli(true);
     options.getRaftOptions().setMaxByteCountPerRpc(SNAPSHOT_BYTES_PER_REQUEST);
-    options.getRaftOptions().setMaxReplicatorInflightMsgs(APPENDS_IN_FLIGHT);
     options.getRaftOptions().setMaxBodySize(BYTES_PER_APPEND);
     options.getRaftOptions().setMaxReplicatorInflightMsgs(MAX_APPENDS_IN_FLIGHT);
     return options;

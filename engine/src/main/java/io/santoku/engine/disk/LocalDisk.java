@@ -25,6 +25,18 @@ public final class LocalDisk implements Disk {
     this.directory = directory;
   }
 
+  /// Makes the directory if it is missing, and those above it, so that they survive a loss of
+  /// power.
+  public static LocalDisk createDurably(Path directory) throws IOException {
+    Path parent = directory.toAbsolutePath().getParent();
+    if (parent != null && !Files.isDirectory(directory)) {
+      LocalDisk above = createDurably(parent);
+      Files.createDirectories(directory);
+      above.syncDirectory();
+    }
+    return new LocalDisk(directory);
+  }
+
   @Override
   public String describe(String name) {
     return directory.resolve(name).toString();

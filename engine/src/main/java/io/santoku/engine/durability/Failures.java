@@ -2,10 +2,20 @@ package io.santoku.engine.durability;
 
 import java.nio.file.FileSystemException;
 import java.util.Locale;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 
-/// Failures of the disk, in words for a log or a client.
+/// Failures, in words for a log or a client.
 public final class Failures {
   private Failures() {}
+
+  /// What a future has failed with, without the exception that carried it.
+  public static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure.getCause();
+    boolean isWrapper =
+        failure instanceof CompletionException || failure instanceof ExecutionException;
+    return isWrapper && cause != null ? cause : failure;
+  }
 
   public static String describe(Throwable failure) {
     if (failure instanceof FileSystemException file && file.getReason() == null) {

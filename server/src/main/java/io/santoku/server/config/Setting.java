@@ -2,8 +2,6 @@ package io.santoku.server.config;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /// The declaration of one setting. Files, the command line, `CONFIG`, `--help` and the manual's
 /// reference all follow from it. Declarations are immutable and [SettingCatalog] has them all;
@@ -17,7 +15,7 @@ public final class Setting<T> {
     APPLIED,
     /// It checks and remembers the value, which has no meaning here.
     IGNORED,
-    /// The feature is missing, so any but a harmless value is refused.
+    /// The feature is missing, so any value but the default is refused.
     REFUSED,
     /// Like [#REFUSED], but at start-up it warns and keeps the default, so that stock files load.
     WARNED
@@ -41,7 +39,6 @@ public final class Setting<T> {
   private final Access access;
   private final boolean listed;
   private final String summary;
-  private final @Nullable Predicate<T> alsoHarmless;
 
   private Setting(Declaration<T> declaration, Support support, String summary) {
     this.names = List.copyOf(declaration.names);
@@ -49,7 +46,6 @@ public final class Setting<T> {
     this.defaultText = declaration.defaultText;
     this.access = declaration.access;
     this.listed = declaration.listed;
-    this.alsoHarmless = declaration.alsoHarmless;
     this.support = support;
     this.summary = summary;
     try {
@@ -116,9 +112,7 @@ public final class Setting<T> {
 
   /// Whether the value asks for a feature that is missing.
   boolean lacksSupportFor(T value) {
-    return (support == Support.REFUSED || support == Support.WARNED)
-        && !value.equals(defaultValue)
-        && (alsoHarmless == null || !alsoHarmless.test(value));
+    return (support == Support.REFUSED || support == Support.WARNED) && !value.equals(defaultValue);
   }
 
   /// What to tell someone who asked for the missing feature.
@@ -138,7 +132,6 @@ public final class Setting<T> {
     private final String defaultText;
     private Access access = Access.CHANGEABLE;
     private boolean listed = true;
-    private @Nullable Predicate<T> alsoHarmless;
 
     private Declaration(String name, ValueType<T> type, String defaultText) {
       this.names.add(name);
@@ -169,12 +162,6 @@ public final class Setting<T> {
     /// `CONFIG GET` shows it only when it is asked for by name.
     Declaration<T> unlisted() {
       listed = false;
-      return this;
-    }
-
-    /// Values, besides the default, that ask for nothing missing.
-    Declaration<T> alsoHarmless(Predicate<T> harmless) {
-      alsoHarmless = harmless;
       return this;
     }
 

@@ -43,7 +43,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 
@@ -113,9 +112,7 @@ public final class Import {
         return store.keyCount();
       } catch (CompletionException failure) {
         throw new IOException(
-            "Cannot write the snapshot: "
-                + Failures.describe(Objects.requireNonNullElse(failure.getCause(), failure)),
-            failure);
+            "Cannot write the snapshot: " + Failures.describe(Failures.unwrap(failure)), failure);
       }
     }
   }

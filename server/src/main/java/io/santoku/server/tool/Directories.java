@@ -22,11 +22,8 @@ public final class Directories {
 
   /// Whatever it has to create will survive a loss of power.
   public static Disk createdIfMissing(Path directory) throws IOException {
-    Path parent = directory.toAbsolutePath().getParent();
-    if (parent != null && !Files.exists(directory)) {
-      Disk above = Files.isDirectory(parent) ? new LocalDisk(parent) : createdIfMissing(parent);
-      Files.createDirectories(directory);
-      above.syncDirectory();
+    if (!Files.exists(directory)) {
+      LocalDisk.createDurably(directory);
     }
     return existing(directory);
   }
