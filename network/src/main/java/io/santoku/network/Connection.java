@@ -11,6 +11,7 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
+import io.santoku.engine.memory.MemoryExhaustedException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -457,10 +458,20 @@ public final class Connection implements Parcel.Source {
     }
   }
 
-  /// A bug in a command harms only the client that met it.
+  /// A bug in a command, or a reply that memory cannot hold, harms only the client that met it.
   public void failed(Throwable cause) {
-    LOG.log(ERROR, "Closing client " + endpoints.remote() + " after an internal error", cause);
-    close();
+    if (cause instanceof MemoryExhaustedException) {
+      drop(NetworkCounter.DROPPED_FOR_OUTPUT, cause.getMessage());
+    } else {
+      LOG.log(ERROR, "Closing client " + endpoints.remote() + " after an internal error", cause);
+      close();
+    }
+  }
+
+  /// As [#failed], for any thread.
+  public void killAfter(Throwable cause) {
+    finished = true;
+    execute(() -> failed(cause));
   }
 
   void drop(NetworkCounter counter, @Nullable String reason) {

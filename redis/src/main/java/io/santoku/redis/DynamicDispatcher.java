@@ -21,8 +21,6 @@ import java.util.Objects;
 /// The [Dispatcher] of the [DynamicLane]. It runs each request in a dynamic transaction of its own.
 /// One that must wait or be refused goes back to the client's event loop, which knows how.
 final class DynamicDispatcher implements AutoCloseable {
-  private static final System.Logger LOG = System.getLogger(DynamicDispatcher.class.getName());
-
   /// Beyond this, the event loop has a look at whether the client is reading.
   private static final int MAX_REPLY_BYTES_PER_LOAN = 1 << 20;
 
@@ -63,12 +61,8 @@ final class DynamicDispatcher implements AutoCloseable {
     } catch (ProtocolException malformed) {
       // The limits have just been lowered. The event loop will find that too.
     } catch (RuntimeException | Error cause) {
-      LOG.log(
-          System.Logger.Level.ERROR,
-          "Closing client " + client.connection.endpoints().remote() + " after an internal error",
-          cause);
       loan.replies().clear();
-      client.connection.kill();
+      client.connection.killAfter(cause);
     } finally {
       call.meter().stop();
       batch.clear();

@@ -70,13 +70,11 @@ class SmallMachineTest {
 
   @AfterEach
   void itStillServesAndHasGivenTheMemoryBack() {
+    // A dropped client's socket closes a moment before its buffers are freed.
+    eventually(() -> assertThat(Info.of(client).number("mem_clients_normal")).isLessThan(16 << 20));
     assertThat(client.query("GET", "v1").text()).isEqualTo(MEGABYTE);
     client.call("FLUSHALL", "SYNC");
-    eventually(() -> {
-      Info info = Info.of(client);
-      assertThat(info.number("mem_clients_normal")).isLessThan(16 << 20);
-      assertThat(info.number("used_memory")).isLessThan(16 << 20);
-    });
+    eventually(() -> assertThat(Info.of(client).number("used_memory")).isLessThan(16 << 20));
     assertThat(server.output().toString()).doesNotContain("ERROR");
   }
 
@@ -168,6 +166,22 @@ class SmallMachineTest {
       greedy.send(request.toArray());
 
       assertThat(greedy.readUntilClosed()).isEmpty();
+    }
+  }
+
+  @Test
+  void aTransactionWithAScriptIsDroppedForSuchAReplyAndNotTakenForABug() {
+    try (var greedy = RespClient.connect(port)) {
+      greedy.call("MULTI");
+      greedy.call("EVAL", "return 1", 0);
+      greedy.sendRaw("MGET" + " v1".repeat(500) + "\r\n");
+      greedy.read();
+      long drops = Info.of(client).number("client_output_buffer_limit_disconnections");
+      greedy.send("EXEC");
+
+      assertThat(greedy.readUntilClosed()).isEmpty();
+      assertThat(Info.of(client).number("client_output_buffer_limit_disconnections"))
+          .isEqualTo(drops + 1);
     }
   }
 
