@@ -177,8 +177,7 @@ final class Admission {
     if (store.role() != Role.PRIMARY
         && !command.has(Flag.STALE)
         && server.host().replicaOf().refusesStaleData()) {
-      return new ErrorReply(
-          "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.");
+      return ErrorReply.staleReplica();
     }
     ErrorReply busy = server.scriptWatch().busy();
     // A blocked client was admitted before the script began, and only goes on waiting.

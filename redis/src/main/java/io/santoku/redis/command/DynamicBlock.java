@@ -1,5 +1,6 @@
 package io.santoku.redis.command;
 
+import io.santoku.engine.Role;
 import io.santoku.engine.Store;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
@@ -73,6 +74,20 @@ public final class DynamicBlock {
   /// Whether a database is a replica's, and the command not from its primary.
   public boolean isReadOnly(int database) {
     return call.server().store().isReadOnly(database) && !call.transaction().isReplaying();
+  }
+
+  /// Whether this is a replica that has lost its primary, and is set to serve no data then.
+  public boolean isStale() {
+    return call.server().store().role() != Role.PRIMARY
+        && !call.transaction().isReplaying()
+        && call.server().host().replicaOf().refusesStaleData();
+  }
+
+  /// For what uses data inside a script, which may have been allowed to start on such a replica.
+  public void checkFresh() {
+    if (isStale()) {
+      throw new ErrorReply("ERR Can not execute the command on a stale replica");
+    }
   }
 
   /// For a command that is nested in a script or a procedure. Throws if it would write to a

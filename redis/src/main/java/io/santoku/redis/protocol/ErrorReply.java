@@ -32,6 +32,11 @@ public final class ErrorReply extends RuntimeException {
     return new ErrorReply("READONLY You can't write against a read only replica.");
   }
 
+  public static ErrorReply staleReplica() {
+    return new ErrorReply(
+        "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.");
+  }
+
   public static ErrorReply loading() {
     return new ErrorReply("LOADING Redis is loading the dataset in memory");
   }

@@ -6,6 +6,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.DynamicBlock;
+import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.ErrorReply;
 import java.util.Objects;
@@ -40,6 +41,9 @@ final class CommandBridge implements DynamicBlock.WriteRules, AutoCloseable {
     isReadOnly = isCalledReadOnly || program.has(ScriptFlag.NO_WRITES);
     mayGrowWhenFull = program.has(ScriptFlag.ALLOW_OOM);
     hasWritten = false;
+    if (program.has(ScriptFlag.NO_CLUSTER)) {
+      call.refuseInCluster("ERR Can not run script on cluster, 'no-cluster' flag is set.");
+    }
     if (program.flags() != null && !program.has(ScriptFlag.NO_WRITES)) {
       if (isCalledReadOnly) {
         throw new ErrorReply("ERR Can not execute a script with write flag using *_ro command.");
@@ -47,6 +51,9 @@ final class CommandBridge implements DynamicBlock.WriteRules, AutoCloseable {
         throw new ErrorReply("READONLY Can not run script with write flag on readonly replica");
       }
       checkWritable(true);
+    }
+    if (call.dynamic().isStale() && !program.has(ScriptFlag.ALLOW_STALE)) {
+      throw ErrorReply.staleReplica();
     }
     Client client = call.client();
     clientsBuffer = client.reply.buffer();
@@ -94,6 +101,9 @@ final class CommandBridge implements DynamicBlock.WriteRules, AutoCloseable {
 
   private void admit(KnownCommand known) {
     Command command = known.command();
+    if (!command.has(Flag.STALE)) {
+      call.dynamic().checkFresh();
+    }
     if (command.writes()) {
       if (!isReadOnly) {
         call.dynamic().checkRole(command);

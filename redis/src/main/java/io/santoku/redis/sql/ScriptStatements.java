@@ -3,6 +3,7 @@ package io.santoku.redis.sql;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.Messages;
 import io.santoku.redis.command.Call;
+import io.santoku.redis.command.CommandTable;
 import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.KnownCommand;
 import io.santoku.redis.protocol.ErrorReply;
@@ -26,10 +27,12 @@ public final class ScriptStatements {
   private final Request request = new Request();
 
   public ScriptStatements(Call call) {
+    CommandTable commands = call.server().commands();
     this.call = call;
     this.sql =
-        call.server().commands().byId().stream()
+        commands.byId().stream()
             .filter(known -> SqlFamily.ALL.contains(known.command()))
+            .filter(known -> commands.topLevel().contains(known.command()))
             .findAny()
             .orElseThrow(() -> new ErrorReply("ERR The SQL command is disabled"));
     request.add(0, 0); // The name, which the check does not read.

@@ -17,8 +17,9 @@ public final class SpaceGate implements AutoCloseable {
 
   /// With the rights of the client's user, in the running dynamic transaction. The server's first
   /// call loads the catalog, so it must come before anything that may be rolled back. It throws an
-  /// [ErrorReply] while the application is starting.
+  /// [ErrorReply] while the application is starting, and on a stale replica.
   public Spaces enter() {
+    call.dynamic().checkFresh();
     SqlService service = call.server().host().sql();
     service.open(call.transaction());
     if (spaces == null) {

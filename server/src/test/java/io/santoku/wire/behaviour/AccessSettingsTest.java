@@ -107,6 +107,7 @@ class AccessSettingsTest {
     try (var server =
         ServerUnderTest.start(
             "rename-command CONFIG Setup",
+            "rename-command sql \"\"",
             "rename-command flushall \"\"",
             "slowlog-log-slower-than 0",
             "user ann on nopass +@all -config|set")) {
@@ -115,6 +116,8 @@ class AccessSettingsTest {
       assertThat(client.call("FLUSHALL")).startsWith("-ERR unknown command");
       assertThat(client.call("EVAL", "redis.call('flushall')", 0))
           .contains("Unknown Redis command");
+      assertThat(client.call("EVAL", "assert(box.execute('VALUES (1)'))", 0))
+          .contains("SQL command is disabled");
       assertThat(client.query("COMMAND", "LIST").texts()).doesNotContain("flushall");
 
       assertThat(client.query("SETUP", "SET", "requirepass", "hunter2")).isEqualTo(Resp.OK);

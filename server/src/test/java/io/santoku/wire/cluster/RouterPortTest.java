@@ -201,6 +201,12 @@ class RouterPortTest {
   }
 
   @Test
+  void aScriptThatRulesOutClustersDoesNotRun() {
+    assertThat(client.call("EVAL", "#!lua flags=no-cluster\nreturn 1", 1, a))
+        .startsWith("-ERR Can not run script on cluster");
+  }
+
+  @Test
   void aScriptThatAnswersLikeARedirectRunsOnce() {
     String script =
         "redis.call('INCR', KEYS[1]) return redis.error_reply('CLUSTERDOWN Hash slot not served')";

@@ -122,6 +122,27 @@ class ReplicaOfTest {
   }
 
   @Test
+  void aScriptReadsNoStaleDataEither() {
+    client.call("SQL", "CREATE TABLE t (id INT PRIMARY KEY)");
+    client.call("FUNCTION", "LOAD", library(1));
+    client.call("CONFIG", "SET", "replica-serve-stale-data", "no");
+    client.call("REPLICAOF", "127.0.0.1", primary.port());
+
+    assertThat(client.call("EVAL", "return redis.call('GET', 'k')", 0)).startsWith("-MASTERDOWN");
+    assertThat(client.call("FCALL_RO", "number", 0)).startsWith("-MASTERDOWN");
+    String allowed = "#!lua flags=no-writes,allow-stale\nreturn ";
+    assertThat(client.query("EVAL", allowed + "redis.call('ECHO', 'hi')", 0).text())
+        .isEqualTo("hi");
+    for (String read :
+        List.of(
+            "redis.call('GET', 'k')",
+            "assert(box.execute('SELECT * FROM t'))",
+            "box.space.T:len()")) {
+      assertThat(client.call("EVAL", allowed + read, 0)).contains("on a stale replica");
+    }
+  }
+
+  @Test
   void aLoadThatFailsHalfwayServesNothingAndLeavesTheOldFiles() throws IOException {
     follow();
     primary.fullSync(new HandmadeRdb().string("k", "new").string("k", "again").finish());
