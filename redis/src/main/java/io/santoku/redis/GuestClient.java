@@ -66,8 +66,7 @@ final class GuestClient implements Guest, Client.Owner {
 
   @Override
   public void failedToLogIn(String name) {
-    String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
-    log(new Denial(Denial.Reason.AUTH, start, "AUTH"));
+    log(Denial.ofLogin(name, "AUTH"));
   }
 
   @Override

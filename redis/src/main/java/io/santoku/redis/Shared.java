@@ -13,24 +13,20 @@ import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
 import io.santoku.redis.tracking.Tracking;
-import java.security.SecureRandom;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /// The part of a [ServerState] that is the same for all of a server's stores.
 final class Shared {
-  private static final int RUN_ID_BYTES = 20;
-
   final CommandTable commands;
   final Engine engine;
   final Network network;
   final Acl acl;
   final Statistics statistics;
   final Tracking tracking;
-  final String runId;
+  final String runId = ServerState.randomId();
   final Replications replication = new Replications();
   final Broker broker = new Broker();
   final Monitors monitors = new Monitors();
@@ -40,15 +36,12 @@ final class Shared {
   final long startedNanos = System.nanoTime();
 
   Shared(CommandTable commands, Engine engine, Network network) {
-    var randomBytes = new byte[RUN_ID_BYTES];
-    new SecureRandom().nextBytes(randomBytes);
     this.commands = commands;
     this.engine = engine;
     this.network = network;
     this.acl = new Acl(commands, network, engine.clock());
     this.statistics = new Statistics(commands.byId().size());
     this.tracking = new Tracking(network, id -> Client.withId(network, id));
-    this.runId = HexFormat.of().formatHex(randomBytes);
     commands.byId().forEach(known -> byDeclaredName.put(known.command().name(), known));
   }
 }

@@ -78,9 +78,8 @@ public final class Acl implements AccessControl {
     try (var counters = network.counters().newLocal()) {
       counters.increment(Denial.Reason.AUTH.counter());
     }
-    String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
     log.add(
-        new Denial(Denial.Reason.AUTH, start, "AUTH"),
+        Denial.ofLogin(name, "AUTH"),
         "toplevel",
         "addr=" + caller.remote() + " laddr=" + caller.local() + " lib-name=" + protocol,
         clock.millis());

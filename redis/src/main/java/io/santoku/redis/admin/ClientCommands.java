@@ -13,6 +13,7 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -158,13 +159,14 @@ public final class ClientCommands {
 
   private static Predicate<Client> killFilter(Users users, Request arguments, int index) {
     if (arguments.isFollowed(index, "id")) {
-      String error = "ERR client-id should be greater than 0";
-      long id = positive(arguments.integer(index + 1, error), error);
+      long id = Counts.atLeast(1, arguments, index + 1, "ERR client-id should be greater than 0");
       return client -> client.connection.id() == id;
     }
     if (arguments.isFollowed(index, "maxage")) {
-      long age = arguments.integer(index + 1, "ERR maxage is not an integer or out of range");
-      long maxAge = positive(age, "ERR maxage should be greater than 0");
+      long maxAge = arguments.integer(index + 1, "ERR maxage is not an integer or out of range");
+      if (maxAge < 1) {
+        throw new ErrorReply("ERR maxage should be greater than 0");
+      }
       return client -> client.connection.timers().ageSeconds() >= maxAge;
     }
     if (arguments.isFollowed(index, "type")) {
@@ -199,13 +201,6 @@ public final class ClientCommands {
       case "master" -> _ -> false;
       default -> throw new ErrorReply("ERR Unknown client type '" + arguments.excerpt(index) + "'");
     };
-  }
-
-  private static long positive(long number, String error) {
-    if (number < 1) {
-      throw new ErrorReply(error);
-    }
-    return number;
   }
 
   private static boolean choice(Request arguments, int index, String yes, String no) {

@@ -24,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /// `CONFIG`: reading and changing settings while the server runs.
 public final class ConfigCommands {
@@ -105,7 +104,10 @@ public final class ConfigCommands {
       reply.ok();
     } else {
       // From this reply on, writes are safe; that takes a snapshot first.
-      call.await(new Awaited(call.server().durability().settled(), ConfigCommands::logSettled));
+      call.await(
+          Awaited.thenOk(
+              call.server().durability().settled(),
+              "ERR The log cannot start, and writes are refused until it does or appendonly is set to no: "));
     }
   }
 
@@ -125,15 +127,6 @@ public final class ConfigCommands {
       }
     }
     return 0;
-  }
-
-  private static void logSettled(@Nullable String failure, Reply reply) {
-    if (failure != null) {
-      throw new ErrorReply(
-          "ERR The log cannot start, and writes are refused until it does or appendonly is set to no: "
-              + failure);
-    }
-    reply.ok();
   }
 
   private static void rewrite(Call call, Request arguments, Reply reply) {

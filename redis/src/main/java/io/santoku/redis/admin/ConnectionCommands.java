@@ -158,8 +158,7 @@ public final class ConnectionCommands {
   private static void logIn(Call call, Request arguments, String name, int passwordIndex) {
     User user = call.server().network().users().logIn(name, arguments.bytes(passwordIndex));
     if (user == null) {
-      String start = name.substring(0, Math.min(name.length(), Denial.MAX_NAME_BYTES));
-      var denial = new Denial(Denial.Reason.AUTH, start, arguments.excerpt(0));
+      var denial = Denial.ofLogin(name, arguments.excerpt(0));
       call.log(denial, call.isNested() ? Denial.Context.EXEC : Denial.Context.TOPLEVEL);
       throw new ErrorReply("WRONGPASS " + denial.explainFully());
     }

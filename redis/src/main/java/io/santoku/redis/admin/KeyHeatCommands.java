@@ -10,6 +10,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.Denial;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -99,12 +100,7 @@ final class KeyHeatCommands {
   }
 
   private static long numberUpTo(Request arguments, String name, int max) {
-    String error = "ERR " + name + " must be from 1 to " + max;
-    long number = arguments.integer(2, error);
-    if (number < 1 || number > max) {
-      throw new ErrorReply(error);
-    }
-    return number;
+    return Counts.between(1, max, arguments, 2, "ERR " + name + " must be from 1 to " + max);
   }
 
   private static long nowMillis(Call call) {

@@ -10,6 +10,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -46,10 +47,7 @@ final class ObservationCommands {
       throw ErrorReply.wrongSubcommandUse(arguments);
     }
     String error = "ERR count should be greater than or equal to -1";
-    long count = arguments.count() == 3 ? arguments.integer(2, error) : USUAL_COUNT;
-    if (count < -1) {
-      throw new ErrorReply(error);
-    }
+    long count = arguments.count() == 3 ? Counts.atLeast(-1, arguments, 2, error) : USUAL_COUNT;
     List<SlowLog.Entry> entries = slowLog(call).newest(count == -1 ? Long.MAX_VALUE : count);
     reply.array(entries.size());
     for (SlowLog.Entry entry : entries) {

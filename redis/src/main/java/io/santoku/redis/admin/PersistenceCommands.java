@@ -19,7 +19,6 @@ import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// Asking for snapshots. There is one kind, which serves for both Redis's dump and its rewrite of
 /// the log.
@@ -56,14 +55,7 @@ public final class PersistenceCommands {
 
   /// Redis refuses if a snapshot is under way. Here most start by themselves, so this one follows.
   private static void save(Call call, Request arguments, Reply reply) {
-    call.await(new Awaited(call.server().durability().snapshot(), PersistenceCommands::saved));
-  }
-
-  private static void saved(@Nullable String failure, Reply reply) {
-    if (failure != null) {
-      throw new ErrorReply("ERR The snapshot failed: " + failure);
-    }
-    reply.ok();
+    call.await(Awaited.thenOk(call.server().durability().snapshot(), "ERR The snapshot failed: "));
   }
 
   private static void saveInBackground(Call call, Request arguments, Reply reply) {

@@ -109,15 +109,7 @@ final class RaftCommands {
   }
 
   private static void await(Call call, CompletableFuture<?> change) {
-    call.await(
-        new Awaited(
-            change,
-            (failure, reply) -> {
-              if (failure != null) {
-                throw new ErrorReply("ERR Cannot change the set: " + failure);
-              }
-              reply.ok();
-            }));
+    call.await(Awaited.thenOk(change, "ERR Cannot change the set: "));
   }
 
   /// As in Redis, it answers before the handover. `FORCE` changes nothing: no write is ever lost.

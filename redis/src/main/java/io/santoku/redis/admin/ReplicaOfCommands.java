@@ -46,15 +46,7 @@ final class ReplicaOfCommands {
       reply.ok();
       return;
     }
-    call.await(
-        new Awaited(
-            changed,
-            (failure, late) -> {
-              if (failure != null) {
-                throw new ErrorReply("ERR " + failure);
-              }
-              late.ok();
-            }));
+    call.await(Awaited.thenOk(changed, "ERR "));
   }
 
   private static @Nullable InetSocketAddress primaryIn(Request arguments) {

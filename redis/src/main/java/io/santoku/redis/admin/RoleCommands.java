@@ -14,6 +14,7 @@ import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.Replication;
 import io.santoku.redis.command.Replication.Follower;
 import io.santoku.redis.command.Replication.Link;
@@ -134,10 +135,7 @@ final class RoleCommands {
     if (local != 0 && local != 1) {
       throw new ErrorReply("ERR value is out of range, value must between 0 and 1");
     }
-    if (!arguments.isInteger(2) || arguments.integer(2) < 0) {
-      throw new ErrorReply("ERR value is out of range, must be positive");
-    }
-    long wanted = arguments.integer(2);
+    long wanted = Counts.notNegative(arguments, 2);
     long timeoutMillis = Timeouts.fromMillis(arguments, 3, call.nowMillis());
     Persistence durability = call.server().durability();
     if (call.server().isInCluster()) {

@@ -12,6 +12,7 @@ import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -54,10 +55,7 @@ public final class BitmapCommands {
 
   private static void set(Call call, Request arguments, Reply reply) {
     long offset = BitOffsets.at(call, arguments, 2);
-    long bit = arguments.integer(3, NOT_A_BIT);
-    if (bit != 0 && bit != 1) {
-      throw new ErrorReply(NOT_A_BIT);
-    }
+    long bit = Counts.between(0, 1, arguments, 3, NOT_A_BIT);
     Entry entry = call.write(1).expecting(ValueType.STRING);
     long old = Bits.field(entry.value(), offset, 1);
     if (old != bit || offset >= Bits.bitLength(entry.value())) {

@@ -2,6 +2,7 @@ package io.santoku.redis.bitmap;
 
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
+import io.santoku.redis.data.Sums;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
@@ -123,7 +124,7 @@ final class FieldSteps implements AutoCloseable {
     }
     long base = base(current);
     long sum = base + operand;
-    if (((base ^ sum) & (operand ^ sum)) < 0) {
+    if (Sums.overflows(base, operand)) {
       return Long.signum(operand);
     }
     return sum > max() ? 1 : sum < min() ? -1 : 0;

@@ -16,7 +16,6 @@ import io.santoku.network.routing.Topology;
 import io.santoku.redis.command.Awaited;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
-import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
 import java.util.List;
@@ -91,15 +90,9 @@ final class SteeringCommands {
     return subcommand(usage, summary, arity, ADMIN, NOSCRIPT, NO_MULTI, STALE)
         .handledBy((call, arguments, _) ->
             call.awaitElsewhere(
-                new Awaited(
+                Awaited.thenOk(
                     // A copy, since a client that leaves cancels what it waits for.
-                    change.apply(cluster(call).steering(), arguments).copy(),
-                    (failure, reply) -> {
-                      if (failure != null) {
-                        throw new ErrorReply("ERR " + failure);
-                      }
-                      reply.ok();
-                    })));
+                    change.apply(cluster(call).steering(), arguments).copy(), "ERR ")));
   }
 
   private static String nodeAt(Request arguments, int index) {

@@ -32,6 +32,18 @@ public record Awaited(
     this(event, false, false, 0, answer);
   }
 
+  /// A wait for the server's own work, answered with `OK`, or with these words and why it failed.
+  public static Awaited thenOk(CompletableFuture<?> event, String errorStart) {
+    return new Awaited(
+        event,
+        (failure, reply) -> {
+          if (failure != null) {
+            throw new ErrorReply(errorStart + failure);
+          }
+          reply.ok();
+        });
+  }
+
   public static Awaited blocking(
       CompletableFuture<?> event, boolean mayLastForever, long timeoutMillis, Answer answer) {
     return new Awaited(event, true, mayLastForever, timeoutMillis, answer);

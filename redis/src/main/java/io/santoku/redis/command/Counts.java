@@ -3,20 +3,30 @@ package io.santoku.redis.command;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 
-/// Reads the arguments that count elements or keys.
+/// Reads the arguments that count something, or must otherwise lie in a range.
 public final class Counts {
   private Counts() {}
 
   /// One error serves for a number that is too low and for what is no number.
   public static long atLeast(long least, Request arguments, int index, String error) {
+    return between(least, Long.MAX_VALUE, arguments, index, error);
+  }
+
+  /// One error serves for a number that is out of range and for what is no number.
+  public static long between(long least, long most, Request arguments, int index, String error) {
     long count = arguments.integer(index, error);
-    if (count < least) {
+    if (count < least || count > most) {
       throw new ErrorReply(error);
     }
     return count;
   }
 
-  /// A count whose sign chooses an end, and which can therefore be negated.
+  /// A count that may be zero, with Redis's usual error.
+  public static long notNegative(Request arguments, int index) {
+    return atLeast(0, arguments, index, "ERR value is out of range, must be positive");
+  }
+
+  /// A count whose sign has a meaning of its own, and which can therefore be negated.
   public static long signed(Request arguments, int index) {
     long count = arguments.integer(index);
     if (count == Long.MIN_VALUE) {

@@ -41,6 +41,12 @@ public record Denial(Reason reason, String user, String object) {
     }
   }
 
+  /// A login that has failed, under a name that may be of any length.
+  public static Denial ofLogin(String user, String command) {
+    return new Denial(
+        Reason.AUTH, user.substring(0, Math.min(user.length(), MAX_NAME_BYTES)), command);
+  }
+
   /// Redis's words for it, without an error code.
   public String explain(Context context) {
     return context == Context.EXEC ? explainInsideExec() : explainBriefly();

@@ -10,6 +10,8 @@ import io.santoku.redis.pubsub.Broker;
 import io.santoku.redis.stats.Monitors;
 import io.santoku.redis.stats.Statistics;
 import io.santoku.redis.tracking.Tracking;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -41,6 +43,15 @@ public record ServerState(
 
   /// The version of Redis whose behaviour clients may count on.
   public static final String REDIS_VERSION = "7.4.0";
+
+  private static final int ID_BYTES = 20;
+
+  /// 40 hex digits, as Redis names a run or a history of writes.
+  public static String randomId() {
+    var bytes = new byte[ID_BYTES];
+    new SecureRandom().nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
 
   public boolean isInCluster() {
     return store.shard() != null;

@@ -2,7 +2,6 @@ package io.santoku.redis.command;
 
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.Doubles;
 import io.santoku.redis.text.ExtendedFloat;
 
 /// How long a blocking command may wait, in milliseconds.
@@ -20,10 +19,7 @@ public final class Timeouts {
       return checked(
           Math.clamp(arguments.integer(index), -limit, limit) * MILLIS_PER_SECOND, nowMillis);
     }
-    ExtendedFloat seconds =
-        arguments.length(index) > Doubles.MAX_PARSED_BYTES
-            ? null
-            : ExtendedFloat.parse(arguments.bytes(index));
+    ExtendedFloat seconds = ExtendedFloat.parse(arguments.slice(index));
     if (seconds == null) {
       throw new ErrorReply("ERR timeout is not a float or out of range");
     }

@@ -10,6 +10,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Category;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.Locking;
 import io.santoku.redis.command.Merge;
 import io.santoku.redis.command.Trait;
@@ -92,10 +93,6 @@ public final class DatabaseCommands {
   }
 
   private static long index(Request arguments, int argument, String error) {
-    long index = arguments.integer(argument, error);
-    if (index != (int) index) {
-      throw new ErrorReply(error);
-    }
-    return index;
+    return Counts.between(Integer.MIN_VALUE, Integer.MAX_VALUE, arguments, argument, error);
   }
 }

@@ -12,6 +12,9 @@ public enum Expiry {
   UNIX_SECONDS("exat", 1000, false),
   UNIX_MILLISECONDS("pxat", 1, false);
 
+  public static final String USAGE =
+      "EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds";
+
   private static final Expiry[] ALL = values();
 
   private final String option;
@@ -57,7 +60,7 @@ public enum Expiry {
     return Long.divideUnsigned(millis + unitMillis / 2, unitMillis);
   }
 
-  private static ErrorReply invalid(String command) {
+  public static ErrorReply invalid(String command) {
     return new ErrorReply("ERR invalid expire time in '" + command + "' command");
   }
 }

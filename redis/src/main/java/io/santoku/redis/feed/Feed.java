@@ -8,6 +8,7 @@ import io.santoku.network.user.Profile;
 import io.santoku.redis.command.Client;
 import io.santoku.redis.command.ReplicaTerms;
 import io.santoku.redis.command.Replication;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.rdb.RdbExport;
 import io.santoku.redis.rdb.RdbTarget;
 import io.santoku.redis.rdb.ScratchFiles;
@@ -222,7 +223,7 @@ final class Feed implements Runnable, RdbExport.Watcher {
     }
     // A snapshot alone is of no history, so it gets an id from which nobody can resume.
     return "+FULLRESYNC "
-        + (open == null ? Feeds.randomId() + " 0" : id + " " + open.offset())
+        + (open == null ? ServerState.randomId() + " 0" : id + " " + open.offset())
         + "\r\n";
   }
 

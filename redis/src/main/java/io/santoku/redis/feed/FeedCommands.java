@@ -83,7 +83,7 @@ public final class FeedCommands {
 
   private static void configure(Call call, Request arguments, Reply reply) {
     if (arguments.count() % 2 == 0) {
-      throw new ErrorReply("ERR syntax error");
+      throw ErrorReply.syntax();
     }
     for (int i = 1; i < arguments.count(); i += 2) {
       if (arguments.is(i, "ack") || arguments.is(i, "getack")) {

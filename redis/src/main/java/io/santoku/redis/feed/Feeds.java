@@ -13,11 +13,10 @@ import io.santoku.redis.command.Client;
 import io.santoku.redis.command.ReplicaTerms;
 import io.santoku.redis.command.Replication;
 import io.santoku.redis.command.ReplyMode;
+import io.santoku.redis.command.ServerState;
 import io.santoku.redis.protocol.ErrorReply;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,7 +41,6 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
 
   private static final System.Logger LOG = System.getLogger(Feeds.class.getName());
   private static final int MAX_FEEDS = 64;
-  private static final int ID_BYTES = 20;
 
   /// How long a shutdown waits for the last writes to be sent.
   private static final Duration MAX_FAREWELL = Duration.ofSeconds(2);
@@ -173,12 +171,6 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
     endHistory("the server is shutting down");
   }
 
-  static String randomId() {
-    var bytes = new byte[ID_BYTES];
-    new SecureRandom().nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
-  }
-
   FeedPolicy policy() {
     return Objects.requireNonNull(policy);
   }
@@ -267,14 +259,14 @@ public final class Feeds implements Replication, Mirror, AutoCloseable {
 
   private String id() {
     if (id == null) {
-      id = randomId();
+      id = ServerState.randomId();
     }
     return id;
   }
 
   private void startOnce() {
     if (ticker == null) {
-      marker = randomId();
+      marker = ServerState.randomId();
       store.listeners().add(this::committed);
       store.addMirror(this);
       pingedNanos = System.nanoTime();

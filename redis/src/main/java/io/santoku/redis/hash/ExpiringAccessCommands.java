@@ -13,6 +13,7 @@ import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.Expiry;
 import io.santoku.redis.hash.AccessOptions.Grammar;
 import io.santoku.redis.hash.AccessOptions.Requirement;
 import io.santoku.redis.protocol.Reply;
@@ -21,20 +22,19 @@ import java.util.List;
 
 /// Reading or setting fields, and changing their deadlines in the same step.
 final class ExpiringAccessCommands {
-  private static final String TIMES =
-      "EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds";
-
   static final List<Command> ALL =
       List.of(
           HASH.command(
-                  "HGETEX key [" + TIMES + "|PERSIST] " + FieldList.USAGE,
+                  "HGETEX key [" + Expiry.USAGE + "|PERSIST] " + FieldList.USAGE,
                   "Returns the values of fields, and sets or removes their deadlines.")
               .arity(-5)
               .flags(WRITE, FAST)
               .key(1, KeyUse.READ_AND_UPDATE)
               .handledBy(ExpiringAccessCommands::get),
           HASH.command(
-                  "HSETEX key [FNX|FXX] [" + TIMES + "|KEEPTTL] FIELDS numfields (field value)...",
+                  "HSETEX key [FNX|FXX] ["
+                      + Expiry.USAGE
+                      + "|KEEPTTL] FIELDS numfields (field value)...",
                   "Sets fields and their deadlines.")
               .arity(-6)
               .flags(WRITE, DENYOOM, FAST)

@@ -13,11 +13,11 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.Sums;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
-import io.santoku.redis.text.Doubles;
 import io.santoku.redis.text.ExtendedFloat;
 import java.util.List;
 
@@ -46,17 +46,13 @@ final class FieldCounterCommands {
     HashValue hash = Hashes.write(call);
     Slice field = arguments.slice(2);
     boolean exists = hash.find(field);
-    long current = exists ? parseInteger(hash.value()) : 0;
-    long updated = current + increment;
-    if (((current ^ updated) & (increment ^ updated)) < 0) {
-      throw new ErrorReply("ERR increment or decrement would overflow");
-    }
+    long updated = Sums.of(exists ? parseInteger(hash.value()) : 0, increment);
     hash.put(field, call.offHeap(updated), exists ? hash.deadline() : NO_DEADLINE, Cause.HINCRBY);
     reply.integer(updated);
   }
 
   private static void addFloat(Call call, Request arguments, Reply reply) {
-    ExtendedFloat increment = parseFloat(arguments.slice(3), "ERR value is not a valid float");
+    ExtendedFloat increment = Sums.parseFloat(arguments.slice(3), Sums.NOT_A_FLOAT);
     if (!increment.isFinite()) {
       throw new ErrorReply("ERR value is NaN or Infinity");
     }
@@ -64,11 +60,10 @@ final class FieldCounterCommands {
     Slice field = arguments.slice(2);
     boolean exists = hash.find(field);
     ExtendedFloat current =
-        exists ? parseFloat(hash.value(), "ERR hash value is not a float") : ExtendedFloat.ZERO;
-    ExtendedFloat updated = current.plus(increment);
-    if (!updated.isFinite()) {
-      throw new ErrorReply("ERR increment would produce NaN or Infinity");
-    }
+        exists
+            ? Sums.parseFloat(hash.value(), "ERR hash value is not a float")
+            : ExtendedFloat.ZERO;
+    ExtendedFloat updated = Sums.of(current, increment);
     Slice text = call.offHeap(updated.format());
     hash.put(field, text, exists ? hash.deadline() : NO_DEADLINE, Cause.HINCRBYFLOAT);
     reply.bulk(text);
@@ -79,14 +74,5 @@ final class FieldCounterCommands {
       throw new ErrorReply("ERR hash value is not an integer");
     }
     return Decimals.parse(text.address(), text.length());
-  }
-
-  private static ExtendedFloat parseFloat(Slice text, String error) {
-    ExtendedFloat number =
-        text.length() > Doubles.MAX_PARSED_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
-    if (number == null) {
-      throw new ErrorReply(error);
-    }
-    return number;
   }
 }

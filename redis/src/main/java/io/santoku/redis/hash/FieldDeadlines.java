@@ -25,7 +25,7 @@ final class FieldDeadlines {
     }
     long deadline = expiry.deadline(amount, call, command);
     if (deadline > LATEST_MILLIS) {
-      throw new ErrorReply("ERR invalid expire time in '" + command + "' command");
+      throw Expiry.invalid(command);
     }
     return Math.max(deadline, NO_DEADLINE + 1);
   }

@@ -1,5 +1,6 @@
 package io.santoku.redis.hash;
 
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 
@@ -17,10 +18,7 @@ record FieldList(int first, int end) {
     if (!arguments.is(2, "fields")) {
       throw new ErrorReply("ERR Mandatory argument FIELDS is missing or not at the right position");
     }
-    long count = arguments.integer(3, NOT_POSITIVE);
-    if (count < 1) {
-      throw new ErrorReply(NOT_POSITIVE);
-    }
+    long count = Counts.atLeast(1, arguments, 3, NOT_POSITIVE);
     if (count != arguments.count() - 4) {
       throw new ErrorReply("ERR The `numfields` parameter must match the number of arguments");
     }
@@ -30,10 +28,7 @@ record FieldList(int first, int end) {
   /// For a clause that options may precede and follow.
   static FieldList amongOptions(
       Request arguments, int countIndex, int argumentsPerField, String badCount) {
-    long count = arguments.integer(countIndex, badCount);
-    if (count < 1 || count > Integer.MAX_VALUE) {
-      throw new ErrorReply(badCount);
-    }
+    long count = Counts.between(1, Integer.MAX_VALUE, arguments, countIndex, badCount);
     long end = countIndex + 1 + count * argumentsPerField;
     if (end > arguments.count()) {
       throw new ErrorReply("ERR wrong number of arguments");

@@ -1,19 +1,16 @@
 package io.santoku.redis.inbound;
 
 import static java.lang.System.Logger.Level.INFO;
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.santoku.engine.durability.Durability;
 import io.santoku.engine.durability.Failures;
 import io.santoku.engine.durability.LoadProgress;
 import io.santoku.redis.inbound.RdbLoader.Mode;
+import io.santoku.redis.rdb.ScratchFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -39,8 +36,7 @@ final class FullSync {
       BooleanSupplier mayCheck,
       BooleanSupplier mayLoad)
       throws IOException, UnusableDataException {
-    Path name = Files.createTempFile(directory, "full-sync", ".tmp");
-    try (FileChannel file = FileChannel.open(name, READ, WRITE, DELETE_ON_CLOSE)) {
+    try (FileChannel file = ScratchFiles.open(directory)) {
       connection.receiveCopy(Channels.newOutputStream(file));
       LOG.log(INFO, "Received the primary's data, " + file.size() + " bytes");
       read(file, Mode.CHECK, _ -> cancelUnless(mayCheck));

@@ -2,6 +2,7 @@ package io.santoku.redis.inbound;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.santoku.redis.client.Requests;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -113,7 +114,7 @@ final class PrimaryConnection implements Closeable {
 
   /// Shows that a replica which has nothing to acknowledge yet is still there.
   void showLife() throws IOException {
-    write("\n");
+    write(new byte[] {'\n'});
   }
 
   @Override
@@ -164,15 +165,11 @@ final class PrimaryConnection implements Closeable {
   }
 
   private void send(String... words) throws IOException {
-    var request = new StringBuilder("*" + words.length + "\r\n");
-    for (String word : words) {
-      request.append('$').append(word.length()).append("\r\n").append(word).append("\r\n");
-    }
-    write(request.toString());
+    write(Requests.encode(Stream.of(words).map(word -> word.getBytes(ISO_8859_1)).toList()));
   }
 
-  private synchronized void write(String bytes) throws IOException {
-    output.write(bytes.getBytes(ISO_8859_1));
+  private synchronized void write(byte[] bytes) throws IOException {
+    output.write(bytes);
     output.flush();
   }
 

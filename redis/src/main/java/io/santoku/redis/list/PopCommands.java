@@ -86,7 +86,7 @@ final class PopCommands {
   }
 
   private static void popWithCount(Call call, Request arguments, Reply reply, End end) {
-    long count = Counts.atLeast(0, arguments, 2, "ERR value is out of range, must be positive");
+    long count = Counts.notNegative(arguments, 2);
     ListValue list = Lists.open(call, call.write(1));
     if (list.isEmpty()) {
       reply.nilArray();

@@ -75,7 +75,7 @@ final class RandomMemberCommands {
   }
 
   private static void popMany(Call call, Request arguments, Reply reply) {
-    long count = Counts.atLeast(0, arguments, 2, "ERR value is out of range, must be positive");
+    long count = Counts.notNegative(arguments, 2);
     SetValue set = Sets.write(call);
     if (count >= set.size()) {
       Sets.replyWithMembers(set, reply);

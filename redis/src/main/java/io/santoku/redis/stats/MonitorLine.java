@@ -8,14 +8,13 @@ import io.santoku.network.Connection;
 import io.santoku.network.Endpoints;
 import io.santoku.network.Parcel;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.text.Escapes;
 import java.time.Instant;
 import java.util.BitSet;
 
 /// What `MONITOR` shows of one command.
 final class MonitorLine {
   private static final byte[] REDACTED = (" \"" + Secrets.REDACTED + "\"").getBytes(ISO_8859_1);
-  private static final String NAMED_BYTES = "\\\"\n\r\t\007\b";
-  private static final String BYTE_NAMES = "\\\"nrtab";
   private static final int MAX_LINE_BYTES = 1 << 30;
 
   private MonitorLine() {}
@@ -68,8 +67,7 @@ final class MonitorLine {
   private static long quotedBytes(long address, int length) {
     long bytes = 3;
     for (int i = 0; i < length; i++) {
-      int value = Memory.getByte(address + i) & 0xFF;
-      bytes += isPlain(value) ? 1 : NAMED_BYTES.indexOf(value) >= 0 ? 2 : 4;
+      bytes += Escapes.of(Memory.getByte(address + i)).length();
     }
     return bytes;
   }
@@ -78,23 +76,12 @@ final class MonitorLine {
   private static long quote(long start, long address, int length) {
     long at = put(put(start, ' '), '"');
     for (int i = 0; i < length; i++) {
-      int value = Memory.getByte(address + i) & 0xFF;
-      at = isPlain(value) ? put(at, value) : escape(put(at, '\\'), value);
+      String escaped = Escapes.of(Memory.getByte(address + i));
+      for (int j = 0; j < escaped.length(); j++) {
+        at = put(at, escaped.charAt(j));
+      }
     }
     return put(at, '"');
-  }
-
-  private static long escape(long at, int value) {
-    int named = NAMED_BYTES.indexOf(value);
-    if (named >= 0) {
-      return put(at, BYTE_NAMES.charAt(named));
-    }
-    long digits = put(at, 'x');
-    return put(put(digits, Character.forDigit(value >> 4, 16)), Character.forDigit(value & 15, 16));
-  }
-
-  private static boolean isPlain(int value) {
-    return value >= ' ' && value <= '~' && value != '"' && value != '\\';
   }
 
   private static long put(long at, int value) {

@@ -12,6 +12,7 @@ import io.santoku.engine.stream.IdList;
 import io.santoku.engine.stream.PendingEntry;
 import io.santoku.engine.stream.StreamId;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -119,10 +120,7 @@ final class ClaimCommands {
     boolean justIds = false;
     for (int i = FIRST_ID + 1; i < arguments.count(); i++) {
       if (arguments.isFollowed(i, "count")) {
-        maxCount = arguments.integer(++i, BAD_COUNT);
-        if (maxCount < 1 || maxCount > MAX_COUNT) {
-          throw new ErrorReply(BAD_COUNT);
-        }
+        maxCount = Counts.between(1, MAX_COUNT, arguments, ++i, BAD_COUNT);
       } else if (arguments.is(i, "justid")) {
         justIds = true;
         claim.leaveDeliveries();

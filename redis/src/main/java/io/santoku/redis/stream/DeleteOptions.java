@@ -1,6 +1,7 @@
 package io.santoku.redis.stream;
 
 import io.santoku.engine.stream.References;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +47,7 @@ final class DeleteOptions {
   }
 
   private void parseCount(Request arguments, int index) {
-    long count = arguments.integer(index, BAD_COUNT);
-    if (count < 1) {
-      throw new ErrorReply(BAD_COUNT);
-    }
+    long count = Counts.atLeast(1, arguments, index, BAD_COUNT);
     firstId = index + 1;
     if (count > arguments.count() - firstId) {
       throw new ErrorReply("ERR The `numids` parameter must match the number of arguments");

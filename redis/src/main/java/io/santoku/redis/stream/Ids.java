@@ -8,6 +8,7 @@ import io.santoku.engine.stream.StreamId;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
+import io.santoku.redis.text.Words;
 
 /// IDs as text: `millis-sequence`, or the milliseconds alone. A bad one throws an [ErrorReply].
 ///
@@ -120,7 +121,7 @@ final class Ids {
   /// Leaves the number in the sequence of `result`.
   private static boolean tryNumber(long start, long end, StreamId result) {
     long at = start;
-    while (at < end && isSpace(Memory.getByte(at))) {
+    while (at < end && Words.isBlank(Memory.getByte(at))) {
       at++;
     }
     boolean isNegated = at < end && Memory.getByte(at) == '-';
@@ -160,10 +161,6 @@ final class Ids {
       at++;
     }
     return at;
-  }
-
-  private static boolean isSpace(byte character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
   }
 
   private static StreamId require(boolean isValid, StreamId id) {

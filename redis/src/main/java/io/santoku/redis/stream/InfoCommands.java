@@ -13,6 +13,7 @@ import io.santoku.engine.stream.StreamId;
 import io.santoku.engine.stream.StreamValue;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandTable;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -80,7 +81,7 @@ final class InfoCommands {
     if (count < 0) {
       return USUAL_COUNT;
     }
-    return count == 0 ? Long.MAX_VALUE : count;
+    return Counts.orAll(count);
   }
 
   /// Some are about what only Redis has. They are there for clients that count the fields.

@@ -13,6 +13,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.data.Expiry;
+import io.santoku.redis.data.Sums;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.protocol.Request;
@@ -27,7 +28,7 @@ final class BoundedIncrement implements AutoCloseable {
           .command(
               "INCREX key [BYFLOAT float|BYINT integer] [SATURATE] [LBOUND lowerbound]"
                   + " [UBOUND upperbound] ["
-                  + Strings.EXPIRY_USAGE
+                  + Expiry.USAGE
                   + "|PERSIST] [ENX]",
               "Adds to a number within bounds, and returns the sum and what was added.")
           .arity(-2)
@@ -77,7 +78,7 @@ final class BoundedIncrement implements AutoCloseable {
       } else if (arguments.isFollowed(i, "byfloat") && !hasIncrement) {
         hasIncrement = true;
         floatIncrement =
-            Strings.parseFloat(arguments.slice(++i), "ERR Increment is not a valid float");
+            Sums.parseFloat(arguments.slice(++i), "ERR Increment is not a valid float");
         requireFinite(floatIncrement, "ERR BYFLOAT increment cannot be Infinity");
       } else if (arguments.isFollowed(i, "lbound") && lowerIndex == ABSENT) {
         lowerIndex = ++i;
@@ -121,7 +122,7 @@ final class BoundedIncrement implements AutoCloseable {
 
     Entry counter = Strings.write(call, 1);
     long current = CounterCommands.integerIn(counter);
-    boolean overflows = CounterCommands.sumOverflows(current, increment);
+    boolean overflows = Sums.overflows(current, increment);
     long sum = current + increment;
     long updated = current;
     if (saturates || (!overflows && sum >= lower && sum <= upper)) {
@@ -140,11 +141,11 @@ final class BoundedIncrement implements AutoCloseable {
     ExtendedFloat lower =
         lowerIndex == ABSENT
             ? ExtendedFloat.MAX.negated()
-            : Strings.parseFloat(arguments.slice(lowerIndex), "ERR LBOUND is not a valid float");
+            : Sums.parseFloat(arguments.slice(lowerIndex), "ERR LBOUND is not a valid float");
     ExtendedFloat upper =
         upperIndex == ABSENT
             ? ExtendedFloat.MAX
-            : Strings.parseFloat(arguments.slice(upperIndex), "ERR UBOUND is not a valid float");
+            : Sums.parseFloat(arguments.slice(upperIndex), "ERR UBOUND is not a valid float");
     requireOrdered(!upper.isBelow(lower));
     long deadline = deadline(call, arguments);
 

@@ -12,6 +12,7 @@ import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandBuilder;
 import io.santoku.redis.command.KeyUse;
+import io.santoku.redis.data.Sums;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
@@ -35,8 +36,6 @@ public final class CounterCommands {
               .handledBy(CounterCommands::addFloat),
           BoundedIncrement.COMMAND);
 
-  private static final String NOT_A_FLOAT = "ERR value is not a valid float";
-
   private CounterCommands() {}
 
   static long integerIn(Entry counter) {
@@ -45,12 +44,9 @@ public final class CounterCommands {
   }
 
   static ExtendedFloat floatIn(Entry counter) {
-    return counter.exists() ? Strings.parseFloat(counter.value(), NOT_A_FLOAT) : ExtendedFloat.ZERO;
-  }
-
-  static boolean sumOverflows(long first, long second) {
-    long sum = first + second;
-    return ((first ^ sum) & (second ^ sum)) < 0;
+    return counter.exists()
+        ? Sums.parseFloat(counter.value(), Sums.NOT_A_FLOAT)
+        : ExtendedFloat.ZERO;
   }
 
   private static CommandBuilder counter(String usage, int arity, String summary) {
@@ -71,11 +67,7 @@ public final class CounterCommands {
 
   private static void add(Call call, long increment, Reply reply) {
     Entry counter = Strings.write(call, 1);
-    long current = integerIn(counter);
-    long updated = current + increment;
-    if (sumOverflows(current, increment)) {
-      throw new ErrorReply("ERR increment or decrement would overflow");
-    }
+    long updated = Sums.of(integerIn(counter), increment);
     counter.updateString(call.offHeap(updated), counter.deadline(), Cause.INCRBY);
     reply.integer(updated);
   }
@@ -83,10 +75,7 @@ public final class CounterCommands {
   private static void addFloat(Call call, Request arguments, Reply reply) {
     Entry counter = Strings.write(call, 1);
     ExtendedFloat updated =
-        floatIn(counter).plus(Strings.parseFloat(arguments.slice(2), NOT_A_FLOAT));
-    if (!updated.isFinite()) {
-      throw new ErrorReply("ERR increment would produce NaN or Infinity");
-    }
+        Sums.of(floatIn(counter), Sums.parseFloat(arguments.slice(2), Sums.NOT_A_FLOAT));
     Slice text = call.offHeap(updated.format());
     counter.updateString(text, counter.deadline(), Cause.INCRBYFLOAT);
     reply.bulk(text);

@@ -6,13 +6,13 @@ import static io.santoku.redis.command.Flag.FAST;
 import static io.santoku.redis.command.Flag.READONLY;
 import static io.santoku.redis.command.Flag.WRITE;
 import static io.santoku.redis.command.Group.STRING;
-import static io.santoku.redis.string.Strings.EXPIRY_USAGE;
 import static io.santoku.redis.string.Strings.replyValue;
 
 import io.santoku.engine.Entry;
 import io.santoku.engine.effect.Cause;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
+import io.santoku.redis.command.Counts;
 import io.santoku.redis.command.KeyUse;
 import io.santoku.redis.command.Merge;
 import io.santoku.redis.command.Trait;
@@ -38,7 +38,7 @@ public final class StringCommands {
                   "SET key value [NX|XX|"
                       + Comparison.USAGE
                       + "] [GET] ["
-                      + EXPIRY_USAGE
+                      + Expiry.USAGE
                       + "|KEEPTTL]",
                   "Stores a string, replacing whatever the key held.")
               .arity(-3)
@@ -83,7 +83,7 @@ public final class StringCommands {
               .handledBy(StringCommands::getAndDelete),
           STRING
               .command(
-                  "GETEX key [" + EXPIRY_USAGE + "|PERSIST]",
+                  "GETEX key [" + Expiry.USAGE + "|PERSIST]",
                   "Returns a string and changes its deadline.")
               .arity(-2)
               .flags(WRITE, FAST)
@@ -111,15 +111,13 @@ public final class StringCommands {
               .handledBy(StringCommands::setAllIfAbsent),
           STRING
               .command(
-                  "MSETEX numkeys (key value)... [NX|XX] [" + EXPIRY_USAGE + "|KEEPTTL]",
+                  "MSETEX numkeys (key value)... [NX|XX] [" + Expiry.USAGE + "|KEEPTTL]",
                   "Stores several strings with one deadline, or none of them.")
               .arity(-4)
               .flags(WRITE, DENYOOM)
               .countedKeys(1, 2, KeyUse.OVERWRITE)
               .handledBy(
                   (call, arguments, reply) -> reply.flag(setAllWithOptions(call, arguments))));
-
-  private static final String INVALID_KEY_COUNT = "ERR invalid numkeys value";
 
   private StringCommands() {}
 
@@ -245,10 +243,7 @@ public final class StringCommands {
   }
 
   private static boolean setAllWithOptions(Call call, Request arguments) {
-    long count = arguments.integer(1, INVALID_KEY_COUNT);
-    if (count < 1 || count > Integer.MAX_VALUE) {
-      throw new ErrorReply(INVALID_KEY_COUNT);
-    }
+    long count = Counts.between(1, Integer.MAX_VALUE, arguments, 1, "ERR invalid numkeys value");
     if (2 + 2 * count > arguments.count()) {
       throw new ErrorReply("ERR wrong number of key-value pairs");
     }

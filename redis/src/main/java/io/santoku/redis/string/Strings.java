@@ -5,16 +5,10 @@ import io.santoku.engine.effect.Cause;
 import io.santoku.engine.effect.ValueType;
 import io.santoku.engine.memory.Slice;
 import io.santoku.redis.command.Call;
-import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Reply;
-import io.santoku.redis.text.Doubles;
-import io.santoku.redis.text.ExtendedFloat;
 
 /// Steps that the commands on strings share.
 final class Strings {
-  static final String EXPIRY_USAGE =
-      "EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds";
-
   private Strings() {}
 
   /// The string or nothing at an argument, to be read.
@@ -48,15 +42,5 @@ final class Strings {
       entry.delete(Cause.DEL);
     }
     return present;
-  }
-
-  /// Throws an [ErrorReply] with this text unless the bytes are a number.
-  static ExtendedFloat parseFloat(Slice text, String error) {
-    ExtendedFloat number =
-        text.length() > Doubles.MAX_PARSED_BYTES ? null : ExtendedFloat.parse(text.toByteArray());
-    if (number == null) {
-      throw new ErrorReply(error);
-    }
-    return number;
   }
 }

@@ -35,7 +35,7 @@ public final class Doubles {
       end++;
     }
     int start = 0;
-    while (start < end && isSpace(Memory.getByte(address + start))) {
+    while (start < end && Words.isBlank(Memory.getByte(address + start))) {
       start++;
     }
     return end == 0 ? 0 : parseInFull(address + start, end - start, false);
@@ -105,10 +105,6 @@ public final class Doubles {
         && (Memory.getByte(address) | 0x20) == 'i'
         && (Memory.getByte(address + 1) | 0x20) == 'n'
         && (Memory.getByte(address + 2) | 0x20) == 'f';
-  }
-
-  private static boolean isSpace(byte character) {
-    return character == ' ' || (character >= '\t' && character <= '\r');
   }
 
   private static double signed(byte sign, double magnitude) {

@@ -2,6 +2,7 @@ package io.santoku.redis.text;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.santoku.engine.memory.Slice;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,11 @@ public final class ExtendedFloat {
             ? nearest(literal.digits(), literal.exponent())
             : nearestToDecimal(literal.digits(), literal.exponent());
     return value.isFinite() && value.significand.signum() != 0 ? value : null;
+  }
+
+  /// Likewise, without copying a text that is too long.
+  public static @Nullable ExtendedFloat parse(Slice text) {
+    return text.length() > MAX_TEXT_BYTES ? null : parse(text.toByteArray());
   }
 
   public boolean isFinite() {

@@ -33,21 +33,7 @@ public final class Words {
   public static String quote(byte[] word) {
     var quoted = new StringBuilder("\"");
     for (byte each : word) {
-      switch (each) {
-        case '"', '\\' -> quoted.append('\\').append((char) each);
-        case '\n' -> quoted.append("\\n");
-        case '\r' -> quoted.append("\\r");
-        case '\t' -> quoted.append("\\t");
-        case '\b' -> quoted.append("\\b");
-        case 0x07 -> quoted.append("\\a");
-        default -> {
-          if (each >= ' ' && each <= '~') {
-            quoted.append((char) each);
-          } else {
-            quoted.append("\\x").append(HexFormat.of().toHexDigits(each));
-          }
-        }
-      }
+      quoted.append(Escapes.of(each));
     }
     return quoted.append('"').toString();
   }

@@ -78,10 +78,7 @@ final class PopCommands {
       throw ErrorReply.syntax();
     }
     boolean hasCount = arguments.count() == 3;
-    long count =
-        hasCount
-            ? Counts.atLeast(0, arguments, 2, "ERR value is out of range, must be positive")
-            : 1;
+    long count = hasCount ? Counts.notNegative(arguments, 2) : 1;
     Listing listing = hasCount ? Listing.of(reply, true) : Listing.ALTERNATING;
     take(call, SortedSets.write(call, 1), end, count, listing);
   }
