@@ -3,11 +3,11 @@
 -- A reader takes the text and a position, and returns a value and the position after it.
 
 local import = ...
-local checks = import("checks")
+local checks, utf8_of = import("checks"), import("utf8_of")
 
 local select, setmetatable, tonumber, type = select, setmetatable, tonumber, type
-local byte, char, find, lower, match, sub = string.byte, string.char, string.find, string.lower, string.match, string.sub
-local concat, floor, fail = table.concat, math.floor, checks.fail
+local byte, find, lower, match, sub = string.byte, string.find, string.lower, string.match, string.sub
+local concat, fail = table.concat, checks.fail
 
 local INFINITY = math.huge
 local QUOTE, COMMA, COLON, POINT, ZERO, NINE = byte('",:.09', 1, -1)
@@ -40,18 +40,6 @@ local function skip_space(text, at)
   return code, at
 end
 
-local function utf8(point)
-  if point < 0x80 then
-    return char(point)
-  elseif point < 0x800 then
-    return char(0xC0 + floor(point / 64), 0x80 + point % 64)
-  elseif point < 0x10000 then
-    return char(0xE0 + floor(point / 64 ^ 2), 0x80 + floor(point / 64) % 64, 0x80 + point % 64)
-  end
-  return char(
-    0xF0 + floor(point / 64 ^ 3), 0x80 + floor(point / 64 ^ 2) % 64, 0x80 + floor(point / 64) % 64, 0x80 + point % 64)
-end
-
 local function read_escape(text, at, expected)
   local letter = sub(text, at + 1, at + 1)
   if letter ~= "u" then
@@ -60,13 +48,13 @@ local function read_escape(text, at, expected)
   local unit = match(text, "^%x%x%x%x", at + 2)
   unit = unit and tonumber(unit, 16)
   if unit and (unit < 0xD800 or unit > 0xDFFF) then
-    return utf8(unit), at + 6
+    return utf8_of(unit), at + 6
   end
   local low = unit and unit < 0xDC00 and match(text, "^\\u([dD][c-fC-F]%x%x)", at + 6)
   if not low then
     unexpected(expected, "invalid unicode escape code", at)
   end
-  return utf8(0x10000 + (unit - 0xD800) * 0x400 + tonumber(low, 16) - 0xDC00), at + 12
+  return utf8_of(0x10000 + (unit - 0xD800) * 0x400 + tonumber(low, 16) - 0xDC00), at + 12
 end
 
 local function read_escaped_string(text, at, quote, expected)

@@ -56,7 +56,7 @@ record ClusterCall(byte @Nullable [] key, Request call, byte @Nullable [] reduce
     private final String usage;
 
     Words(Request request, String usage) {
-      this.values = Results.split(request.tuple);
+      this.values = Messages.split(request.tuple);
       this.usage = usage;
     }
 

@@ -1,9 +1,6 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
-import java.util.ArrayList;
-import java.util.List;
 
 /// Gathers the elements of a reply from several shards, up to a size.
 final class Results {
@@ -14,16 +11,6 @@ final class Results {
 
   Results(int maxBytes) {
     this.maxBytes = maxBytes;
-  }
-
-  /// The elements of an array, each still encoded.
-  static List<byte[]> split(byte[] array) {
-    var reader = new MessageReader(array);
-    var elements = new ArrayList<byte[]>();
-    for (int left = reader.readArrayHeader(); left > 0; left--) {
-      elements.add(reader.readEncoded());
-    }
-    return elements;
   }
 
   void add(byte[] element) {

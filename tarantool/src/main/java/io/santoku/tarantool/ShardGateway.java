@@ -56,7 +56,7 @@ public final class ShardGateway implements Shards {
 
   /// Likewise for the home store's. Returns the door for the port.
   public Door addHome(TarantoolDoor door) {
-    TarantoolDoor front = door.routingThrough(this, door.services().procedures());
+    TarantoolDoor front = door.routingThrough(this);
     doors.put(Shard.HOME, front);
     return front;
   }

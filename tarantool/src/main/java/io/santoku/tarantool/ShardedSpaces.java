@@ -41,7 +41,7 @@ final class ShardedSpaces {
     this.maxBytes = maxBytes;
   }
 
-  /// Whether one shard can answer a data request, which is then [#ownerOf].
+  /// Whether a result of [#ownerOf] is a shard, which can answer the request by itself.
   static boolean isOneShard(int owner) {
     return owner != EVERY_SHARD;
   }
@@ -162,7 +162,7 @@ final class ShardedSpaces {
             part.inquiry = Inquiry.of(Inquiry.Kind.TUPLES, space, select.indexId);
             return link.ask(shard, part)
                 .thenApply(found -> {
-                  List<byte[]> tuples = Results.split(found);
+                  List<byte[]> tuples = Messages.split(found);
                   tuples.stream().skip(Math.max(select.offset - before, 0)).forEach(results::add);
                   return before + tuples.size();
                 });

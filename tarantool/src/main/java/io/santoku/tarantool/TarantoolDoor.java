@@ -85,12 +85,12 @@ public final class TarantoolDoor implements Door {
   }
 
   /// The same door, as a cluster's port.
-  TarantoolDoor routingThrough(ShardGateway shards, Procedures procedures) {
+  TarantoolDoor routingThrough(ShardGateway shards) {
     return new TarantoolDoor(
         new Services(
             services.catalog(),
             services.privileges(),
-            procedures,
+            services.procedures(),
             services.sql(),
             services.network(),
             services.maxPacketBytes(),

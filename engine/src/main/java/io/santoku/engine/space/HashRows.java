@@ -79,8 +79,7 @@ final class HashRows implements AutoCloseable {
     if (!layout.hasDatabase) {
       throw ErrorCode.ILLEGAL_PARAMS.with("there is no database " + layout.prefix.database());
     } else if (replacement != null && transaction.hasOutgrownLimit(layout.prefix.database())) {
-      throw new BoxException(
-          ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
+      throw WriteRefusals.outOfMemory();
     }
     byte[] name = layout.keyOf(Objects.requireNonNull(replacement == null ? old : replacement));
     Slice key = stage(name, keyBytes);

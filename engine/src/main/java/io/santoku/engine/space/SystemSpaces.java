@@ -27,6 +27,15 @@ public final class SystemSpaces {
   public static final int REPLICATION_ROLE = 3;
   public static final int SUPER_ROLE = 31;
 
+  /// Indexes of the spaces that define spaces, sequences, functions and users. `_index` has the
+  /// second too.
+  public static final int BY_OWNER = 1;
+
+  public static final int BY_NAME = 2;
+
+  /// An index of `_priv`.
+  public static final int BY_OBJECT = 2;
+
   static final int SPACE_VIEW = 281;
   static final int LAST_ID = 511;
   static final int NO_VIEW = 0;

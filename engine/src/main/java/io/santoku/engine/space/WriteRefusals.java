@@ -21,6 +21,11 @@ public final class WriteRefusals {
     refuseFor(store.diskFailure());
   }
 
+  public static BoxException outOfMemory() {
+    return new BoxException(
+        ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
+  }
+
   static BoxException ofReplica(Store store) {
     return (store.isLoading() ? ErrorCode.LOADING : ErrorCode.READONLY).with();
   }

@@ -34,6 +34,16 @@ public final class Messages {
     return read(new MessageReader(message));
   }
 
+  /// The elements of an array, each still encoded.
+  public static List<byte[]> split(byte[] array) {
+    var reader = new MessageReader(array);
+    var elements = new ArrayList<byte[]>();
+    for (int left = reader.readArrayHeader(); left > 0; left--) {
+      elements.add(reader.readEncoded());
+    }
+    return elements;
+  }
+
   public static @Nullable Object read(MessageReader reader) {
     return read(reader, 0);
   }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A statement that changes or describes the schema.
 public sealed interface Definition extends Statement {
-  /// Of a table, an index or a result.
+  /// Of a table, a result, a key, and each list of terms that goes with one.
   int MAX_COLUMNS = 2000;
 
   /// `CREATE TABLE`.

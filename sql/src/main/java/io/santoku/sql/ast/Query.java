@@ -17,7 +17,12 @@ public record Query(
     UNION,
     UNION_ALL,
     INTERSECT,
-    EXCEPT
+    EXCEPT;
+
+    /// As it is written.
+    public String label() {
+      return name().replace('_', ' ');
+    }
   }
 
   /// A table that `WITH` defines. It may refer to itself, with or without `RECURSIVE`.
@@ -26,4 +31,11 @@ public record Query(
   public record Common(String name, List<String> columns, Query query) {}
 
   public record Ordering(Term term, boolean isDescending) {}
+
+  /// `SELECT * FROM` some tables.
+  public static Query everythingOf(List<Source> from, Position position) {
+    var block =
+        new Select.Block(false, List.of(new Select.Wildcard(null)), from, null, List.of(), null);
+    return new Query(List.of(), List.of(block), List.of(), List.of(), null, null, position);
+  }
 }

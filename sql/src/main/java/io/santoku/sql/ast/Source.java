@@ -33,4 +33,9 @@ public record Source(
 
   /// Two or more tables in parentheses.
   public record Nested(List<Source> sources) implements Table {}
+
+  /// A table by itself, with no alias.
+  public static Source of(Table table) {
+    return new Source(table, null, Join.INNER, false, null, List.of());
+  }
 }

@@ -7,7 +7,6 @@ import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// The entries of a space's format, and the columns that they describe.
@@ -43,10 +42,7 @@ final class Columns {
 
   /// From zero, or -1 if there is no such column.
   static int numberOf(String name, Space table) {
-    return IntStream.range(0, table.fields().size())
-        .filter(field -> table.fields().get(field).name().equals(name))
-        .findFirst()
-        .orElse(-1);
+    return table.format().numbersByName().getOrDefault(name, -1);
   }
 
   static int resolve(String name, Space table) {

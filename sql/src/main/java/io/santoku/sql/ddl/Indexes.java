@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 /// `CREATE INDEX` and `DROP INDEX`, and the indexes of keys.
 final class Indexes {
 
-  private static final int BY_NAME = 2;
-
   private final SystemRows rows;
 
   Indexes(SystemRows rows) {
@@ -89,6 +87,6 @@ final class Indexes {
     if (index != null) {
       rows.delete(SystemSpaces.FUNC_INDEX, 0, table.id(), index.id());
     }
-    return rows.delete(SystemSpaces.INDEX, BY_NAME, table.id(), name);
+    return rows.delete(SystemSpaces.INDEX, SystemSpaces.BY_NAME, table.id(), name);
   }
 }

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /// `PRAGMA`: queries about the schema. One about a table that does not exist gives no rows.
 final class Pragmas {
-  private static final Position START = new Position(1, 1);
 
   /// @param columns each is a string, or after `#` an integer
   private record Report(String columns, Consumer<Pragmas> body) {}
@@ -192,6 +191,6 @@ final class Pragmas {
             case null, default -> null;
           };
     }
-    execution.emit(row, START);
+    execution.emit(row, Position.START);
   }
 }

@@ -17,7 +17,6 @@ import java.util.Objects;
 
 /// `CREATE TABLE`.
 final class TableCreation {
-  private static final int BY_NAME = 2;
 
   private record Key(String name, boolean isNamed, List<?> parts) {}
 
@@ -114,7 +113,7 @@ final class TableCreation {
     int id = sequences.isEmpty() ? 1 : sequences.getLast().id(0) + 1;
     String name = table.name();
     // A table that was renamed has kept the name for its own sequence.
-    while (rows.spaces().row(SystemSpaces.SEQUENCE, BY_NAME, name) != null) {
+    while (rows.spaces().row(SystemSpaces.SEQUENCE, SystemSpaces.BY_NAME, name) != null) {
       name += "_seq";
     }
     rows.insert(SystemSpaces.SEQUENCE, id, rows.owner(), name, 1, 0, Long.MAX_VALUE, 1, 0, false);

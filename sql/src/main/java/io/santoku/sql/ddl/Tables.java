@@ -12,7 +12,6 @@ import java.util.Objects;
 /// Drops, empties and renames tables.
 final class Tables {
   private static final int NAME = 2;
-  private static final int GRANTS_BY_OBJECT = 2;
 
   private final SystemRows rows;
 
@@ -40,7 +39,7 @@ final class Tables {
     rows.delete(SystemSpaces.FUNC_INDEX, 0, id);
     rows.delete(SystemSpaces.INDEX, 0, id);
     rows.delete(SystemSpaces.TRUNCATE, 0, id);
-    rows.delete(SystemSpaces.PRIV, GRANTS_BY_OBJECT, "space", id);
+    rows.delete(SystemSpaces.PRIV, SystemSpaces.BY_OBJECT, "space", id);
     return rows.delete(SystemSpaces.SPACE, 0, id);
   }
 
@@ -74,7 +73,7 @@ final class Tables {
     rows.delete(SystemSpaces.SPACE_SEQUENCE, 0, spaceId);
     if (link != null && link.flag(2)) {
       rows.delete(SystemSpaces.SEQUENCE_DATA, 0, link.id(1));
-      rows.delete(SystemSpaces.PRIV, GRANTS_BY_OBJECT, "sequence", link.id(1));
+      rows.delete(SystemSpaces.PRIV, SystemSpaces.BY_OBJECT, "sequence", link.id(1));
       rows.delete(SystemSpaces.SEQUENCE, 0, link.id(1));
     }
   }

@@ -33,10 +33,6 @@ public final class BuiltIns {
 
   private BuiltIns() {}
 
-  public static boolean exists(String name) {
-    return BY_NAME.containsKey(name);
-  }
-
   public static BuiltIn find(String name, int argumentCount) {
     BuiltIn function = BY_NAME.get(name);
     if (function == null) {

@@ -2,6 +2,7 @@ package io.santoku.sql.parser;
 
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.ast.Change;
+import io.santoku.sql.ast.Definition;
 import io.santoku.sql.ast.OnConflict;
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.ast.Query;
@@ -82,7 +83,7 @@ final class ChangeBuilder {
     SyntaxErrors.checkCount(
         "The number of columns in set list",
         assignments.stream().mapToInt(assignment -> assignment.columns().size()).sum(),
-        SyntaxErrors.MAX_COLUMNS);
+        Definition.MAX_COLUMNS);
     return assignments;
   }
 

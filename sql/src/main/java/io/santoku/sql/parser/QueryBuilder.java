@@ -1,6 +1,6 @@
 package io.santoku.sql.parser;
 
-import static io.santoku.sql.parser.SyntaxErrors.MAX_COLUMNS;
+import static io.santoku.sql.ast.Definition.MAX_COLUMNS;
 import static io.santoku.sql.parser.SyntaxErrors.checkCount;
 
 import io.santoku.engine.space.Identifiers;
@@ -50,14 +50,8 @@ final class QueryBuilder {
 
   /// `SELECT * FROM table`.
   Query wholeTable(SqlParser.NameContext table, SqlParser.@Nullable CallArgumentsContext call) {
-    var source =
-        new Source(
-            sources.named(table, call, null), null, Source.Join.INNER, false, null, List.of());
-    var select =
-        new Select.Block(
-            false, List.of(new Select.Wildcard(null)), List.of(source), null, List.of(), null);
-    return new Query(
-        List.of(), List.of(select), List.of(), List.of(), null, null, tokens.position(table.start));
+    return Query.everythingOf(
+        List.of(Source.of(sources.named(table, call, null))), tokens.position(table.start));
   }
 
   List<Query.Common> commonTables(SqlParser.@Nullable CommonTablesContext clause) {
@@ -112,8 +106,7 @@ final class QueryBuilder {
     if (select.orderBy() != null || select.limit() != null) {
       throw ErrorCode.SQL_PARSER_GENERIC.with(
           "%s clause should come after %s not before"
-              .formatted(
-                  select.orderBy() == null ? "LIMIT" : "ORDER BY", next.name().replace('_', ' ')));
+              .formatted(select.orderBy() == null ? "LIMIT" : "ORDER BY", next.label()));
     }
   }
 

@@ -19,7 +19,7 @@ final class StatementText {
   StatementText(String text) {
     this.bytes = text.length() > MAX_BYTES ? new byte[0] : text.getBytes(UTF_8);
     if (Math.max(text.length(), bytes.length) > MAX_BYTES) {
-      throw new Position(1, 1).refuse("the statement is longer than " + MAX_BYTES + " bytes");
+      throw Position.START.refuse("the statement is longer than " + MAX_BYTES + " bytes");
     }
   }
 

@@ -2,7 +2,6 @@ package io.santoku.sql.parser;
 
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
-import io.santoku.sql.ast.Definition;
 import io.santoku.sql.ast.Position;
 import io.santoku.sql.grammar.SqlParser;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -10,8 +9,6 @@ import org.antlr.v4.runtime.Token;
 
 /// Tarantool's wording of what is wrong with a statement's text.
 final class SyntaxErrors {
-  /// Of a table, a result, a key, and each list of terms that goes with one.
-  static final int MAX_COLUMNS = Definition.MAX_COLUMNS;
 
   private static final int MAX_SHOWN_LENGTH = 400;
 

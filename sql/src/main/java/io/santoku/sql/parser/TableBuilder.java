@@ -33,14 +33,14 @@ final class TableBuilder {
       if (element.columnDefinition() == null) {
         constraints.add(
             constraint(tokens.optionalName(element.name()), element.tableConstraint(), true));
-      } else if (columns.size() < SyntaxErrors.MAX_COLUMNS) {
+      } else if (columns.size() < Definition.MAX_COLUMNS) {
         columns.add(column(element.columnDefinition()));
       } else {
         throw ErrorCode.SQL_COLUMN_COUNT_MAX.with(name, columns.size() + 1, columns.size());
       }
     }
     SyntaxErrors.checkCount(
-        "The number of constraints", constraints.size(), SyntaxErrors.MAX_COLUMNS);
+        "The number of constraints", constraints.size(), Definition.MAX_COLUMNS);
     return new CreateTable(
         name,
         table.ifNotExists() != null,
@@ -88,8 +88,7 @@ final class TableBuilder {
         setAutoIncrement(parts.getLast(), part);
       }
     }
-    SyntaxErrors.checkCount(
-        "The number of columns in index", parts.size(), SyntaxErrors.MAX_COLUMNS);
+    SyntaxErrors.checkCount("The number of columns in index", parts.size(), Definition.MAX_COLUMNS);
     return List.copyOf(parts);
   }
 

@@ -48,6 +48,11 @@ public record Constraint(
     this(register, kind, new Value(value.expression()), value.usage(), collation, convertsColumn);
   }
 
+  /// Whether it lists all the values that the column may have.
+  public boolean namesValues() {
+    return kind == Kind.EQUAL || kind == Kind.IN;
+  }
+
   Expression value() {
     return ((Value) values).expression();
   }

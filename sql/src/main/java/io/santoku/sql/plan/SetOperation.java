@@ -23,9 +23,6 @@ public record SetOperation(
     List<Collation> collations,
     Position position)
     implements Rows {
-  public static String nameOf(Query.SetOperator operator) {
-    return operator.name().replace('_', ' ');
-  }
 
   @Override
   public boolean forEach(Frame frame, Sink sink) {
@@ -46,7 +43,7 @@ public record SetOperation(
             .formatted(
                 explanation.addSubquery(left, frame),
                 explanation.addSubquery(right, frame),
-                nameOf(operator)));
+                operator.label()));
   }
 
   private Collection<@Nullable Object[]> combine(Frame frame, Holding holding) {

@@ -22,11 +22,7 @@ public final class CommonTables {
 
   CommonTables(List<Query.Common> with, Context around) {
     this.around = around;
-    for (Query.Common table : with) {
-      if (tables.put(table.name(), table) != null) {
-        throw Compilation.refusal("Ambiguous table name in WITH query: " + table.name());
-      }
-    }
+    with.forEach(table -> tables.put(table.name(), table));
   }
 
   /// Null if no `WITH` clause in reach has it.

@@ -7,7 +7,6 @@ import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.engine.tuple.FieldType;
 import io.santoku.sql.ast.Definition;
 import io.santoku.sql.ast.Query;
-import io.santoku.sql.ast.Select;
 import io.santoku.sql.ast.Source;
 import io.santoku.sql.ast.Term;
 import io.santoku.sql.plan.Bound;
@@ -71,7 +70,7 @@ final class From {
 
   /// Adds a table or a view as it is, for a statement to change.
   Input addTarget(Source.Named name) {
-    var source = new Source(name, null, Source.Join.INNER, false, null, List.of());
+    Source source = Source.of(name);
     Space space = context.compilation().space(name.name());
     addColumns(
         source,
@@ -114,7 +113,7 @@ final class From {
               addQuery(
                   source,
                   source.alias(),
-                  new QueryBinder(context, everythingOf(nested)).bind(),
+                  new QueryBinder(context, Query.everythingOf(nested, context.position())).bind(),
                   true);
         };
     addColumns(source, columns);
@@ -224,11 +223,7 @@ final class From {
   }
 
   private void addColumns(Source source, List<OutputColumn> columns) {
-    if (source.isNatural() && (source.on() != null || !source.using().isEmpty())) {
-      throw Compilation.refusal("a NATURAL join may not have an ON or USING clause");
-    } else if (source.on() != null && !source.using().isEmpty()) {
-      throw Compilation.refusal("cannot have both ON and USING clauses in the same join");
-    }
+
     List<String> shared =
         source.isNatural()
             ? columns.stream()
@@ -299,13 +294,6 @@ final class From {
               .formatted(view.name(), view.fields().size(), query.columns().size()));
     }
     return query.named(view.fields().stream().map(FieldDefinition::name).toList());
-  }
-
-  private Query everythingOf(List<Source> sources) {
-    var block =
-        new Select.Block(false, List.of(new Select.Wildcard(null)), sources, null, List.of(), null);
-    return new Query(
-        List.of(), List.of(block), List.of(), List.of(), null, null, context.position());
   }
 
   private static List<Index> indexesOf(Space space, Source.Named name) {

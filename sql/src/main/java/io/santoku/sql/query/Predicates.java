@@ -61,8 +61,8 @@ final class Predicates {
       Optional<Constraint> match =
           right.constraints().stream()
               .filter(b ->
-                  namesValues(a)
-                      && namesValues(b)
+                  a.namesValues()
+                      && b.namesValues()
                       && a.register() == b.register()
                       && a.collation().id() == b.collation().id())
               .findFirst();
@@ -263,10 +263,6 @@ final class Predicates {
     return subject.register() >= 0
         && !value.isVolatile()
         && !value.reads().contains(subject.register());
-  }
-
-  private static boolean namesValues(Constraint constraint) {
-    return constraint.kind() == Constraint.Kind.EQUAL || constraint.kind() == Constraint.Kind.IN;
   }
 
   private static Constraint.Kind kindOf(Term.Operator operator, boolean isMirrored) {

@@ -113,7 +113,7 @@ final class QueryBinder {
     if (left.columns().size() != right.columns().size()) {
       throw Compilation.refusal(
           "SELECTs to the left and right of "
-              + SetOperation.nameOf(operator)
+              + operator.label()
               + " do not have the same number of result columns");
     }
     context.compilation().countTable(context.position());
@@ -155,9 +155,7 @@ final class QueryBinder {
   }
 
   private BoundQuery bindValues(List<List<Term>> given) {
-    if (given.stream().anyMatch(row -> row.size() != given.getFirst().size())) {
-      throw Compilation.refusal("all VALUES must have the same number of terms");
-    }
+
     var terms = new TermBinder(new Scope(context));
     List<List<Bound>> rows =
         given.stream().map(row -> row.stream().map(terms::bind).toList()).toList();

@@ -4,12 +4,10 @@ import io.santoku.engine.tuple.BoxException;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.runtime.Execution;
 import io.santoku.sql.runtime.MemoryPool;
-import io.santoku.sql.runtime.Route;
-import io.santoku.sql.runtime.SqlSession;
+import io.santoku.sql.runtime.RowlessRoute;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
-import org.jspecify.annotations.Nullable;
 
 /// Tells, on an event loop and without running it, which shard a statement needs. So a door can
 /// take a transaction there.
@@ -35,18 +33,8 @@ public final class PinnedShard {
     }
   }
 
-  private static final class Budget implements Route {
+  private static final class Budget extends RowlessRoute {
     private int checks;
-
-    @Override
-    public SqlSession session() {
-      return new SqlSession();
-    }
-
-    @Override
-    public int accept(@Nullable Object[] row) {
-      throw new IllegalStateException("the statement is not run");
-    }
 
     @Override
     public void onProgress() {

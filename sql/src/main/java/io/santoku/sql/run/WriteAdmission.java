@@ -6,8 +6,6 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.WriteRefusals;
-import io.santoku.engine.tuple.BoxException;
-import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.sql.Prepared;
 import io.santoku.sql.runtime.Program;
 
@@ -38,7 +36,7 @@ public final class WriteAdmission {
     for (Space space : statement.program().writes()) {
       if (statement.mayGrow()
           && transaction.hasOutgrownLimit(databaseOf(space, transaction.store()))) {
-        throw outOfMemory();
+        throw WriteRefusals.outOfMemory();
       }
     }
   }
@@ -57,13 +55,8 @@ public final class WriteAdmission {
       return false;
     }
     if (needsMemory && !transaction.admit(database)) {
-      throw outOfMemory();
+      throw WriteRefusals.outOfMemory();
     }
     return true;
-  }
-
-  private static BoxException outOfMemory() {
-    return new BoxException(
-        ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
   }
 }

@@ -57,19 +57,8 @@ public final class Execution implements AutoCloseable {
 
   /// For a constraint that is checked outside any statement. One on a single row needs no spaces.
   public static Execution ofConstraint(@Nullable Spaces spaces) {
-    var nowhere =
-        new Route() {
-          @Override
-          public SqlSession session() {
-            return new SqlSession();
-          }
-
-          @Override
-          public int accept(@Nullable Object[] row) {
-            throw new IllegalStateException("a constraint gives no rows");
-          }
-        };
-    return new Execution(spaces, nowhere, new Object[0], CONSTRAINT_LIMITS, new MemoryPool());
+    return new Execution(
+        spaces, new RowlessRoute(), new Object[0], CONSTRAINT_LIMITS, new MemoryPool());
   }
 
   public Spaces spaces() {

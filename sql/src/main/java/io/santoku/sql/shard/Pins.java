@@ -153,7 +153,7 @@ final class Pins {
 
   /// Strings that a collation takes as equal may be on different shards.
   private static boolean namesValues(Constraint constraint) {
-    return (constraint.kind() == Constraint.Kind.EQUAL || constraint.kind() == Constraint.Kind.IN)
+    return constraint.namesValues()
         && !constraint.convertsColumn()
         && !constraint.collation().usesIcu();
   }

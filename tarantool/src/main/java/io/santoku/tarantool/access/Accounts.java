@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /// server's. A user of the ACL gets a row when it first needs an id, with no password in it. This
 /// door never changes what the ACL has defined, or it would be a way to the keys.
 public final class Accounts {
-  private static final int BY_NAME = 2;
   private static final int AUTH = 4;
   private static final int SHA1_BYTES = 20;
   private static final String CHAP_SHA1 = "chap-sha1";
@@ -55,7 +54,7 @@ public final class Accounts {
 
   /// The id of a user, which is given one if only the ACL knows it. For a dynamic transaction.
   public OptionalInt enrol(Spaces spaces, String name) {
-    Row account = spaces.row(SystemSpaces.USER, BY_NAME, name);
+    Row account = spaces.row(SystemSpaces.USER, SystemSpaces.BY_NAME, name);
     if (account != null) {
       return ObjectType.ofAccount(account) == ObjectType.USER
           ? OptionalInt.of(account.id(0))
@@ -94,7 +93,7 @@ public final class Accounts {
       throw ErrorCode.GUEST_USER_PASSWORD.with();
     }
     // The index would refuse it too, but only after the namesake had been disturbed.
-    if (old == null && spaces.row(SystemSpaces.USER, BY_NAME, name) != null) {
+    if (old == null && spaces.row(SystemSpaces.USER, SystemSpaces.BY_NAME, name) != null) {
       throw ErrorCode.USER_EXISTS.with(name);
     }
     if (replacement != null && users.isDefined(asBytes(name))) {

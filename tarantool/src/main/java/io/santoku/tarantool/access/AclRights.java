@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /// The rights on spaces of those who come through the Redis door. An unrestricted user is `admin`,
 /// and any other has a [ClearedAccess]. Thread-safe.
 public final class AclRights {
-  private static final int BY_NAME = 2;
 
   /// The id of no account.
   private static final int NOBODY = Integer.MAX_VALUE;
@@ -56,7 +55,7 @@ public final class AclRights {
 
   private Rights read(String aclName, Spaces spaces) {
     var name = new String(aclName.getBytes(ISO_8859_1), UTF_8);
-    Row account = spaces.row(SystemSpaces.USER, BY_NAME, name);
+    Row account = spaces.row(SystemSpaces.USER, SystemSpaces.BY_NAME, name);
     return account == null || ObjectType.ofAccount(account) != ObjectType.USER
         ? new Rights(spaces.schema(), NOBODY, name)
         : privileges.rightsOf(spaces, account.id(0));

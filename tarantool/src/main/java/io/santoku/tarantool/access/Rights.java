@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// What one user may do under one [Schema]: its own grants, those of its roles, and what it owns.
 /// Immutable, so checking needs no lock. It lets nobody change the schema; [SchemaGuard] does.
 public final class Rights implements SpaceAccess {
-  private static final int BY_OWNER = 1;
   private static final int OWNER = 1;
   private static final int NAME = 2;
   private static final int FUNCTION_OPTIONS = 15;
@@ -225,11 +224,11 @@ public final class Rights implements SpaceAccess {
   private void readOwned(Spaces spaces) {
     for (ObjectType type : List.of(ObjectType.SPACE, ObjectType.SEQUENCE, ObjectType.FUNCTION)) {
       spaces
-          .rows(type.definingSpace, BY_OWNER, userId)
+          .rows(type.definingSpace, SystemSpaces.BY_OWNER, userId)
           .forEach(row -> owned.add(new Target(type, row.id(0))));
     }
     spaces
-        .rows(SystemSpaces.USER, BY_OWNER, userId)
+        .rows(SystemSpaces.USER, SystemSpaces.BY_OWNER, userId)
         .forEach(row -> owned.add(new Target(ObjectType.ofAccount(row), row.id(0))));
     owned.forEach(target -> granted.put(target, Privilege.ALL));
   }

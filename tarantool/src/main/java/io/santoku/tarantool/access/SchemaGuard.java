@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 /// The right to write a system space is never enough by itself. Nobody may name another as an
 /// owner, grant what is not theirs, or take over an account that may do more than they.
 final class SchemaGuard {
-  private static final int BY_OWNER = 1;
-  private static final int BY_OBJECT = 2;
   private static final int INDEX_OPTIONS = 4;
 
   private final Spaces spaces;
@@ -140,7 +138,7 @@ final class SchemaGuard {
     accounts.follow(spaces, old, replacement);
     if (replacement == null) {
       // Else the next account with this id would inherit them.
-      revokeAll(spaces.rows(SystemSpaces.PRIV, BY_OBJECT, type.label(), row.id(0)));
+      revokeAll(spaces.rows(SystemSpaces.PRIV, SystemSpaces.BY_OBJECT, type.label(), row.id(0)));
       revokeAll(spaces.rows(SystemSpaces.PRIV, 0, row.id(0)));
     } else if (old == null && type == ObjectType.USER) {
       Privileges.unchecked(spaces, () -> FirstGrants.writeForUser(spaces, row.id(0)));
@@ -153,7 +151,7 @@ final class SchemaGuard {
     }
     for (ObjectType type : ObjectType.values()) {
       if (type != ObjectType.UNIVERSE
-          && spaces.row(type.definingSpace, BY_OWNER, row.id(0)) != null) {
+          && spaces.row(type.definingSpace, SystemSpaces.BY_OWNER, row.id(0)) != null) {
         throw ErrorCode.DROP_USER.with(row.text(2), "the user has objects");
       }
     }

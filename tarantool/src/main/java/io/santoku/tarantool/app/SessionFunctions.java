@@ -11,7 +11,6 @@ import java.util.Map;
 
 /// The host functions of `sessions.lua`.
 final class SessionFunctions {
-  private static final int USERS_BY_NAME = 2;
   private static final int NAME_FIELD = 2;
   private static final int TYPE_FIELD = 3;
 
@@ -60,7 +59,7 @@ final class SessionFunctions {
     Row user =
         stack.type(1) == LuaType.NUMBER
             ? spaces().row(SystemSpaces.USER, 0, Math.max((long) stack.number(1), 0))
-            : spaces().row(SystemSpaces.USER, USERS_BY_NAME, stack.unicode(1));
+            : spaces().row(SystemSpaces.USER, SystemSpaces.BY_NAME, stack.unicode(1));
     if (user == null || !user.text(TYPE_FIELD).equals("user")) {
       throw ErrorCode.NO_SUCH_USER.with(stack.unicode(1));
     }

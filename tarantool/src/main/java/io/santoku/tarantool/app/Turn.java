@@ -10,7 +10,6 @@ import io.santoku.engine.space.Schema;
 import io.santoku.engine.space.SpaceAccess;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.space.WriteRefusals;
-import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,8 +91,7 @@ final class Turn implements AutoCloseable {
   void admitWrite(boolean needsMemory) {
     WriteRefusals.checkDisk(store);
     if (needsMemory && (!hasRoom || transaction.hasOutgrownLimit(Store.SYSTEM_DATABASE))) {
-      throw new BoxException(
-          ErrorCode.MEMORY_ISSUE.number(), "Failed to allocate a tuple: maxmemory is reached");
+      throw WriteRefusals.outOfMemory();
     }
   }
 

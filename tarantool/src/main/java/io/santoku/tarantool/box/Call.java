@@ -1,10 +1,9 @@
 package io.santoku.tarantool.box;
 
 import io.santoku.engine.memory.MemoryExhaustedException;
-import io.santoku.engine.tuple.BoxException;
-import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.lua.HostFunction;
 import io.santoku.lua.LuaStack;
+import io.santoku.sql.run.Refusals;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +23,7 @@ final class Call {
       try {
         body.accept(call);
       } catch (MemoryExhaustedException exhausted) {
-        throw new BoxException(
-            ErrorCode.MEMORY_ISSUE.number(),
-            "Failed to allocate memory: " + exhausted.getMessage());
+        throw Refusals.of(exhausted);
       }
       return call.results;
     };

@@ -2,6 +2,7 @@ package io.santoku.tarantool.box;
 
 import io.santoku.engine.shard.Shard;
 import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.Messages;
 import io.santoku.tarantool.app.Environment;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +32,7 @@ final class ClusterFunctions {
     functions.put(
         "send_command",
         call -> environment.await(access().command((int) call.integer(1), call.bytes(2))));
-    functions.put("split", ClusterFunctions::split);
+    functions.put("split", call -> Messages.split(call.bytes(1)).forEach(call.giveList()));
   }
 
   private void useSpace(Call call) {
@@ -49,15 +50,6 @@ final class ClusterFunctions {
             call.integer(9),
             after.length == 0 ? null : new MessageReader(after).readPayload());
     environment.await(access().use(use));
-  }
-
-  /// Gives the elements of an array, each still encoded.
-  private static void split(Call call) {
-    var reader = new MessageReader(call.bytes(1));
-    Consumer<byte[]> elements = call.giveList();
-    for (int left = reader.readArrayHeader(); left > 0; left--) {
-      elements.accept(reader.readEncoded());
-    }
   }
 
   private Shards.Access access() {

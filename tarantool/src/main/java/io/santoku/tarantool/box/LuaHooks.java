@@ -3,10 +3,9 @@ package io.santoku.tarantool.box;
 import io.santoku.engine.space.Index;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.SpaceHooks;
-import io.santoku.engine.tuple.MessageReader;
+import io.santoku.engine.tuple.Messages;
 import io.santoku.lua.LuaStack;
 import io.santoku.tarantool.app.Environment;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,12 +43,7 @@ final class LuaHooks implements SpaceHooks {
     stack.pushUnicode(index.name());
     stack.pushUnicode(index.spaceName());
     stack.push(tuple);
-    var reader = new MessageReader(Objects.requireNonNull(call(4)));
-    var keys = new ArrayList<byte[]>();
-    for (int left = reader.readArrayHeader(); left > 0; left--) {
-      keys.add(reader.readEncoded());
-    }
-    return keys;
+    return Messages.split(Objects.requireNonNull(call(4)));
   }
 
   private byte @Nullable [] run(

@@ -37,7 +37,7 @@ end
 
 codec.array_header = encoder.array_header
 
--- Each returns a size, and the position of the first element.
-codec.decode_array_header, codec.decode_map_header = decoder.array_header, decoder.map_header
+-- Returns the size, and the position of the first element.
+codec.decode_array_header = decoder.array_header
 
 return codec

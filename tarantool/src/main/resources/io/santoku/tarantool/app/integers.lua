@@ -35,7 +35,7 @@ end
 
 -- As `tonumber64`.
 function integers.parse(value, base)
-  if value == nil and type(value) == "nil" then
+  if type(value) == "nil" then
     error("bad argument #1 to 'tonumber64' (value expected)", 2)
   elseif base ~= nil and not (type(base) == "number" and base >= 2 and base <= 36) then
     error("bad argument #2 to 'tonumber64' (base out of range)", 2)

@@ -1,9 +1,9 @@
 -- JSON to Lua values. Each reader returns the position after what it has read too.
 
 local import = ...
-local integers, shapes = import("integers"), import("shapes")
+local integers, shapes, utf8_of = import("integers"), import("shapes"), import("utf8_of")
 
-local char, find, match, sub, floor = string.char, string.find, string.match, string.sub, math.floor
+local find, match, sub = string.find, string.match, string.sub
 
 local ESCAPES = { ['"'] = '"', ["\\"] = "\\", ["/"] = "/", b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 local WORDS = { ["true"] = true, ["false"] = false, null = shapes.NULL }
@@ -24,16 +24,6 @@ end
 local function peek(text, from)
   local at = find(text, "[^ \t\r\n]", from) or #text + 1
   return sub(text, at, at), at
-end
-
-local function utf8_of(code)
-  local function continuation(shift)
-    return 0x80 + floor(code / 2 ^ shift) % 0x40
-  end
-  return code < 0x80 and char(code)
-    or code < 0x800 and char(0xc0 + floor(code / 2 ^ 6), continuation(0))
-    or code < 0x10000 and char(0xe0 + floor(code / 2 ^ 12), continuation(6), continuation(0))
-    or char(0xf0 + floor(code / 2 ^ 18), continuation(12), continuation(6), continuation(0))
 end
 
 local function code_unit(text, at)

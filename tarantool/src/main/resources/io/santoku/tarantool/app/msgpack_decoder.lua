@@ -117,5 +117,4 @@ end
 return {
   read = read,
   array_header = function(data, at) return header(data, at or 1, 0x90, 0xdc) end,
-  map_header = function(data, at) return header(data, at or 1, 0x80, 0xde) end,
 }

@@ -8,10 +8,7 @@ local SPACE, INDEX, LIMIT, OFFSET, ITERATOR, INDEX_BASE, KEY, TUPLE, OPERATIONS 
 local SPACES_VIEW, INDEXES_VIEW = 281, 289
 local MORE_THAN_ONE_TUPLE, ITERATOR_TYPE = 41, 72
 local NO_LIMIT = 0xFFFFFFFF
-local ITERATORS = {
-  EQ = 0, REQ = 1, ALL = 2, LT = 3, LE = 4, GE = 5, GT = 6,
-  BITS_ALL_SET = 7, BITS_ANY_SET = 8, BITS_ALL_NOT_SET = 9, OVERLAPS = 10, NEIGHBOR = 11,
-}
+local ITERATORS = import("iterator_types")
 
 local function is_tuple(value)
   return globals.box.tuple ~= nil and globals.box.tuple.is(value)

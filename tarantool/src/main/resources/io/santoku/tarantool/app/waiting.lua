@@ -1,14 +1,11 @@
 -- Waiting for a condition, with a timeout.
 
-local import, host = ...
+local import = ...
 local scheduler = import("scheduler")
 
 local waiting = {}
 
-function waiting.now()
-  local seconds, nanoseconds = host.clock("monotonic")
-  return seconds + nanoseconds / 1e9
-end
+waiting.now = import("clocks").seconds("monotonic")
 
 -- A timeout as the API takes it, where nil is none.
 function waiting.seconds(timeout, usage)

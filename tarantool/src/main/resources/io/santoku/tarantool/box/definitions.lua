@@ -1,6 +1,6 @@
 -- What the helpers that write rows of the schema have in common.
 local import, host = ...
-local errors, registry = import("error_objects"), import("registry")
+local checks, errors, registry = import("checks"), import("error_objects"), import("registry")
 
 local ids = registry.ids
 local definitions = {}
@@ -12,6 +12,11 @@ end
 
 function definitions.system(space_id)
   return registry.state_of(space_id).object
+end
+
+function definitions.space_row(space_id)
+  checks.argument(space_id, "space_id", "number")
+  return registry.row(ids.SPACE_ID, space_id) or errors.raise("NO_SUCH_SPACE", "#" .. space_id)
 end
 
 function definitions.next_id(space_id)

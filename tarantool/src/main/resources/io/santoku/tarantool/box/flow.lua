@@ -1,6 +1,6 @@
 -- Writes a value as one line of YAML, which is how a tuple prints.
 local import = ...
-local NULL = import("codec").NULL
+local NULL, integers = import("codec").NULL, import("integers")
 
 local ESCAPES = { ["\n"] = "\\n", ["\t"] = "\\t", ["\r"] = "\\r", ['"'] = '\\"', ["\\"] = "\\\\" }
 
@@ -15,7 +15,7 @@ local function flow(value)
     end
     return "'" .. value:gsub("'", "''") .. "'"
   elseif type(value) == "cdata" then
-    return rawequal(value, NULL) and "null" or (tostring(value):gsub("U?LL$", ""))
+    return rawequal(value, NULL) and "null" or integers.text(value)
   elseif type(value) ~= "table" then
     return tostring(value)
   end

@@ -7,10 +7,7 @@ local tuples, transactions = import("tuples"), import("transactions")
 local methods = registry.methods.index
 local wrap, encode_key, format_of = tuples.wrap, tuples.encode_key, registry.format_of
 
-local ITERATORS = {
-  EQ = 0, REQ = 1, ALL = 2, LT = 3, LE = 4, GE = 5, GT = 6,
-  BITS_ALL_SET = 7, BITS_ANY_SET = 8, BITS_ALL_NOT_SET = 9, OVERLAPS = 10, NEIGHBOR = 11,
-}
+local ITERATORS = import("iterator_types")
 local EMPTY_KEY = encode_key(nil)
 local NO_LIMIT = 2 ^ 32 - 1
 

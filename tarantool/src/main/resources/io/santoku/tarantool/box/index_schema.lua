@@ -4,7 +4,7 @@ local errors, checks, registry = import("error_objects"), import("checks"), impo
 local transactions = import("transactions")
 local definitions, key_parts, auto_increment = import("definitions"), import("key_parts"), import("auto_increment")
 
-local ids, system = registry.ids, definitions.system
+local ids, system, space_row = registry.ids, definitions.system, definitions.space_row
 local indexes = {}
 
 -- Those for vinyl are accepted and have no effect, as with Tarantool's memtx.
@@ -18,11 +18,6 @@ local DEFAULTS = {
   bitset = { parts = { 2, "unsigned" }, unique = false },
   rtree = { parts = { 2, "array" }, unique = false },
 }
-
-local function space_row(space_id)
-  checks.argument(space_id, "space_id", "number")
-  return registry.row(ids.SPACE_ID, space_id) or errors.raise("NO_SUCH_SPACE", "#" .. space_id)
-end
 
 local function index_row(space, index_id)
   checks.argument(index_id, "index_id", "number")

@@ -4,6 +4,7 @@
 -- that a client has left in a global or a trigger gains nothing when the application runs it.
 local import, host = ...
 local errors, globals, transactions = import("error_objects"), import("globals"), import("transactions")
+local integer_text = import("integers").text
 
 -- 64-bit integers, decimals and UUIDs go as their text.
 local function words_of(...)
@@ -11,7 +12,7 @@ local function words_of(...)
   for position = 1, count do
     local word = words[position]
     if type(word) == "cdata" and word ~= nil then
-      words[position] = tostring(word):gsub("U?LL$", "")
+      words[position] = integer_text(word)
     end
   end
   return unpack(words, 1, count)

@@ -67,11 +67,6 @@ local function apply_options(row, options)
   return row
 end
 
-local function row_of(space_id)
-  checks.argument(space_id, "space_id", "number")
-  return registry.row(ids.SPACE_ID, space_id) or errors.raise("NO_SUCH_SPACE", "#" .. space_id)
-end
-
 -- An id is not used again, so an object of a space that was dropped never stands for another.
 local function draw_id()
   local id = registry.rows(ids.SCHEMA_ID, 0, "max_id")[1][2] + 1
@@ -136,7 +131,7 @@ end
 
 function spaces.alter(space_id, options)
   options = checks.options(options, checks.merged(OPTIONS, { name = "string" }))
-  local row = apply_options(row_of(space_id), options)
+  local row = apply_options(definitions.space_row(space_id), options)
   system(ids.SPACE_ID):replace(row)
 end
 
@@ -147,7 +142,7 @@ end
 
 function spaces.format(space_id, format)
   if format == nil then
-    return row_of(space_id)[7]
+    return definitions.space_row(space_id)[7]
   end
   checks.argument(format, "format", "table")
   spaces.alter(space_id, { format = format })
