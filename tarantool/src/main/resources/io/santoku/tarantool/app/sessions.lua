@@ -1,7 +1,7 @@
 -- `box.session`, and what happens when a session opens or closes.
 
 local import, host = ...
-local errors, scheduler = import("errors"), import("scheduler")
+local errors, scheduler, trigger_lists = import("errors"), import("scheduler"), import("trigger_lists")
 
 local ADMIN, ACCESS_DENIED = 1, 42
 local BACKGROUND = 0
@@ -73,30 +73,17 @@ function session.su(user, body, ...)
   return switch_back(session_user, outer_user, pcall(body, ...))
 end
 
--- A list is replaced and never changed, since a trigger may yield while another is being set.
 local function trigger_setter(event)
-  return function(new, old)
-    if new ~= nil and type(new) ~= "function" or old ~= nil and type(old) ~= "function" then
-      error("trigger reset: incorrect arguments", 0)
-    end
-    local list = { unpack(triggers[event]) }
-    if new == nil and old == nil then
-      return list
-    end
-    require_superuser("on_" .. event)
-    local position = 1
-    while old ~= nil and list[position] ~= old do
-      position = list[position] and position + 1 or error("trigger reset: Trigger is not found", 0)
-    end
-    if old ~= nil then
-      table.remove(list, position)
-    end
-    if new ~= nil then
-      table.insert(list, position, new)
-    end
+  local function keep(list, ...)
     triggers[event] = list
     host.set_has_connect_triggers(#triggers.connect > 0)
-    return new
+    return ...
+  end
+  return function(new, old)
+    if new ~= nil or old ~= nil then
+      require_superuser("on_" .. event)
+    end
+    return keep(trigger_lists.reset(triggers[event], new, old))
   end
 end
 
@@ -113,9 +100,10 @@ setmetatable(session, {
 })
 
 local function run_triggers(event)
-  for _, trigger in ipairs(is_quiet and {} or triggers[event]) do
+  local list = is_quiet and {} or triggers[event]
+  for position = #list, 1, -1 do
     host.set_user_ids((host.user_ids()), ADMIN)
-    trigger()
+    list[position]()
   end
 end
 

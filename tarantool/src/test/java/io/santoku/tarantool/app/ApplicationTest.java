@@ -161,6 +161,23 @@ class ApplicationTest {
   }
 
   @Test
+  void sessionTriggersAreListedOldestFirstAndRunNewestFirst() throws IOException {
+    start(
+        """
+        ran = ''
+        function first() ran = ran .. 1 end
+        function second() ran = ran .. 2 end
+        box.session.on_connect(first)
+        box.session.on_connect(second)
+        """);
+    app.openSession();
+    assertThat(app.eval("return ran, box.session.on_connect()[1] == first"))
+        .containsExactly("21", true);
+    assertThat(app.eval("return box.session.on_connect(nil, first)")).isEmpty();
+    assertThat(app.eval("return box.session.on_connect()[1] == second")).containsExactly(true);
+  }
+
+  @Test
   void anOrdinaryUserChangesUserOnlyThroughTheApplication() throws IOException {
     start(
         "function elevated() return box.session.su('admin', box.session.effective_user), box.session.euid() end");
