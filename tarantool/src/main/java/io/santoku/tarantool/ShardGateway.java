@@ -71,6 +71,7 @@ public final class ShardGateway implements Shards {
 
   @Override
   public Access accessFor(Caller caller, int userId) {
+    caller.checkUserExists();
     Identity identity = Identity.of(caller, userId);
     return new ApplicationAccess(
         spacesThrough(linkFor(identity, Purpose.REQUEST)),

@@ -249,6 +249,32 @@ class ClusterRoutingTest {
     assertThat(clerk.call("cluster.call", "bank", "reserve").shown()).isEqualTo("[1000]");
   }
 
+  @Test
+  void aFiberOfARemovedUserDoesNotGetTheKeysOfItsNamesake() {
+    IprotoSocket app = connect(0, "app");
+    nodes().forEach(node -> cluster.query(node, "ACL", "SETUSER", "leaver", "on", ">secret"));
+    app.eval("box.schema.user.grant('leaver', 'super')").data();
+    connect(0, "leaver")
+        .eval(
+            """
+            local fiber = require('fiber')
+            go, outcome = fiber.channel(1), fiber.channel(1)
+            fiber.create(function()
+              go:get()
+              outcome:put(tostring(select(2, pcall(redis.call, 'INCR', 'inherited'))))
+            end)
+            """)
+        .data();
+
+    for (int node : nodes()) {
+      cluster.query(node, "ACL", "DELUSER", "leaver");
+      cluster.query(node, "ACL", "SETUSER", "leaver", "on", ">other", "~*", "+@all");
+    }
+
+    assertThat(app.eval("go:put(true) return outcome:get()").shown())
+        .isEqualTo("[User 'leaver' is not found]");
+  }
+
   @ParameterizedTest
   @MethodSource("nodes")
   void aChangeOfSchemaIsEverywhereOnceAnswered(int node) {

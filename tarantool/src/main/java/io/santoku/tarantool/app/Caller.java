@@ -22,15 +22,20 @@ public record Caller(long sessionId, int userId, String peer, @Nullable User use
 
   /// For SQL on other nodes, with the grants of a user who may not be its own.
   public Identity identity(int effectiveUserId) {
-    if (user != null && user.isRemoved()) {
-      throw ErrorCode.NO_SUCH_USER.with(user.name()); // The name may be another's by now.
-    }
+    checkUserExists();
     return new Identity(
         isApplication() ? Identity.Kind.APPLICATION : Identity.Kind.ACCOUNT,
         effectiveUserId,
         user == null ? null : user.name(),
         sessionId,
         peer);
+  }
+
+  /// Before its user is named to another node, since a removed user's name may be another's by now.
+  public void checkUserExists() {
+    if (user != null && user.isRemoved()) {
+      throw ErrorCode.NO_SUCH_USER.with(user.name());
+    }
   }
 
   /// Whether it is the application's start, or a fiber that stems from that.
