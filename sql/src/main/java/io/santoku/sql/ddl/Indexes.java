@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /// `CREATE INDEX` and `DROP INDEX`, and the indexes of keys.
 final class Indexes {
-
   private final SystemRows rows;
 
   Indexes(SystemRows rows) {

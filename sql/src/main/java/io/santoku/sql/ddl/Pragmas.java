@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /// `PRAGMA`: queries about the schema. One about a table that does not exist gives no rows.
 final class Pragmas {
-
   /// @param columns each is a string, or after `#` an integer
   private record Report(String columns, Consumer<Pragmas> body) {}
 

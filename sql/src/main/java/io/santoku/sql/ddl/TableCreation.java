@@ -17,7 +17,6 @@ import java.util.Objects;
 
 /// `CREATE TABLE`.
 final class TableCreation {
-
   private record Key(String name, boolean isNamed, List<?> parts) {}
 
   private final SystemRows rows;

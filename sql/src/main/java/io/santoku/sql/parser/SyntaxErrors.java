@@ -9,7 +9,6 @@ import org.antlr.v4.runtime.Token;
 
 /// Tarantool's wording of what is wrong with a statement's text.
 final class SyntaxErrors {
-
   private static final int MAX_SHOWN_LENGTH = 400;
 
   private SyntaxErrors() {}

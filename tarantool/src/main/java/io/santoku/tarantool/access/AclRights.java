@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /// The rights on spaces of those who come through the Redis door. An unrestricted user is `admin`,
 /// and any other has a [ClearedAccess]. Thread-safe.
 public final class AclRights {
-
   /// The id of no account.
   private static final int NOBODY = Integer.MAX_VALUE;
 
