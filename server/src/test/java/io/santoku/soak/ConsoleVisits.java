@@ -44,7 +44,8 @@ record ConsoleVisits(Doors doors) implements Actor {
     api.post("/api/commands", "lines", List.of("MULTI", "GET " + name, "EXEC")).ok();
     assertThat(api.get("/api/" + name).status()).isEqualTo(404);
     if (random.nextInt(10) == 0) {
-      api.post("/api/hottest-keys/start", "seconds", 1).ok();
+      // The last count may still be running.
+      assertThat(api.post("/api/hottest-keys/start", "seconds", 1).status()).isIn(200, 409);
       api.post("/api/logout").ok();
     }
   }
