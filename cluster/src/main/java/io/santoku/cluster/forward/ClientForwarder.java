@@ -45,14 +45,9 @@ final class ClientForwarder implements Forwarder {
 
   @Override
   public void send(int shard, byte[] request, boolean isRepeatable, Outcome outcome) {
-    Errand errand = newErrand(request, null, outcome);
+    Errand errand = newErrand(request, outcome);
     errand.repeatsLeft = isRepeatable ? MAX_REPEATS : 0;
     laneTo(shard).add(errand);
-  }
-
-  @Override
-  public Tie tie(int shard) {
-    return laneTo(shard).new Knot();
   }
 
   @Override
@@ -86,7 +81,7 @@ final class ClientForwarder implements Forwarder {
     return isClosed;
   }
 
-  Errand newErrand(byte[] request, Lane.@Nullable Knot knot, Outcome outcome) {
+  private Errand newErrand(byte[] request, Outcome outcome) {
     if (request.length == 0) {
       throw new IllegalArgumentException("a forwarded request must not be empty");
     }
@@ -97,7 +92,7 @@ final class ClientForwarder implements Forwarder {
     errands++;
     requestBytes += request.length;
     connection.addOwedReplies(1);
-    return new Errand(nextSerial++, introduction, request, knot, outcome);
+    return new Errand(nextSerial++, introduction, request, outcome);
   }
 
   /// Null if no leader is known, or the client is yet to be vetted.

@@ -10,7 +10,6 @@ final class Errand {
 
   final byte[] introduction;
   final Outcome outcome;
-  final Lane.@Nullable Knot knot;
   final int countedBytes;
   byte[] request;
 
@@ -20,13 +19,11 @@ final class Errand {
   /// When it began to look for a leader. Null while it has had no need to.
   @Nullable Long strandedSinceNanos;
 
-  Errand(
-      long serial, byte[] introduction, byte[] request, Lane.@Nullable Knot knot, Outcome outcome) {
+  Errand(long serial, byte[] introduction, byte[] request, Outcome outcome) {
     this.serial = serial;
     this.introduction = introduction;
     this.request = request;
     this.countedBytes = request.length;
-    this.knot = knot;
     this.outcome = outcome;
   }
 }

@@ -1,6 +1,5 @@
 package io.santoku.cluster.forward;
 
-import io.santoku.network.routing.Forwarder;
 import io.santoku.network.routing.Undelivered;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,26 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class Lane implements Passage.Listener {
   private static final long MAX_STRANDED_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  /// Ties requests to the passage in which the first of them ran.
-  final class Knot implements Forwarder.Tie {
-    private static final long LOOSE = -1;
-
-    /// That of no passage, since a request of its has failed, and later ones may rely on it.
-    private static final long CUT = -2;
-
-    private long passageNumber = LOOSE;
-
-    @Override
-    public void send(byte[] request, Forwarder.Outcome outcome) {
-      add(client.newErrand(request, this, outcome));
-    }
-
-    @Override
-    public boolean isBroken() {
-      return passageNumber != LOOSE && passageNumber != endedPassages;
-    }
-  }
-
   private final ClientForwarder client;
   private final int shard;
   private final Deque<Errand> waiting = new ArrayDeque<>(2);
@@ -47,7 +26,6 @@ final class Lane implements Passage.Listener {
   private @Nullable Passage passage;
   private byte[] introduction = {};
   private long nextNumber;
-  private long endedPassages;
   private long unacknowledgedBytes;
   private int misses;
 
@@ -94,9 +72,6 @@ final class Lane implements Passage.Listener {
   public void answered(long number, byte[] reply) {
     Errand errand = Objects.requireNonNull(sent.remove(number));
     misses = 0;
-    if (errand.knot != null) {
-      errand.knot.passageNumber = endedPassages;
-    }
     unacknowledgedBytes += reply.length;
     client.answer(errand, reply);
     if (!acknowledge()) {
@@ -145,10 +120,6 @@ final class Lane implements Passage.Listener {
         }
         leavePassage();
       }
-      if (isUntied(errand)) {
-        rest(0);
-        return;
-      }
       if (passage == null) {
         introduction = errand.introduction;
         passage = client.openPassage(shard, introduction, this);
@@ -170,9 +141,6 @@ final class Lane implements Passage.Listener {
   }
 
   private void resume() {
-    while (!waiting.isEmpty() && isUntied(waiting.element())) {
-      fail(List.of(waiting.remove()), "the session on the shard's leader was replaced", false);
-    }
     if (passage == null) {
       failStranded(Leaders.noneFor(shard));
     }
@@ -199,22 +167,14 @@ final class Lane implements Passage.Listener {
 
   private void fail(List<Errand> errands, String reason, boolean mayHaveRun) {
     for (Errand errand : errands) {
-      if (errand.knot != null) {
-        errand.knot.passageNumber = Knot.CUT;
-      }
       client.fail(errand, new Undelivered(reason, mayHaveRun));
     }
-  }
-
-  private static boolean isUntied(Errand errand) {
-    return errand.knot != null && errand.knot.isBroken();
   }
 
   private void leavePassage() {
     if (passage != null) {
       passage.abandon();
       passage = null;
-      endedPassages++;
       nextNumber = 0;
       unacknowledgedBytes = 0;
     }

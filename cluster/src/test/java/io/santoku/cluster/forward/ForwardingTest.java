@@ -124,15 +124,6 @@ class ForwardingTest {
   }
 
   @Test
-  void tiedRequestsDoNotRunInAnotherSession() throws Exception {
-    var client = new Client("tied 0 who");
-    assertThat(client.read(1)).containsExactly("anyone@far");
-    elect(near);
-    client.send("tied 0 who", "write 0 who", "tied 0 who");
-    assertThat(client.read(3)).containsExactly("not run", "anyone@near", "not run");
-  }
-
-  @Test
   void aRefusedUserRunsNothing() throws IOException {
     var client = new Client("as stranger", "write 0 who", "as known", "write 0 who");
     assertThat(client.read(2)).containsExactly("not run", "known@far");

@@ -8,10 +8,9 @@ import io.santoku.network.routing.ReplyOrder;
 import io.santoku.network.routing.Undelivered;
 import java.util.Arrays;
 
-/// Forwards `write|read|tied SHARD REQUEST`, in which `;` parts lines, and obeys `as NAME`.
+/// Forwards `write|read SHARD REQUEST`, in which `;` parts lines, and obeys `as NAME`.
 final class ToyRouter extends LineSession {
   private final Forwarder forwarder;
-  private Forwarder.Tie tie;
   private String name = "anyone";
 
   ToyRouter(Connection connection, Forwarder.Source source, String protocol) {
@@ -32,12 +31,7 @@ final class ToyRouter extends LineSession {
     byte[] request =
         line(String.join(" ", Arrays.copyOfRange(words, 2, words.length)).replace(';', '\n'));
     var outcome = new InPlace(forwarder.replies().reserve());
-    if (words[0].equals("tied")) {
-      tie = tie == null ? forwarder.tie(shard) : tie;
-      tie.send(request, outcome);
-    } else {
-      forwarder.send(shard, request, words[0].equals("read"), outcome);
-    }
+    forwarder.send(shard, request, words[0].equals("read"), outcome);
     return true;
   }
 

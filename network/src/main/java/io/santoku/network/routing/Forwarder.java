@@ -63,22 +63,9 @@ public interface Forwarder extends AutoCloseable {
     }
   }
 
-  /// Requests that rely on what earlier ones left in a session, such as a `WATCH` or a prepared
-  /// statement. They all run in the session in which the first does, and are never repeated.
-  interface Tie {
-    /// If it is broken by then, the request fails without having run.
-    void send(byte[] request, Outcome outcome);
-
-    /// Whether its session is known to have ended.
-    boolean isBroken();
-  }
-
   /// Sends one or more whole requests, which have not run only if none of them has. Only if it
   /// `isRepeatable` is it sent again when it may have run. The shard may be [Shard#HOME].
   void send(int shard, byte[] request, boolean isRepeatable, Outcome outcome);
-
-  /// Its requests keep their order among the others for that shard.
-  Tie tie(int shard);
 
   /// Whether the client may go on sending. If not, it has parked the connection until it may.
   boolean hasRoom();
