@@ -66,7 +66,7 @@ public final class EffectApplier implements AutoCloseable {
 
   /// Sizes an empty database's tables for the keys to come, which spares splitting their buckets.
   public void makeRoomFor(int database, long keys) {
-    exclusively(() -> databases.makeRoomFor(database, keys));
+    transaction.runExclusively(() -> databases.makeRoomFor(database, keys));
   }
 
   /// Empties the system database too.
@@ -77,14 +77,14 @@ public final class EffectApplier implements AutoCloseable {
   }
 
   public void flushDurable() {
-    exclusively(() ->
+    transaction.runExclusively(() ->
         IntStream.range(Store.LOWEST_DATABASE, store.databaseCount())
             .filter(store::isDurable)
             .forEach(databases::flush));
   }
 
   public void flush(int database) {
-    exclusively(() -> databases.flush(database));
+    transaction.runExclusively(() -> databases.flush(database));
   }
 
   public void reportMemory() {
@@ -113,15 +113,6 @@ public final class EffectApplier implements AutoCloseable {
       apply(batch[i], hashes[i]);
     }
     return at;
-  }
-
-  private void exclusively(Runnable action) {
-    transaction.beginExclusive();
-    try {
-      action.run();
-    } finally {
-      transaction.commit();
-    }
   }
 
   private final class Changes implements Effects {

@@ -212,7 +212,7 @@ final class ItemEditor {
   private long stage(long rank, long number, Slice name, Slice value) {
     staging.clear(KEPT_STAGING_BYTES);
     if (rank != BY_KEY) {
-      stageNumber(rank);
+      Varints.append(staging, rank);
     }
     return Items.append(staging, number, name, value);
   }
@@ -223,17 +223,13 @@ final class ItemEditor {
       stageKey(form().seek(rank));
       stageKey(form().seek(rank + count - 1));
     } else {
-      stageNumber(rank);
-      stageNumber(count);
+      Varints.append(staging, rank);
+      Varints.append(staging, count);
     }
   }
 
   private void stageKey(long slot) {
     Items.append(staging, Items.number(slot), Items.name(slot, staged), nothing);
-  }
-
-  private void stageNumber(long number) {
-    Varints.put(staging.extend(Varints.size(number)), number);
   }
 
   private @Nullable Effects prepare() {

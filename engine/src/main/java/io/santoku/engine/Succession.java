@@ -35,13 +35,10 @@ final class Succession {
   /// Whoever adds a mirror in a dynamic transaction so either finds the data whole, or is told.
   private void finishRebuilding() {
     try (Transaction transaction = store.newTransaction()) {
-      transaction.beginExclusive();
-      try {
+      transaction.runExclusively(() -> {
         mirrors.forEach(mirror -> mirror.reloaded(transaction));
         role = Role.REPLICA;
-      } finally {
-        transaction.commit();
-      }
+      });
     }
   }
 

@@ -242,6 +242,16 @@ public final class Transaction extends LockHolder implements AutoCloseable {
     }
   }
 
+  /// Runs an action in an [exclusive][#beginExclusive] transaction of its own.
+  public void runExclusively(Runnable action) {
+    beginExclusive();
+    try {
+      action.run();
+    } finally {
+      commit();
+    }
+  }
+
   /// Brings the store's memory counts up to date. Call it after a batch of transactions.
   public void reportMemory() {
     meter.report();

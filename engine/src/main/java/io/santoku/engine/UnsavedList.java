@@ -71,7 +71,7 @@ final class UnsavedList extends UnsavedCollection {
         count < limit && piece.length() < BYTES_PER_PIECE;
         count++) {
       long rank = savedBefore + (direction > 0 ? count : 0);
-      Varints.put(piece.extend(Varints.size(rank)), rank);
+      Varints.append(piece, rank);
       append(slot, piece);
       slot = direction > 0 ? source.next() : source.previous();
     }

@@ -193,7 +193,7 @@ class CaptureTest extends StoreFixture {
   private record ModelSink(Model model) implements Capture.Sink {
     @Override
     public void write(EffectBuffer effects) {
-      effects.replay(model);
+      model.replay(effects);
     }
 
     @Override

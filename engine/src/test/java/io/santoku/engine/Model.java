@@ -3,6 +3,8 @@ package io.santoku.engine;
 import static io.santoku.engine.table.Records.NO_DEADLINE;
 
 import io.santoku.engine.effect.Cause;
+import io.santoku.engine.effect.EffectBuffer;
+import io.santoku.engine.effect.EffectReader;
 import io.santoku.engine.effect.Effects;
 import io.santoku.engine.effect.ItemChange;
 import io.santoku.engine.effect.ValueType;
@@ -76,6 +78,13 @@ public final class Model implements Effects {
 
   void remove(Key key) {
     data.remove(key);
+  }
+
+  void replay(EffectBuffer effects) {
+    var reader = new EffectReader();
+    for (reader.wrap(effects.address(), effects.length()); reader.next(); ) {
+      reader.sendTo(this);
+    }
   }
 
   @Override

@@ -15,7 +15,7 @@ final class ModelJournal implements Journal {
 
   @Override
   public synchronized long append(long timeMillis, EffectBuffer effects) {
-    effects.replay(replica);
+    replica.replay(effects);
     return ++position;
   }
 

@@ -10,7 +10,6 @@ import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import java.util.List;
 import java.util.Objects;
@@ -324,7 +323,7 @@ public final class Connection implements Parcel.Source {
   public void feed(List<byte[]> requests) {
     try (var input = new GrowableBuffer(workspace.allocator())) {
       for (byte[] request : requests) {
-        Memory.copy(request, 0, input.extend(request.length), request.length);
+        input.append(request);
       }
       received(input.address(), input.length());
       flush();

@@ -66,7 +66,7 @@ final class Checkpoints implements AutoCloseable {
   /// Starts a log that continues from what has just been recovered.
   void resumeLog() throws IOException {
     FrameWriter file = createLog(directory.takeNumber(), false);
-    exclusively(() -> log.start(file, log.endPosition()));
+    transaction.runExclusively(() -> log.start(file, log.endPosition()));
   }
 
   /// Turns the log off. Replies that waited for it go out, as nothing is promised any more.
@@ -77,7 +77,7 @@ final class Checkpoints implements AutoCloseable {
 
   /// Returns whether all that was logged is on the disk. What is not stays unacknowledged.
   boolean finishLog() {
-    exclusively(() -> {
+    transaction.runExclusively(() -> {
       changesAtPosition = log.isRecording() ? changes() : changesAtPosition;
       log.stopRecording();
     });
@@ -193,14 +193,5 @@ final class Checkpoints implements AutoCloseable {
 
   private long changes() {
     return store.counters().lifetimeTotal(StoreCounter.CHANGES);
-  }
-
-  private void exclusively(Runnable action) {
-    transaction.beginExclusive();
-    try {
-      action.run();
-    } finally {
-      transaction.commit();
-    }
   }
 }

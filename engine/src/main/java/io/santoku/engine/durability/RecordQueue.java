@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 ///     | length: varint | timeMillis: varint | userLength: varint | user | effects |
 ///
 /// Appending never waits, as it happens under partition locks: it takes the monitor only to start a
-/// block. The queue is bounded by those who
-/// append: they hold back new writes while it [is backlogged][#isBacklogged].
+/// block. The queue is bounded by those who append: they hold back new writes while it [is
+/// backlogged][#isBacklogged].
 final class RecordQueue implements AutoCloseable {
   private static final int BLOCK_BYTES = (256 << 10) - Frames.HEADER_BYTES;
   private static final int MAX_SPARE_BLOCKS = 8;

@@ -12,9 +12,9 @@ import io.santoku.engine.memory.Slice;
 ///
 ///     | kind | cause | database | number | keyLength | bytesLength | key | bytes |
 ///
-/// The kind gives `number` and `bytes` their meaning, and a string with flags has those as a seventh
-/// varint. Like changes to one collection run together
-/// into one effect, so that a command with many items does not repeat its key for each.
+/// The kind gives `number` and `bytes` their meaning, and a string with flags has those as a
+/// seventh varint. Like changes to one collection run together into one effect, so that a command
+/// with many items does not repeat its key for each.
 public final class EffectBuffer implements Effects, AutoCloseable {
   private static final int MAX_HEADER_BYTES = 40;
   private static final int KEPT_BYTES = 256 << 10;
@@ -23,7 +23,6 @@ public final class EffectBuffer implements Effects, AutoCloseable {
 
   private final GrowableBuffer buffer;
   private final Slice nothing = new Slice();
-  private final EffectReader reader = new EffectReader();
 
   /// Of the last effect, if it may be extended: the offset of its key, which is otherwise zero.
   private int openKey;
@@ -63,13 +62,6 @@ public final class EffectBuffer implements Effects, AutoCloseable {
   public void clear() {
     buffer.clear(KEPT_BYTES);
     seal();
-  }
-
-  public void replay(Effects target) {
-    reader.wrap(buffer.address(), buffer.length());
-    while (reader.next()) {
-      reader.sendTo(target);
-    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.santoku.engine.effect;
 
+import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 
 /// Numbers in seven bits a byte, lowest first, with the top bit set on every byte but the last.
@@ -20,6 +21,10 @@ public final class Varints {
       Memory.putByte(
           address + i, ((number >>> (7 * i)) & 0x7F) | (i < PADDED_BYTES - 1 ? 0x80 : 0));
     }
+  }
+
+  public static void append(GrowableBuffer buffer, long number) {
+    put(buffer.extend(size(number)), number);
   }
 
   /// Returns the address after it.

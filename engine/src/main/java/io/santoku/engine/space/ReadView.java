@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Some spaces as they were at one moment, for a query that is too long to keep their locks.
 ///
-/// While it is open, [Spaces#scan], [Spaces#get], [Spaces#getAll], [Spaces#size] and the count of a
-/// [KeyRange] see that moment. Each takes the locks if it needs them, in a declared transaction
-/// that lasts until [#letGo]. So they block, and are not for an event loop. Nothing may be written
-/// through that [Spaces].
+/// While it is open, [Spaces#scan], [Spaces#get], [Spaces#size] and the count of a [KeyRange] see
+/// that moment. Each takes the locks if it needs them, in a declared transaction that lasts until
+/// [#letGo]. So they block, and are not for an event loop. Nothing may be written through that
+/// [Spaces].
 ///
 /// Before a writer changes an entry, it gives the old value to each view's [Overlay] of that tree,
 /// once. Undo needs nothing more, since it only brings old values back. A writer never waits or

@@ -91,11 +91,6 @@ public final class SpaceWriter {
     checked(space, tuple);
   }
 
-  /// Whether a trigger is running.
-  public boolean isInTrigger() {
-    return depth > 0;
-  }
-
   /// For the server's own rows: with no check of rights, no trigger and no change of the schema.
   void put(Space space, byte[] tuple) {
     spaces.checkRole(space);

@@ -39,8 +39,8 @@ public final class EntryBuilder implements AutoCloseable {
   /// Starts an entry, to which this many fields must then be added: at least one.
   public EntryBuilder begin(long fields) {
     clear();
-    append(entry, fields);
-    append(names, fields);
+    Varints.append(entry, fields);
+    Varints.append(names, fields);
     mayShareNames = true;
     return this;
   }
@@ -98,12 +98,8 @@ public final class EntryBuilder implements AutoCloseable {
     entry.truncate((int) (end - entry.address()));
   }
 
-  private static void append(GrowableBuffer buffer, long number) {
-    Varints.put(buffer.extend(Varints.size(number)), number);
-  }
-
   private static void append(GrowableBuffer buffer, Slice bytes) {
-    append(buffer, bytes.length());
+    Varints.append(buffer, bytes.length());
     buffer.append(bytes.address(), bytes.length());
   }
 }

@@ -92,7 +92,7 @@ final class Sections implements AutoCloseable {
   }
 
   Sections with(long number) {
-    Varints.put(recordBuffer.extend(Varints.size(number)), number);
+    Varints.append(recordBuffer, number);
     return this;
   }
 
