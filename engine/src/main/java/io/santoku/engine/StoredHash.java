@@ -6,7 +6,6 @@ import io.santoku.engine.lock.PartitionLocks;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Records;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +43,7 @@ public final class StoredHash implements AutoCloseable {
     boolean isBorrowed = transaction.borrow(partition);
     try {
       transaction.recorder.reading(database, partition);
-      KeyTable table = store.database(database).tables[partition];
-      long record = table == null ? 0 : table.find(hash, address, key.length);
+      long record = store.database(database).directory.find(partition, hash, address, key.length);
       if (record == 0) {
         return null;
       }

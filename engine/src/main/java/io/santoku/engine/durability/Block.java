@@ -25,6 +25,9 @@ final class Block {
   /// The position of its first byte.
   long position;
 
+  /// Whether a claimant has failed halfway, as one whose stack overflows can.
+  boolean hasGap;
+
   /// Beyond the capacity whenever it is not open, as a thread may claim after it has been recycled.
   private volatile long claimedBytes;
 
@@ -41,6 +44,7 @@ final class Block {
   void reopen(long newPosition) {
     position = newPosition;
     written = 0;
+    hasGap = false;
     length = OPEN;
     filledBytes = 0;
     claimedBytes = 0;
@@ -90,6 +94,9 @@ final class Block {
   /// Writes it as one frame, or as pieces. After a failure, it carries on from the piece that
   /// failed. Each frame vouches for what precedes it, up to `vouchable`.
   void writeTo(FrameWriter file, long vouchable) throws IOException {
+    if (hasGap) {
+      throw new IllegalStateException("a record was left unfinished");
+    }
     while (written < length) {
       int count = Math.min(length - written, Frames.MAX_PAYLOAD_BYTES);
       long start = position + written;

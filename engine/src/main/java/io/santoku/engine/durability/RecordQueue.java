@@ -52,8 +52,14 @@ final class RecordQueue implements AutoCloseable {
       int offset = block == null ? Block.FULL : block.claim(bytes);
       if (block != null && offset != Block.FULL) {
         long end = block.position + offset + bytes;
-        encode(block.address + offset, timeMillis, effects, length);
-        block.filled(bytes);
+        try {
+          encode(block.address + offset, timeMillis, effects, length);
+        } catch (RuntimeException | Error failure) {
+          block.hasGap = true;
+          throw failure;
+        } finally {
+          block.filled(bytes);
+        }
         return end;
       }
     }

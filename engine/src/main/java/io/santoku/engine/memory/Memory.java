@@ -85,7 +85,8 @@ public final class Memory {
     return length == 0 ? 0 : getByte(address) & 0xFF;
   }
 
-  /// Reads memory that is mapped but may be free or changing. The result is only ever a hint.
+  /// Reads memory that is mapped, and is not checked. If it may be free or changing, the result is
+  /// only a hint.
   public static long peekLong(long address) {
     return (long) LONG.get(ALL, address & ADDRESS_BITS);
   }
@@ -181,7 +182,7 @@ public final class Memory {
     return ALL.asSlice(address, length).asByteBuffer();
   }
 
-  /// For the allocator, which keeps its lists inside free blocks.
+  /// Not checked: the allocator keeps its lists inside free blocks.
   static void pokeLong(long address, long value) {
     LONG.set(ALL, address & ADDRESS_BITS, value);
   }

@@ -30,8 +30,8 @@ final class PagePool {
   private int lowestFreePage;
   private int writablePages;
 
-  /// Huge pages are asked for from here on. It stays above whatever has been discarded, which the
-  /// system would otherwise fill in again to make one.
+  /// Huge pages are asked for from here on. It stays above any gap among the pages in use, which
+  /// the system would otherwise fill in again to make one.
   private int firstHugePage = FIRST_HUGE_PAGE;
 
   /// Read without the lock, but only for pages on which the reader owns a block.
@@ -92,12 +92,14 @@ final class PagePool {
     }
     int first = Math.max(idle.previousClearBit(last) + 1, last + 1 - DISCARD_STEP_PAGES);
     if (last >= firstHugePage) {
-      int end = Math.min(hugeBoundaryFrom(last + 1), writablePages);
-      space.preferHugePages(bytes(firstHugePage), bytes(end - firstHugePage), false);
-      firstHugePage = end;
+      startHugePagesAt(Math.min(hugeBoundaryFrom(last + 1), writablePages));
     }
     space.discard(bytes(first), bytes(last + 1 - first));
     idle.clear(first, last + 1);
+    int aboveUse = Math.max(hugeBoundaryFrom(taken.length()), FIRST_HUGE_PAGE);
+    if (idle.isEmpty() && aboveUse < firstHugePage) {
+      startHugePagesAt(aboveUse);
+    }
     return true;
   }
 
@@ -138,6 +140,14 @@ final class PagePool {
     if (pages > slabByPage.length) {
       slabByPage = Arrays.copyOf(slabByPage, pages + pages / 2);
     }
+  }
+
+  private void startHugePagesAt(int page) {
+    space.preferHugePages(
+        bytes(Math.min(page, firstHugePage)),
+        bytes(Math.abs(page - firstHugePage)),
+        page < firstHugePage);
+    firstHugePage = page;
   }
 
   private static int hugeBoundaryFrom(int page) {

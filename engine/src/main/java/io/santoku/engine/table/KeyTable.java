@@ -9,7 +9,8 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 ///
 /// It uses linear hashing: an insertion splits at most one bucket and a removal merges at most one,
 /// so there is no pause to resize, no second table and no tombstone, and memory follows the number
-/// of keys smoothly, at about 12 bytes each. See [Buckets], [BucketArray] and [Deadlines].
+/// of keys smoothly, at about 12 bytes each. See [Buckets], [BucketArray] and [Deadlines]. A key is
+/// looked up through the [Directory].
 ///
 /// Of a hash it uses the low 32 bits and the top 8.
 ///
@@ -65,11 +66,6 @@ public final class KeyTable {
 
   public long hashOf(long record) {
     return hasher.hash(Records.key(record), Records.keyLength(record));
-  }
-
-  /// The record with this key, or zero.
-  public long find(long hash, long key, int keyLength) {
-    return heads.count() == 0 ? 0 : buckets.find(headOf(hash), Buckets.tagOf(hash), key, keyLength);
   }
 
   /// Whether a record seen earlier, under another hold of the lock, is one of this table's now.

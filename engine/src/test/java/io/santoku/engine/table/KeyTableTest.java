@@ -34,7 +34,8 @@ class KeyTableTest {
   private final Allocator allocator = new Allocator(64 << 20);
   private final KeyHasher hasher = new KeyHasher(random);
   private final TableWorkspace workspace = new TableWorkspace(allocator, _ -> {});
-  private final KeyTable table = new KeyTable(hasher, new Directory(allocator, 1), 0);
+  private final Directory directory = new Directory(allocator, 1);
+  private final KeyTable table = new KeyTable(hasher, directory, 0);
   private final Map<String, Stored> model = new HashMap<>();
 
   @AfterEach
@@ -205,8 +206,8 @@ class KeyTableTest {
 
   private long find(String key) {
     Slice bytes = texts.of(key);
-    return table.find(
-        hasher.hash(bytes.address(), bytes.length()), bytes.address(), bytes.length());
+    return directory.find(
+        0, hasher.hash(bytes.address(), bytes.length()), bytes.address(), bytes.length());
   }
 
   private void put(String key, String value, long deadline) {
