@@ -21,6 +21,7 @@ final class Expirer implements AutoCloseable {
   private final Store store;
   private final Entry entry;
   private final RecordList expired = new RecordList();
+  private final Courtesy courtesy = new Courtesy();
   private final HashValue hash;
   private final GrowableBuffer key;
 
@@ -66,6 +67,7 @@ final class Expirer implements AutoCloseable {
           } finally {
             transaction.commit();
           }
+          courtesy.offerCore();
         }
       }
     }

@@ -27,6 +27,7 @@ final class Housekeeper implements AutoCloseable {
   private final List<StoreKeeper> visited = new ArrayList<>();
   private final Compactor compactor;
   private final Thread thread = new Thread(this::run, "santoku-housekeeper");
+  private final Courtesy courtesy = new Courtesy();
   private long reviewedAtNanos = System.nanoTime();
   private long ticks;
   private volatile boolean closed;
@@ -67,7 +68,9 @@ final class Housekeeper implements AutoCloseable {
       long nextTickNanos = System.nanoTime() + TICK_NANOS;
       try {
         tick();
-        while (work() && !closed && System.nanoTime() - nextTickNanos < 0) {}
+        while (work() && !closed && System.nanoTime() - nextTickNanos < 0) {
+          courtesy.offerCore();
+        }
       } catch (RuntimeException failure) {
         System.getLogger(Housekeeper.class.getName()).log(ERROR, "Housekeeping failed", failure);
         nextTickNanos += FAILURE_PAUSE_NANOS;

@@ -140,7 +140,7 @@ final class CacheFile {
   private long writeUnfinished(DataFile name, long position) throws IOException {
     store.captureLock().lock();
     try (Disk.File file = disk.create(name.unfinishedName());
-        var writer = new SnapshotWriter(engine.allocator(), false);
+        var writer = new SnapshotWriter(engine.allocator());
         var transaction = store.newTransaction()) {
       var header = FileHeader.forSnapshot(name, engine.clock().millis(), position);
       Capture capture;

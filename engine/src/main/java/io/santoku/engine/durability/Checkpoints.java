@@ -132,7 +132,7 @@ final class Checkpoints implements AutoCloseable {
       DataFile snapshot, Disk.File file, @Nullable FrameWriter nextLog, boolean startsAfresh)
       throws IOException {
     store.captureLock().lock();
-    try (var writer = new SnapshotWriter(engine.allocator(), nextLog != null)) {
+    try (var writer = new SnapshotWriter(engine.allocator())) {
       long timeMillis;
       long position;
       long changes;

@@ -37,7 +37,7 @@ public final class SnapshotFiles {
   /// Of the durable databases, into a directory that has no other.
   public static Writing begin(Store store, Disk disk, Stamper stamper) throws IOException {
     Transaction transaction = store.newTransaction();
-    var writer = new SnapshotWriter(store.allocator(), true);
+    var writer = new SnapshotWriter(store.allocator());
     store.captureLock().lock();
     Closeable release =
         () -> {

@@ -1,6 +1,7 @@
 package io.santoku.engine.durability;
 
 import io.santoku.engine.Capture;
+import io.santoku.engine.Courtesy;
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.FileHeader;
 import io.santoku.engine.disk.FrameKind;
@@ -21,18 +22,17 @@ import java.util.Queue;
 final class SnapshotWriter implements Capture.Sink, AutoCloseable {
   private static final long BACKLOG_BYTES = 8 << 20;
 
-  /// One sync of a whole snapshot would keep the log from the disk for as long as it took.
+  /// One sync of a whole snapshot would keep the log from the disk, and can stall the machine.
   private static final long SYNC_BYTES = 8 << 20;
 
   private final Allocator allocator;
-  private final boolean sharesDiskWithLog;
   private final RecordQueue queue;
   private final Queue<Block> unwritten = new ArrayDeque<>();
+  private final Courtesy courtesy = new Courtesy();
   private long syncedBytes;
   private volatile boolean abandoned;
 
-  SnapshotWriter(Allocator allocator, boolean sharesDiskWithLog) {
-    this.sharesDiskWithLog = sharesDiskWithLog;
+  SnapshotWriter(Allocator allocator) {
     this.allocator = allocator;
     this.queue = new RecordQueue(allocator, 0, BACKLOG_BYTES, () -> {});
   }
@@ -59,6 +59,7 @@ final class SnapshotWriter implements Capture.Sink, AutoCloseable {
         while (capture.step()) {
           queue.drainFullBlocksTo(unwritten);
           writeBlocks(frames);
+          courtesy.offerCore();
         }
       } catch (IOException | RuntimeException failure) {
         abandoned = true;
@@ -82,7 +83,7 @@ final class SnapshotWriter implements Capture.Sink, AutoCloseable {
     for (Block block; (block = unwritten.peek()) != null; queue.recycle(unwritten.remove())) {
       block.writeTo(frames, 0);
     }
-    if (sharesDiskWithLog && frames.size() - syncedBytes >= SYNC_BYTES) {
+    if (frames.size() - syncedBytes >= SYNC_BYTES) {
       frames.sync();
       syncedBytes = frames.size();
     }
