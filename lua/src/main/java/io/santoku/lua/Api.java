@@ -15,37 +15,37 @@ import java.lang.invoke.MethodHandle;
 /// one for each. That is sound where the library exists: the first six such arguments go in
 /// registers whatever their width, and a function ignores those that it does not declare.
 final class Api {
-  static final long NEWSTATE = find("luaL_newstate");
-  static final long GETALLOCF = find("lua_getallocf");
-  static final long SETALLOCF = find("lua_setallocf");
-  static final long GC = find("lua_gc");
-  static final long CLOSE = find("lua_close");
-  static final long LOADBUFFERX = find("luaL_loadbufferx");
-  static final long PCALL = find("lua_pcall");
-  static final long SETHOOK = find("lua_sethook");
-  static final long ERROR = find("lua_error");
-  static final long GETTOP = find("lua_gettop");
-  static final long SETTOP = find("lua_settop");
-  static final long CHECKSTACK = find("lua_checkstack");
-  static final long PUSHVALUE = find("lua_pushvalue");
-  static final long TYPE = find("lua_type");
-  static final long TOBOOLEAN = find("lua_toboolean");
-  static final long TONUMBER = find("lua_tonumber");
-  static final long TOLSTRING = find("lua_tolstring");
-  static final long PUSHNIL = find("lua_pushnil");
-  static final long PUSHBOOLEAN = find("lua_pushboolean");
-  static final long PUSHNUMBER = find("lua_pushnumber");
-  static final long PUSHLSTRING = find("lua_pushlstring");
-  static final long PUSHCCLOSURE = find("lua_pushcclosure");
-  static final long CREATETABLE = find("lua_createtable");
-  static final long RAWGET = find("lua_rawget");
-  static final long RAWSET = find("lua_rawset");
-  static final long RAWGETI = find("lua_rawgeti");
-  static final long RAWSETI = find("lua_rawseti");
-  static final long GETMETATABLE = find("lua_getmetatable");
-  static final long NEXT = find("lua_next");
-  static final long REF = find("luaL_ref");
-  static final long UNREF = find("luaL_unref");
+  static final MemorySegment NEWSTATE = find("luaL_newstate");
+  static final MemorySegment GETALLOCF = find("lua_getallocf");
+  static final MemorySegment SETALLOCF = find("lua_setallocf");
+  static final MemorySegment GC = find("lua_gc");
+  static final MemorySegment CLOSE = find("lua_close");
+  static final MemorySegment LOADBUFFERX = find("luaL_loadbufferx");
+  static final MemorySegment PCALL = find("lua_pcall");
+  static final MemorySegment SETHOOK = find("lua_sethook");
+  static final MemorySegment ERROR = find("lua_error");
+  static final MemorySegment GETTOP = find("lua_gettop");
+  static final MemorySegment SETTOP = find("lua_settop");
+  static final MemorySegment CHECKSTACK = find("lua_checkstack");
+  static final MemorySegment PUSHVALUE = find("lua_pushvalue");
+  static final MemorySegment TYPE = find("lua_type");
+  static final MemorySegment TOBOOLEAN = find("lua_toboolean");
+  static final MemorySegment TONUMBER = find("lua_tonumber");
+  static final MemorySegment TOLSTRING = find("lua_tolstring");
+  static final MemorySegment PUSHNIL = find("lua_pushnil");
+  static final MemorySegment PUSHBOOLEAN = find("lua_pushboolean");
+  static final MemorySegment PUSHNUMBER = find("lua_pushnumber");
+  static final MemorySegment PUSHLSTRING = find("lua_pushlstring");
+  static final MemorySegment PUSHCCLOSURE = find("lua_pushcclosure");
+  static final MemorySegment CREATETABLE = find("lua_createtable");
+  static final MemorySegment RAWGET = find("lua_rawget");
+  static final MemorySegment RAWSET = find("lua_rawset");
+  static final MemorySegment RAWGETI = find("lua_rawgeti");
+  static final MemorySegment RAWSETI = find("lua_rawseti");
+  static final MemorySegment GETMETATABLE = find("lua_getmetatable");
+  static final MemorySegment NEXT = find("lua_next");
+  static final MemorySegment REF = find("luaL_ref");
+  static final MemorySegment UNREF = find("luaL_unref");
 
   private static final MethodHandle ON_INTEGERS =
       handle(
@@ -62,33 +62,32 @@ final class Api {
 
   private Api() {}
 
-  static long find(String name) {
-    return NativeLibrary.LUAJIT.symbols().findOrThrow(name).address();
+  static MemorySegment find(String name) {
+    return NativeLibrary.LUAJIT.symbols().findOrThrow(name);
   }
 
-  static long call(long function, long state, long first) {
+  static long call(MemorySegment function, long state, long first) {
     return call(function, state, first, 0, 0, 0);
   }
 
-  static long call(long function, long state, long first, long second) {
+  static long call(MemorySegment function, long state, long first, long second) {
     return call(function, state, first, second, 0, 0);
   }
 
   /// Of a result that is an `int`, only the low half means anything.
-  static long call(long function, long state, long first, long second, long third, long fourth) {
+  static long call(
+      MemorySegment function, long state, long first, long second, long third, long fourth) {
     try {
-      return (long)
-          ON_INTEGERS.invokeExact(
-              MemorySegment.ofAddress(function), state, first, second, third, fourth);
+      return (long) ON_INTEGERS.invokeExact(function, state, first, second, third, fourth);
     } catch (Throwable impossible) {
       throw new AssertionError(impossible);
     }
   }
 
   /// A quicker [#call], for a function that is always brief and cannot call back into Java.
-  static long look(long function, long state, long first, long second) {
+  static long look(MemorySegment function, long state, long first, long second) {
     try {
-      return (long) LOOKING.invokeExact(MemorySegment.ofAddress(function), state, first, second);
+      return (long) LOOKING.invokeExact(function, state, first, second);
     } catch (Throwable impossible) {
       throw new AssertionError(impossible);
     }
@@ -96,7 +95,7 @@ final class Api {
 
   static void pushNumber(long state, double number) {
     try {
-      TAKING_NUMBER.invokeExact(MemorySegment.ofAddress(PUSHNUMBER), state, number);
+      TAKING_NUMBER.invokeExact(PUSHNUMBER, state, number);
     } catch (Throwable impossible) {
       throw new AssertionError(impossible);
     }
@@ -104,7 +103,7 @@ final class Api {
 
   static double toNumber(long state, int index) {
     try {
-      return (double) GIVING_NUMBER.invokeExact(MemorySegment.ofAddress(TONUMBER), state, index);
+      return (double) GIVING_NUMBER.invokeExact(TONUMBER, state, index);
     } catch (Throwable impossible) {
       throw new AssertionError(impossible);
     }

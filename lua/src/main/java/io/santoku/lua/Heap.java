@@ -16,7 +16,7 @@ final class Heap {
   private static final int COUNT_KILOBYTES = 3;
 
   private final long state;
-  private final long allocator;
+  private final MemorySegment allocator;
   private final long allocatorContext;
   private final long limitedAllocator;
   private long maxBytes = Long.MAX_VALUE;
@@ -24,7 +24,7 @@ final class Heap {
   Heap(long state, Arena arena) {
     MemorySegment context = arena.allocate(JAVA_LONG);
     this.state = state;
-    this.allocator = Api.call(Api.GETALLOCF, state, context.address());
+    this.allocator = MemorySegment.ofAddress(Api.call(Api.GETALLOCF, state, context.address()));
     this.allocatorContext = context.get(JAVA_LONG, 0);
     var resize = FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     this.limitedAllocator =
@@ -45,7 +45,8 @@ final class Heap {
   }
 
   void enforceLimit(boolean enforces) {
-    Api.look(Api.SETALLOCF, state, enforces ? limitedAllocator : allocator, allocatorContext);
+    Api.look(
+        Api.SETALLOCF, state, enforces ? limitedAllocator : allocator.address(), allocatorContext);
   }
 
   @SuppressWarnings("UnusedMethod") // Lua calls it, as a `lua_Alloc`.

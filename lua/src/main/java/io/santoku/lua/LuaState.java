@@ -102,7 +102,7 @@ final class LuaState implements AutoCloseable {
   /// Makes every instruction raise an error, until [#resume]. Any thread may call it, until
   /// [#close].
   void interrupt() {
-    Api.call(Api.SETHOOK, main, Api.ERROR, COUNT_HOOK, 1, 0);
+    Api.call(Api.SETHOOK, main, Api.ERROR.address(), COUNT_HOOK, 1, 0);
   }
 
   void resume() {
@@ -118,7 +118,7 @@ final class LuaState implements AutoCloseable {
 
   private void openLibrary(String name) {
     stack.push(name);
-    Api.call(Api.PUSHCCLOSURE, main, Api.find("luaopen_" + name), 0);
+    Api.call(Api.PUSHCCLOSURE, main, Api.find("luaopen_" + name).address(), 0);
     stack.push(name.equals("base") ? "" : name);
     if (call(1, 1, 0) != OK) {
       throw new LuaUnavailableException(stack.unicode(-1));
