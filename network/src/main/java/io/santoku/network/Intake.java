@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// A connection that waits goes on receiving, at a limited rate, because many clients send a whole
 /// pipeline before they read.
 final class Intake implements AutoCloseable {
-  private static final int BATCHES_PER_GO = 64;
+  private static final int BATCHES_PER_GO = 32;
   private static final int WAITING_BYTES_PER_TICK = 4 << 20;
   private static final int MAX_BYTES_BEFORE_LOGIN = 1 << 20;
 

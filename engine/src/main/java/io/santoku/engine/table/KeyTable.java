@@ -19,7 +19,7 @@ import io.santoku.engine.memory.MemoryExhaustedException;
 /// allocation changes nothing.
 public final class KeyTable {
   /// Keys per bucket. More would save little, as more chains would need a second cache line.
-  private static final int SPLIT_LOAD = 6;
+  private static final double SPLIT_LOAD = 7.5;
 
   private static final int MERGE_LOAD = 3;
 
@@ -102,7 +102,7 @@ public final class KeyTable {
     chainBytes += Records.footprint(record);
     deadlines.added(index, Records.deadline(record));
     size++;
-    if (size > (long) SPLIT_LOAD * heads.count()) {
+    if (size > SPLIT_LOAD * heads.count()) {
       split(workspace);
     }
   }
@@ -111,7 +111,9 @@ public final class KeyTable {
   /// few.
   public void makeRoomFor(long keys, TableWorkspace workspace) {
     long segments =
-        heads.count() == 0 ? (keys + keys / 16) / SPLIT_LOAD / BucketArray.SEGMENT_BUCKETS : 0;
+        heads.count() == 0
+            ? (long) ((keys + keys / 16.0) / SPLIT_LOAD / BucketArray.SEGMENT_BUCKETS)
+            : 0;
     for (long segment = 0; segment < segments; segment++) {
       heads.addSegment(workspace.blocks);
     }

@@ -11,7 +11,7 @@ import io.santoku.engine.memory.Memory;
 /// It takes no lock, so it may follow stale pointers. It reads only where the allocator keeps
 /// memory mapped, and nothing that it reads is used as data.
 public final class Prefetcher {
-  public static final int CAPACITY = 32;
+  public static final int CAPACITY = 64;
 
   /// How much of a record to fetch. The processor streams the rest of a longer one by itself.
   private static final int RECORD_BYTES = 120;
