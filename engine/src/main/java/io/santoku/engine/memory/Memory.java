@@ -95,7 +95,9 @@ public final class Memory {
   public static void copy(long from, long to, long length) {
     check(from, length);
     check(to, length);
-    if (length < Long.BYTES || length > MAX_SHORT_COPY_BYTES) {
+    if (length == 0) {
+      return;
+    } else if (length < Long.BYTES || length > MAX_SHORT_COPY_BYTES) {
       MemorySegment.copy(ALL, from, ALL, to, length);
       return;
     }

@@ -6,7 +6,10 @@ import io.santoku.engine.tuple.FieldType;
 import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageType;
 import io.santoku.engine.tuple.Messages;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /// Turns a key's parts into bytes that sort as they do. No part's bytes start with another's, so
@@ -31,6 +34,10 @@ final class KeyEncoding {
   private static final int INTEGER = 32;
 
   private static final int EXPONENT_BIAS = 1 << 15;
+
+  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private KeyEncoding() {}
 
@@ -118,16 +125,23 @@ final class KeyEncoding {
 
   private static void appendBytes(ByteBuilder key, int tag, byte[] bytes, int from, int to) {
     key.append(tag);
-    int start = from;
-    for (int i = from; i < to; i++) {
-      if ((bytes[i] & 0xFE) == 0) {
-        key.append(bytes, start, i);
+    int at = from;
+    // Nearly all have nothing to escape, and go a word at a time.
+    for (; to - at >= Long.BYTES; at += Long.BYTES) {
+      long word = (long) LONG.get(bytes, at);
+      if (((word - 2 * EACH_BYTE) & ~word & (EACH_BYTE << 7)) != 0) {
+        break;
+      }
+      key.append(word, Long.BYTES);
+    }
+    for (; at < to; at++) {
+      if ((bytes[at] & 0xFE) == 0) {
         key.append(1);
-        key.append(bytes[i] + 1);
-        start = i + 1;
+        key.append(bytes[at] + 1);
+      } else {
+        key.append(bytes[at]);
       }
     }
-    key.append(bytes, start, to);
     key.append(0);
   }
 
