@@ -22,21 +22,20 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/// Starts a server, uses it for a few seconds, restarts it and exits.
+/// Starts a server, uses it briefly, restarts it and exits.
 ///
-/// The launcher records the classes that this loads, and which methods it makes hot, in an
-/// ahead-of-time cache. Later starts then skip the loading, and compile those methods at once,
-/// which matters most to recovery: it is over before the JIT would have found them by itself.
+/// The launcher records the classes that this loads in an ahead-of-time cache, so that later starts
+/// skip the loading.
 public final class TrainingRun {
-  private static final int RESTARTS = 2;
-  private static final int KEYS = 200_000;
+  private static final int RESTARTS = 1;
+  private static final int KEYS = 2000;
   private static final int PIPELINE = 200;
-  private static final int LONE_REQUESTS = 5000;
+  private static final int LONE_REQUESTS = 200;
   private static final int TIMEOUT_MILLIS = 30_000;
   private static final String VALUE = "v".repeat(100);
   private static final int OK_BYTES = "+OK\r\n".length();
   private static final int VALUE_REPLY_BYTES = bulk(VALUE).length();
-  private static final int COLLECTION_ROUNDS = 150;
+  private static final int COLLECTION_ROUNDS = 4;
   private static final int ITEMS = 20_000;
 
   /// Each # becomes a random number.
@@ -195,7 +194,6 @@ public final class TrainingRun {
     }
   }
 
-  /// Without these, the first command of each kind would undo much of what has been compiled.
   private void useCollections() throws IOException {
     var random = new Random(1);
     for (int round = 0; round < COLLECTION_ROUNDS; round++) {
