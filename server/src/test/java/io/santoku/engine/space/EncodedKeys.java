@@ -9,7 +9,7 @@ import io.santoku.engine.tuple.MessageReader;
 public final class EncodedKeys {
   private EncodedKeys() {}
 
-  /// @param value MessagePack that the type accepts
+  /// Of a value in MessagePack that the type accepts.
   public static byte[] of(byte[] value, FieldType type) {
     var key = new ByteBuilder();
     var part = new KeyPart(0, FieldPath.NONE, "", type, false, Collation.NONE);
