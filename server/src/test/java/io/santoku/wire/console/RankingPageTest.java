@@ -2,7 +2,6 @@ package io.santoku.wire.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import com.microsoft.playwright.Page;
 import io.santoku.wire.RespClient;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,11 +64,12 @@ class RankingPageTest {
             .toList());
     Tab tab = chromium.open(console.port(), "ranking");
 
-    // The first step is never answered.
-    tab.page().route("**/api/biggest-keys", _ -> {}, new Page.RouteOptions().setTimes(1));
+    // The first step is not answered before the scan is stopped.
+    tab.page().route("**/api/biggest-keys", _ -> {});
     tab.button("Scan").click();
     tab.button("Stop").click();
     assertThat(tab.main()).containsText("Stopped after 0 keys");
+    tab.page().unroute("**/api/biggest-keys");
     tab.button("Continue").click();
 
     assertThat(tab.main()).containsText("Finished: 900 keys");
