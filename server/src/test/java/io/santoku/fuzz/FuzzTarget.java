@@ -27,7 +27,7 @@ interface FuzzTarget extends AutoCloseable {
   @Override
   default void close() {}
 
-  /// @param name such as `Resp`
+  /// Opens the target with a name such as `Resp`.
   static FuzzTarget open(String name) throws ReflectiveOperationException {
     return Class.forName(FuzzTarget.class.getPackageName() + "." + name + "Target")
         .asSubclass(FuzzTarget.class)

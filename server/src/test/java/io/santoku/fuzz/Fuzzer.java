@@ -20,7 +20,7 @@ public final class Fuzzer {
 
   private Fuzzer() {}
 
-  /// @param arguments the target's name, and the directory that gets its `corpus` and `words`
+  /// Takes the target's name, and the directory that gets its `corpus` and `words`.
   public static void fuzzerInitialize(String[] arguments) throws Exception {
     internalErrors = new InternalErrors();
     BugDetectors.allowNetworkConnections(
