@@ -100,14 +100,14 @@ record DataFileInput(Layer layer, boolean isForced, String body) {
       // A padded length, the time and an empty user.
       int length = effects.length() + 2;
       String start =
-          "%c%c%c\1\0".formatted(length & 0x7F | 0x80, length >> 7 & 0x7F | 0x80, length >> 14);
+          "%c%c%c\1\0".formatted(0x80 + length % 128, 0x80 + length / 128 % 128, length >> 14);
       frames.add((char) FrameKind.RECORDS.ordinal() + start + effects);
     }
     if (isSnapshot) {
       frames.addFirst(String.valueOf((char) FrameKind.KEY_COUNTS.ordinal()));
       frames.addLast(String.valueOf((char) FrameKind.END.ordinal()));
     }
-    return frames;
+    return List.copyOf(frames);
   }
 
   private static List<String> effectsIn(String payload) {

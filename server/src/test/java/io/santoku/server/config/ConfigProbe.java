@@ -15,13 +15,12 @@ public final class ConfigProbe {
     return SettingCatalog.ALL.stream().map(each -> lineFor(each, new Values())).toList();
   }
 
-  /// @throws SettingException if it cannot be split into lines and words
+  /// Throws a [SettingException] if it cannot be split into lines and words.
   public static boolean fileHasInclude(byte[] file) {
     return new ConfigFile(file, "file").directives().stream().anyMatch(Directive::isInclude);
   }
 
-  /// @param option what follows `--` on a command line
-  /// @throws SettingException if it cannot be split into words
+  /// Takes what follows `--` on a command line, and throws if that cannot be split into words.
   public static boolean optionIsInclude(String option) {
     return !option.isBlank() && Directive.parse("option", ByteText.encode(option)).isInclude();
   }

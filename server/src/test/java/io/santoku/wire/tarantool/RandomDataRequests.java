@@ -47,7 +47,7 @@ public final class RandomDataRequests {
     SCALAR
   }
 
-  /// @param key the fields that the parts of its keys are drawn from
+  /// The parts of its keys are drawn from the fields in `key`.
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Index(String type, String options, Field... key) {
     boolean isOrdered() {
