@@ -20,17 +20,24 @@ public final class Dataset {
           "last-generated-id",
           "max-deleted-entry-id",
           "entries-added",
+          "recorded-first-entry-id",
           "entries",
           "name",
           "last-delivered-id",
           "entries-read",
+          "lag",
+          "pel-count",
           "pending");
 
   private Dataset() {}
 
   public static void assertSame(RespClient original, RespClient copy, Object occasion) {
-    Map<String, String> expected = of(original);
-    Map<String, String> actual = of(copy);
+    assertSame(of(original), of(copy), occasion);
+  }
+
+  /// Key by key, so that a failure is short enough to read.
+  public static void assertSame(
+      Map<String, String> expected, Map<String, String> actual, Object occasion) {
     assertThat(actual.keySet()).as("%s", occasion).isEqualTo(expected.keySet());
     expected.forEach((key, value) ->
         assertThat(actual.get(key)).as("%s: %s", occasion, Printable.of(key)).isEqualTo(value));
@@ -78,8 +85,8 @@ public final class Dataset {
     List<String> pairs = client.query("HGETALL", key).texts();
     List<String> names =
         IntStream.range(0, pairs.size() / 2).mapToObj(i -> pairs.get(2 * i)).toList();
-    Command deadlinesOf = Command.of("HPEXPIRETIME", key, "FIELDS", names.size(), names);
-    List<String> deadlines = client.query(deadlinesOf.words().toArray()).texts();
+    List<String> deadlines =
+        client.query("HPEXPIRETIME", key, "FIELDS", names.size(), names).texts();
     var fields = new TreeMap<String, String>();
     for (int i = 0; i < names.size(); i++) {
       fields.put(names.get(i), pairs.get(2 * i + 1) + "@" + deadlines.get(i));

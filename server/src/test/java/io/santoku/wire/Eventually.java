@@ -12,13 +12,18 @@ public final class Eventually {
 
   /// Repeats the assertions until they hold, and fails with their last error if they never do.
   public static void eventually(Runnable assertions) {
+    eventually(PATIENCE, assertions);
+  }
+
+  /// Likewise, for what may take longer than half a minute.
+  public static void eventually(Duration patience, Runnable assertions) {
     long startNanos = System.nanoTime();
     while (true) {
       try {
         assertions.run();
         return;
       } catch (AssertionError notYet) {
-        if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
+        if (System.nanoTime() - startNanos > patience.toNanos()) {
           throw notYet;
         }
         LockSupport.parkNanos(PAUSE.toNanos());

@@ -1,10 +1,10 @@
 package io.santoku.wire;
 
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,11 +56,12 @@ public final class JavaProcess implements AutoCloseable {
 
   /// The lines so far.
   public List<String> output() {
-    try {
-      return Files.readAllLines(output);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Unchecked.get(() -> Files.readAllLines(output));
+  }
+
+  /// For a server: waits until it listens.
+  public void awaitReady() {
+    eventually(() -> assertThat(output()).anyMatch(line -> line.contains("Ready to accept")));
   }
 
   /// Sends SIGTERM.

@@ -45,15 +45,11 @@ public final class MemcachedSocket implements AutoCloseable {
   private static final int TIMEOUT_MILLIS = 30_000;
   private static final Duration SILENCE = Duration.ofMillis(200);
 
-  private interface Io<T> {
-    T run() throws IOException;
-  }
-
   private final Socket socket;
   private final InputStream input;
 
   public MemcachedSocket(int port) {
-    this(unchecked(() -> new Socket(InetAddress.getLoopbackAddress(), port)));
+    this(Unchecked.get(() -> new Socket(InetAddress.getLoopbackAddress(), port)));
   }
 
   MemcachedSocket(Socket socket) {
@@ -75,11 +71,7 @@ public final class MemcachedSocket implements AutoCloseable {
   }
 
   public void send(String bytes) {
-    try {
-      socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Unchecked.run(() -> socket.getOutputStream().write(bytes.getBytes(ISO_8859_1)));
   }
 
   /// Sends lines, and returns the first line of the reply.
@@ -127,7 +119,7 @@ public final class MemcachedSocket implements AutoCloseable {
   }
 
   public String read(int length) {
-    byte[] bytes = unchecked(() -> input.readNBytes(length));
+    byte[] bytes = Unchecked.get(() -> input.readNBytes(length));
     if (bytes.length < length) {
       throw new UncheckedIOException(new EOFException("the server has closed the connection"));
     }
@@ -136,7 +128,7 @@ public final class MemcachedSocket implements AutoCloseable {
 
   /// Whether the server closes the connection before it says anything more.
   public boolean isClosedNext() {
-    return unchecked(() -> {
+    return Unchecked.get(() -> {
       try {
         return input.read() < 0;
       } catch (SocketException reset) {
@@ -147,23 +139,11 @@ public final class MemcachedSocket implements AutoCloseable {
 
   public boolean staysSilent() {
     LockSupport.parkNanos(SILENCE.toNanos());
-    return unchecked(input::available) == 0;
+    return Unchecked.get(input::available) == 0;
   }
 
   @Override
   public void close() {
-    try {
-      socket.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static <T> T unchecked(Io<T> action) {
-    try {
-      return action.run();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Unchecked.run(socket::close);
   }
 }

@@ -151,7 +151,7 @@ public record Payload(String form, String body, int version, Command read, List<
 
   /// Whether a key holds this value.
   public boolean isHeldBy(String key, RespClient client) {
-    Resp reply = client.query(Command.of(read.name(), key, read.arguments()).words().toArray());
+    Resp reply = client.query(read.name(), key, read.arguments());
     List<String> found = reply.type() == '*' ? reply.texts() : List.of(reply.text());
     return (read.equals(SET) || read.equals(HASH))
         ? found.stream().sorted().toList().equals(contents.stream().sorted().toList())

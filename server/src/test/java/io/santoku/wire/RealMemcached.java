@@ -14,7 +14,7 @@ public final class RealMemcached implements AutoCloseable {
   private final Process process;
 
   private RealMemcached() throws IOException {
-    port = RealRedis.freePort();
+    port = ServerUnderTest.freePort();
     // The user matters only to root, as whom it refuses to run.
     var command = List.of("memcached", "-u", "nobody", "-l", "127.0.0.1", "-p", "" + port);
     try {

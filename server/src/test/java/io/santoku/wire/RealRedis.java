@@ -2,8 +2,6 @@ package io.santoku.wire;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +31,7 @@ public final class RealRedis implements AutoCloseable {
   private RealRedis(Path executable, List<String> options) throws IOException {
     directory = Files.createTempDirectory("santoku-peer");
     log = directory.resolve("log");
-    port = freePort();
+    port = ServerUnderTest.freePort();
     var command = new ArrayList<>(List.of(executable.toString(), "--save", ""));
     command.addAll(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port)));
     command.addAll(options);
@@ -104,11 +102,5 @@ public final class RealRedis implements AutoCloseable {
     return Optional.ofNullable(System.getenv(variable))
         .filter(path -> !path.isEmpty())
         .map(Path::of);
-  }
-
-  static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

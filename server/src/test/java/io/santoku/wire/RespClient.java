@@ -2,7 +2,6 @@ package io.santoku.wire;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -11,6 +10,7 @@ import java.net.SocketException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,8 +25,9 @@ import javax.net.ssl.SSLSocket;
 /// assertThat(client.query("KEYS", "*").texts()).containsExactly("k");
 /// ```
 ///
-/// Strings hold one byte a character, as in [Resp]. An argument is a `byte[]`, or else stands for
-/// its `toString`. A broken or silent connection throws [UncheckedIOException].
+/// Strings hold one byte a character, as in [Resp]. An argument is a `byte[]`, a list or [Command]
+/// of arguments, or else stands for its `toString`. A broken or silent connection throws
+/// [UncheckedIOException].
 public final class RespClient implements AutoCloseable {
   private final Transport transport;
 
@@ -35,7 +36,7 @@ public final class RespClient implements AutoCloseable {
   }
 
   private RespClient(SocketAddress address) {
-    this(unchecked(() -> new PlainTransport(address)));
+    this(Unchecked.get(() -> new PlainTransport(address)));
   }
 
   public static RespClient over(SSLSocket socket) {
@@ -53,7 +54,9 @@ public final class RespClient implements AutoCloseable {
 
   /// The bytes that [#send] would write.
   public static String encode(Object... command) {
-    return Resp.array(Arrays.stream(command).map(RespClient::argument).toList()).wire();
+    var words = new ArrayList<Resp>();
+    addWords(Arrays.asList(command), words);
+    return Resp.array(words).wire();
   }
 
   /// Switches to RESP3.
@@ -85,7 +88,7 @@ public final class RespClient implements AutoCloseable {
   /// Writes all the commands at once, then reads their replies.
   public List<Resp> pipeline(List<? extends List<?>> commands) {
     var requests = new StringBuilder();
-    commands.forEach(command -> requests.append(encode(command.toArray())));
+    commands.forEach(command -> requests.append(encode(command)));
     sendRaw(requests.toString());
     return read(commands.size());
   }
@@ -103,11 +106,11 @@ public final class RespClient implements AutoCloseable {
   }
 
   public void sendRaw(byte[] bytes) {
-    perform(() -> transport.write(bytes));
+    Unchecked.run(() -> transport.write(bytes));
   }
 
   public Resp read() {
-    return unchecked(() -> Resp.read(transport));
+    return Unchecked.get(() -> Resp.read(transport));
   }
 
   public List<Resp> read(int count) {
@@ -116,7 +119,7 @@ public final class RespClient implements AutoCloseable {
 
   /// Waits for the server to close the connection, and returns all that it sent before.
   public String readUntilClosed() {
-    return unchecked(() -> {
+    return Unchecked.get(() -> {
       var bytes = new StringBuilder();
       try {
         for (int next = transport.read(); next >= 0; next = transport.read()) {
@@ -131,45 +134,25 @@ public final class RespClient implements AutoCloseable {
 
   /// Whether the server neither sends anything nor closes for that long. Consumes nothing.
   public boolean staysSilentFor(Duration duration) {
-    return unchecked(() -> transport.staysSilentFor(duration));
+    return Unchecked.get(() -> transport.staysSilentFor(duration));
   }
 
   /// Tells the server that no more requests will come. Replies can still be read.
   public void shutdownOutput() {
-    perform(transport::shutdownOutput);
+    Unchecked.run(transport::shutdownOutput);
   }
 
   @Override
   public void close() {
-    perform(transport::close);
+    Unchecked.run(transport::close);
   }
 
-  private static Resp argument(Object value) {
-    return Resp.bulk(
-        value instanceof byte[] bytes ? new String(bytes, ISO_8859_1) : value.toString());
-  }
-
-  private static void perform(IoAction action) {
-    try {
-      action.run();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private static void addWords(Object argument, List<Resp> words) {
+    switch (argument) {
+      case List<?> list -> list.forEach(element -> addWords(element, words));
+      case Command command -> addWords(command.words(), words);
+      case byte[] bytes -> words.add(Resp.bulk(new String(bytes, ISO_8859_1)));
+      default -> words.add(Resp.bulk(argument.toString()));
     }
-  }
-
-  private static <T> T unchecked(IoSupplier<T> supplier) {
-    try {
-      return supplier.get();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private interface IoAction {
-    void run() throws IOException;
-  }
-
-  private interface IoSupplier<T> {
-    T get() throws IOException;
   }
 }

@@ -41,7 +41,7 @@ record EveryCommand(Visit owner) {
             command.words().equals(List.of("client", "kill"))
                 ? Command.of(command.words(), "ID", 0)
                 : command;
-        assertThat(query(client, complete).toString()).as("%s", command).contains("NOAUTH");
+        assertThat(client.query(complete).toString()).as("%s", command).contains("NOAUTH");
       }
     }
   }
@@ -57,7 +57,7 @@ record EveryCommand(Visit owner) {
         for (int i = 0; i < sample.words().size(); i++) {
           if (sample.word(i).equals(CommandSamples.ANY_KEY)) {
             Command command = withSecretAt(i, sample);
-            Resp reply = isRun(command) ? query(client, command) : dryRun(judge, command);
+            Resp reply = isRun(command) ? client.query(command) : dryRun(judge, command);
             assertThat(reply.toString())
                 .as("%s", command)
                 .containsPattern("(?i)no permissions to access");
@@ -117,11 +117,6 @@ record EveryCommand(Visit owner) {
   }
 
   private static Resp dryRun(RespClient judge, Command command) {
-    return query(
-        judge, Command.of("ACL", "DRYRUN", Visitor.RESTRICTED.userName(), command.words()));
-  }
-
-  private static Resp query(RespClient client, Command command) {
-    return client.query(command.words().toArray());
+    return judge.query("ACL", "DRYRUN", Visitor.RESTRICTED.userName(), command);
   }
 }

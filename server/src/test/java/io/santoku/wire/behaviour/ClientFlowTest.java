@@ -63,13 +63,13 @@ class ClientFlowTest {
   }
 
   @Test
-  void aPauseOfEverythingEndsByItself() {
-    long startNanos = System.nanoTime();
+  void aPauseOfEverythingHoldsReadsTooAndEndsByItself() {
     operator.call("CLIENT", "PAUSE", 200);
-
     assertThat(client.call("PING")).isEqualTo("+PONG\r\n");
-    assertThat(Duration.ofNanos(System.nanoTime() - startNanos).toMillis())
-        .isGreaterThanOrEqualTo(200);
+
+    operator.call("CLIENT", "PAUSE", 600_000);
+    client.send("PING");
+    assertThat(client.staysSilentFor(Duration.ofMillis(50))).isTrue();
   }
 
   @Test

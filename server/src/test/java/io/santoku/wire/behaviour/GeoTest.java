@@ -2,8 +2,6 @@ package io.santoku.wire.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
-import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.util.Comparator;
@@ -22,27 +20,28 @@ class GeoTest {
 
   @Test
   void placesPrintAsInRedis() {
-    run("GEOADD", "g", 13.361389, 38.115556, "west", 15.087269, 37.502669, "east", 0, 0, "zero");
+    client.query(
+        "GEOADD", "g", 13.361389, 38.115556, "west", 15.087269, 37.502669, "east", 0, 0, "zero");
 
-    assertThat(run("ZSCORE", "g", "west").text()).isEqualTo("3479099956230698");
-    assertThat(run("GEOHASH", "g", "west", "zero").texts())
+    assertThat(client.query("ZSCORE", "g", "west").text()).isEqualTo("3479099956230698");
+    assertThat(client.query("GEOHASH", "g", "west", "zero").texts())
         .containsExactly("sqc8b49rny0", "s0000000000");
-    assertThat(run("GEOPOS", "g", "west").get(0).texts())
+    assertThat(client.query("GEOPOS", "g", "west").get(0).texts())
         .containsExactly("13.361389338970184", "38.1155563954963");
-    assertThat(run("GEOPOS", "g", "zero").get(0).texts())
+    assertThat(client.query("GEOPOS", "g", "zero").get(0).texts())
         .containsExactly("2.682209014892578e-6", "1.2673605809254695e-6");
-    assertThat(run("GEODIST", "g", "west", "east").text()).isEqualTo("166274.1516");
-    assertThat(run("GEODIST", "g", "west", "west", "km").text()).isEqualTo("0.0000");
-    run("GEORADIUS", "g", 15, 37, 200, "km", "STOREDIST", "d");
-    assertThat(run("ZRANGE", "d", 0, -1, "WITHSCORES").texts())
+    assertThat(client.query("GEODIST", "g", "west", "east").text()).isEqualTo("166274.1516");
+    assertThat(client.query("GEODIST", "g", "west", "west", "km").text()).isEqualTo("0.0000");
+    client.query("GEORADIUS", "g", 15, 37, 200, "km", "STOREDIST", "d");
+    assertThat(client.query("ZRANGE", "d", 0, -1, "WITHSCORES").texts())
         .containsExactly("east", "56.4412578701582", "west", "190.44242984775784");
   }
 
   @Test
   void onePlaceOffTheMapRefusesThemAll() {
-    assertThat(run("GEOADD", "g", 1, 1, "a", 181, -0.0000001, "b").text())
+    assertThat(client.query("GEOADD", "g", 1, 1, "a", 181, -0.0000001, "b").text())
         .isEqualTo("ERR invalid longitude,latitude pair 181.000000,-0.000000");
-    assertThat(run("EXISTS", "g").asLong()).isZero();
+    assertThat(client.query("EXISTS", "g").asLong()).isZero();
   }
 
   @ParameterizedTest
@@ -50,12 +49,12 @@ class GeoTest {
   void aSearchFindsWhatMeasuringEveryPlaceDoes(double longitude, double latitude, double degrees) {
     var random = new SplittableRandom(1);
     var meters = new HashMap<String, Double>();
-    run("GEOADD", "g", longitude, latitude, "center");
+    client.query("GEOADD", "g", longitude, latitude, "center");
     meters.put("center", 0.0);
     for (int i = 0; i < 500; i++) {
       double east = Math.IEEEremainder(longitude + random.nextDouble(-degrees, degrees), 360);
-      run("GEOADD", "g", east, latitude + random.nextDouble(-degrees, degrees), "p" + i);
-      meters.put("p" + i, Double.valueOf(run("GEODIST", "g", "center", "p" + i).text()));
+      client.query("GEOADD", "g", east, latitude + random.nextDouble(-degrees, degrees), "p" + i);
+      meters.put("p" + i, Double.valueOf(client.query("GEODIST", "g", "center", "p" + i).text()));
     }
     double radius = degrees * 50_000;
     List<String> near =
@@ -65,23 +64,21 @@ class GeoTest {
             .toList();
     List<?> search = List.of("GEOSEARCH", "g", "FROMMEMBER", "center", "BYRADIUS", radius, "m");
 
-    assertThat(run(search).texts()).containsExactlyInAnyOrderElementsOf(near);
-    assertThat(run(search, "DESC").texts()).isEqualTo(near.reversed());
-    assertThat(run(search, "COUNT", 7).texts()).isEqualTo(near.subList(0, 7));
-    assertThat(run(search, "COUNT", 7, "ANY").texts()).hasSize(7).isSubsetOf(near);
+    assertThat(client.query(search).texts()).containsExactlyInAnyOrderElementsOf(near);
+    assertThat(client.query(search, "DESC").texts()).isEqualTo(near.reversed());
+    assertThat(client.query(search, "COUNT", 7).texts()).isEqualTo(near.subList(0, 7));
+    assertThat(client.query(search, "COUNT", 7, "ANY").texts()).hasSize(7).isSubsetOf(near);
   }
 
   @Test
   void aBoxTakesInItsCornersAndMayReplaceItsSource() {
-    run("GEOADD", "g", 0.8, 0.4, "corner", 0, 0.5, "above", 1, 0, "beside");
+    client.query("GEOADD", "g", 0.8, 0.4, "corner", 0, 0.5, "above", 1, 0, "beside");
 
     assertThat(
-            run("GEOSEARCHSTORE", "g", "g", "FROMLONLAT", 0, 0, "BYBOX", 200, 100, "km").asLong())
+            client
+                .query("GEOSEARCHSTORE", "g", "g", "FROMLONLAT", 0, 0, "BYBOX", 200, 100, "km")
+                .asLong())
         .isOne();
-    assertThat(run("ZRANGE", "g", 0, -1).texts()).containsExactly("corner");
-  }
-
-  private Resp run(Object... parts) {
-    return client.query(Command.of(parts).words().toArray());
+    assertThat(client.query("ZRANGE", "g", 0, -1).texts()).containsExactly("corner");
   }
 }

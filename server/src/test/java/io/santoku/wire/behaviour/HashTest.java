@@ -3,7 +3,6 @@ package io.santoku.wire.behaviour;
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
 import io.santoku.wire.Info;
 import io.santoku.wire.ManualClock;
 import io.santoku.wire.Resp;
@@ -42,7 +41,7 @@ class HashTest {
   @Test
   void aHashAtBothOfItsPackingLimitsKeepsTheOrderOfInsertion() {
     List<String> fields = IntStream.range(0, 512).mapToObj("%064d"::formatted).toList();
-    run("HSET", "h", fields.stream().map(field -> List.of(field, field)).toList());
+    client.query("HSET", "h", fields.stream().map(field -> List.of(field, field)).toList());
 
     assertThat(client.query("HKEYS", "h").texts()).isEqualTo(fields);
   }
@@ -137,7 +136,7 @@ class HashTest {
       cursor = step.get(0).text();
       seen.addAll(step.get(1).texts());
       List<String> next = leaving.subList(0, Math.min(100, leaving.size()));
-      run("HDEL", "h", "missing", next);
+      client.query("HDEL", "h", "missing", next);
       next.clear();
     } while (!cursor.equals("0"));
 
@@ -148,16 +147,13 @@ class HashTest {
   /// Each field's value is its name.
   private List<String> fill(int size) {
     List<String> fields = IntStream.range(0, size).mapToObj(i -> "f" + i).toList();
-    run("HSET", "h", fields.stream().map(field -> List.of(field, field)).toList());
+    client.query("HSET", "h", fields.stream().map(field -> List.of(field, field)).toList());
     return fields;
   }
 
   private void expire(List<String> fields) {
-    assertThat(run("HEXPIRE", "h", 10, "FIELDS", fields.size(), fields).texts()).containsOnly("1");
-  }
-
-  private Resp run(Object... parts) {
-    return client.query(Command.of(parts).words().toArray());
+    assertThat(client.query("HEXPIRE", "h", 10, "FIELDS", fields.size(), fields).texts())
+        .containsOnly("1");
   }
 
   private static Resp bulks(String... texts) {

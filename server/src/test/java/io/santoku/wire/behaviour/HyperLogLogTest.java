@@ -2,7 +2,6 @@ package io.santoku.wire.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
@@ -82,6 +81,6 @@ class HyperLogLogTest {
 
   private Resp add(String key, int from, int to) {
     List<Integer> elements = IntStream.range(from, to).boxed().toList();
-    return client.query(Command.of("PFADD", key, elements).words().toArray());
+    return client.query("PFADD", key, elements);
   }
 }

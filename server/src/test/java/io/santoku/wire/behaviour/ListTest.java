@@ -2,7 +2,6 @@ package io.santoku.wire.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
@@ -30,8 +29,8 @@ class ListTest {
       Stream.generate(() -> random.nextBoolean() ? "x" : "y".repeat(random.nextInt(200)))
           .limit(length)
           .forEach(model::add);
-      run("DEL", "list");
-      run("RPUSH", "list", model);
+      client.query("DEL", "list");
+      client.query("RPUSH", "list", model);
       int count = random.nextInt(-length, length) / 2;
       List<Integer> all =
           IntStream.range(0, length).filter(i -> model.get(i).equals("x")).boxed().toList();
@@ -40,10 +39,10 @@ class ListTest {
               .stream().limit(count == 0 ? length : Math.abs(count)).toList();
 
       Resp positions =
-          run("LPOS", "list", "x", "RANK", count < 0 ? -1 : 1, "COUNT", Math.abs(count));
+          client.query("LPOS", "list", "x", "RANK", count < 0 ? -1 : 1, "COUNT", Math.abs(count));
       assertThat(positions.elements()).isEqualTo(found.stream().map(Resp::integer).toList());
 
-      assertThat(run("LREM", "list", count, "x").asLong()).isEqualTo(found.size());
+      assertThat(client.query("LREM", "list", count, "x").asLong()).isEqualTo(found.size());
       found.stream().sorted(Collections.reverseOrder()).mapToInt(i -> i).forEach(model::remove);
       assertThat(elementsOf("list")).isEqualTo(model);
     }
@@ -51,68 +50,65 @@ class ListTest {
 
   @Test
   void aListOfOneKeepsItsDeadlineWhenItIsRotated() {
-    run("RPUSH", "list", "only");
-    run("PEXPIREAT", "list", 4_000_000_000_000L);
+    client.query("RPUSH", "list", "only");
+    client.query("PEXPIREAT", "list", 4_000_000_000_000L);
 
-    assertThat(run("RPOPLPUSH", "list", "list").text()).isEqualTo("only");
+    assertThat(client.query("RPOPLPUSH", "list", "list").text()).isEqualTo("only");
     assertThat(elementsOf("list")).containsExactly("only");
-    assertThat(run("PEXPIRETIME", "list").asLong()).isEqualTo(4_000_000_000_000L);
+    assertThat(client.query("PEXPIRETIME", "list").asLong()).isEqualTo(4_000_000_000_000L);
   }
 
   @Test
   void aRefusedMoveLeavesTheElementWhereItWas() {
-    run("RPUSH", "list", "a", "b");
-    run("SET", "string", "s");
+    client.query("RPUSH", "list", "a", "b");
+    client.query("SET", "string", "s");
 
-    assertThat(run("LMOVE", "list", "string", "LEFT", "LEFT").text()).startsWith("WRONGTYPE");
-    run("CONFIG", "SET", "maxmemory", 1);
-    assertThat(run("LMOVE", "list", "other", "LEFT", "LEFT").text()).startsWith("OOM");
+    assertThat(client.query("LMOVE", "list", "string", "LEFT", "LEFT").text())
+        .startsWith("WRONGTYPE");
+    client.query("CONFIG", "SET", "maxmemory", 1);
+    assertThat(client.query("LMOVE", "list", "other", "LEFT", "LEFT").text()).startsWith("OOM");
     assertThat(elementsOf("list")).containsExactly("a", "b");
   }
 
   @Test
   void poppingTheLastElementsDeletesTheKey() {
-    run("RPUSH", "list", "a", "b", "c");
+    client.query("RPUSH", "list", "a", "b", "c");
 
     assertThat(client.call("LMPOP", 2, "none", "list", "RIGHT", "COUNT", 2))
         .isEqualTo("*2\r\n$4\r\nlist\r\n*2\r\n$1\r\nc\r\n$1\r\nb\r\n");
-    assertThat(run("BLPOP", "none", "list", 0).texts()).containsExactly("list", "a");
-    assertThat(run("EXISTS", "list").asLong()).isZero();
+    assertThat(client.query("BLPOP", "none", "list", 0).texts()).containsExactly("list", "a");
+    assertThat(client.query("EXISTS", "list").asLong()).isZero();
   }
 
   @Test
   void aBlockingMoveHasOneNullForATimeoutAndAnotherInATransaction() {
     assertThat(client.call("BRPOPLPUSH", "none", "list", "0.001")).isEqualTo("*-1\r\n");
 
-    run("MULTI");
-    run("BRPOPLPUSH", "none", "list", 0);
-    run("BLPOP", "none", 0);
+    client.query("MULTI");
+    client.query("BRPOPLPUSH", "none", "list", 0);
+    client.query("BLPOP", "none", 0);
     assertThat(client.call("EXEC")).isEqualTo("*2\r\n$-1\r\n*-1\r\n");
   }
 
   @Test
   void watchersHearOfEveryTrimButNotOfAFruitlessSearch() {
-    run("RPUSH", "list", "a");
+    client.query("RPUSH", "list", "a");
 
     assertThat(disturbsWatchers("LREM", "list", 0, "b")).isFalse();
     assertThat(disturbsWatchers("LINSERT", "list", "AFTER", "b", "c")).isFalse();
     assertThat(disturbsWatchers("LPOP", "list", 0)).isFalse();
     assertThat(disturbsWatchers("LTRIM", "list", 0, -1)).isTrue();
-    assertThat(run("TTL", "list").asLong()).isEqualTo(-1);
+    assertThat(client.query("TTL", "list").asLong()).isEqualTo(-1);
   }
 
   private boolean disturbsWatchers(Object... command) {
-    run("WATCH", "list");
-    run(command);
-    run("MULTI");
-    return run("EXEC").isNull();
+    client.query("WATCH", "list");
+    client.query(command);
+    client.query("MULTI");
+    return client.query("EXEC").isNull();
   }
 
   private List<String> elementsOf(String key) {
-    return run("LRANGE", key, 0, -1).texts();
-  }
-
-  private Resp run(Object... parts) {
-    return client.query(Command.of(parts).words().toArray());
+    return client.query("LRANGE", key, 0, -1).texts();
   }
 }

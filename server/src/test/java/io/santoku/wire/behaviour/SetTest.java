@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
-import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
 import java.util.ArrayList;
@@ -98,11 +96,12 @@ class SetTest {
     List<String> keys = IntStream.range(0, 30).mapToObj(i -> "s" + i).toList();
     IntStream.range(0, 30).forEach(i -> fill(keys.get(i), i, size + i));
 
-    assertThat(run("SINTER", keys).texts()).containsExactlyInAnyOrderElementsOf(range(29, size));
-    assertThat(run("SUNION", keys).texts())
+    assertThat(client.query("SINTER", keys).texts())
+        .containsExactlyInAnyOrderElementsOf(range(29, size));
+    assertThat(client.query("SUNION", keys).texts())
         .containsExactlyInAnyOrderElementsOf(range(0, size + 29));
-    assertThat(run("SDIFF", keys).texts()).containsExactly("m0");
-    assertThat(run("SINTERCARD", 30, keys, "LIMIT", 5).asLong()).isEqualTo(5);
+    assertThat(client.query("SDIFF", keys).texts()).containsExactly("m0");
+    assertThat(client.query("SINTERCARD", 30, keys, "LIMIT", 5).asLong()).isEqualTo(5);
   }
 
   @ParameterizedTest
@@ -130,12 +129,8 @@ class SetTest {
 
   private List<String> fill(String key, int first, int end) {
     List<String> members = range(first, end);
-    run("SADD", key, members);
+    client.query("SADD", key, members);
     return members;
-  }
-
-  private Resp run(Object... parts) {
-    return client.query(Command.of(parts).words().toArray());
   }
 
   private static List<String> range(int first, int end) {

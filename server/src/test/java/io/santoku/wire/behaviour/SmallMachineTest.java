@@ -54,7 +54,7 @@ class SmallMachineTest {
         "--port %d --tarantool-port %d --app app.lua --maxmemory 32mb --appendonly no"
             .formatted(port, tarantoolPort);
     server = new JavaProcess(home, MACHINE, Main.class, settings.split(" "));
-    eventually(() -> assertThat(server.output().toString()).contains("Ready to accept"));
+    server.awaitReady();
     client = RespClient.connect(port);
   }
 

@@ -6,7 +6,6 @@ import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
@@ -38,7 +37,7 @@ class SortTest {
         .filter(_ -> random.nextInt(4) > 0)
         .forEach(
             each -> weights.put(each, "\u00e9".repeat(random.nextInt(10)) + random.nextInt(3)));
-    run("RPUSH", "list", elements);
+    client.query("RPUSH", "list", elements);
     client.pipeline(
         weights.keySet().stream().map(key -> List.of("SET", "w" + key, weights.get(key))).toList());
 
@@ -54,44 +53,44 @@ class SortTest {
 
   @Test
   void whatAPatternDoesNotFindIsNullInAReplyAndEmptyInAStoredList() {
-    run("RPUSH", "list", 2, 1);
-    run("SET", "name:1", "one");
-    run("RPUSH", "name:2", "of another type");
+    client.query("RPUSH", "list", 2, 1);
+    client.query("SET", "name:1", "one");
+    client.query("RPUSH", "name:2", "of another type");
 
     assertThat(client.call("SORT", "list", "GET", "name:*"))
         .isEqualTo("*2\r\n$3\r\none\r\n$-1\r\n");
-    assertThat(run("SORT", "list", "GET", "#", "GET", "name:*", "STORE", "list").asLong())
+    assertThat(client.query("SORT", "list", "GET", "#", "GET", "name:*", "STORE", "list").asLong())
         .isEqualTo(4);
-    assertThat(run("LRANGE", "list", 0, -1).texts()).containsExactly("1", "one", "2", "");
+    assertThat(client.query("LRANGE", "list", 0, -1).texts()).containsExactly("1", "one", "2", "");
   }
 
   @Test
   void aFailedSortLeavesTheDestinationAndAnEmptyOneDeletesIt() {
-    run("RPUSH", "list", 1, "two");
-    run("SET", "sorted", "old");
+    client.query("RPUSH", "list", 1, "two");
+    client.query("SET", "sorted", "old");
 
-    assertThat(run("SORT", "list", "STORE", "sorted"))
+    assertThat(client.query("SORT", "list", "STORE", "sorted"))
         .isEqualTo(Resp.error("ERR One or more scores can't be converted into double"));
-    assertThat(run("GET", "sorted").text()).isEqualTo("old");
-    assertThat(run("SORT", "none", "STORE", "sorted").asLong()).isZero();
-    assertThat(run("EXISTS", "sorted").asLong()).isZero();
+    assertThat(client.query("GET", "sorted").text()).isEqualTo("old");
+    assertThat(client.query("SORT", "none", "STORE", "sorted").asLong()).isZero();
+    assertThat(client.query("EXISTS", "sorted").asLong()).isZero();
   }
 
   @Test
   void aDestinationMayBeNamedLikeAnOption() {
-    run("RPUSH", "list", "b", "a");
+    client.query("RPUSH", "list", "b", "a");
 
-    assertThat(run("SORT", "list", "STORE", "get", "STORE", "store", "ALPHA").asLong())
+    assertThat(client.query("SORT", "list", "STORE", "get", "STORE", "store", "ALPHA").asLong())
         .isEqualTo(2);
-    assertThat(run("LRANGE", "store", 0, -1).texts()).containsExactly("a", "b");
-    assertThat(run("EXISTS", "get").asLong()).isZero();
+    assertThat(client.query("LRANGE", "store", 0, -1).texts()).containsExactly("a", "b");
+    assertThat(client.query("EXISTS", "get").asLong()).isZero();
   }
 
   @Test
   void aResultOfAbsurdSizeIsRefused() {
-    run("RPUSH", "list", Collections.nCopies(10_000, 1));
+    client.query("RPUSH", "list", Collections.nCopies(10_000, 1));
 
-    assertThat(run("SORT", "list", Collections.nCopies(10_000, List.of("GET", "#"))))
+    assertThat(client.query("SORT", "list", Collections.nCopies(10_000, List.of("GET", "#"))))
         .isEqualTo(Resp.error("ERR SORT cannot give more than 67108864 results"));
   }
 
@@ -104,12 +103,10 @@ class SortTest {
       Stream<String> sorted = elements.stream().sorted(descending ? order.reversed() : order);
 
       assertThat(
-              run("SORT", "list", by, descending ? "DESC" : "ASC", "LIMIT", offset, count).texts())
+              client
+                  .query("SORT", "list", by, descending ? "DESC" : "ASC", "LIMIT", offset, count)
+                  .texts())
           .isEqualTo(sorted.skip(offset).limit(count).toList());
     }
-  }
-
-  private Resp run(Object... parts) {
-    return client.query(Command.of(parts).words().toArray());
   }
 }

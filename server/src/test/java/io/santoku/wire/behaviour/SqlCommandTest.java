@@ -253,8 +253,7 @@ class SqlCommandTest {
   }
 
   private Resp run(String statement, Object... parameters) {
-    return client.query(
-        Stream.concat(Stream.of("SQL", statement), Stream.of(parameters)).toArray());
+    return client.query("SQL", statement, List.of(parameters));
   }
 
   private Resp inMulti(String... statements) {

@@ -176,16 +176,17 @@ class TlsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
-  void sessionsAreResumedOnlyWhileTheSettingsAllow(String protocol) throws Exception {
+  void sessionsAreResumedOnlyWhileTheSettingsAllow(String protocol) {
     configure("tls-protocols", protocol);
     assertThat(session().getProtocol()).isEqualTo(protocol);
-    assertThat(resumesAfter(Duration.ofMillis(5))).isTrue();
+    assertThat(resumes(session())).isTrue();
 
     configure("tls-session-cache-timeout", 1);
-    assertThat(resumesAfter(Duration.ofMillis(1100))).isFalse();
+    SSLSession brief = session();
+    eventually(() -> assertThat(resumes(brief)).isFalse());
 
     configure("tls-session-caching", "no", "tls-session-cache-timeout", 300);
-    assertThat(resumesAfter(Duration.ofMillis(5))).isFalse();
+    assertThat(resumes(session())).isFalse();
   }
 
   @Test
@@ -328,11 +329,11 @@ class TlsTest {
     renewed.writeKey(directory.resolve("server.key"));
   }
 
-  /// A resumed session keeps the time of the one that it comes from.
-  private boolean resumesAfter(Duration pause) throws InterruptedException {
-    long created = session().getCreationTime();
-    Thread.sleep(pause);
-    return session().getCreationTime() == created;
+  /// A resumed session keeps the time of the one that it comes from, and a new one gets a later.
+  private boolean resumes(SSLSession earlier) {
+    long createdMillis = earlier.getCreationTime();
+    eventually(() -> assertThat(System.currentTimeMillis()).isGreaterThan(createdMillis));
+    return session().getCreationTime() == createdMillis;
   }
 
   private SSLSession session() {
@@ -356,7 +357,7 @@ class TlsTest {
   }
 
   private Resp set(Object... pairs) {
-    return admin.query(Stream.concat(Stream.of("CONFIG", "SET"), Stream.of(pairs)).toArray());
+    return admin.query("CONFIG", "SET", List.of(pairs));
   }
 
   private void configure(Object... pairs) {

@@ -1,11 +1,12 @@
 package io.santoku.wire.cluster;
 
+import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.Resp;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
 /// A node's reply to `CLUSTER STATUS`.
@@ -18,17 +19,16 @@ record ClusterStatus(Resp reply) {
 
   /// The first that is balanced and passes the test.
   static ClusterStatus awaitBalance(LocalCluster cluster, int node, Predicate<ClusterStatus> test) {
-    long startNanos = System.nanoTime();
-    while (true) {
-      ClusterStatus status = of(cluster, node);
-      if (!status.reply.isError() && status.get("balanced").equals("yes") && test.test(status)) {
-        return status;
-      }
-      assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
-          .as("%s", status)
-          .isLessThan(PATIENCE);
-      LockSupport.parkNanos(20_000_000);
-    }
+    var latest = new AtomicReference<ClusterStatus>();
+    eventually(
+        PATIENCE,
+        () -> {
+          latest.set(of(cluster, node));
+          assertThat(latest.get())
+              .matches(status -> status.get("balanced").equals("yes"))
+              .matches(test);
+        });
+    return latest.get();
   }
 
   String get(String name) {

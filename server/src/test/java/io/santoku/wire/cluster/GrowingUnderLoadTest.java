@@ -111,9 +111,9 @@ class GrowingUnderLoadTest {
     assertThat(cluster.statusOfNodes())
         .hasSize(nodes)
         .allSatisfy(node -> {
-          assertThat((int) node.get("copies").asLong())
+          assertThat((int) node.field("copies").asLong())
               .isBetween(3 * SHARDS / nodes, Math.ceilDiv(3 * SHARDS, nodes));
-          assertThat((int) node.get("leaders").asLong())
+          assertThat((int) node.field("leaders").asLong())
               .isBetween(SHARDS / nodes, Math.ceilDiv(SHARDS, nodes));
         });
     eventually(() -> check(cluster.port(0)));

@@ -2,29 +2,18 @@ package io.santoku.wire.cluster;
 
 import static io.santoku.wire.Eventually.eventually;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.engine.shard.Shard;
 import io.santoku.engine.shard.Slots;
-import io.santoku.server.tool.Tool;
+import io.santoku.wire.NumberedServers;
 import io.santoku.wire.Resp;
-import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import io.santoku.wire.ToolRun;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -36,18 +25,15 @@ import java.util.stream.IntStream;
 ///   cluster.queryOwner("k", "SET", "k", "v");
 /// }
 /// ```
-public final class LocalCluster implements AutoCloseable {
-  private final Path home;
+public final class LocalCluster extends NumberedServers implements AutoCloseable {
   private final int founders;
   private final int shardCount;
   private final IntFunction<List<String>> settings;
-  private final Map<Integer, Integer> raftPorts = new ConcurrentHashMap<>();
   private final Map<Integer, Integer> routerPorts = new ConcurrentHashMap<>();
-  private final Map<Integer, ServerUnderTest> running = new ConcurrentSkipListMap<>();
 
   private LocalCluster(
       Path home, int founders, int shardCount, IntFunction<List<String>> settings) {
-    this.home = home;
+    super(home);
     this.founders = founders;
     this.shardCount = shardCount;
     this.settings = settings;
@@ -74,80 +60,23 @@ public final class LocalCluster implements AutoCloseable {
 
   /// Starts a node again, or a new one, which asks the founders to let it join. It does not wait.
   public void start(int node, String... own) {
-    var all = new ArrayList<String>();
-    all.add("dir " + directory(node));
-    all.add("appendonly yes");
-    all.add("event-loops 1");
-    all.add("raft-port " + raftPort(node));
-    all.add("raft-secret shared");
-    // A loaded machine must not cause an election that a test does not expect.
-    all.add("raft-election-timeout 1000");
-    all.add(
-        "raft-peers " + IntStream.range(0, founders).mapToObj(this::address).collect(joining(",")));
+    List<String> all = memberSettings(node);
+    all.add(peers(IntStream.range(0, founders).toArray()));
     all.add("cluster-enabled yes");
     all.add("cluster-shards " + shardCount);
     all.add("router-port " + routerPort(node));
     all.addAll(settings.apply(node));
     all.addAll(List.of(own));
-    running.put(node, ServerUnderTest.startWithAllProtocols(all));
-  }
-
-  public void stop(int node) {
-    Objects.requireNonNull(running.remove(node)).close();
-  }
-
-  /// Those that run.
-  public List<Integer> nodes() {
-    return List.copyOf(running.keySet());
-  }
-
-  /// For its other ports, and clients of them.
-  public ServerUnderTest server(int node) {
-    return Objects.requireNonNull(running.get(node));
-  }
-
-  /// The name by which other nodes, and commands that steer the cluster, know it.
-  public String address(int node) {
-    return "127.0.0.1:" + raftPort(node);
-  }
-
-  public int port(int node) {
-    return server(node).port();
+    add(node, ServerUnderTest.startWithAllProtocols(all));
   }
 
   public int routerPort(int node) {
     return routerPorts.computeIfAbsent(node, _ -> ServerUnderTest.freePort());
   }
 
-  public Path directory(int node) {
-    try {
-      return Files.createDirectories(home.resolve("node" + node));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /// To the Redis port. It is closed with the node.
-  public RespClient connect(int node) {
-    return server(node).connect();
-  }
-
-  /// On a new connection to the Redis port. One that the node closes gives an error.
-  public Resp query(int node, Object... command) {
-    try (var client = RespClient.connect(port(node))) {
-      return client.query(command);
-    } catch (UncheckedIOException e) {
-      return Resp.error("CLOSED " + e.getMessage());
-    }
-  }
-
   /// Runs a command on the node that serves `key`.
   public Resp queryOwner(String key, Object... command) {
     return query(leaderOf(shardOf(key)), command);
-  }
-
-  public int shardCount() {
-    return shardCount;
   }
 
   public int shardOf(String key) {
@@ -165,13 +94,7 @@ public final class LocalCluster implements AutoCloseable {
 
   /// Waits until some node serves the shard.
   public int leaderOf(int shard) {
-    var found = new ArrayList<Integer>();
-    eventually(() -> {
-      found.clear();
-      nodes().stream().filter(node -> serves(node, shard)).forEach(found::add);
-      assertThat(found).as("the leaders of shard %d", shard).hasSize(1);
-    });
-    return found.getFirst();
+    return awaitOnlyOne("the leaders of shard " + shard, node -> serves(node, shard));
   }
 
   /// Until every shard has a leader, and every node sends clients to it.
@@ -192,28 +115,19 @@ public final class LocalCluster implements AutoCloseable {
   /// Until nothing is left to move or hand over, and every node knows the leaders.
   public void awaitBalance() {
     for (int node : nodes()) {
-      eventually(() -> assertThat(status(node)).containsEntry("balanced", Resp.bulk("yes")));
+      eventually(() -> assertThat(ClusterStatus.of(this, node).get("balanced")).isEqualTo("yes"));
     }
     awaitServing();
   }
 
   /// What the first node that runs says of each in `CLUSTER STATUS`.
-  public List<Map<String, Resp>> statusOfNodes() {
-    Resp listed = Objects.requireNonNull(status(nodes().getFirst()).get("nodes"));
-    return listed.elements().stream().map(LocalCluster::fieldsOf).toList();
+  List<Resp> statusOfNodes() {
+    return ClusterStatus.of(this, nodes().getFirst()).reply().field("nodes").elements();
   }
 
-  /// Runs `santoku cluster` on the first node that runs. Returns its exit status, a space, and all
-  /// that it printed.
+  /// Runs `santoku cluster` on the first node that runs, and gives [ToolRun#shown].
   public String steer(String... words) {
-    var all = new ArrayList<>(List.of(words));
-    all.addAll(List.of("--port", Integer.toString(port(nodes().getFirst()))));
-    var output = new ByteArrayOutputStream();
-    var printer = new PrintStream(output, true, UTF_8);
-    int status =
-        Objects.requireNonNull(Tool.named("cluster"))
-            .run(all, new Tool.Console(printer, printer, Map.of()));
-    return status + " " + output.toString(UTF_8);
+    return ToolRun.of("cluster", List.of(words), "--port", port(nodes().getFirst())).shown();
   }
 
   /// All at once, so that no node spends time on handing over to one that is about to stop.
@@ -232,21 +146,5 @@ public final class LocalCluster implements AutoCloseable {
 
   private boolean serves(int node, int shard) {
     return !query(node, "EXISTS", keyIn(shard)).isError();
-  }
-
-  private Map<String, Resp> status(int node) {
-    return fieldsOf(query(node, "CLUSTER", "STATUS"));
-  }
-
-  private static Map<String, Resp> fieldsOf(Resp map) {
-    var fields = new HashMap<String, Resp>();
-    for (int i = 0; i < map.elements().size(); i += 2) {
-      fields.put(map.get(i).text(), map.get(i + 1));
-    }
-    return fields;
-  }
-
-  private int raftPort(int node) {
-    return raftPorts.computeIfAbsent(node, _ -> ServerUnderTest.freePort());
   }
 }

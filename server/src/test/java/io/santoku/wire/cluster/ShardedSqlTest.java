@@ -1,26 +1,21 @@
 package io.santoku.wire.cluster;
 
 import static io.santoku.wire.Eventually.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.server.tool.Tool;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.ToolRun;
 import io.santoku.wire.tarantool.IprotoSocket;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -238,15 +233,9 @@ class ShardedSqlTest {
   void theShellFollowsATransactionToItsShard() {
     String transaction =
         "START TRANSACTION; UPDATE a SET n = n + 10 WHERE id = " + there + "; COMMIT;";
-    var console =
-        new Tool.Console(
-            InputStream.nullInputStream(),
-            new PrintStream(OutputStream.nullOutputStream(), false, UTF_8),
-            System.err,
-            Map.of());
     for (int node : cluster.nodes()) {
-      List<String> words = List.of("--port", "" + cluster.port(node), "-e", transaction);
-      assertThat(Objects.requireNonNull(Tool.named("sql")).run(words, console)).isZero();
+      ToolRun shell = ToolRun.of("sql", "--port", cluster.port(node), "-e", transaction);
+      assertThat(shell.status()).as(shell.errors()).isZero();
     }
     assertThat(rows("SELECT MAX(n) FROM a")).isEqualTo("" + (2 + 10 * NODES));
   }
@@ -335,8 +324,7 @@ class ShardedSqlTest {
   }
 
   private Resp run(String statement, Object... parameters) {
-    Resp reply =
-        client.query(Stream.concat(Stream.of("SQL", statement), Stream.of(parameters)).toArray());
+    Resp reply = client.query("SQL", statement, List.of(parameters));
     assertThat(reply.isError()).as("%s gave %s", statement, reply).isFalse();
     return reply;
   }

@@ -4,8 +4,8 @@ import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.ToolRun;
 import io.santoku.wire.durability.DataFiles;
-import io.santoku.wire.durability.ToolRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

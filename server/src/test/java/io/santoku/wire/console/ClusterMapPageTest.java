@@ -4,9 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Route;
-import com.microsoft.playwright.options.AriaRole;
 import io.santoku.wire.Resp;
 import io.santoku.wire.ServerUnderTest;
 import io.santoku.wire.cluster.LocalCluster;
@@ -45,11 +43,11 @@ class ClusterMapPageTest {
       int successor = cluster.leaderOf(2) == 1 ? 0 : 1;
       Tab tab = chromium.open(httpPort, "cluster");
 
-      card(tab, cluster.address(successor)).getByLabel("Shard 2, follower").click();
+      tab.card(cluster.address(successor)).getByLabel("Shard 2, follower").click();
       assertThat(tab.rows("Copies").last()).containsText("0 entries");
       tab.button("Fail over to " + cluster.address(successor)).click();
       tab.answer("Fail over");
-      assertThat(card(tab, cluster.address(successor)).getByLabel("Shard 2, leader, pinned"))
+      assertThat(tab.card(cluster.address(successor)).getByLabel("Shard 2, leader, pinned"))
           .isVisible();
       tab.photograph("cluster-shard");
       tab.button("Close").click();
@@ -58,21 +56,21 @@ class ClusterMapPageTest {
       tab.button("Add a node").click();
       tab.field("Raft address").fill(cluster.address(3));
       tab.answer("Add");
-      assertThat(card(tab, cluster.address(3))).containsText("3 copies");
+      assertThat(tab.card(cluster.address(3))).containsText("3 copies");
       cluster.awaitBalance();
       assertThat(tab.rows("Moves")).hasCount(0);
       tab.photograph("cluster");
 
       tab.button("Drain " + cluster.address(2)).click();
       tab.answer("Drain");
-      assertThat(card(tab, cluster.address(2))).containsText("0 copies, leads 0");
+      assertThat(tab.card(cluster.address(2))).containsText("0 copies, leads 0");
       cluster.awaitBalance();
       assertThat(IntStream.range(0, 6).map(cluster::leaderOf)).contains(3).doesNotContain(2);
       assertThat(cluster.query(successor, "GET", key)).isEqualTo(Resp.bulk("kept"));
 
       tab.button("Remove " + cluster.address(2)).click();
       tab.answer("Remove");
-      assertThat(card(tab, cluster.address(2))).hasCount(0);
+      assertThat(tab.card(cluster.address(2))).hasCount(0);
 
       tab.button("Set copies").click();
       tab.field("Copies of each shard").fill("4");
@@ -184,9 +182,5 @@ class ClusterMapPageTest {
 
   private static String nameOf(int node) {
     return "10.0.0." + node + ":7379";
-  }
-
-  private static Locator card(Tab tab, String node) {
-    return tab.role(AriaRole.ARTICLE, node);
   }
 }

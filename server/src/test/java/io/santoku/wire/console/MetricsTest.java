@@ -1,6 +1,5 @@
 package io.santoku.wire.console;
 
-import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.server.Main;
@@ -105,7 +104,7 @@ class MetricsTest {
     var api = new ApiClient(ServerUnderTest.freePort());
     String[] ports = {"--port", "" + ServerUnderTest.freePort(), "--http-port", "" + api.port()};
     try (var server = new JavaProcess(directory, List.of("-verbose:class"), Main.class, ports)) {
-      eventually(() -> assertThat(server.output()).anyMatch(line -> line.contains("Ready to")));
+      server.awaitReady();
       assertThat(api.get("/ready").status()).isEqualTo(200);
       api.get("/api/overview").ok();
       assertThat(server.output()).noneMatch(line -> line.matches(".* io.(microm|prometh).*"));

@@ -1,6 +1,5 @@
 package io.santoku.wire.console;
 
-import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.options.AriaRole;
@@ -57,7 +56,7 @@ class OverviewPortrait {
     Files.writeString(directory.resolve("cache.conf"), settings);
     // A process of its own, so that the memory in the picture is the server's.
     try (var server = new JavaProcess(directory, Main.class, "cache.conf")) {
-      eventually(() -> assertThat(server.output()).anyMatch(line -> line.contains("Ready to")));
+      server.awaitReady();
       Tab tab = chromium.open(ports[3], "slow-log");
       try (var redis = RespClient.connect(ports[0]);
           var memcached = new MemcachedSocket(ports[1]);

@@ -4,8 +4,6 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.options.AriaRole;
 import io.santoku.wire.Resp;
 import io.santoku.wire.ServerUnderTest;
 import io.santoku.wire.members.Nodes;
@@ -32,19 +30,19 @@ class SetMapPageTest {
       int viewer = (first + 1) % 3;
       int next = (first + 2) % 3;
       Tab tab = chromium.open(httpPorts[viewer], "cluster");
-      assertThat(card(tab, nodes.address(viewer))).containsText("this node");
-      assertThat(card(tab, nodes.address(next))).containsText("0 entries");
+      assertThat(tab.card(nodes.address(viewer))).containsText("this node");
+      assertThat(tab.card(nodes.address(next))).containsText("0 entries");
       tab.photograph("cluster-set");
 
       tab.button("Fail over to " + nodes.address(next)).click();
       tab.answer("Fail over");
-      assertThat(card(tab, nodes.address(next))).containsText("leader");
+      assertThat(tab.card(nodes.address(next))).containsText("leader");
       assertThat(nodes.leader()).isEqualTo(next);
       assertThat(nodes.query(next, "SET", "k", "v")).isEqualTo(Resp.OK);
 
       tab.button("Remove " + nodes.address(first)).click();
       tab.answer("Remove");
-      assertThat(card(tab, nodes.address(first))).hasCount(0);
+      assertThat(tab.card(nodes.address(first))).hasCount(0);
       eventually(() -> assertThat(nodes.members(true)).hasSize(2));
 
       tab.button("Add a member").click();
@@ -55,14 +53,14 @@ class SetMapPageTest {
       tab.field("Raft address").fill(nodes.address(first));
       tab.field("Kind").selectOption("non-voter");
       tab.answer("Add");
-      assertThat(card(tab, nodes.address(first))).containsText("non-voter");
+      assertThat(tab.card(nodes.address(first))).containsText("non-voter");
       tab.button("Promote " + nodes.address(first)).click();
       tab.answer("Promote");
       eventually(() -> assertThat(nodes.members(true)).hasSize(3));
 
       nodes.stop(first);
-      assertThat(card(tab, nodes.address(first))).containsText("silent");
-      assertThat(card(tab, nodes.address(first))).containsText("unknown");
+      assertThat(tab.card(nodes.address(first))).containsText("silent");
+      assertThat(tab.card(nodes.address(first))).containsText("unknown");
     }
   }
 
@@ -76,9 +74,5 @@ class SetMapPageTest {
       assertThat(tab.rows("Replicas")).containsText("127.0.0.1:" + replica.server().port() + "up");
       tab.photograph("cluster-single");
     }
-  }
-
-  private static Locator card(Tab tab, String node) {
-    return tab.role(AriaRole.ARTICLE, node);
   }
 }

@@ -25,7 +25,7 @@ class SmallHeapTest {
     var api = new ApiClient(ServerUnderTest.freePort());
     String[] settings = {"--port", "" + ServerUnderTest.freePort(), "--http-port", "" + api.port()};
     try (var server = new JavaProcess(home, List.of("-Xmx128m"), Main.class, settings)) {
-      eventually(() -> assertThat(server.output().toString()).contains("Ready to accept"));
+      server.awaitReady();
 
       run(api, "SETRANGE big 7000000 x");
 

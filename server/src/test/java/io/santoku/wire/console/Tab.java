@@ -31,6 +31,11 @@ record Tab(Page page) {
     return role(AriaRole.TABLE, table).locator("tbody tr");
   }
 
+  /// A node's, on the map of a cluster or a replica set.
+  Locator card(String node) {
+    return role(AriaRole.ARTICLE, node);
+  }
+
   Locator main() {
     return page.getByRole(AriaRole.MAIN);
   }

@@ -88,7 +88,7 @@ class FeedReplayTest {
             Command.of("FUNCTION", "DELETE", "one"),
             Command.of("FUNCTION", "RESTORE", payload, "FLUSH"),
             Command.of("FUNCTION", "FLUSH"))) {
-      assertThat(client.query(command.words().toArray())).isEqualTo(Resp.OK);
+      assertThat(client.query(command)).isEqualTo(Resp.OK);
       catchUp(command.word(1));
     }
   }

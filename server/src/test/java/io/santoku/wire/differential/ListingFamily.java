@@ -3,15 +3,10 @@ package io.santoku.wire.differential;
 import io.santoku.wire.Command;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.TreeSet;
 
 /// Commands that name the keys of a database, in an order that is each server's own.
 final class ListingFamily implements CommandFamily {
-  private static final int MAX_SCAN_STEPS = 100_000;
-
   @Override
   public int weight() {
     return 1;
@@ -36,8 +31,8 @@ final class ListingFamily implements CommandFamily {
   public boolean tolerates(Command command, Resp expected, Resp actual) {
     return switch (command.name()) {
       case "RANDOMKEY" -> expected.payload() != null && actual.type() == '$' && !actual.isNull();
-      case "KEYS" -> expected.type() == '*' && sorted(expected).equals(sorted(actual));
-      case "SCAN" -> isScanStep(expected) && isScanStep(actual);
+      case "KEYS" -> Unordered.haveSameItems(expected, actual, 1);
+      case "SCAN" -> Unordered.isScanStep(expected) && Unordered.isScanStep(actual);
       default -> false;
     };
   }
@@ -45,33 +40,7 @@ final class ListingFamily implements CommandFamily {
   /// Runs a scan from the start to its end, since only the set of all its keys is specified.
   @Override
   public Resp followUp(Command command, Resp reply, RespClient client) {
-    if (!command.name().equals("SCAN") || !isScanStep(reply) || !command.word(1).equals("0")) {
-      return reply;
-    }
-    var words = new ArrayList<>(command.words());
-    var keys = new TreeSet<>(reply.get(1).texts());
-    Resp step = reply;
-    for (int steps = 0; !step.get(0).text().equals("0"); steps++) {
-      words.set(1, step.get(0).text());
-      step = client.query(words.toArray());
-      if (!isScanStep(step) || steps == MAX_SCAN_STEPS) {
-        return Resp.error("The scan had not ended after " + steps + " steps: " + step);
-      }
-      keys.addAll(step.get(1).texts());
-    }
-    return Resp.array(keys.stream().map(Resp::bulk).toList());
-  }
-
-  private static boolean isScanStep(Resp reply) {
-    return reply.type() == '*'
-        && reply.elements().size() == 2
-        && reply.get(0).type() == '$'
-        && reply.get(1).type() == '*';
-  }
-
-  private static Resp sorted(Resp reply) {
-    return reply.withElements(
-        reply.elements().stream().sorted(Comparator.comparing(Resp::wire)).toList());
+    return command.name().equals("SCAN") ? Unordered.finishScan(command, reply, client, 1) : reply;
   }
 
   private static String cursor(Dice dice) {

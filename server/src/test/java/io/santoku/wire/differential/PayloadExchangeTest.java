@@ -120,7 +120,7 @@ class PayloadExchangeTest {
   void hashesWithDeadlines() {
     for (List<String> fields : collections()) {
       peer.call("DEL", "k");
-      run(peer, setFields(fields));
+      peer.query(setFields(fields));
       peer.pipeline(
           IntStream.range(0, fields.size())
               .filter(i -> i % 3 != 1)
@@ -164,7 +164,7 @@ class PayloadExchangeTest {
     exchangeStream();
     peer.call("XADD", "k", "0-18446744073709551615", "f", "v");
     peer.call("XADD", "k", "9223372036854775809-0", "f", "v");
-    run(peer, Command.of("XADD", "k", "*", dice.several(70_000, 70_000, this::number)));
+    peer.query("XADD", "k", "*", dice.several(70_000, 70_000, this::number));
     for (int length : List.of(63, 64, 125, 126, 4_095, 4_096, 16_377, 16_378, 2_097_146)) {
       peer.call("XADD", "k", "*", "f", "v".repeat(length));
     }
@@ -230,7 +230,7 @@ class PayloadExchangeTest {
 
   private void exchange(Command write, Command... reads) {
     peer.call("DEL", "k");
-    assertThat(run(peer, write).isError()).isFalse();
+    assertThat(peer.query(write).isError()).isFalse();
     transfer(peer, santoku, reads);
     transfer(santoku, peer, reads);
   }
@@ -238,16 +238,12 @@ class PayloadExchangeTest {
   private static void transfer(RespClient from, RespClient to, Command... reads) {
     assertThat(restore(from, to)).isEqualTo(Resp.OK);
     for (Command read : reads) {
-      assertThat(run(to, read)).isEqualTo(run(from, read));
+      assertThat(to.query(read)).isEqualTo(from.query(read));
     }
   }
 
   private static Resp restore(RespClient from, RespClient to) {
     return to.query("RESTORE", "k", 0, from.query("DUMP", "k").text(), "REPLACE");
-  }
-
-  private static Resp run(RespClient client, Command command) {
-    return client.query(command.words().toArray());
   }
 
   private static Command setFields(List<String> fields) {

@@ -114,7 +114,7 @@ class RouterDifferentialTest {
         direct.call(command.name().equals("EXEC") ? "DISCARD" : "REFUSED");
         continue;
       }
-      Resp expected = direct.query(command.words().toArray());
+      Resp expected = direct.query(command);
       if (batch.size() == 1) {
         for (CommandFamily family : Families.ALL) {
           expected = family.followUp(command, expected, direct);

@@ -44,7 +44,7 @@ final class Unordered {
         && reply.get(1).type() == '*';
   }
 
-  /// Runs a scan of one key from the start to its end, and returns the distinct items, sorted.
+  /// Runs a scan from the start to its end, and returns the distinct items, sorted.
   static Resp finishScan(Command scan, Resp firstStep, RespClient client, int width) {
     return finishScan(scan, firstStep, client, width, UnaryOperator.identity());
   }
@@ -56,14 +56,15 @@ final class Unordered {
       RespClient client,
       int width,
       UnaryOperator<List<Resp>> normalize) {
-    if (!isScanStep(firstStep) || !scan.word(2).equals("0")) {
+    int cursorIndex = scan.name().equals("SCAN") ? 1 : 2;
+    if (!isScanStep(firstStep) || !scan.word(cursorIndex).equals("0")) {
       return firstStep;
     }
     var words = new ArrayList<>(scan.words());
     var found = new ArrayList<>(firstStep.get(1).elements());
     Resp step = firstStep;
     for (int steps = 0; !step.get(0).text().equals("0"); steps++) {
-      words.set(2, step.get(0).text());
+      words.set(cursorIndex, step.get(0).text());
       step = client.query(words.toArray());
       if (!isScanStep(step) || steps == MAX_SCAN_STEPS) {
         return Resp.error("The scan had not ended after " + steps + " steps: " + step);

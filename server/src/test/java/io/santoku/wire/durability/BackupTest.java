@@ -7,6 +7,7 @@ import io.santoku.engine.disk.LocalDisk;
 import io.santoku.engine.durability.Backup;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.ToolRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

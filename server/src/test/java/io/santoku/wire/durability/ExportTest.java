@@ -8,11 +8,12 @@ import io.santoku.wire.RealRedis;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.ToolRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -137,8 +138,7 @@ class ExportTest {
   }
 
   private String exportedHeader(Object... options) throws IOException {
-    ToolRun run =
-        ToolRun.of(Stream.concat(Stream.of("export", data, file), Stream.of(options)).toArray());
+    ToolRun run = ToolRun.of("export", data, file, List.of(options));
     assertThat(run.status()).as(run.errors()).isZero();
     return Files.readString(file, ISO_8859_1).substring(0, 9);
   }

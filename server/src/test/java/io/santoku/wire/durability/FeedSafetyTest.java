@@ -2,16 +2,12 @@ package io.santoku.wire.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.server.Server;
-import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import io.santoku.wire.ReplicaSocket;
 import io.santoku.wire.RespClient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,8 +23,7 @@ class FeedSafetyTest {
     var disk = new HookedDisk(directory);
     var mayWrite = new CompletableFuture<Void>();
     Settings settings = Settings.builder().set("dir", directory.toString()).build();
-    try (var server =
-            Server.start(settings, InstantSource.system(), disk, Set.of(SettingCatalog.PORT));
+    try (var server = disk.serve(settings);
         var client = RespClient.connect(server.port());
         var early = new ReplicaSocket(server.port());
         var late = new ReplicaSocket(server.port())) {

@@ -23,6 +23,7 @@ import io.santoku.engine.space.Row;
 import io.santoku.engine.space.Space;
 import io.santoku.engine.space.Spaces;
 import io.santoku.engine.tuple.Messages;
+import io.santoku.wire.ToolRun;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.ToolRun;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

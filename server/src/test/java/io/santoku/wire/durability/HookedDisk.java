@@ -2,11 +2,16 @@ package io.santoku.wire.durability;
 
 import io.santoku.engine.disk.Disk;
 import io.santoku.engine.disk.LocalDisk;
+import io.santoku.server.Server;
+import io.santoku.server.config.SettingCatalog;
+import io.santoku.server.config.Settings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 
 /// A real directory, with a test's own code run before each opening, read and write.
 final class HookedDisk implements Disk {
@@ -22,6 +27,11 @@ final class HookedDisk implements Disk {
 
   HookedDisk(Path directory) {
     this.disk = new LocalDisk(directory);
+  }
+
+  /// Starts a server on this disk, with a free port for Redis clients.
+  Server serve(Settings settings) throws IOException {
+    return Server.start(settings, InstantSource.system(), this, Set.of(SettingCatalog.PORT));
   }
 
   void fillUp() {

@@ -9,21 +9,19 @@ import io.santoku.engine.disk.LocalDisk;
 import io.santoku.server.Main;
 import io.santoku.server.Server;
 import io.santoku.server.config.DatabaseSettings;
-import io.santoku.server.config.SettingCatalog;
 import io.santoku.server.config.Settings;
 import io.santoku.wire.Info;
 import io.santoku.wire.JavaProcess;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
+import io.santoku.wire.ToolRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +36,7 @@ class NonDurableDatabaseTest {
     Path file =
         Files.writeString(elsewhere.resolve("santoku.conf"), "db-durable 2 no\ndb-durable 3 yes\n");
     Settings settings = Settings.builder().load(file).set("db-durable", "1 no").build();
-    try (Server server = start(settings, new HookedDisk(directory));
+    try (Server server = new HookedDisk(directory).serve(settings);
         var client = RespClient.connect(server.port())) {
       assertThat(client.query("CONFIG", "GET", "db-durable").get(1).text())
           .isEqualTo("1 no 2 no 3 yes");
@@ -131,7 +129,7 @@ class NonDurableDatabaseTest {
   @Test
   void aFullDiskRefusesOnlyWhatCanReachAnotherDatabase() throws IOException {
     var disk = new HookedDisk(directory);
-    try (Server server = start(Settings.builder().set("db-durable", "1 no").build(), disk);
+    try (Server server = disk.serve(Settings.builder().set("db-durable", "1 no").build());
         var writer = RespClient.connect(server.port());
         var cache = inCache(RespClient.connect(server.port()))) {
       disk.fillUp();
@@ -155,7 +153,7 @@ class NonDurableDatabaseTest {
   void aStalledDiskHoldsBackOnlyDurableWrites() throws IOException {
     var disk = new HookedDisk(directory);
     var mayWrite = new CompletableFuture<Void>();
-    try (Server server = start(Settings.builder().set("db-durable", "1 no").build(), disk);
+    try (Server server = disk.serve(Settings.builder().set("db-durable", "1 no").build());
         var flooder = RespClient.connect(server.port());
         var durable = RespClient.connect(server.port());
         var cache = inCache(RespClient.connect(server.port()))) {
@@ -230,8 +228,7 @@ class NonDurableDatabaseTest {
             "2",
             "no");
     try {
-      eventually(
-          () -> assertThat(process.output()).anyMatch(line -> line.contains("Ready to accept")));
+      process.awaitReady();
     } catch (AssertionError notReady) {
       process.close();
       throw notReady;
@@ -245,10 +242,6 @@ class NonDurableDatabaseTest {
 
   private ServerUnderTest start() {
     return ServerUnderTest.start("dir " + directory, "db-durable 1 no");
-  }
-
-  private static Server start(Settings settings, HookedDisk disk) throws IOException {
-    return Server.start(settings, InstantSource.system(), disk, Set.of(SettingCatalog.PORT));
   }
 
   private static RespClient inCache(RespClient client) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.santoku.server.CommandLine;
 import io.santoku.server.Main;
 import io.santoku.wire.JavaProcess;
+import io.santoku.wire.ToolRun;
 import java.io.InputStream;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

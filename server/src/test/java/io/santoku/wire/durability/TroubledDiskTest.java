@@ -54,7 +54,7 @@ class TroubledDiskTest {
             .set("unixsocket", socket.toString())
             .set("http-port", "" + http.port())
             .build();
-    var starting = new FutureTask<>(() -> start(settings, disk));
+    var starting = new FutureTask<>(() -> disk.serve(settings));
     new Thread(starting).start();
     reading.get();
     eventually(() -> assertThatNoException().isThrownBy(() -> http.get("/health")));
@@ -82,8 +82,7 @@ class TroubledDiskTest {
   void aFullDiskHoldsAndThenRefusesWritesUntilThereIsRoom() throws IOException {
     var disk = new HookedDisk(directory);
     var http = new ApiClient(ServerUnderTest.freePort());
-    try (Server server =
-            start(Settings.builder().set("http-port", "" + http.port()).build(), disk);
+    try (Server server = disk.serve(Settings.builder().set("http-port", "" + http.port()).build());
         var writer = RespClient.connect(server.port());
         var other = RespClient.connect(server.port())) {
       // In another database, since a read waits for unsafe writes to the partition that it reads.
@@ -111,7 +110,7 @@ class TroubledDiskTest {
   @Test
   void aFullDiskHoldsAndThenRefusesSqlToo() throws IOException {
     var disk = new HookedDisk(directory);
-    try (Server server = start(Settings.builder().build(), disk);
+    try (Server server = disk.serve(Settings.builder().build());
         var writer = RespClient.connect(server.port());
         var reader = RespClient.connect(server.port());
         var other = RespClient.connect(server.port())) {
@@ -203,7 +202,7 @@ class TroubledDiskTest {
     String prefix = "p".repeat(16 << 10);
     var disk = new HookedDisk(directory);
     var mayWrite = new CompletableFuture<Void>();
-    try (Server server = start(Settings.builder().set("save", "").build(), disk);
+    try (Server server = disk.serve(Settings.builder().set("save", "").build());
         var deleter = RespClient.connect(server.port());
         var other = RespClient.connect(server.port())) {
       Keys.fill(deleter, prefix, keys, "v");
@@ -234,7 +233,7 @@ class TroubledDiskTest {
   @Test
   void withoutALogAFailedSnapshotStopsWritesAndShutdown() throws IOException {
     var disk = new HookedDisk(directory);
-    try (Server server = start(Settings.builder().set("appendonly", "no").build(), disk);
+    try (Server server = disk.serve(Settings.builder().set("appendonly", "no").build());
         var client = RespClient.connect(server.port())) {
       client.call("SET", "k", "v");
       disk.fillUp();
@@ -250,9 +249,5 @@ class TroubledDiskTest {
       assertThat(client.query("SAVE")).isEqualTo(Resp.OK);
       assertThat(client.query("SET", "k", "accepted")).isEqualTo(Resp.OK);
     }
-  }
-
-  private static Server start(Settings settings, HookedDisk disk) throws IOException {
-    return Server.start(settings, InstantSource.system(), disk, Set.of(SettingCatalog.PORT));
   }
 }

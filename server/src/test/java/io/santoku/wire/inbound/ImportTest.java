@@ -10,7 +10,7 @@ import io.santoku.engine.disk.LocalDisk;
 import io.santoku.wire.Payload;
 import io.santoku.wire.RespClient;
 import io.santoku.wire.ServerUnderTest;
-import io.santoku.wire.durability.ToolRun;
+import io.santoku.wire.ToolRun;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package io.santoku.wire.inbound;
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.Dataset;
 import io.santoku.wire.Info;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
-import java.util.Map;
 
 /// Waits on the link between a primary and its replica, whatever servers they are.
 final class Links {
@@ -29,12 +29,6 @@ final class Links {
       Info info = Info.of(replica);
       assertThat(info.number("slave_repl_offset")).as("%s", info).isGreaterThanOrEqualTo(sent);
     });
-    assertSameContents(Contents.of(replica), Contents.of(primary));
-  }
-
-  /// Key by key, so that a failure is short enough to read.
-  static void assertSameContents(Map<String, Object> actual, Map<String, Object> expected) {
-    assertThat(actual.keySet()).isEqualTo(expected.keySet());
-    expected.forEach((key, value) -> assertThat(actual.get(key)).as(key).isEqualTo(value));
+    Dataset.assertSame(primary, replica, "the replica");
   }
 }

@@ -3,7 +3,7 @@ package io.santoku.wire.inbound;
 import static io.santoku.wire.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
+import io.santoku.wire.Dataset;
 import io.santoku.wire.Info;
 import io.santoku.wire.RealRedis;
 import io.santoku.wire.Resp;
@@ -97,35 +97,34 @@ class PeerMigrationTest {
       List<String> keys = peer.query("KEYS", "*").texts();
       // A lifetime travels as a duration, so its end may move a little.
       keys.forEach(key -> peer.call("PERSIST", key));
-      Map<String, Object> before = Contents.of(peer);
+      Map<String, String> before = Dataset.of(peer);
       assertThat(migrate(peer, server.port(), keys)).isEqualTo(Resp.OK);
       assertThat(peer.query("DBSIZE").asLong()).isZero();
-      Map<String, Object> moved = Contents.of(santoku);
+      Map<String, String> moved = Dataset.of(santoku);
       assertThat(moved).hasSameSizeAs(keys);
       assertThat(before).containsAllEntriesOf(moved);
 
       Resp reply = migrate(santoku, peerServer.port(), keys);
-      Map<String, Object> stayed = Contents.of(santoku);
+      Map<String, String> stayed = Dataset.of(santoku);
       if (peerName.equals(RealRedis.VALKEY)) {
         assertThat(reply.text()).contains("payload version");
-        assertThat(stayed.keySet()).allMatch(key -> key.startsWith("0:hash"));
+        assertThat(stayed.keySet()).allMatch(key -> key.startsWith("0 hash"));
       } else {
         assertThat(reply).isEqualTo(Resp.OK);
         assertThat(stayed).isEmpty();
       }
-      stayed.putAll(Contents.of(peer));
-      Links.assertSameContents(stayed, before);
+      stayed.putAll(Dataset.of(peer));
+      Dataset.assertSame(before, stayed, "after both migrations");
     }
   }
 
   private void assertImported() {
     try (var server = ServerUnderTest.start("dir " + directory, "appendonly yes")) {
-      Links.assertSameContents(Contents.of(server.connect()), Contents.of(peer));
+      Dataset.assertSame(peer, server.connect(), "the import");
     }
   }
 
   private static Resp migrate(RespClient from, int port, List<String> keys) {
-    return from.query(
-        Command.of("MIGRATE", "127.0.0.1", port, "", 0, 30_000, "KEYS", keys).words().toArray());
+    return from.query("MIGRATE", "127.0.0.1", port, "", 0, 30_000, "KEYS", keys);
   }
 }

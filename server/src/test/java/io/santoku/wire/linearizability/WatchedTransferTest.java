@@ -2,7 +2,6 @@ package io.santoku.wire.linearizability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.wire.Command;
 import io.santoku.wire.Concurrently;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
@@ -75,7 +74,7 @@ class WatchedTransferTest {
   }
 
   private static List<Long> balances(RespClient client, List<String> accounts) {
-    return client.query(Command.of("MGET", accounts).words().toArray()).elements().stream()
+    return client.query("MGET", accounts).elements().stream()
         .map(balance -> balance.isNull() ? 0 : balance.asLong())
         .toList();
   }

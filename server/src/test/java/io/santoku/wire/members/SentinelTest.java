@@ -10,16 +10,12 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.santoku.wire.Resp;
 import io.santoku.wire.RespClient;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import io.santoku.wire.ServerUnderTest;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +27,7 @@ class SentinelTest {
   private static final String HOST = "127.0.0.1";
   private static final String NAME = "shop";
 
-  private final List<Integer> ports = new ArrayList<>();
+  private final List<Integer> ports = Stream.generate(ServerUnderTest::freePort).limit(3).toList();
   @AutoClose private Nodes nodes;
 
   @BeforeEach
@@ -40,7 +36,7 @@ class SentinelTest {
   }
 
   @Test
-  void lettuceAndJedisFollowAHandoverAndThenAStoppedLeader() throws IOException {
+  void lettuceAndJedisFollowAHandoverAndThenAStoppedLeader() {
     int first = startThree();
     var uri = RedisURI.builder().withSentinelMasterId(NAME).withTimeout(Duration.ofSeconds(5));
     ports.forEach(port -> uri.withSentinel(HOST, port));
@@ -75,17 +71,17 @@ class SentinelTest {
   }
 
   @Test
-  void aSubscriberOfTheLeaderStaysThroughItsFallAndHearsOfIt() throws IOException {
+  void aSubscriberOfTheLeaderStaysThroughItsFallAndHearsOfIt() {
     int leader = startThree();
     String master = NAME + " " + HOST + " " + nodes.port(leader);
     int follower = (leader + 1) % 3;
     int followerPort = nodes.port(follower);
     assertThat(ask(leader, "SENTINEL", "REPLICAS", NAME).elements())
-        .map(replica -> fields(replica).get("port") + " " + fields(replica).get("flags"))
+        .map(replica -> replica.field("port").text() + " " + replica.field("flags").text())
         .containsExactlyInAnyOrder(
             followerPort + " slave", nodes.port((leader + 2) % 3) + " slave");
     assertThat(ask(leader, "SENTINEL", "SENTINELS", NAME).elements())
-        .map(other -> fields(other).get("runid"))
+        .map(other -> other.field("runid").text())
         .hasSize(2)
         .contains(ask(follower, "SENTINEL", "MYID").text());
     assertThat(ask(leader, "SENTINEL", "CKQUORUM", NAME).text()).startsWith("OK 3 usable");
@@ -98,8 +94,8 @@ class SentinelTest {
       eventually(() ->
           assertThat(ask(leader, "SENTINEL", "CKQUORUM", NAME).text()).startsWith("NOQUORUM 1"));
       assertThat(ask(leader, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", NAME).isNull()).isTrue();
-      assertThat(fields(ask(leader, "SENTINEL", "MASTER", NAME)))
-          .containsEntry("flags", "s_down,master");
+      assertThat(ask(leader, "SENTINEL", "MASTER", NAME).field("flags").text())
+          .isEqualTo("s_down,master");
 
       start(follower, nodes.peers(0, 1, 2));
       awaitMessage(subscriber, "-sdown", "sentinel ");
@@ -107,8 +103,7 @@ class SentinelTest {
   }
 
   @Test
-  void withoutAPasswordOnlyAddressesAreTold() throws IOException {
-    choosePorts(1);
+  void withoutAPasswordOnlyAddressesAreTold() {
     start(0, nodes.peers(0));
     nodes.leader();
     nodes.query(0, "ACL", "SETUSER", "reader", "on", ">word", "+@read");
@@ -120,8 +115,12 @@ class SentinelTest {
       assertThat(client.query("AUTH", "guess").text()).startsWith("WRONGPASS");
       assertThat(client.query("AUTH", "reader", "word")).isEqualTo(Resp.OK);
       assertThat(client.query("SENTINEL", "FAILOVER", NAME).text()).startsWith("NOPERM");
-      assertThat(fields(client.query("HELLO", 3, "AUTH", "default", "secret", "SETNAME", "me")))
-          .containsEntry("mode", "sentinel");
+      assertThat(
+              client
+                  .query("HELLO", 3, "AUTH", "default", "secret", "SETNAME", "me")
+                  .field("mode")
+                  .text())
+          .isEqualTo("sentinel");
       assertThat(client.query("SENTINEL", "FAILOVER", NAME).text()).startsWith("NOGOODSLAVE");
 
       assertThat(client.query("CLIENT", "GETNAME").text()).isEqualTo("me");
@@ -138,14 +137,12 @@ class SentinelTest {
   }
 
   @Test
-  void aSingleServerRefusesThePort() throws IOException {
-    choosePorts(1);
+  void aSingleServerRefusesThePort() {
     assertThatThrownBy(() -> nodes.startSingle(0, "sentinel-port " + ports.getFirst()))
         .hasMessageContaining("sentinel-port needs raft-port");
   }
 
-  private int startThree() throws IOException {
-    choosePorts(3);
+  private int startThree() {
     for (int node = 0; node < 3; node++) {
       start(node, nodes.peers(0, 1, 2));
     }
@@ -155,17 +152,9 @@ class SentinelTest {
       awaitMaster(node, leader);
     }
     eventually(() ->
-        assertThat(fields(ask(leader, "SENTINEL", "MASTER", NAME)))
-            .containsEntry("num-slaves", "2"));
+        assertThat(ask(leader, "SENTINEL", "MASTER", NAME).field("num-slaves").text())
+            .isEqualTo("2"));
     return leader;
-  }
-
-  private void choosePorts(int count) throws IOException {
-    while (ports.size() < count) {
-      try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        ports.add(socket.getLocalPort());
-      }
-    }
   }
 
   private void start(int node, String peers) {
@@ -189,13 +178,5 @@ class SentinelTest {
     do {
       push = subscriber.read().texts();
     } while (!push.get(2).equals(channel) || !push.get(3).startsWith(start));
-  }
-
-  private static Map<String, String> fields(Resp map) {
-    var fields = new HashMap<String, String>();
-    for (int i = 0; i < map.elements().size(); i += 2) {
-      fields.put(map.get(i).text(), map.get(i + 1).payload());
-    }
-    return fields;
   }
 }

@@ -1,11 +1,8 @@
 package io.santoku.wire.tarantool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.santoku.server.tool.Tool;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
+import io.santoku.wire.ToolRun;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +74,7 @@ class CopyTarantoolTest {
     }
   }
 
-  /// Returns the exit status and the output.
   private static String copy(List<String> words, String password) {
-    var output = new ByteArrayOutputStream();
-    var printer = new PrintStream(output, true, UTF_8);
-    var console = new Tool.Console(printer, printer, Map.of("TARANTOOL_PASSWORD", password));
-    return Tool.named("copy-tarantool").run(words, console) + " " + output.toString(UTF_8);
+    return ToolRun.in(Map.of("TARANTOOL_PASSWORD", password), "copy-tarantool", words).shown();
   }
 }

@@ -8,6 +8,7 @@ import io.santoku.engine.tuple.MessageReader;
 import io.santoku.engine.tuple.MessageWriter;
 import io.santoku.engine.tuple.Messages;
 import io.santoku.tarantool.ChapSha1;
+import io.santoku.wire.Unchecked;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -149,11 +150,7 @@ public final class IprotoSocket implements AutoCloseable {
   public void sendRaw(byte[]... packets) {
     var all = new MessageWriter();
     Arrays.stream(packets).forEach(all::append);
-    try {
-      socket.getOutputStream().write(all.toByteArray());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Unchecked.run(() -> socket.getOutputStream().write(all.toByteArray()));
   }
 
   Answer read() {
@@ -168,13 +165,9 @@ public final class IprotoSocket implements AutoCloseable {
   }
 
   byte[] readBytes(int count) {
-    try {
-      var bytes = new byte[count];
-      input.readFully(bytes);
-      return bytes;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    var bytes = new byte[count];
+    Unchecked.run(() -> input.readFully(bytes));
+    return bytes;
   }
 
   boolean hasEnded() throws IOException {
@@ -183,10 +176,6 @@ public final class IprotoSocket implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      socket.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Unchecked.run(socket::close);
   }
 }

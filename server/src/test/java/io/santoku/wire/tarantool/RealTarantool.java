@@ -2,9 +2,8 @@ package io.santoku.wire.tarantool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.santoku.wire.ServerUnderTest;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,12 +14,10 @@ final class RealTarantool implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final Process process;
-  private final int port;
+  private final int port = ServerUnderTest.freePort();
 
   RealTarantool(Path directory, String app) throws IOException, InterruptedException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = socket.getLocalPort();
-    }
+
     String script =
         "box.cfg{}\n%s%s\nbox.cfg{listen = '127.0.0.1:%d'}\nio.stderr:write('opened')"
             .formatted(AppServer.OPEN_TO_GUEST, app, port);

@@ -5,22 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.santoku.Santoku;
 import io.santoku.wire.RespClient;
+import io.santoku.wire.ServerUnderTest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// A replica set in this JVM, with every door open, an application, and database 1 not durable.
 final class ThreeNodes implements AutoCloseable {
   private static final int SIZE = 3;
 
   private final Path directory;
-  private final List<Integer> raftPorts = freePorts();
+  private final List<Integer> raftPorts =
+      Stream.generate(ServerUnderTest::freePort).limit(SIZE).toList();
   private final List<Santoku> nodes = new ArrayList<>();
 
   /// Returns once the application has started on each node.
@@ -108,15 +109,6 @@ final class ThreeNodes implements AutoCloseable {
       return client.call("ROLE").contains("master");
     } catch (UncheckedIOException _) {
       return false;
-    }
-  }
-
-  private static List<Integer> freePorts() throws IOException {
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    try (var first = new ServerSocket(0, 1, loopback);
-        var second = new ServerSocket(0, 1, loopback);
-        var third = new ServerSocket(0, 1, loopback)) {
-      return List.of(first.getLocalPort(), second.getLocalPort(), third.getLocalPort());
     }
   }
 }
