@@ -91,7 +91,7 @@ class LeftoversTest {
   }
 
   @RepeatedTest(2)
-  void aCasTokenIsNotGivenAgain(RepetitionInfo repetition) throws IOException {
+  void aCasTokenIsNotGivenAgain() throws IOException {
     memcached.ask("set fruit 0 0 3\r\nfig", "STORED");
     String token = memcached.ask("gets fruit", "VALUE");
     assertThat(token).isNotEqualTo(cas);

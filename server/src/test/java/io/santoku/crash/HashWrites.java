@@ -5,8 +5,6 @@ import java.util.List;
 
 /// A hash that is packed and then paged, with every change that a field can have.
 record HashWrites(String name) implements Workload {
-  private static final long FAR_FUTURE_MILLIS = 4_000_000_000_000L;
-
   @Override
   public List<Step> round(long number) {
     String key = name + ":hash";

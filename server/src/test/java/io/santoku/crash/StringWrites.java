@@ -5,8 +5,6 @@ import java.util.List;
 
 /// Plain commands, with every effect that a string can have within a database.
 record StringWrites(String name) implements Workload {
-  private static final long FAR_FUTURE_MILLIS = 4_000_000_000_000L;
-
   @Override
   public List<Step> round(long number) {
     String a = name + ":a";

@@ -10,6 +10,8 @@ interface Workload {
   /// How a missing value shows.
   String NIL = "nil";
 
+  long FAR_FUTURE_MILLIS = 4_000_000_000_000L;
+
   /// Commands that make one atomic change, and the replies to the inspection after it.
   record Step(List<Command> commands, List<String> shows) {
     static Step of(Command command, Object... shows) {

@@ -1,5 +1,6 @@
 package io.santoku.cluster.forward;
 
+import static io.santoku.engine.testing.Concurrently.await;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -19,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,21 +76,21 @@ class ForwardingTest {
   }
 
   @Test
-  void whatHasNotBegunFollowsTheLeaderAsTheUserWhoSentIt() throws Exception {
+  void whatHasNotBegunFollowsTheLeaderAsTheUserWhoSentIt() throws IOException {
     var client = new Client("write 0 who", "write 0 block far", "as other", "write 0 who");
-    await(() -> far.waits.get() > 0);
+    await("a request to wait", () -> far.waits.get() > 0);
     elect(near);
     far.innerConnections().forEach(Connection::wake);
     assertThat(client.read(3)).containsExactly("anyone@far", "anyone@near", "other@near");
   }
 
   @Test
-  void requestsWaitWhileTheLeaderChanges() throws Exception {
+  void requestsWaitWhileTheLeaderChanges() throws IOException {
     var client = new Client("write 0 who");
     assertThat(client.read(1)).containsExactly("anyone@far");
     far.isChanging = true;
     client.send("write 0 who");
-    await(() -> far.innerConnections().getFirst().unprocessedBytes() > 0);
+    await("the request to arrive", () -> far.innerConnections().getFirst().unprocessedBytes() > 0);
     elect(near);
     far.isChanging = false;
     assertThat(client.read(1)).containsExactly("anyone@near");
@@ -99,7 +99,7 @@ class ForwardingTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"write 0 work far", "write 0 quiet;block far"})
-  void aWriteThatHasBegunIsNeverSentAgain(String request) throws Exception {
+  void aWriteThatHasBegunIsNeverSentAgain(String request) throws IOException {
     var client = new Client(request, "write 0 who");
     deposeOnceItWaits();
     assertThat(client.read(2)).containsExactly("in doubt", "anyone@near");
@@ -107,20 +107,20 @@ class ForwardingTest {
   }
 
   @Test
-  void aReadThatHasBegunIsSentAgain() throws Exception {
+  void aReadThatHasBegunIsSentAgain() throws IOException {
     var client = new Client("read 0 work far");
     deposeOnceItWaits();
     assertThat(client.read(1)).containsExactly("anyone@near");
   }
 
   @Test
-  void aLostLinkLeavesAllThatItCarriedInDoubt() throws Exception {
+  void aLostLinkLeavesAllThatItCarriedInDoubt() throws IOException {
     var client = new Client("read 0 block far", "write 0 who", "read 0 who");
-    await(() -> far.waits.get() > 0);
+    await("a request to wait", () -> far.waits.get() > 0);
     near.leader = near;
     far.cutTunnels();
     assertThat(client.read(3)).containsExactly("in doubt", "in doubt", "anyone@near");
-    await(() -> far.innerConnections().isEmpty());
+    await("the sessions to end", () -> far.innerConnections().isEmpty());
   }
 
   @Test
@@ -130,11 +130,11 @@ class ForwardingTest {
   }
 
   @Test
-  void aClientThatDoesNotReadHoldsUpOnlyItself() throws Exception {
+  void aClientThatDoesNotReadHoldsUpOnlyItself() throws IOException {
     int count = 200;
     var slow = new Client(Collections.nCopies(count, "read 0 big 500000").toArray(String[]::new));
     var blocked = new Client("write 0 block far");
-    await(() -> far.runs.get() > 10);
+    await("requests to run", () -> far.runs.get() > 10);
     for (int i = 0; i < 100; i++) {
       assertThat(new Client("write 0 echo a").readAndClose()).isEqualTo("a");
     }
@@ -146,16 +146,16 @@ class ForwardingTest {
   }
 
   @Test
-  void aClientThatStopsSendingIsAnsweredAndTakesItsSessionsWithIt() throws Exception {
+  void aClientThatStopsSendingIsAnsweredAndTakesItsSessionsWithIt() throws IOException {
     var client = new Client("write 0 who", "write 1 who");
     client.socket.shutdownOutput();
     assertThat(client.read(3)).containsExactly("anyone@far", "anyone@far", null);
-    await(() -> far.innerConnections().isEmpty());
+    await("the sessions to end", () -> far.innerConnections().isEmpty());
     assertThat(far.network.clientCount()).isZero();
   }
 
   @Test
-  void aCallWaitsForALeaderThatItCanReach() throws Exception {
+  void aCallWaitsForALeaderThatItCanReach() throws IOException {
     near.calls.handle("name", (shard, _) -> completedFuture(LineSession.line("near " + shard)));
     far.calls.handle("name", (shard, _) -> completedFuture(LineSession.line("far " + shard)));
     assertThat(call("name", false).join()).asString(US_ASCII).isEqualTo("far 1\n");
@@ -193,17 +193,10 @@ class ForwardingTest {
     near.leader = leader;
   }
 
-  private void deposeOnceItWaits() throws InterruptedException {
-    await(() -> far.waits.get() > 0);
+  private void deposeOnceItWaits() {
+    await("a request to wait", () -> far.waits.get() > 0);
     elect(near);
     far.network.disconnect(Connection::isInner);
-  }
-
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    for (int millis = 0; !condition.getAsBoolean(); millis++) {
-      assertThat(millis).as("the wait").isLessThan((int) PATIENCE.toMillis());
-      Thread.sleep(1);
-    }
   }
 
   private final class Client {

@@ -8,6 +8,7 @@ import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.EffectBuffer;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.shard.Shard;
+import io.santoku.engine.testing.Concurrently;
 import io.santoku.engine.tuple.Messages;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -100,9 +100,7 @@ class SchemaPublisherTest implements SchemaPublisher.Shards {
     absentShard = 0;
     CompletableFuture<?> outcome =
         define(spaces -> write(spaces, SystemSpaces.SPACE, spaceRow(typed("any", "any", "map"))));
-    while (!in(shards.get(1), Spaces::awaitsVerdict)) {
-      LockSupport.parkNanos(1_000_000);
-    }
+    Concurrently.await("the offer arrives", () -> in(shards.get(1), Spaces::awaitsVerdict));
 
     assertThatThrownBy(() -> insert(1, 2, "text")).hasMessageContaining("takes no writes until");
     assertThatThrownBy(() -> createIndex(1, false)).hasMessageContaining("an earlier change");

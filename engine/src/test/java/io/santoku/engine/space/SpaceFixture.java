@@ -1,5 +1,6 @@
 package io.santoku.engine.space;
 
+import io.santoku.engine.Databases;
 import io.santoku.engine.Engine;
 import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
@@ -109,6 +110,10 @@ abstract class SpaceFixture {
             Long.MAX_VALUE,
             tuple -> rows.add(Row.of(tuple).fields())));
     return rows;
+  }
+
+  long countSystemKeys() {
+    return call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE));
   }
 
   @AfterEach

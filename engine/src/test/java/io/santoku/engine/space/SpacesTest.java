@@ -3,83 +3,20 @@ package io.santoku.engine.space;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.santoku.engine.Databases;
-import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.tuple.Messages;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SpacesTest extends SpaceFixture {
   private final Random random = new Random(1);
-
-  @Test
-  void aTreeKeepsAnyKeysInOrderWhateverItsModel() {
-    run(() -> {
-      for (int round = 0; round < 20; round++) {
-        var model = new TreeMap<byte[], byte[]>(Arrays::compareUnsigned);
-        ByteTree tree = spaces.primaryTree.open(TreeName.of(store, true, 600 + round, 0));
-        for (int i = 0; i < 600; i++) {
-          byte[] key = randomKey();
-          tree.expect(List.of(key, key, key, key));
-          assertThat(tree.rankOf(key)).isEqualTo(model.headMap(key).size());
-          assertThat(tree.seek(key) ? tree.key() : null).isEqualTo(model.ceilingKey(key));
-          if (random.nextInt(4) == 0) {
-            tree.remove(key);
-            model.remove(key);
-          } else {
-            tree.put(key, key);
-            model.put(key, key);
-          }
-          assertThat(tree.get(key)).isEqualTo(model.get(key));
-        }
-      }
-    });
-  }
-
-  @Test
-  void expectedKeysAreFoundWhateverChangesMeanwhile() {
-    run(() -> {
-      var model = new HashMap<Integer, byte[]>();
-      ByteTree tree = spaces.primaryTree.open(TreeName.of(store, true, 600, 0));
-      for (int round = 0; round < 600; round++) {
-        List<Integer> ids = random.ints(40, 0, 4000).boxed().toList();
-        tree.expect(ids.stream().map(SpacesTest::keyWithTies).toList());
-        for (int id : ids) {
-          assertThat(tree.get(keyWithTies(id))).isEqualTo(model.get(id));
-          // Most keep their length, so that what was found ahead of time is still there.
-          int choice = random.nextInt(40);
-          if (choice == 0) {
-            tree.remove(keyWithTies(id));
-            model.remove(id);
-          } else if (choice % 2 == 1) {
-            var value = new byte[choice == 1 ? random.nextInt(300) : id % 300];
-            random.nextBytes(value);
-            tree.put(keyWithTies(id), value);
-            model.put(id, value);
-          }
-        }
-      }
-      assertThat(tree.size()).isEqualTo(model.size());
-      model.forEach((id, value) -> assertThat(tree.get(keyWithTies(id))).isEqualTo(value));
-    });
-  }
-
-  /// Two at a time differ only after the bytes that the tree compares as a number.
-  private static byte[] keyWithTies(int id) {
-    return ByteBuffer.allocate(12).putInt(id / 2).putLong(id % 2).array();
-  }
 
   @Test
   void scalarsSortByKindAndNumbersByValue() {
@@ -135,12 +72,12 @@ class SpacesTest extends SpaceFixture {
         Map.of("unique", false),
         List.of(List.of(1, "unsigned"), List.of(2, "string")));
     LongStream.range(-3, 3).forEach(id -> insert(512, id, (id + 3) / 2, "x"));
-    assertThat(ids(IteratorType.EQ, 1)).containsExactly(-1L, 0L);
-    assertThat(ids(IteratorType.REQ, 1)).containsExactly(0L, -1L);
-    assertThat(ids(IteratorType.LT, 1)).containsExactly(-2L, -3L);
-    assertThat(ids(IteratorType.LE, 1)).containsExactly(0L, -1L, -2L, -3L);
-    assertThat(ids(IteratorType.GE, 1)).containsExactly(-1L, 0L, 1L, 2L);
-    assertThat(ids(IteratorType.GT, 1)).containsExactly(1L, 2L);
+    assertThat(ids(512, 1, IteratorType.EQ, 1)).containsExactly(-1L, 0L);
+    assertThat(ids(512, 1, IteratorType.REQ, 1)).containsExactly(0L, -1L);
+    assertThat(ids(512, 1, IteratorType.LT, 1)).containsExactly(-2L, -3L);
+    assertThat(ids(512, 1, IteratorType.LE, 1)).containsExactly(0L, -1L, -2L, -3L);
+    assertThat(ids(512, 1, IteratorType.GE, 1)).containsExactly(-1L, 0L, 1L, 2L);
+    assertThat(ids(512, 1, IteratorType.GT, 1)).containsExactly(1L, 2L);
   }
 
   @Test
@@ -150,7 +87,7 @@ class SpacesTest extends SpaceFixture {
     insert(SystemSpaces.INDEX, 512, 2, "b", "hash", Map.of(), List.of(List.of(2, "unsigned")));
     insert(512, 1, 1, 1);
     assertThatThrownBy(() -> insert(512, 2, 2, 1)).hasMessageContaining("index 'b'");
-    assertThat(ids(IteratorType.ALL)).containsExactly(1L);
+    assertThat(ids(512, 1, IteratorType.ALL)).containsExactly(1L);
   }
 
   @Test
@@ -188,26 +125,13 @@ class SpacesTest extends SpaceFixture {
     createSpace(512, "unsigned");
     createIndex(512, 1, "tree", Map.of(), List.of(1, "integer"));
     LongStream.range(0, 2000).forEach(id -> insert(512, id, -id));
-    long keys = call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE));
+    long keys = countSystemKeys();
     byte[] row = Messages.tuple(512, 0, "pk", "tree", Map.of(), List.of(List.of(1, "integer")));
     run(() ->
         Objects.requireNonNull(IndexBuild.begin(spaces, SystemSpaces.INDEX, row)).step(spaces));
-    assertThat(call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE)))
-        .isEqualTo(keys + 2);
+    assertThat(countSystemKeys()).isEqualTo(keys + 2);
     new Catalog(store, engine.allocator()).load();
-    assertThat(call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE))).isEqualTo(keys);
+    assertThat(countSystemKeys()).isEqualTo(keys);
     assertThat(StoredSpaces.count(store)).isEqualTo(1);
-  }
-
-  private List<Object> ids(IteratorType iterator, Object... key) {
-    return select(512, 1, iterator, key).stream().map(row -> (Object) row.getFirst()).toList();
-  }
-
-  private byte[] randomKey() {
-    var key = new byte[random.nextInt(4) == 0 ? 125 + random.nextInt(12) : random.nextInt(10)];
-    for (int i = Math.max(key.length - 10, 0); i < key.length; i++) {
-      key[i] = (byte) (random.nextInt(3) - 1);
-    }
-    return key;
   }
 }

@@ -1,23 +1,19 @@
 package io.santoku.engine.space;
 
 import static io.santoku.engine.table.Records.NO_DEADLINE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
 import io.santoku.engine.HashValue;
 import io.santoku.engine.KeyRuleException;
 import io.santoku.engine.LockBusyException;
 import io.santoku.engine.ManualClock;
-import io.santoku.engine.Store;
 import io.santoku.engine.Transaction;
 import io.santoku.engine.effect.Cause;
-import io.santoku.engine.memory.GrowableBuffer;
-import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.engine.testing.Concurrently;
+import io.santoku.engine.testing.Texts;
 import io.santoku.engine.tuple.Messages;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +24,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +36,7 @@ class TablesOverKeysTest extends SpaceFixture {
 
   private final ManualClock clock = (ManualClock) store.clock();
   private final Random random = new Random(1);
+  @AutoClose private final Texts texts = new Texts();
 
   TablesOverKeysTest() {
     super(new ManualClock());
@@ -315,51 +313,32 @@ class TablesOverKeysTest extends SpaceFixture {
 
   /// The key has another field, which stays.
   private void setExpired(long id, String text) {
-    try (var field = new GrowableBuffer(engine.allocator());
-        var value = new GrowableBuffer(engine.allocator())) {
-      Consumer<Entry> write =
-          entry -> {
-            HashValue hash = new HashValue(transaction).open(entry);
-            hash.put(stage("other", field), stage("", value), NO_DEADLINE, Cause.HSET);
-            hash.put(stage("v", field), stage(text, value), clock.millis(), Cause.HSET);
-          };
-      run(() -> change(transaction, id, write));
-    }
+    Consumer<Entry> write =
+        entry -> {
+          HashValue hash = new HashValue(transaction).open(entry);
+          hash.put(texts.of("other"), texts.of(""), NO_DEADLINE, Cause.HSET);
+          hash.put(texts.of("v"), texts.of(text), clock.millis(), Cause.HSET);
+        };
+    run(() -> change(transaction, id, write));
     clock.advance(Duration.ofMillis(1));
   }
 
   private void set(Transaction writer, long id, String text) {
-    try (var field = new GrowableBuffer(engine.allocator());
-        var value = new GrowableBuffer(engine.allocator())) {
-      change(
-          writer,
-          id,
-          entry ->
-              new HashValue(writer)
-                  .open(entry)
-                  .put(stage("v", field), stage(text, value), NO_DEADLINE, Cause.HSET));
-    }
+    change(
+        writer,
+        id,
+        entry ->
+            new HashValue(writer)
+                .open(entry)
+                .put(texts.of("v"), texts.of(text), NO_DEADLINE, Cause.HSET));
   }
 
   private void change(Transaction writer, long id, Consumer<Entry> change) {
-    try (var name = new GrowableBuffer(engine.allocator())) {
-      Slice key = stage("row:" + id, name);
-      long hash = store.hash(key.address(), key.length());
-      writer
-          .enforcement()
-          .enforcing(
-              () -> change.accept(new Entry(writer).find(0, key.address(), key.length(), hash)));
-    }
-  }
-
-  private long countSystemKeys() {
-    return call(() -> new Databases(transaction).size(Store.SYSTEM_DATABASE));
-  }
-
-  private static Slice stage(String text, GrowableBuffer buffer) {
-    byte[] bytes = text.getBytes(UTF_8);
-    long address = buffer.extend(bytes.length);
-    Memory.copy(bytes, 0, address, bytes.length);
-    return new Slice().wrap(address, bytes.length);
+    Slice key = texts.of("row:" + id);
+    long hash = store.hash(key.address(), key.length());
+    writer
+        .enforcement()
+        .enforcing(
+            () -> change.accept(new Entry(writer).find(0, key.address(), key.length(), hash)));
   }
 }

@@ -3,14 +3,13 @@ package io.santoku.engine.space;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.Duration;
+import io.santoku.engine.testing.Concurrently;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,7 +62,9 @@ class TupleExpiryTest extends SpaceFixture {
     insert(ID, 6);
     store.setHoldsDeletions(true);
     millis.set(5000);
-    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+    var chore = new TupleExpiry(catalog, transaction);
+    while (chore.work()) {}
+    chore.close();
     assertThat(ids(ID, 0, IteratorType.ALL)).containsExactly(5L, 6L);
     store.setHoldsDeletions(false);
     awaitIds(List.of(6L));
@@ -79,9 +80,6 @@ class TupleExpiryTest extends SpaceFixture {
   }
 
   private void awaitIds(List<Long> expected) {
-    for (int tries = 0; tries < 2000 && !ids(ID, 0, IteratorType.ALL).equals(expected); tries++) {
-      LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
-    }
-    assertThat(ids(ID, 0, IteratorType.ALL)).isEqualTo(expected);
+    Concurrently.await("the due tuples go", () -> ids(ID, 0, IteratorType.ALL).equals(expected));
   }
 }
