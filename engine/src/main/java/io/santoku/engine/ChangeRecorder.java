@@ -136,7 +136,7 @@ final class ChangeRecorder implements AutoCloseable {
 
   /// Returns the position that must be safe before anyone may learn what the transaction saw.
   long commit(Transaction transaction) {
-    return isInvolved || hasLogged() ? publish(transaction) : 0;
+    return isInvolved ? publish(transaction) : 0;
   }
 
   private long publish(Transaction transaction) {

@@ -1,6 +1,7 @@
 package io.santoku.engine;
 
-import io.santoku.engine.lock.PartitionLocks;
+import static io.santoku.engine.lock.PartitionLocks.partitionOf;
+
 import io.santoku.engine.table.ItemPrefetcher;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Prefetcher;
@@ -11,9 +12,9 @@ public final class Expectations {
   private final Store store;
   private final Prefetcher keys;
   private final ItemPrefetcher items;
-  private final int[] partitions = new int[Prefetcher.CAPACITY];
+  private final int[] databases = new int[Prefetcher.CAPACITY];
+  private final long[] hashes = new long[Prefetcher.CAPACITY];
   private int count;
-  private int lastDatabase;
   private long lastHash;
 
   @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the reads.
@@ -27,22 +28,24 @@ public final class Expectations {
 
   /// Keys beyond [Prefetcher#CAPACITY] are ignored.
   public void addKey(int database, long hash) {
-    if (hash != lastHash && count < partitions.length) {
-      int partition = PartitionLocks.partitionOf(hash);
+    if (hash != lastHash && count < hashes.length) {
       lastHash = hash;
-      lastDatabase = database;
-      partitions[count++] = partition;
-      keys.add(store.database(database).directory, partition, hash);
+      databases[count] = database;
+      hashes[count++] = hash;
     }
   }
 
   /// A field or member of an expected key. Its bytes must stay until the next [#fetch].
   public void addItem(int database, long keyHash, long name, int nameLength) {
-    int partition = PartitionLocks.partitionOf(keyHash);
+    int partition = partitionOf(keyHash);
     items.add(store.database(database).directory, partition, keyHash, name, nameLength);
   }
 
   public void fetch() {
+    // In a loop of its own, so that the directories' cache misses overlap too.
+    for (int i = 0; i < count; i++) {
+      keys.add(store.database(databases[i]).directory, partitionOf(hashes[i]), hashes[i]);
+    }
     keys.findRecords();
     // Here they come from other cores while the records come from memory.
     fetchLocks();
@@ -57,13 +60,13 @@ public final class Expectations {
 
   private void fetchLocks() {
     for (int i = 0; i < count; i++) {
-      store.locks.prefetch(partitions[i]);
+      store.locks.prefetch(partitionOf(hashes[i]));
     }
     Positions positions = store.positions;
     if (positions != null && positions.journal.isRecording()) {
       long sum = 0;
       for (int i = 0; i < count; i++) {
-        sum += positions.lastWrite(positions.place(lastDatabase, partitions[i]));
+        sum += positions.lastWrite(positions.place(databases[i], partitionOf(hashes[i])));
       }
       sink += sum;
     }

@@ -4,6 +4,7 @@ import io.santoku.engine.effect.Effects;
 import io.santoku.engine.item.PagedItems;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.MemoryExhaustedException;
+import io.santoku.engine.shard.Shard;
 import io.santoku.engine.stats.Counters;
 import io.santoku.engine.table.KeyTable;
 import io.santoku.engine.table.Records;
@@ -28,6 +29,10 @@ public final class Transaction extends LockHolder implements AutoCloseable {
       this.changes = changes;
       this.effects = effects;
     }
+  }
+
+  static {
+    Inlining.allowFor(UndoLog.class, Shard.class, KeyRule.class, KeyRules.class, Capture.class);
   }
 
   final TableWorkspace workspace;

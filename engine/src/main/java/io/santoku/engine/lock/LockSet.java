@@ -5,8 +5,10 @@ import static io.santoku.engine.lock.PartitionLocks.PARTITIONS;
 
 /// A reusable set of locks. Its operations cost by its size, which is usually one.
 public final class LockSet {
+  // The arrays leave out the first, so that a set of one never touches them.
   private final boolean[] present = new boolean[LOCKS];
   private final short[] members = new short[LOCKS];
+  private int first;
   private int size;
 
   public int size() {
@@ -14,15 +16,18 @@ public final class LockSet {
   }
 
   public int get(int index) {
-    return members[index];
+    return index == 0 ? first : members[index];
   }
 
   public boolean contains(int lock) {
-    return present[lock];
+    return size != 0 && (lock == first || present[lock]);
   }
 
   public void add(int lock) {
-    if (!present[lock]) {
+    if (size == 0) {
+      first = lock;
+      size = 1;
+    } else if (!contains(lock)) {
       present[lock] = true;
       members[size++] = (short) lock;
     }
@@ -34,7 +39,7 @@ public final class LockSet {
 
   public void addAll(LockSet other) {
     for (int i = 0; i < other.size; i++) {
-      add(other.members[i]);
+      add(other.get(i));
     }
   }
 
@@ -48,13 +53,10 @@ public final class LockSet {
   }
 
   public void clear() {
-    if (size == 1) { // Setting up the loop would take longer.
-      present[members[0]] = false;
-      size = 0;
-    }
-    while (size > 0) {
+    while (size > 1) {
       present[members[--size]] = false;
     }
+    size = 0;
   }
 
   private void addFirst(int count) {

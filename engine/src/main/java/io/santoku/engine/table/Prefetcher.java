@@ -22,7 +22,10 @@ public final class Prefetcher {
   private final Buckets buckets;
   private final long[] pendingBuckets = new long[CAPACITY];
   private final int[] pendingTags = new int[CAPACITY];
-  private final long[] records = new long[CAPACITY];
+
+  /// With room for the few that only share a key's tag.
+  private final long[] records = new long[2 * CAPACITY];
+
   private int pending;
   private int recordCount;
 
@@ -78,6 +81,12 @@ public final class Prefetcher {
     }
   }
 
+  private void addRecord(long record) {
+    if (recordCount < records.length && allocator.isReadable(record, RECORD_BYTES)) {
+      records[recordCount++] = record;
+    }
+  }
+
   private void touchBuckets() {
     long sum = 0;
     for (int i = 0; i < pending; i++) {
@@ -94,11 +103,9 @@ public final class Prefetcher {
       long slots = Buckets.slotsTagged(Memory.peekLong(bucket), pendingTags[i]);
       if (slots == 0) {
         addBucket(buckets.peekNext(bucket), pendingTags[i]);
-        continue;
       }
-      long record = buckets.peekRecord(bucket, Buckets.firstOf(slots));
-      if (allocator.isReadable(record, RECORD_BYTES)) {
-        records[recordCount++] = record;
+      for (; slots != 0; slots &= slots - 1) {
+        addRecord(buckets.peekRecord(bucket, Buckets.firstOf(slots)));
       }
     }
   }

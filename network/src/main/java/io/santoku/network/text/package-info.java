@@ -1,4 +1,4 @@
-/// Patterns of text, which permissions and commands share.
+/// Patterns and numbers as text, which permissions and the doors share.
 @NullMarked
 package io.santoku.network.text;
 

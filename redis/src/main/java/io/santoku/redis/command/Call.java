@@ -2,6 +2,7 @@ package io.santoku.redis.command;
 
 import io.santoku.engine.Databases;
 import io.santoku.engine.Entry;
+import io.santoku.engine.Inlining;
 import io.santoku.engine.KeyRuleException;
 import io.santoku.engine.KeyRules;
 import io.santoku.engine.Transaction;
@@ -11,9 +12,9 @@ import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
 import io.santoku.network.Workspace;
+import io.santoku.network.text.Digits;
 import io.santoku.redis.blocking.BlockedClient;
 import io.santoku.redis.blocking.KeyWait;
-import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.stats.Monitors;
@@ -27,6 +28,16 @@ import org.jspecify.annotations.Nullable;
 /// The running command's way to its keys, its client and the server. Each thread reuses one.
 public final class Call implements AutoCloseable {
   private static final int KEPT_SCRATCH_BYTES = 16 << 10;
+
+  static {
+    Inlining.allowFor(
+        Awaited.class,
+        BlockedClient.class,
+        CommandQueue.class,
+        KeyWait.class,
+        SteppedJob.class,
+        Tracker.class);
+  }
 
   private final ServerState server;
   private final Workspace workspace;
@@ -312,8 +323,8 @@ public final class Call implements AutoCloseable {
   /// A number as text, off-heap. The view is good until the next call.
   public Slice offHeap(long number) {
     scratch.clear(KEPT_SCRATCH_BYTES);
-    long start = scratch.extend(Decimals.MAX_BYTES);
-    return scratchSlice.wrap(start, (int) (Decimals.write(start, number) - start));
+    long start = scratch.extend(Digits.MAX_BYTES);
+    return scratchSlice.wrap(start, (int) (Digits.writeSigned(start, number) - start));
   }
 
   /// A copy of the bytes, off-heap. The view is good until the next call.
