@@ -49,13 +49,15 @@ final class DenseRegisters {
     }
   }
 
-  /// Adds one for each register to the count at its rank.
-  static void tally(long registers, int[] counts) {
+  /// Adds one for each two neighbouring registers to the count at their twelve bits.
+  static void tallyTwos(long registers, char[] counts) {
+    int mask = (1 << (2 * BITS)) - 1;
     for (int offset = 0; offset < BYTES; offset += GROUP_BYTES) {
       long ranks = group(registers + offset);
-      for (int i = 0; i < GROUP_REGISTERS; i++) {
-        counts[(int) (ranks >>> (i * BITS)) & MASK]++;
-      }
+      counts[(int) ranks & mask]++;
+      counts[(int) (ranks >>> (2 * BITS)) & mask]++;
+      counts[(int) (ranks >>> (4 * BITS)) & mask]++;
+      counts[(int) (ranks >>> (6 * BITS)) & mask]++;
     }
   }
 

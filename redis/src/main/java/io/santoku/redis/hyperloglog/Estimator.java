@@ -11,8 +11,13 @@ import java.util.Arrays;
 final class Estimator {
   private static final double ALPHA = 0.5 / StrictMath.log(2);
 
-  /// With room for ranks that only a forged value has.
-  private final int[] counts = new int[1 << DenseRegisters.BITS];
+  /// With those that only a forged value has.
+  private static final int RANKS = 1 << DenseRegisters.BITS;
+
+  private final int[] counts = new int[RANKS];
+
+  /// All zero between estimates. Counting registers by twos saves a third of the time.
+  private final char[] countsOfTwos = new char[RANKS * RANKS];
 
   long estimate(Slice value) {
     if (Header.isDense(value.address())) {
@@ -25,7 +30,18 @@ final class Estimator {
 
   long estimateDense(long registers) {
     Arrays.fill(counts, 0);
-    DenseRegisters.tally(registers, counts);
+    DenseRegisters.tallyTwos(registers, countsOfTwos);
+    for (int high = 0, left = REGISTERS / 2; left > 0; high++) {
+      int inRow = 0;
+      for (int low = 0; low < RANKS; low++) {
+        int count = countsOfTwos[high * RANKS + low];
+        countsOfTwos[high * RANKS + low] = 0;
+        counts[low] += count;
+        inRow += count;
+      }
+      counts[high] += inRow;
+      left -= inRow;
+    }
     return fromCounts();
   }
 
