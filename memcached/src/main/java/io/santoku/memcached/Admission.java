@@ -54,6 +54,17 @@ final class Admission {
     return failure == null ? null : Failure.unavailable("writes cannot be saved: " + failure);
   }
 
+  /// Whether, memory apart, nothing here could stop a request for a key. The answer serves for a
+  /// run of them that arrived together, which count as admitted at one moment.
+  boolean waivesChecks(Guest guest) {
+    return guest.isUnrestricted()
+        && !store.isLoading()
+        && store.writeFailure() == null
+        && !store.isBacklogged()
+        && !guest.findsServerBusy()
+        && !guest.isPaused(true);
+  }
+
   /// Evicts if need be, so it comes after the pause, in which nothing may be evicted. Returns
   /// whether the request can run.
   boolean makeRoom(Request request) {

@@ -42,10 +42,15 @@ final class Dispatcher implements BatchRunner, Worker.Local {
   private final Tally tally;
   private final Cache cache;
   private final SessionCommands sessionCommands;
+  private final int database;
+
+  /// Whether the rest of the batch needs [no checks][Admission#waivesChecks].
+  private boolean areChecksWaived;
 
   Dispatcher(Host host, Statistics statistics, DelayedFlush delayedFlush, Workspace workspace) {
     this.transaction = workspace.transaction();
     this.counters = workspace.counters();
+    this.database = host.database();
     this.batch = new Batch(host, workspace);
     this.admission = new Admission(host, transaction);
     this.tally = statistics.newTally();
@@ -63,6 +68,7 @@ final class Dispatcher implements BatchRunner, Worker.Local {
     int size = batch.read(session, parser, input, input + length);
     int done = 0;
     int commands = 0;
+    areChecksWaived = size > 1 && admission.waivesChecks(session.guest());
     for (int i = 0; i < size && session.connection.canRun(); i++) {
       Request request = batch.get(i);
       if (!answer(session, parser, request)) {
@@ -94,7 +100,13 @@ final class Dispatcher implements BatchRunner, Worker.Local {
   }
 
   private boolean answer(MemcachedSession session, Parser parser, Request request) {
-    if (!request.operation.usesData()) {
+    areChecksWaived &= request.operation.hasKey() && transaction.hasRoom(database);
+    if (areChecksWaived) {
+      request.hasRoom = true;
+      if (!runLocked(session.connection, session.guest(), request, request.writes())) {
+        return false;
+      }
+    } else if (!request.operation.usesData()) {
       sessionCommands.run(session, parser, request, session.connection.outbox());
     } else if (!admitAndRun(session.connection, session.guest(), request)) {
       return false;

@@ -9,10 +9,10 @@ import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.MemoryExhaustedException;
 import io.santoku.engine.memory.Slice;
-import io.santoku.memcached.request.Decimals;
 import io.santoku.memcached.request.Item;
 import io.santoku.memcached.request.Option;
 import io.santoku.memcached.request.Request;
+import io.santoku.network.text.Digits;
 
 /// The key that a request is about, and the steps that several operations take on it.
 final class Cursor implements AutoCloseable {
@@ -115,8 +115,8 @@ final class Cursor implements AutoCloseable {
 
   Slice digitsOf(long number) {
     draft.truncate(0);
-    long start = draft.extend(Decimals.MAX_BYTES);
-    return drafted.wrap(start, (int) (Decimals.write(start, number) - start));
+    long start = draft.extend(Digits.MAX_BYTES);
+    return drafted.wrap(start, (int) (Digits.writeUnsigned(start, number) - start));
   }
 
   void trim() {

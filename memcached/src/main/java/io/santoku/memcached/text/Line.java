@@ -23,19 +23,21 @@ final class Line {
   long read(long start, long limit) {
     count = 0;
     longest = 0;
-    long at = start;
-    while (at < limit) {
-      long end = endOfWord(at, limit);
-      if (end == limit) {
-        break;
+    long word = start;
+    // In even steps, so that no read waits for what the one before has found.
+    for (long at = start; limit - at > 0; at += Long.BYTES) {
+      for (long marks = possibleEnds(at, limit); marks != 0; marks &= marks - 1) {
+        long end = at + firstOf(marks);
+        if (endsWord(end, limit)) {
+          if (end != word) {
+            add(word, (int) (end - word));
+          }
+          if (Memory.getByte(end) != ' ') {
+            return afterLineEnd(end);
+          }
+          word = end + 1;
+        }
       }
-      if (end != at) {
-        add(at, (int) (end - at));
-      }
-      if (Memory.getByte(end) != ' ') {
-        return afterLineEnd(end);
-      }
-      at = end + 1;
     }
     return UNFINISHED;
   }
@@ -86,30 +88,39 @@ final class Line {
 
   /// The first space or line end, or `limit` if there is none.
   static long endOfWord(long start, long limit) {
-    long at = start;
-    while (at < limit) {
-      if (limit - at >= Long.BYTES) {
-        // Goes straight to the first of eight bytes that is a space or a control character.
-        long bytes = Memory.getLong(at);
-        long low = (bytes - EACH_BYTE * '!') & ~bytes & (EACH_BYTE << 7);
-        at += Long.numberOfTrailingZeros(low) >>> 3;
-        if (low == 0) {
-          continue;
+    for (long at = start; limit - at > 0; at += Long.BYTES) {
+      for (long marks = possibleEnds(at, limit); marks != 0; marks &= marks - 1) {
+        if (endsWord(at + firstOf(marks), limit)) {
+          return at + firstOf(marks);
         }
       }
-      byte found = Memory.getByte(at);
-      if (found == ' '
-          || found == '\n'
-          || (found == '\r' && at + 1 < limit && Memory.getByte(at + 1) == '\n')) {
-        return at;
-      }
-      at++;
     }
     return limit;
   }
 
   static long afterLineEnd(long lineEnd) {
     return lineEnd + (Memory.getByte(lineEnd) == '\r' ? 2 : 1);
+  }
+
+  /// Of the next eight bytes before `limit`, sets the top bit of each that is a space or a control
+  /// character, and perhaps of a few others.
+  private static long possibleEnds(long at, long limit) {
+    long bytes =
+        limit - at >= Long.BYTES
+            ? Memory.getLong(at)
+            : Memory.getWord(at, (int) (limit - at)) | -1L << (Byte.SIZE * (limit - at));
+    return (bytes - EACH_BYTE * '!') & ~bytes & (EACH_BYTE << 7);
+  }
+
+  private static int firstOf(long marks) {
+    return Long.numberOfTrailingZeros(marks) >>> 3;
+  }
+
+  private static boolean endsWord(long at, long limit) {
+    byte found = Memory.getByte(at);
+    return found == ' '
+        || found == '\n'
+        || (found == '\r' && at + 1 < limit && Memory.getByte(at + 1) == '\n');
   }
 
   private void add(long start, int length) {

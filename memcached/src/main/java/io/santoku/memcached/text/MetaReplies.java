@@ -1,7 +1,6 @@
 package io.santoku.memcached.text;
 
 import io.santoku.engine.memory.Memory;
-import io.santoku.memcached.request.Decimals;
 import io.santoku.memcached.request.Failure;
 import io.santoku.memcached.request.Item;
 import io.santoku.memcached.request.Operation;
@@ -11,6 +10,7 @@ import io.santoku.memcached.request.Replies;
 import io.santoku.memcached.request.Report;
 import io.santoku.memcached.request.Request;
 import io.santoku.network.ReplyBuffer;
+import io.santoku.network.text.Digits;
 
 /// Answers the meta commands. `q` silences only the usual answer: a miss of `mg`, and the success
 /// of the others, unless `ma` has created its counter.
@@ -42,7 +42,7 @@ final class MetaReplies implements Replies {
     long at = out.reserve(TextReplies.MAX_LINE_BYTES);
     at =
         hasValue
-            ? Decimals.write(VALUE.writeAt(at), item.value.length())
+            ? Digits.writeUnsigned(VALUE.writeAt(at), item.value.length())
             : codeOf(request.operation, outcome).writeAt(at);
     if (request.has(Option.RETURNS_FLAGS)) {
       at = writeFlags(at, request, isDone, item);
@@ -143,7 +143,7 @@ final class MetaReplies implements Replies {
   }
 
   private static long writeNumber(long at, int letter, long number) {
-    return Decimals.write(writeLetter(at, letter), number);
+    return Digits.writeUnsigned(writeLetter(at, letter), number);
   }
 
   private static long writeLetter(long at, int letter) {

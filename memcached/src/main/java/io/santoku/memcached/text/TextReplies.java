@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.memcached.request.Decimals;
 import io.santoku.memcached.request.Failure;
 import io.santoku.memcached.request.Item;
 import io.santoku.memcached.request.Operation;
@@ -14,6 +13,7 @@ import io.santoku.memcached.request.Replies;
 import io.santoku.memcached.request.Report;
 import io.santoku.memcached.request.Request;
 import io.santoku.network.ReplyBuffer;
+import io.santoku.network.text.Digits;
 import java.util.Map;
 
 /// Answers the classic text commands. `noreply` silences even errors, which the client would take
@@ -80,8 +80,15 @@ public final class TextReplies implements Replies {
   }
 
   static void writeBlock(Slice value, ReplyBuffer out) {
-    out.write(value.address(), value.length());
-    Phrase.CRLF.writeTo(out);
+    int length = value.length();
+    if (length <= ReplyBuffer.MAX_RESERVED_BYTES - Phrase.ROOM) {
+      long at = out.reserve(length + Phrase.ROOM);
+      Memory.copy(value.address(), at, length);
+      out.advanceTo(Phrase.CRLF.writeAt(at + length));
+    } else {
+      out.write(value.address(), length);
+      Phrase.CRLF.writeTo(out);
+    }
   }
 
   private static void acknowledge(Operation operation, Item item, ReplyBuffer out) {
@@ -113,6 +120,6 @@ public final class TextReplies implements Replies {
 
   private static long writeNumber(long at, long number) {
     Memory.putByte(at, ' ');
-    return Decimals.write(at + 1, number);
+    return Digits.writeUnsigned(at + 1, number);
   }
 }

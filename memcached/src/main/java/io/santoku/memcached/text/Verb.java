@@ -1,5 +1,6 @@
 package io.santoku.memcached.text;
 
+import io.santoku.engine.memory.Memory;
 import io.santoku.memcached.request.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,11 @@ enum Verb {
 
   final String word;
   final Operation operation;
+
+  /// The word's first eight bytes, as [Memory#getWord] gives them.
+  private final long start;
+
+  private final int length;
   private final int minWords;
   private final int maxWords;
 
@@ -58,6 +64,8 @@ enum Verb {
 
   Verb(String word, Operation operation, int minWords, int maxWords) {
     this.word = word;
+    this.start = Phrase.of(word).head();
+    this.length = word.length();
     this.operation = operation;
     this.minWords = minWords;
     this.maxWords = maxWords;
@@ -66,8 +74,9 @@ enum Verb {
   /// Null if there is no such command, or none with that many words.
   static @Nullable Verb of(Line line) {
     if (line.count() > 0) {
+      long start = Memory.getWord(line.start(0), line.length(0));
       for (Verb verb : ALL) {
-        if (line.is(0, verb.word)) {
+        if (verb.start == start && verb.isFirstWordOf(line)) {
           return line.count() >= verb.minWords && line.count() <= verb.maxWords ? verb : null;
         }
       }
@@ -77,5 +86,10 @@ enum Verb {
 
   boolean listsKeys() {
     return operation == Operation.GET && this != META_GET;
+  }
+
+  /// For a line whose first word has the same start.
+  private boolean isFirstWordOf(Line line) {
+    return length <= Long.BYTES ? line.length(0) == length : line.is(0, word);
   }
 }

@@ -4,7 +4,7 @@ import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.redis.protocol.Decimals;
+import io.santoku.network.text.Digits;
 import io.santoku.redis.protocol.Reply;
 import io.santoku.redis.text.DoublePrinter;
 
@@ -83,8 +83,8 @@ final class CommandBuffer implements AutoCloseable {
   }
 
   CommandBuffer add(long number) {
-    long text = scratch(Decimals.MAX_BYTES);
-    return add(text, (int) (Decimals.write(text, number) - text));
+    long text = scratch(Digits.MAX_BYTES);
+    return add(text, (int) (Digits.writeSigned(text, number) - text));
   }
 
   CommandBuffer addScore(double score) {
@@ -108,8 +108,8 @@ final class CommandBuffer implements AutoCloseable {
     if (arguments == 0) {
       return;
     }
-    long text = scratch(Decimals.MAX_BYTES);
-    int width = (int) (Decimals.write(text, arguments) - text);
+    long text = scratch(Digits.MAX_BYTES);
+    int width = (int) (Digits.writeSigned(text, arguments) - text);
     if (width > 1) {
       int bodyBytes = buffer.length() - start - SHORT_HEADER_BYTES;
       buffer.extend(width - 1);

@@ -2,9 +2,9 @@ package io.santoku.redis.geo;
 
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
+import io.santoku.network.text.Digits;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.DoubleText;
-import io.santoku.redis.protocol.Decimals;
 
 /// Replies with coordinates, distances and geohashes, from a little memory that each event loop
 /// keeps.
@@ -16,7 +16,7 @@ final class GeoReplies implements AutoCloseable {
 
   private GeoReplies(Call call) {
     buffer = new GrowableBuffer(call.server().network().allocator());
-    buffer.extend(2 * Decimals.MAX_BYTES);
+    buffer.extend(2 * Digits.MAX_BYTES);
   }
 
   static void coordinates(Call call, double score) {
@@ -29,9 +29,9 @@ final class GeoReplies implements AutoCloseable {
   static void distance(Call call, double distance) {
     long scaled = (long) Math.rint(distance * DISTANCE_SCALE);
     long start = scratch(call);
-    long point = Decimals.write(start, scaled / DISTANCE_SCALE);
+    long point = Digits.writeSigned(start, scaled / DISTANCE_SCALE);
     // A leading one keeps the fraction's zeros, and then gives way to the point.
-    long end = Decimals.write(point, DISTANCE_SCALE + scaled % DISTANCE_SCALE);
+    long end = Digits.writeSigned(point, DISTANCE_SCALE + scaled % DISTANCE_SCALE);
     Memory.putByte(point, '.');
     call.client().reply.bulk(start, (int) (end - start));
   }

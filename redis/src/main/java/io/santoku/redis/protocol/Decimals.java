@@ -1,11 +1,11 @@
 package io.santoku.redis.protocol;
 
 import io.santoku.engine.memory.Memory;
+import io.santoku.network.text.Digits;
 
-/// 64-bit integers as text in off-heap memory, in the one spelling that Redis accepts: no plus
+/// Reads 64-bit integers from off-heap memory, in the one spelling that Redis accepts: no plus
 /// sign, no leading zero, no space and no `-0`.
 public final class Decimals {
-  public static final int MAX_BYTES = 20;
 
   private static final int MAX_PLAIN_DIGITS = 18;
   private static final String MOST_NEGATIVE = Long.toString(Long.MIN_VALUE);
@@ -18,7 +18,7 @@ public final class Decimals {
   }
 
   private static boolean isAnyInteger(long address, int length) {
-    if (length == 0 || length > MAX_BYTES) {
+    if (length == 0 || length > Digits.MAX_BYTES) {
       return false;
     }
     int first = Memory.getByte(address) == '-' ? 1 : 0;
@@ -72,47 +72,5 @@ public final class Decimals {
       magnitude = magnitude * 10 + (Memory.getByte(address + i) - '0');
     }
     return negative ? -magnitude : magnitude;
-  }
-
-  /// Writes up to [#MAX_BYTES], and returns the address after them.
-  public static long write(long address, long value) {
-    if (value < 0 || value > 999) {
-      return writeAny(address, value);
-    }
-    int small = (int) value;
-    long at = address;
-    if (small >= 100) {
-      Memory.putByte(at++, '0' + small / 100);
-    }
-    if (small >= 10) {
-      Memory.putByte(at++, '0' + small / 10 % 10);
-    }
-    Memory.putByte(at, '0' + small % 10);
-    return at + 1;
-  }
-
-  private static long writeAny(long address, long value) {
-    long at = address;
-    if (value < 0) {
-      Memory.putByte(at++, '-');
-    }
-    // Negated, because the most negative value has no positive twin.
-    long rest = value < 0 ? value : -value;
-    long end = at + digitCount(rest);
-    // Not a counted loop, which the JIT would set up for far more rounds than there are.
-    long digit = end;
-    do {
-      Memory.putByte(--digit, '0' - (int) (rest % 10));
-      rest /= 10;
-    } while (rest != 0);
-    return end;
-  }
-
-  private static int digitCount(long negated) {
-    int count = 1;
-    for (long bound = -10; count < 19 && negated <= bound; bound *= 10) {
-      count++;
-    }
-    return count;
   }
 }

@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
 import io.santoku.network.ReplyBuffer;
+import io.santoku.network.text.Digits;
 import java.math.BigDecimal;
 import java.util.Collection;
 
 /// Writes one client's replies, in the version of RESP that it has asked for. In text, each char
 /// stands for one byte.
 public final class Reply {
-  static final int MAX_HEADER_BYTES = 1 + Decimals.MAX_BYTES + 2;
+  static final int MAX_HEADER_BYTES = 1 + Digits.MAX_BYTES + 2;
   static final int MAX_FRAMING_BYTES = MAX_HEADER_BYTES + 2;
 
   private static final int CRLF = '\r' | '\n' << 8;
@@ -118,10 +119,10 @@ public final class Reply {
 
   /// A bulk string of the number's digits.
   public void bulkInteger(long number) {
-    long at = buffer.reserve(MAX_FRAMING_BYTES + Decimals.MAX_BYTES);
+    long at = buffer.reserve(MAX_FRAMING_BYTES + Digits.MAX_BYTES);
     // The digits are counted by writing them, where the header cannot reach.
     long digits = at + MAX_HEADER_BYTES;
-    buffer.advanceTo(putBulk(at, digits, (int) (Decimals.write(digits, number) - digits)));
+    buffer.advanceTo(putBulk(at, digits, (int) (Digits.writeSigned(digits, number) - digits)));
   }
 
   public void bulk(Slice bytes) {
@@ -231,16 +232,12 @@ public final class Reply {
 
   /// The bytes that [#putBulk] writes for a string of this length.
   public static long bulkBytes(int length) {
-    int digits = 1;
-    for (int rest = length; rest >= 10; rest /= 10) {
-      digits++;
-    }
-    return 1L + digits + 2 + length + 2;
+    return 1L + Digits.count(length) + 2 + length + 2;
   }
 
   static long putHeader(long at, char type, long number) {
     Memory.putByte(at, type);
-    long end = Decimals.write(at + 1, number);
+    long end = Digits.writeSigned(at + 1, number);
     Memory.putShort(end, CRLF);
     return end + 2;
   }

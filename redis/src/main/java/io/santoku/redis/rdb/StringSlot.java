@@ -4,7 +4,7 @@ import io.santoku.engine.memory.Allocator;
 import io.santoku.engine.memory.GrowableBuffer;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.memory.Slice;
-import io.santoku.redis.protocol.Decimals;
+import io.santoku.network.text.Digits;
 
 /// Holds one decoded string until it is given the next: as a view of the input where that has it in
 /// plain, and otherwise in memory of its own.
@@ -31,8 +31,8 @@ public final class StringSlot implements AutoCloseable {
   }
 
   Slice digits(long number) {
-    long start = blank(Decimals.MAX_BYTES).address();
-    return view.wrap(start, (int) (Decimals.write(start, number) - start));
+    long start = blank(Digits.MAX_BYTES).address();
+    return view.wrap(start, (int) (Digits.writeSigned(start, number) - start));
   }
 
   /// Undefined bytes, for the caller to fill.

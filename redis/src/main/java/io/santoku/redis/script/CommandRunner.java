@@ -7,13 +7,13 @@ import io.santoku.engine.shard.Shard;
 import io.santoku.engine.shard.Slots;
 import io.santoku.lua.LuaStack;
 import io.santoku.network.Spool;
+import io.santoku.network.text.Digits;
 import io.santoku.redis.command.Call;
 import io.santoku.redis.command.Command;
 import io.santoku.redis.command.CommandFinder;
 import io.santoku.redis.command.Denial;
 import io.santoku.redis.command.Flag;
 import io.santoku.redis.command.KnownCommand;
-import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
 import io.santoku.redis.text.DoublePrinter;
@@ -157,7 +157,7 @@ final class CommandRunner implements AutoCloseable {
   private void addNumber(double number, int argumentsLeft) {
     numbers.reserve((long) argumentsLeft * DoublePrinter.MAX_BYTES);
     long start = numbers.extend(DoublePrinter.MAX_BYTES);
-    long end = number == 0 ? Decimals.write(start, 0) : DoublePrinter.write(start, number);
+    long end = number == 0 ? Digits.writeSigned(start, 0) : DoublePrinter.write(start, number);
     request.add(start, (int) (end - start));
   }
 

@@ -5,6 +5,7 @@ import static io.santoku.engine.stream.StreamId.HIGHEST;
 import io.santoku.engine.memory.Memory;
 import io.santoku.engine.stream.IdList;
 import io.santoku.engine.stream.StreamId;
+import io.santoku.network.text.Digits;
 import io.santoku.redis.protocol.Decimals;
 import io.santoku.redis.protocol.ErrorReply;
 import io.santoku.redis.protocol.Request;
@@ -15,7 +16,7 @@ import io.santoku.redis.text.Words;
 /// Redis reads the numbers with C's `strtoull`. So they may have leading space, a sign and zeros,
 /// and a zero byte ends the ID.
 final class Ids {
-  static final int MAX_BYTES = 2 * Decimals.MAX_BYTES + 1;
+  static final int MAX_BYTES = 2 * Digits.MAX_BYTES + 1;
 
   private static final int MAX_PARSED_BYTES = 127;
   private static final long MAX_TENTH = Long.divideUnsigned(HIGHEST, 10);
@@ -172,9 +173,9 @@ final class Ids {
 
   private static long writeUnsigned(long address, long number) {
     return number >= 0
-        ? Decimals.write(address, number)
-        : Decimals.write(
-            Decimals.write(address, Long.divideUnsigned(number, 10)),
+        ? Digits.writeSigned(address, number)
+        : Digits.writeSigned(
+            Digits.writeSigned(address, Long.divideUnsigned(number, 10)),
             Long.remainderUnsigned(number, 10));
   }
 }
