@@ -122,9 +122,9 @@ def shifting_sizes(results):
 def threads(results):
     def cells(log, work):
         figure = partial(results.figure, f"log {log}", work)
-        return figure("one_per_second"), figure("two_per_second"), times(figure("ratio"))
+        return figure("one_per_second"), figure("two_per_second"), times(figure("ratio")), figure("cache_line_ns")
 
-    yield table(("Log", "Per second"), ("One thread", "Two threads", "Gain"),
+    yield table(("Log", "Per second"), ("One thread", "Two threads", "Gain", "A cache line between the cores, ns"),
                 [[log, work, *cells(log, work)] for log in ("off", "on") for work in ("reads", "writes")])
     yield table(("Under saturating writes",), ("Median, ms", "Slowest, ms"), [
         [label, *(results.figure("under load", row, figure) for figure in ("median_ms", "slowest_ms"))]

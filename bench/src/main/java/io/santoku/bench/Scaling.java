@@ -84,6 +84,7 @@ public final class Scaling {
     var two = new Samples();
     var cpuOfOne = new Samples();
     var cpuOfTwo = new Samples();
+    var distance = new Samples();
     for (int round = -WARM_UP_ROUNDS; round < plan.rounds(); round++) {
       Round alone = measure(1, writes);
       Round together = measure(2, writes);
@@ -92,6 +93,7 @@ public final class Scaling {
         two.add(together.perSecond());
         cpuOfOne.add(alone.cpuNanosEach());
         cpuOfTwo.add(together.cpuNanosEach());
+        distance.add(CoreDistance.nanos(threads));
       }
     }
     figures.print("one_per_second", one.median());
@@ -99,6 +101,7 @@ public final class Scaling {
     figures.print("ratio", two.median() / one.median());
     figures.print("one_cpu_ns", cpuOfOne.median());
     figures.print("two_cpu_ns", cpuOfTwo.median());
+    figures.print("cache_line_ns", distance.median());
   }
 
   private Round measure(int threadCount, boolean writes)
