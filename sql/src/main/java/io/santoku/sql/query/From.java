@@ -223,7 +223,6 @@ final class From {
   }
 
   private void addColumns(Source source, List<OutputColumn> columns) {
-
     List<String> shared =
         source.isNatural()
             ? columns.stream()

@@ -155,7 +155,6 @@ final class QueryBinder {
   }
 
   private BoundQuery bindValues(List<List<Term>> given) {
-
     var terms = new TermBinder(new Scope(context));
     List<List<Bound>> rows =
         given.stream().map(row -> row.stream().map(terms::bind).toList()).toList();
