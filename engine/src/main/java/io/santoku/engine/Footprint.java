@@ -1,5 +1,7 @@
 package io.santoku.engine;
 
+import io.santoku.engine.eviction.MemoryPolicy;
+
 /// The memory that the running transaction has taken. A limit on memory is checked only when a
 /// transaction is admitted, so without this a short one could take any amount.
 final class Footprint {
@@ -33,9 +35,16 @@ final class Footprint {
     if (Math.max(added, writtenBytes) <= FREE_BYTES) {
       return false;
     }
-    long limit = store.memoryPolicy().maxBytesOf(database);
-    return limit != 0
-        && (added > Math.max(limit, FREE_BYTES)
-            || (writtenBytes / 2 > limit && writtenBytes > HEAP_BYTES));
+    MemoryPolicy policy = store.memoryPolicy();
+    // What a database does not hold has been added to others.
+    long addedThere = Math.min(added, store.database(database).usedBytes.get() + moreBytes);
+    long limit = policy.maxBytesOf(database);
+    return exceeds(added, policy.maxBytes())
+        || exceeds(addedThere, policy.ownMaxBytesOf(database))
+        || (limit != 0 && writtenBytes / 2 > limit && writtenBytes > HEAP_BYTES);
+  }
+
+  private static boolean exceeds(long bytes, long limit) {
+    return limit != 0 && bytes > Math.max(limit, FREE_BYTES);
   }
 }
