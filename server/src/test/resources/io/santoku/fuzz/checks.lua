@@ -49,8 +49,13 @@ end
 local function check_trips(name, encode, decode, value)
   local is_encoded, encoded = try(name .. " encode", encode, value)
   if is_encoded then
-    local once = decode(encoded)
-    expect_same(name, once, (decode(encode(once))))
+    local is_decoded, once = pcall(decode, encoded)
+    if is_decoded then
+      expect_same(name, once, (decode(encode(once))))
+    elseif name ~= "cmsgpack" or once ~= "table index is nil" then
+      -- As in Redis, cmsgpack writes a table that is too deep as nil, even if it is a key.
+      error(once, 0)
+    end
   end
 end
 
