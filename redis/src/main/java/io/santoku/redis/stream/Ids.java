@@ -88,9 +88,9 @@ final class Ids {
 
   /// Writes up to [#MAX_BYTES], and returns the address after them.
   static long write(long address, StreamId id) {
-    long dash = writeUnsigned(address, id.millis());
+    long dash = Digits.writeUnsigned(address, id.millis());
     Memory.putByte(dash, '-');
-    return writeUnsigned(dash + 1, id.sequence());
+    return Digits.writeUnsigned(dash + 1, id.sequence());
   }
 
   /// Returns whether the ID is excluded.
@@ -169,13 +169,5 @@ final class Ids {
       throw new ErrorReply("ERR Invalid stream ID specified as stream command argument");
     }
     return id;
-  }
-
-  private static long writeUnsigned(long address, long number) {
-    return number >= 0
-        ? Digits.writeSigned(address, number)
-        : Digits.writeSigned(
-            Digits.writeSigned(address, Long.divideUnsigned(number, 10)),
-            Long.remainderUnsigned(number, 10));
   }
 }
