@@ -57,6 +57,18 @@ class MemcachedLoginTest {
   }
 
   @Test
+  void aLoginInTheMiddleOfAPipelineGovernsTheRest() {
+    operator.call("ACL", "SETUSER", "app", "on", ">pw", "~app:*", "+get");
+    client.call(Packet.of(0x21, "", "PLAIN", "\0default\0secret"));
+
+    client.send(GET.wire() + Packet.of(0x21, "", "PLAIN", "\0app\0pw").wire() + GET.wire());
+
+    assertThat(client.readPacket().value()).isEqualTo("Not found");
+    assertThat(client.readPacket().status()).isZero();
+    assertThat(client.readPacket().status()).isEqualTo(NOT_ALLOWED);
+  }
+
+  @Test
   void aLargeValueBeforeLoginEndsTheConnectionAndDeletesNothing() {
     operator.call("SET", "k", "v");
 
