@@ -1,6 +1,7 @@
 package io.santoku.tarantool;
 
 import io.santoku.engine.Store;
+import io.santoku.engine.durability.Failures;
 import io.santoku.engine.shard.Shard;
 import io.santoku.engine.tuple.ByteBuilder;
 import io.santoku.engine.tuple.ErrorCode;
@@ -21,7 +22,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -121,7 +121,7 @@ public final class ShardGateway implements Shards {
             if (failure == null) {
               return Reply.resultsOf(reply);
             }
-            Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+            Throwable cause = Failures.unwrap(failure);
             throw cause instanceof Undelivered why
                 ? ShardLink.errorOf(why, request)
                 : ShardLink.errorOf(cause);

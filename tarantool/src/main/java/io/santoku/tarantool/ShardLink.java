@@ -1,11 +1,10 @@
 package io.santoku.tarantool;
 
+import io.santoku.engine.durability.Failures;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.network.routing.Undelivered;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import org.jspecify.annotations.Nullable;
 
 /// One user's way to the leaders of the shards.
 interface ShardLink {
@@ -38,8 +37,8 @@ interface ShardLink {
   }
 
   /// Why a future that stems from [#ask] has failed.
-  static BoxException errorOf(@Nullable Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+  static BoxException errorOf(Throwable failure) {
+    Throwable cause = Failures.unwrap(failure);
     if (cause instanceof BoxException refusal) {
       return refusal;
     }

@@ -3,6 +3,7 @@ package io.santoku.tarantool.app;
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.santoku.engine.durability.Failures;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.tuple.BoxException;
@@ -324,8 +325,7 @@ final class Scheduler {
               if (fiber.state != State.AWAITING_LOG) {
                 return;
               }
-              Throwable cause =
-                  failure instanceof CompletionException ? failure.getCause() : failure;
+              Throwable cause = Failures.unwrap(failure);
               fiber.refusal = (BoxException) cause;
               follow(
                   fiber,
