@@ -2,13 +2,14 @@
 
 -- Lua's own words, which a library lets out only by accident.
 local ACCIDENTS = { "attempt to ", "stack overflow", "not enough memory", "nternal" }
+local MEANT = "stack overflow (too many nested tables)"
 
 local outcomes = {}
 
 local function conclude(name, succeeded, ...)
   local outcome = succeeded and type((...)) or tostring((...))
   for _, accident in ipairs(ACCIDENTS) do
-    if outcome:find(accident, 1, true) then
+    if outcome:find(accident, 1, true) and not outcome:find(MEANT, 1, true) then
       error(name .. ": " .. outcome, 0)
     end
   end
