@@ -7,6 +7,9 @@ local byte, reverse, sub, NULL = string.byte, string.reverse, string.sub, shapes
 
 local cell = ffi.new("union { double wide; float narrow; int64_t signed_bits; uint64_t bits; }")
 
+-- After the first byte. Anything greater is a NaN.
+local REST_OF_INFINITY = { narrow = "\x80\0\0", wide = "\xf0\0\0\0\0\0\0" }
+
 -- The files of the types that extensions stand for.
 local EXTENSIONS = { "decimals", "uuids" }
 
@@ -32,6 +35,14 @@ end
 local function from_cell(data, at, size, field)
   ffi.copy(cell, reverse((take(data, at, size))), size)
   return cell[field], at + size
+end
+
+-- LuaJIT keeps its other types in the bits of NaNs, so one that was read as it is could pass for any object.
+local function floating(data, at, size, field)
+  if (byte(data, at) or malformed()) % 0x80 == 0x7f and take(data, at + 1, size - 1) > REST_OF_INFINITY[field] then
+    return 0 / 0, at + size
+  end
+  return from_cell(data, at, size, field)
 end
 
 local function header(data, at, fixed, wide)
@@ -97,9 +108,9 @@ function read(data, at, depth, options)
     local size, from = unsigned(data, at + 1, 2 ^ (code - (code >= 0xd9 and 0xd9 or 0xc4)))
     return take(data, from, size)
   elseif code == 0xcb then
-    return from_cell(data, at + 1, 8, "wide")
+    return floating(data, at + 1, 8, "wide")
   elseif code == 0xca then
-    return from_cell(data, at + 1, 4, "narrow")
+    return floating(data, at + 1, 4, "narrow")
   elseif code == 0xcf or code == 0xd3 then
     return integers.narrow((from_cell(data, at + 1, 8, code == 0xcf and "bits" or "signed_bits"))), at + 9
   elseif code >= 0xd0 and code <= 0xd2 then

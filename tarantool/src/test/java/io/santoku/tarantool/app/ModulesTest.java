@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ModulesTest {
@@ -64,6 +65,26 @@ class ModulesTest {
             Map.of(1L, "one")));
     values.add(null);
     assertThat(app.eval("return ...", values.toArray())).isEqualTo(values);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "cb fffd800000001000, nan",
+    "cb 7ffd800000001000, nan",
+    "cb fff0000000000001, nan",
+    "ca ffcaffff, nan",
+    "ca 7fec0000, nan",
+    "cb fff0000000000000, -inf",
+    "ca 7f800000, inf",
+    "cb 7fefffffffffffff, 1.7976931348623e+308",
+    "ca ff7fffff, -3.4028234663853e+38"
+  })
+  void noBitsOfAFloatCanPassForAnotherType(String hex, String text) {
+    assertThat(
+            app.eval(
+                "local x = msgpack.decode((...):fromhex()) return type(x), type(-x), tostring(x)",
+                hex.replace(" ", "")))
+        .containsExactly("number", "number", text);
   }
 
   @Test
