@@ -163,9 +163,9 @@ class EvictionTest extends StoreFixture {
     write(2, "cache", 3 * GROUP);
     write(0, "queue", GROUP);
     assertThat(lost("queue")).isZero();
-    assertThat(store.summary(1).keys())
+    assertThat(store.summary(1).usedBytes())
         .isPositive()
-        .isCloseTo(store.summary(2).keys(), withinPercentage(10));
+        .isCloseTo(store.summary(2).usedBytes(), withinPercentage(10));
   }
 
   @Test
