@@ -2,7 +2,6 @@ package io.santoku.wire;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
