@@ -325,7 +325,7 @@ final class Scheduler {
               if (fiber.state != State.AWAITING_LOG) {
                 return;
               }
-              Throwable cause = Failures.unwrap(failure);
+              Throwable cause = failure == null ? null : Failures.unwrap(failure);
               fiber.refusal = (BoxException) cause;
               follow(
                   fiber,
