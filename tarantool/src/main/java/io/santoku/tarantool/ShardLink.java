@@ -1,10 +1,11 @@
 package io.santoku.tarantool;
 
-import io.santoku.engine.durability.Failures;
 import io.santoku.engine.tuple.BoxException;
 import io.santoku.engine.tuple.ErrorCode;
 import io.santoku.network.routing.Undelivered;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /// One user's way to the leaders of the shards.
 interface ShardLink {
@@ -37,8 +38,8 @@ interface ShardLink {
   }
 
   /// Why a future that stems from [#ask] has failed.
-  static BoxException errorOf(Throwable failure) {
-    Throwable cause = Failures.unwrap(failure);
+  static BoxException errorOf(@Nullable Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
     if (cause instanceof BoxException refusal) {
       return refusal;
     }

@@ -3,7 +3,6 @@ package io.santoku.tarantool.app;
 import static java.lang.System.Logger.Level.ERROR;
 import static java.lang.System.Logger.Level.WARNING;
 
-import io.santoku.engine.durability.Failures;
 import io.santoku.engine.effect.Journal;
 import io.santoku.engine.space.Catalog;
 import io.santoku.engine.tuple.BoxException;
@@ -325,7 +324,8 @@ final class Scheduler {
               if (fiber.state != State.AWAITING_LOG) {
                 return;
               }
-              Throwable cause = failure == null ? null : Failures.unwrap(failure);
+              Throwable cause =
+                  failure instanceof CompletionException ? failure.getCause() : failure;
               fiber.refusal = (BoxException) cause;
               follow(
                   fiber,
